@@ -1,0 +1,1 @@
+//! Wirework's meshes, images and game files.

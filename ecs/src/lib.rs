@@ -1,0 +1,1 @@
+//! Wirework's archetype ECS, with reflection and snapshots.

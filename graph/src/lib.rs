@@ -1,0 +1,1 @@
+//! Wirework's node graphs: model, text form, compiler and VM.

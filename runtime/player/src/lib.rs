@@ -1,0 +1,1 @@
+//! Plays a Wirework game: window, devices, pictures and sound.

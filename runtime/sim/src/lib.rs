@@ -1,0 +1,1 @@
+//! A Wirework game without devices: files, components, systems and nodes.

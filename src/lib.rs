@@ -1,0 +1,1 @@
+//! The `wirework` command line.

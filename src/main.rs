@@ -1,0 +1,2 @@
+//! The `wirework` program.
+fn main() {}
