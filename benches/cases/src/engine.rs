@@ -1,0 +1,73 @@
+//! An engine under test, and the command line through which its program is driven.
+
+use std::process::ExitCode;
+
+use crate::case::{CASES, Work};
+use crate::ecs::{Ecs, EcsWork};
+use crate::physics::{Physics, PhysicsWork};
+use crate::sample::Sample;
+
+/// An engine, ready to run the cases of its kind.
+pub struct Engine {
+    name: &'static str,
+    runner: Runner,
+}
+
+enum Runner {
+    Physics(fn(PhysicsWork, u64) -> Result<Sample, String>),
+    Ecs(fn(EcsWork, u64) -> Result<Sample, String>),
+}
+
+impl Engine {
+    /// Enters `P` for the `physics/` and `quality/` cases.
+    pub fn physics<P: Physics>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Physics(PhysicsWork::run::<P>) }
+    }
+
+    /// Enters `E` for the `ecs/` cases.
+    pub fn ecs<E: Ecs>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Ecs(EcsWork::run::<E>) }
+    }
+
+    /// What runs `work` on a seed, if it is this engine's kind of work.
+    fn job(&self, work: Work) -> Option<Box<dyn Fn(u64) -> Result<Sample, String>>> {
+        match (&self.runner, work) {
+            (&Runner::Physics(run), Work::Physics(work)) => Some(Box::new(move |seed| run(work, seed))),
+            (&Runner::Ecs(run), Work::Ecs(work)) => Some(Box::new(move |seed| run(work, seed))),
+            _ => None,
+        }
+    }
+}
+
+/// The `main` of a program that holds engines. `PROGRAM CASE` lists the engines that can run a case, and
+/// `PROGRAM CASE ENGINE SEED` runs it once and prints the sample.
+pub fn serve(engines: &[Engine]) -> ExitCode {
+    match answer(engines, &std::env::args().skip(1).collect::<Vec<_>>()) {
+        Ok(text) => {
+            print!("{text}");
+            ExitCode::SUCCESS
+        }
+        Err(cause) => {
+            eprintln!("{cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn answer(engines: &[Engine], arguments: &[String]) -> Result<String, String> {
+    const USAGE: &str = "expected CASE [ENGINE SEED]; `./dev peers` runs whole comparisons";
+
+    let (name, rest) = arguments.split_first().ok_or(USAGE)?;
+    let case = CASES.iter().find(|case| case.name == name).ok_or(format!("there is no case `{name}`"))?;
+    let mut able = engines.iter().filter_map(|engine| Some((engine.name, engine.job(case.work)?)));
+    match rest {
+        [] => Ok(able.map(|(engine, _)| format!("{engine}\n")).collect()),
+        [wanted, seed] => {
+            let seed = seed.parse().map_err(|_| format!("the seed `{seed}` is not a whole number"))?;
+            let (_, job) =
+                able.find(|(engine, _)| engine == wanted).ok_or(format!("`{wanted}` cannot run {name}"))?;
+            Ok(job(seed)?.to_string())
+        }
+        _ => Err(USAGE.into()),
+    }
+}

@@ -1,0 +1,26 @@
+//! The benchmark cases: scenes, measuring loops and checks, written once so that no engine can do less work
+//! than another. An engine implements [`Physics`] or [`Ecs`], a program hands its engines to [`serve`], and
+//! [`compare`] runs such programs in turn. Scenes are plain arrays, so each side keeps its own maths library
+//! and its own build.
+//!
+//! ```
+//! use wirework_cases::Scene;
+//!
+//! let scene = Scene::pile([10, 10, 10], 1);
+//! assert_eq!(scene.crates.len(), 1000);
+//! ```
+
+mod case;
+mod compare;
+mod ecs;
+mod engine;
+mod physics;
+mod random;
+mod sample;
+mod scene;
+
+pub use compare::{Comparison, compare};
+pub use ecs::{Components, Ecs};
+pub use engine::{Engine, serve};
+pub use physics::Physics;
+pub use scene::{Crate, Floor, Ray, Scene};
