@@ -1,1 +1,24 @@
-//! Wirework's meshes, images and game files.
+//! Plain picture data, and the generators that make it: meshes and their basic shapes, images and
+//! PNG files, surface textures, and text shaped into glyphs. Nothing here needs a GPU.
+//!
+//! ```
+//! use wirework_assets::{Color, Image, Mesh};
+//!
+//! let (low, high) = Mesh::capsule(0.5, 2.0).bounds();
+//! assert!((high.y - low.y - 2.0).abs() < 1e-5);
+//!
+//! let image = Image::from_fn([2, 2], |_, _| Color::hex(0xff8000).to_srgb8());
+//! assert_eq!(image.pixel(1, 1), [255, 128, 0, 255]);
+//! ```
+
+mod color;
+mod image;
+mod mesh;
+mod shapes;
+mod text;
+pub mod texture;
+
+pub use crate::color::Color;
+pub use crate::image::{Image, ImageError};
+pub use crate::mesh::{Mesh, MeshError, Vertex};
+pub use crate::text::{Align, Glyph, GlyphAtlas, TextLayout, Typesetter};

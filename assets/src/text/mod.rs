@@ -1,0 +1,176 @@
+//! Shapes text into positioned glyphs, which are rasterised at the size they are shown.
+
+mod atlas;
+
+use std::sync::Arc;
+
+use cosmic_text::{Attrs, Buffer, CacheKeyFlags, FontSystem, Metrics, Shaping, SwashCache, fontdb};
+use glam::Vec2;
+
+pub use self::atlas::{Glyph, GlyphAtlas};
+
+/// The distance between baselines, as a multiple of the text's size.
+const LINE_SPACING: f32 = 1.25;
+/// The sizes that are drawn, in pixels. The largest leaves room for a sentence in the atlas.
+const SIZES: std::ops::RangeInclusive<f32> = 1.0..=512.0;
+
+/// Which point of each line lies on the text's anchor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Align {
+    /// Its left end.
+    #[default]
+    Left,
+    /// Its middle.
+    Center,
+    /// Its right end.
+    Right,
+}
+
+/// How text is broken into lines and placed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextLayout {
+    /// The font's size in pixels, held within 1 to 512. A line is 1.25 times as high.
+    pub size: f32,
+    /// How each line lies against the anchor.
+    pub align: Align,
+    /// The width in pixels at which lines are broken, between words where that is possible.
+    pub wrap: Option<f32>,
+}
+
+/// Sets text in the built-in font, Inter SemiBold, which covers Latin, Greek and Cyrillic.
+pub struct Typesetter {
+    fonts: FontSystem,
+    buffer: Buffer,
+    rasteriser: SwashCache,
+    atlas: GlyphAtlas,
+}
+
+impl Default for Typesetter {
+    fn default() -> Self {
+        let mut fonts = fontdb::Database::new();
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(ttf_inter::REGULAR)));
+        fonts.set_sans_serif_family("Inter");
+        Self {
+            fonts: FontSystem::new_with_locale_and_db("en".into(), fonts),
+            buffer: Buffer::new_empty(Metrics::relative(16.0, LINE_SPACING)),
+            rasteriser: SwashCache::new(),
+            atlas: GlyphAtlas::default(),
+        }
+    }
+}
+
+impl Typesetter {
+    /// The width of the widest line and the height of all the lines, in pixels.
+    pub fn measure(&mut self, text: &str, layout: &TextLayout) -> Vec2 {
+        self.shape(text, layout);
+        let corners =
+            self.buffer.layout_runs().map(|line| Vec2::new(line.line_w, line.line_top + line.line_height));
+        corners.fold(Vec2::ZERO, Vec2::max)
+    }
+
+    /// The visible glyphs of `text`, whose first line hangs from `anchor`, added to the atlas as needed.
+    pub fn set(&mut self, text: &str, anchor: Vec2, layout: &TextLayout) -> Vec<Glyph> {
+        // Further out than this nothing is seen, and pixel positions could overflow.
+        if !anchor.abs().cmplt(Vec2::splat(1e6)).all() {
+            return Vec::new();
+        }
+        self.shape(text, layout);
+        let share = match layout.align {
+            Align::Left => 0.0,
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+        };
+        let mut glyphs = Vec::new();
+        for line in self.buffer.layout_runs() {
+            let origin = (anchor + Vec2::new(-line.line_w * share, line.line_y)).round();
+            for glyph in line.glyphs {
+                let placed = glyph.physical(origin.into(), 1.0);
+                let rasterise = || self.rasteriser.get_image_uncached(&mut self.fonts, placed.cache_key);
+                if let Some(glyph) = self.atlas.find_or_add(placed.cache_key, rasterise) {
+                    let pen = Vec2::new(placed.x as f32, placed.y as f32);
+                    glyphs.push(Glyph { position: glyph.position + pen, ..glyph });
+                }
+            }
+        }
+        glyphs
+    }
+
+    /// The pictures of the glyphs set so far.
+    pub fn atlas(&self) -> &GlyphAtlas {
+        &self.atlas
+    }
+
+    /// Says that no glyph set so far is still in use, so that a crowded atlas can be emptied.
+    pub fn release_glyphs(&mut self) {
+        self.atlas.empty_if_crowded();
+    }
+
+    fn shape(&mut self, text: &str, layout: &TextLayout) {
+        // Quarter pixels, so that text whose size is animated meets the same glyphs again.
+        let size = (layout.size.max(*SIZES.start()).min(*SIZES.end()) * 4.0).round() / 4.0;
+        let attributes =
+            Attrs::new().weight(fontdb::Weight::SEMIBOLD).cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
+        self.buffer.set_metrics_and_size(Metrics::relative(size, LINE_SPACING), layout.wrap, None);
+        self.buffer.set_text(text, &attributes, Shaping::Advanced, Some(cosmic_text::Align::Left));
+        self.buffer.shape_until_scroll(&mut self.fonts, false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: TextLayout = TextLayout { size: 20.0, align: Align::Left, wrap: None };
+
+    #[test]
+    fn wrapping_keeps_within_the_width_and_adds_lines() {
+        let mut typesetter = Typesetter::default();
+        let text = "Knock every crate off its stand";
+        let line = typesetter.measure(text, &PLAIN);
+        assert!(line.x > 250.0 && line.y == 25.0, "{line}");
+        let wrapped = typesetter.measure(text, &TextLayout { wrap: Some(130.0), ..PLAIN });
+        assert!(wrapped.x <= 130.0 && wrapped.y == 75.0, "{wrapped}");
+    }
+
+    #[test]
+    fn alignment_moves_a_line_by_its_width() {
+        let mut typesetter = Typesetter::default();
+        let width = typesetter.measure("Score", &PLAIN).x;
+        let mut left =
+            |align| typesetter.set("Score", Vec2::ZERO, &TextLayout { align, ..PLAIN })[0].position.x;
+        assert!((left(Align::Left) - left(Align::Center) - width / 2.0).abs() <= 0.5);
+        assert!((left(Align::Left) - left(Align::Right) - width).abs() <= 0.5);
+    }
+
+    #[test]
+    fn accents_are_drawn_and_combine() {
+        let mut typesetter = Typesetter::default();
+        let mut set = |text| typesetter.set(text, Vec2::ZERO, &PLAIN);
+        assert!(set("é")[0].size.y > set("e")[0].size.y);
+        assert_eq!(set("e\u{301}"), set("é"));
+    }
+
+    #[test]
+    fn the_atlas_changes_only_for_new_glyphs_and_recovers_from_filling() {
+        let mut typesetter = Typesetter::default();
+        typesetter.set("abc", Vec2::ZERO, &PLAIN);
+        let revision = typesetter.atlas().revision();
+        typesetter.set("abc", Vec2::ONE, &PLAIN);
+        assert_eq!(typesetter.atlas().revision(), revision);
+        for size in 480..512 {
+            typesetter.release_glyphs();
+            let glyphs = typesetter.set("MWQ@", Vec2::ZERO, &TextLayout { size: size as f32, ..PLAIN });
+            assert_eq!(glyphs.len(), 4);
+        }
+    }
+
+    #[test]
+    fn absurd_numbers_do_not_panic() {
+        let mut typesetter = Typesetter::default();
+        for bad in [f32::NAN, f32::INFINITY, -1.0, 0.0] {
+            let layout = TextLayout { size: bad, wrap: Some(bad), ..PLAIN };
+            assert!(typesetter.measure("a b", &layout).is_finite());
+            assert!(typesetter.set("a b", Vec2::splat(bad), &layout).len() <= 2);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+// Lights a metallic-roughness surface with the sun and the sky.
+
+struct Surface {
+    offset: vec3f,
+    // The face's own normal, and the one bent by its relief.
+    face: vec3f,
+    normal: vec3f,
+    albedo: vec3f,
+    metallic: f32,
+    roughness: f32,
+    glow: f32,
+}
+
+// Keeps highlights within a 16-bit float.
+const BRIGHTEST = 1000.0;
+
+// GGX with Hammon's fit of height-correlated Smith visibility, times pi as the diffuse term is.
+fn highlight(n_h: f32, n_l: f32, n_v: f32, roughness: f32) -> f32 {
+    let alpha = roughness * roughness;
+    let spread = n_h * n_h * (alpha * alpha - 1.0) + 1.0;
+    return 0.5 * alpha * alpha / (spread * spread * mix(2.0 * n_l * n_v, n_l + n_v, alpha) + 1e-9);
+}
+
+// The sky in a mirror, which blurs towards its diffuse light as the mirror roughens.
+fn reflection(direction: vec3f, roughness: f32) -> vec3f {
+    let alpha = roughness * roughness;
+    let sky = mix(clear_sky(direction), view.cloud_light, view.clouds * view.clouds * 0.8 * saturate(direction.y * 6.0));
+    let sharp = mix(view.ambient_down, sky, saturate(0.5 + direction.y / (0.1 + 3.0 * alpha)));
+    return mix(sharp, ambient(direction), saturate(alpha * 1.6));
+}
+
+fn fifth(x: f32) -> f32 {
+    let squared = x * x;
+    return squared * squared * x;
+}
+
+fn shade(surface: Surface) -> vec4f {
+    let distance = length(surface.offset);
+    let ray = surface.offset / distance;
+    let normal = surface.normal;
+    let roughness = surface.roughness;
+    let n_v = max(-dot(normal, ray), 1e-3);
+    let diffuse = surface.albedo * (1.0 - surface.metallic);
+    let head_on = mix(vec3f(0.04), surface.albedo, surface.metallic);
+
+    // Relief cannot catch light that the face as a whole is turned from.
+    let n_l = saturate(dot(normal, view.sun));
+    let exposed = saturate(dot(surface.face, view.sun) * 16.0) * sunlit(surface.offset, surface.face);
+    let halfway = normalize(view.sun - ray + 1e-6);
+    let fresnel = mix(head_on, vec3f(1.0), fifth(1.0 - saturate(dot(halfway, view.sun))));
+    let gloss = fresnel * highlight(saturate(dot(normal, halfway)), n_l, n_v, roughness);
+    let direct = (diffuse * (1.0 - fresnel) + gloss) * view.sunlight * (n_l * exposed);
+
+    // A rough surface gains less reflectance at a grazing angle than a smooth one.
+    let smoothness = 1.0 - roughness;
+    let mirrored = mix(head_on, max(vec3f(smoothness * smoothness), head_on), fifth(1.0 - n_v));
+    let indirect = mix(diffuse * ambient(normal), reflection(reflect(ray, normal), roughness), mirrored);
+
+    let color = min(direct + indirect + surface.albedo * surface.glow, vec3f(BRIGHTEST));
+    return vec4f(mix(color, haze_color(ray), haze(distance)), 1.0);
+}
+

@@ -1,0 +1,31 @@
+// What every shader of the scene knows; `ViewUniform` in view.rs fills it. Positions are offsets
+// from the camera, along the world's axes.
+struct View {
+    clip_from_offset: mat4x4f,
+    // The camera's axes, scaled so that `forward + x * right + y * down` is the ray through clip (x, y).
+    right: vec3f,
+    down: vec3f,
+    forward: vec3f,
+    camera: vec3f,
+    haze_density: f32,
+    sun: vec3f,
+    sunlight: vec3f,
+    zenith: vec3f,
+    horizon: vec3f,
+    cloud_light: vec3f,
+    clouds: f32,
+    // How bright a white, matt surface is in the shade, by the way it faces.
+    ambient_up: vec3f,
+    ambient_side: vec3f,
+    ambient_down: vec3f,
+    // The shadow map's axes. Its depth is `dot(offset, sun) * depth_scale + depth_bias`.
+    shadow_right: vec3f,
+    depth_scale: f32,
+    shadow_down: vec3f,
+    depth_bias: f32,
+    // Each cascade's centre along those axes, half its side, and the side of its texels.
+    cascades: array<vec4f, 4>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+

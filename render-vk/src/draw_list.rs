@@ -1,0 +1,188 @@
+//! Culls a frame's instances, and gathers those that are left into instanced draws.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Vec3, Vec4};
+
+use crate::cascades::{CASCADES, Cascades};
+use crate::{Camera, Instance, MeshId, Pattern, Result};
+
+/// A smoother surface would shrink the sun's highlight to less than a pixel.
+const LEAST_ROUGHNESS: f32 = 0.08;
+/// The bit for the camera's view, after those of the cascades.
+const SEEN: u8 = 1 << CASCADES;
+
+/// `Instance` in `mesh.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct InstanceData {
+    /// The top three rows of its transform, less the camera's position.
+    pub(crate) rows: [Vec4; 3],
+    pub(crate) color: [f32; 4],
+    pub(crate) finish: [f32; 4],
+}
+
+/// A box, which may be turned and sheared, as an offset from the camera.
+pub(crate) struct Bounds {
+    pub(crate) centre: Vec3,
+    half_edges: Mat3,
+}
+
+impl Bounds {
+    /// How far the box reaches from its centre, as a dot product with `direction`.
+    pub(crate) fn reach(&self, direction: Vec3) -> f32 {
+        self.half_edges.mul_transpose_vec3(direction).abs().element_sum()
+    }
+}
+
+/// What instances must share to be drawn together. Sorting by it puts grid floors last, where
+/// whatever stands on them has already hidden part of them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Kind {
+    pub(crate) pattern: Pattern,
+    pub(crate) mesh: MeshId,
+    pub(crate) mirrored: bool,
+}
+
+pub(crate) struct Batch {
+    pub(crate) kind: Kind,
+    pub(crate) instances: Range<u32>,
+}
+
+struct Survivor {
+    kind: Kind,
+    distance: f32,
+    index: usize,
+    /// A bit for each cascade, and [`SEEN`].
+    views: u8,
+}
+
+/// It is kept from frame to frame only for its allocations.
+#[derive(Default)]
+pub(crate) struct DrawList {
+    pub(crate) instances: Vec<InstanceData>,
+    pub(crate) seen: Vec<Batch>,
+    pub(crate) casters: [Vec<Batch>; CASCADES],
+    survivors: Vec<Survivor>,
+}
+
+impl DrawList {
+    /// `mesh_bounds` gives a mesh's lowest and highest corners.
+    pub(crate) fn build(
+        &mut self,
+        instances: &[Instance],
+        (camera, aspect): (&Camera, f32),
+        cascades: &Cascades,
+        mesh_bounds: impl Fn(MeshId) -> Result<(Vec3, Vec3)>,
+    ) -> Result<()> {
+        let clip = camera.clip_from_offset(aspect);
+        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row).truncate());
+        // The view's four sides all pass through the camera, and it has no far end.
+        let inwards = [w + x, w - x, w + y, w - y];
+        self.survivors.clear();
+        for (index, instance) in instances.iter().enumerate().filter(|(_, it)| it.transform.is_finite()) {
+            let (low, high) = mesh_bounds(instance.mesh)?;
+            let linear = Mat3::from_mat4(instance.transform);
+            let centre = instance.transform.transform_point3((low + high) / 2.0) - camera.position;
+            let bounds = Bounds { centre, half_edges: linear * Mat3::from_diagonal((high - low) / 2.0) };
+            let seen = inwards.iter().all(|&side| centre.dot(side) + bounds.reach(side) > 0.0);
+            let views = cascades.touched_by(&bounds) | if seen { SEEN } else { 0 };
+            if views != 0 {
+                let (pattern, mirrored) = (instance.material.pattern, linear.determinant() < 0.0);
+                let kind = Kind { pattern, mesh: instance.mesh, mirrored };
+                self.survivors.push(Survivor { kind, distance: centre.length_squared(), index, views });
+            }
+        }
+        // Nearest first, so that the depth test spares the shading of what is behind.
+        self.survivors.sort_by(|a, b| a.kind.cmp(&b.kind).then(a.distance.total_cmp(&b.distance)));
+        self.gather(instances, camera.position);
+        Ok(())
+    }
+
+    fn gather(&mut self, instances: &[Instance], eye: Vec3) {
+        self.instances.clear();
+        for (view, batches) in self.casters.iter_mut().chain([&mut self.seen]).enumerate() {
+            batches.clear();
+            for survivor in self.survivors.iter().filter(|survivor| survivor.views & (1 << view) != 0) {
+                let at = self.instances.len() as u32;
+                self.instances.push(pack(&instances[survivor.index], eye));
+                match batches.last_mut() {
+                    Some(batch) if batch.kind == survivor.kind => batch.instances.end += 1,
+                    _ => batches.push(Batch { kind: survivor.kind, instances: at..at + 1 }),
+                }
+            }
+        }
+    }
+}
+
+fn pack(instance: &Instance, eye: Vec3) -> InstanceData {
+    let Instance { transform, material, seed, .. } = instance;
+    // Unlike `clamp`, this turns NaN into `low`.
+    let within = |value: f32, low: f32, high: f32| value.max(low).min(high);
+    let scattered = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9);
+    let random = ((scattered ^ (scattered >> 15)).wrapping_mul(0x85eb_ca6b) >> 8) as f32 / (1 << 24) as f32;
+    InstanceData {
+        rows: [0, 1, 2].map(|row| transform.row(row) - Vec4::W * eye[row]),
+        color: material.color.rgb.extend(1.0).to_array().map(|channel| within(channel, 0.0, 1.0)),
+        finish: [
+            within(material.metallic, 0.0, 1.0),
+            within(material.roughness, LEAST_ROUGHNESS, 1.0),
+            within(material.glow, 0.0, f32::MAX),
+            random,
+        ],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Mat4;
+
+    use super::*;
+    use crate::Material;
+
+    /// Unit cubes, under a sun straight overhead, for a camera at the origin that looks along -Z.
+    fn list(places: impl IntoIterator<Item = Vec3>) -> DrawList {
+        let camera = Camera { position: Vec3::ZERO, ..Camera::default() };
+        let cube = |at| Instance {
+            mesh: MeshId(0),
+            transform: Mat4::from_translation(at),
+            material: Material::default(),
+            seed: 0,
+        };
+        let instances: Vec<_> = places.into_iter().map(cube).collect();
+        let (mut list, cascades) = (DrawList::default(), Cascades::fit(&camera, 1.0, Vec3::Y, 1024));
+        list.build(&instances, (&camera, 1.0), &cascades, |_| Ok((Vec3::splat(-0.5), Vec3::splat(0.5))))
+            .unwrap();
+        list
+    }
+
+    #[test]
+    fn each_view_keeps_only_what_it_needs() {
+        for (place, seen, casts) in [
+            (Vec3::new(0.0, 0.0, -3.0), 1, [1, 0, 0, 0]),
+            (Vec3::new(0.0, 50.0, -10.0), 0, [0, 1, 0, 0]),
+            (Vec3::new(0.0, 0.0, -900.0), 1, [0; 4]),
+            (Vec3::new(0.0, 0.0, 90.0), 0, [0; 4]),
+            (Vec3::new(5.2, 0.0, -10.0), 1, [0, 1, 0, 0]),
+            (Vec3::new(5.6, 0.0, -10.0), 0, [0, 1, 0, 0]),
+            (Vec3::new(3.6, 0.0, -3.0), 0, [1, 1, 0, 0]),
+            (Vec3::NAN, 0, [0; 4]),
+        ] {
+            let list = list([place]);
+            assert_eq!(
+                (list.seen.len(), list.casters.map(|batches| batches.len())),
+                (seen, casts),
+                "{place}"
+            );
+        }
+    }
+
+    #[test]
+    fn alike_instances_are_one_draw_from_near_to_far() {
+        let list = list((1..=1000).rev().map(|step| Vec3::NEG_Z * step as f32));
+        let [Batch { instances, .. }] = &list.seen[..] else { panic!("{} draws", list.seen.len()) };
+        assert_eq!(instances.len(), 1000);
+        assert!(list.instances[instances.start as usize..].is_sorted_by_key(|data| -data.rows[2].w));
+    }
+}

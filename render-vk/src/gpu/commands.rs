@@ -1,0 +1,243 @@
+//! Records a frame's commands.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
+use bytemuck::Pod;
+
+use super::descriptors::STAGES;
+use super::{Binding, Buffer, Device, ImageRef, Layouts, Pipeline};
+use crate::frame::Pixels;
+
+/// What an image is being used for, from which its barriers follow.
+#[derive(Clone, Copy)]
+pub(crate) enum Use {
+    ColorTarget,
+    DepthTarget,
+    Sampled,
+    CopySource,
+    CopyTarget,
+    Present,
+}
+
+impl Use {
+    fn scope(self) -> (Stage, Access, Layout) {
+        match self {
+            Self::ColorTarget => (
+                Stage::COLOR_ATTACHMENT_OUTPUT,
+                Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,
+                Layout::COLOR_ATTACHMENT_OPTIMAL,
+            ),
+            Self::DepthTarget => (
+                Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
+                Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+                Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            ),
+            Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
+            Self::CopySource => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
+            Self::CopyTarget => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
+            // The stage at which the swapchain's semaphores are waited for and signalled.
+            Self::Present => (Stage::COLOR_ATTACHMENT_OUTPUT, Access::NONE, Layout::PRESENT_SRC_KHR),
+        }
+    }
+}
+
+/// A command buffer that is being recorded.
+pub(crate) struct Commands {
+    pub(super) device: Arc<Device>,
+    pub(super) buffer: vk::CommandBuffer,
+}
+
+/// Calls one of the device's recording functions.
+macro_rules! record {
+    ($commands:ident . $function:ident ( $($argument:expr),* )) => {
+        // SAFETY: The buffer is recording, and the lifetime and recording rules cover the arguments.
+        unsafe { $commands.device.raw.$function($commands.buffer, $($argument),*) }
+    };
+}
+
+/// Barriers and copies.
+impl Commands {
+    /// Waits for one use of an image before the next, and keeps its contents.
+    pub(crate) fn transition(&self, image: ImageRef, from: Use, to: Use) {
+        self.image_barrier(image, 0..image.levels, from.scope(), to);
+    }
+
+    /// Waits for an earlier frame's use of an image, and throws its contents away.
+    pub(crate) fn discard(&self, image: ImageRef, from: Use, to: Use) {
+        let (stage, access, _) = from.scope();
+        self.image_barrier(image, 0..image.levels, (stage, access, Layout::UNDEFINED), to);
+    }
+
+    fn image_barrier(&self, image: ImageRef, levels: Range<u32>, from: (Stage, Access, Layout), to: Use) {
+        let to = to.scope();
+        let range = vk::ImageSubresourceRange::default().aspect_mask(image.aspect).layer_count(1);
+        let barrier = vk::ImageMemoryBarrier2::default()
+            .image(image.image)
+            .subresource_range(range.base_mip_level(levels.start).level_count(levels.len() as u32))
+            .src_stage_mask(from.0)
+            .src_access_mask(from.1)
+            .old_layout(from.2)
+            .dst_stage_mask(to.0)
+            .dst_access_mask(to.1)
+            .new_layout(to.2);
+        record!(self.cmd_pipeline_barrier2(&vk::DependencyInfo::default().image_memory_barriers(&[barrier])));
+    }
+
+    /// Makes every copy so far visible to a later stage.
+    pub(crate) fn finish_copies(&self, stage: Stage, access: Access) {
+        let barrier = vk::MemoryBarrier2::default()
+            .src_stage_mask(Stage::ALL_TRANSFER)
+            .src_access_mask(Access::TRANSFER_WRITE)
+            .dst_stage_mask(stage)
+            .dst_access_mask(access);
+        record!(self.cmd_pipeline_barrier2(&vk::DependencyInfo::default().memory_barriers(&[barrier])));
+    }
+
+    pub(crate) fn copy_buffer(&self, source: &Buffer, target: vk::Buffer) {
+        record!(self.cmd_copy_buffer(
+            source.handle(),
+            target,
+            &[vk::BufferCopy::default().size(source.len as u64)]
+        ));
+    }
+
+    /// Fills a new image, shrinks it into each of its smaller levels, and leaves it ready to sample.
+    pub(crate) fn fill_texture(&self, source: &Buffer, image: ImageRef) {
+        let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        self.discard(image, Use::CopyTarget, Use::CopyTarget);
+        record!(self.cmd_copy_buffer_to_image(source.handle(), image.image, to, &[whole(image)]));
+        self.image_barrier(image, 0..1, Use::CopyTarget.scope(), Use::CopySource);
+        let corners = |level: u32| {
+            let [x, y] = image.size.map(|side| (side >> level).max(1) as i32);
+            [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
+        };
+        for level in 1..image.levels {
+            let blit = vk::ImageBlit {
+                src_subresource: color_level(level - 1),
+                src_offsets: corners(level - 1),
+                dst_subresource: color_level(level),
+                dst_offsets: corners(level),
+            };
+            record!(self.cmd_blit_image(image.image, from, image.image, to, &[blit], vk::Filter::LINEAR));
+            self.image_barrier(image, level..level + 1, Use::CopyTarget.scope(), Use::CopySource);
+        }
+        self.transition(image, Use::CopySource, Use::Sampled);
+    }
+
+    /// Copies an image that is a [`Use::CopySource`] to where the host can read it.
+    pub(crate) fn read_back(&self, image: ImageRef, target: &Buffer) {
+        let layout = Layout::TRANSFER_SRC_OPTIMAL;
+        record!(self.cmd_copy_image_to_buffer(image.image, layout, target.handle(), &[whole(image)]));
+        self.finish_copies(Stage::HOST, Access::HOST_READ);
+    }
+}
+
+/// Drawing.
+impl Commands {
+    /// Runs `draw` on targets of `size`. Depth starts at 0; colour starts black if `clear` is set, and
+    /// must otherwise be wholly drawn over.
+    pub(crate) fn pass(
+        &self,
+        color: Option<ImageRef>,
+        depth: Option<ImageRef>,
+        clear: bool,
+        draw: impl FnOnce(),
+    ) {
+        let attachment = |image: ImageRef, role: Use, clear: bool, value| {
+            vk::RenderingAttachmentInfo::default()
+                .image_view(image.view)
+                .image_layout(role.scope().2)
+                .load_op(if clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::DONT_CARE })
+                .store_op(vk::AttachmentStoreOp::STORE)
+                .clear_value(value)
+        };
+        let area = Pixels::all(color.or(depth).expect("a pass has a target").size);
+        let black = vk::ClearValue { color: vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] } };
+        let color = color.map(|image| attachment(image, Use::ColorTarget, clear, black));
+        let depth = depth.map(|image| attachment(image, Use::DepthTarget, true, vk::ClearValue::default()));
+        let info = vk::RenderingInfo::default()
+            .render_area(rect(area))
+            .layer_count(1)
+            .color_attachments(color.as_slice());
+        record!(self.cmd_begin_rendering(&depth.as_ref().map_or(info, |depth| info.depth_attachment(depth))));
+        self.viewport(area);
+        self.mirror(false);
+        draw();
+        record!(self.cmd_end_rendering());
+    }
+
+    /// Maps clip space to `area`, and draws nothing outside it.
+    pub(crate) fn viewport(&self, area: Pixels) {
+        let ([x, y], [width, height]) = (area.origin.map(|n| n as f32), area.size.map(|n| n as f32));
+        record!(
+            self.cmd_set_viewport(0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }])
+        );
+        self.scissor(area);
+    }
+
+    pub(crate) fn scissor(&self, area: Pixels) {
+        record!(self.cmd_set_scissor(0, &[rect(area)]));
+    }
+
+    /// Says whether what follows is mirrored, and so winds the other way.
+    pub(crate) fn mirror(&self, mirrored: bool) {
+        let front = if mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+        record!(self.cmd_set_front_face(front));
+    }
+
+    pub(crate) fn pipeline(&self, pipeline: &Pipeline) {
+        record!(self.cmd_bind_pipeline(vk::PipelineBindPoint::GRAPHICS, pipeline.raw.handle));
+    }
+
+    pub(crate) fn bind<T>(&self, layouts: &Layouts, set: u32, binding: &Binding<T>) {
+        let (point, layout) = (vk::PipelineBindPoint::GRAPHICS, layouts.pipeline.handle);
+        record!(self.cmd_bind_descriptor_sets(point, layout, set, &[binding.set], &[]));
+    }
+
+    pub(crate) fn constants(&self, layouts: &Layouts, value: &impl Pod) {
+        record!(self.cmd_push_constants(layouts.pipeline.handle, STAGES, 0, bytemuck::bytes_of(value)));
+    }
+
+    pub(crate) fn vertices(&self, stream: u32, buffer: &Buffer) {
+        record!(self.cmd_bind_vertex_buffers(stream, &[buffer.handle()], &[0]));
+    }
+
+    pub(crate) fn indices(&self, buffer: &Buffer) {
+        record!(self.cmd_bind_index_buffer(buffer.handle(), 0, vk::IndexType::UINT32));
+    }
+
+    pub(crate) fn draw(&self, indices: Range<u32>, instances: Range<u32>) {
+        record!(self.cmd_draw_indexed(
+            indices.len() as u32,
+            instances.len() as u32,
+            indices.start,
+            0,
+            instances.start
+        ));
+    }
+
+    /// Draws the one triangle that a shader stretches over the viewport.
+    pub(crate) fn cover_viewport(&self) {
+        record!(self.cmd_draw(3, 1, 0, 0));
+    }
+}
+
+fn rect(Pixels { origin: [x, y], size: [width, height] }: Pixels) -> vk::Rect2D {
+    vk::Rect2D { offset: vk::Offset2D { x: x as i32, y: y as i32 }, extent: vk::Extent2D { width, height } }
+}
+
+fn color_level(mip_level: u32) -> vk::ImageSubresourceLayers {
+    vk::ImageSubresourceLayers {
+        aspect_mask: vk::ImageAspectFlags::COLOR,
+        mip_level,
+        base_array_layer: 0,
+        layer_count: 1,
+    }
+}
+
+fn whole(image: ImageRef) -> vk::BufferImageCopy {
+    let extent = vk::Extent3D { width: image.size[0], height: image.size[1], depth: 1 };
+    vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent)
+}

@@ -1,0 +1,118 @@
+//! Graphics pipelines.
+
+use ash::vk;
+
+use super::Layouts;
+use super::owned::Owned;
+use crate::Result;
+
+/// The SPIR-V that `build.rs` made under this name.
+macro_rules! shader {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")).as_slice()
+    };
+}
+pub(crate) use shader;
+
+/// One vertex buffer. Shader locations are numbered in order, through all of a pipeline's streams.
+#[derive(Clone, Copy)]
+pub(crate) struct VertexStream {
+    pub(crate) stride: usize,
+    pub(crate) rate: vk::VertexInputRate,
+    /// Each one's format and offset.
+    pub(crate) attributes: &'static [(vk::Format, usize)],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PipelineDesc<'a> {
+    /// Its vertex stage is named `vertex`.
+    pub(crate) shader: &'a [u8],
+    /// The fragment stage's name and its target's format; `None` to write only depth.
+    pub(crate) color: Option<(&'a std::ffi::CStr, vk::Format)>,
+    pub(crate) streams: &'a [VertexStream],
+    /// Whether there is a depth buffer, in which nearer is greater. Back faces are then culled.
+    pub(crate) depth: bool,
+    /// Whether the output, with its opacity multiplied in, is laid over what is there.
+    pub(crate) blend: bool,
+    /// 0 is taken as 1.
+    pub(crate) samples: u32,
+}
+
+pub(crate) struct Pipeline {
+    pub(super) raw: Owned<vk::Pipeline>,
+}
+
+impl Pipeline {
+    pub(crate) fn new(layouts: &Layouts, desc: PipelineDesc<'_>) -> Result<Self> {
+        let words: Vec<u32> =
+            desc.shader.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        // SAFETY: naga validated the shader when it compiled it.
+        let module = unsafe { Owned::<vk::ShaderModule>::new(layouts.device(), &info) }?;
+        let stage = vk::PipelineShaderStageCreateInfo::default().module(module.handle);
+        let mut stages = vec![stage.stage(vk::ShaderStageFlags::VERTEX).name(c"vertex")];
+        stages.extend(desc.color.map(|(name, _)| stage.stage(vk::ShaderStageFlags::FRAGMENT).name(name)));
+
+        let (bindings, attributes) = vertex_layout(desc.streams);
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let cull = if desc.depth { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(cull).line_width(1.0);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples.max(1)));
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(desc.depth)
+            .depth_write_enable(desc.depth)
+            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+        let (format, blending) = desc.color.map(|(_, format)| (format, blending(desc.blend))).unzip();
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blending.as_slice());
+        let states = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR, vk::DynamicState::FRONT_FACE];
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
+        let mut targets = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(format.as_slice())
+            .depth_attachment_format(if desc.depth { super::DEPTH_FORMAT } else { vk::Format::UNDEFINED });
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(layouts.pipeline.handle)
+            .push_next(&mut targets);
+        // SAFETY: Every shader is written for the one layout, and `desc` matches its inputs and outputs.
+        Ok(Self { raw: unsafe { Owned::new(layouts.device(), &info) }? })
+    }
+}
+
+fn vertex_layout(
+    streams: &[VertexStream],
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, stream) in (0..).zip(streams) {
+        let (stride, input_rate) = (stream.stride as u32, stream.rate);
+        bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
+        for &(format, offset) in stream.attributes {
+            let (location, offset) = (attributes.len() as u32, offset as u32);
+            attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+        }
+    }
+    (bindings, attributes)
+}
+
+fn blending(enabled: bool) -> vk::PipelineColorBlendAttachmentState {
+    vk::PipelineColorBlendAttachmentState::default()
+        .blend_enable(enabled)
+        .src_color_blend_factor(vk::BlendFactor::ONE)
+        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .src_alpha_blend_factor(vk::BlendFactor::ONE)
+        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .color_write_mask(vk::ColorComponentFlags::RGBA)
+}

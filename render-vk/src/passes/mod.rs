@@ -1,0 +1,128 @@
+//! The passes of a frame, in order: shadows, the scene, tone mapping and the overlay.
+//!
+//! Whatever can fail happens in `prepare`, before a window's image is acquired; `record` only
+//! writes commands.
+
+mod overlay;
+mod scene;
+mod shadow;
+mod tone;
+
+use ash::vk;
+
+use self::overlay::OverlayPass;
+use self::scene::ScenePass;
+use self::shadow::ShadowPass;
+use self::tone::TonePass;
+use crate::cascades::Cascades;
+use crate::draw_list::DrawList;
+use crate::frame::Pixels;
+use crate::gpu::{Binding, Buffer, Commands, ImageRef, Layouts, PerFrame, Queue, StreamBuffer};
+use crate::resources::Resources;
+use crate::view::ViewUniform;
+use crate::{Error, Frame, Quality, Result};
+
+/// What a pass may use while it prepares.
+pub(crate) struct Preparing<'a> {
+    pub(crate) layouts: &'a Layouts,
+    pub(crate) resources: &'a mut Resources,
+    pub(crate) queue: &'a mut Queue,
+}
+
+/// What a pass may use while it records.
+pub(crate) struct Recording<'a> {
+    pub(crate) layouts: &'a Layouts,
+    pub(crate) resources: &'a Resources,
+    pub(crate) commands: &'a Commands,
+    pub(crate) slot: usize,
+}
+
+/// Where a prepared frame's scene goes, and how it is shadowed.
+pub(crate) struct SceneView {
+    area: Pixels,
+    cascades: Cascades,
+}
+
+pub(crate) struct Passes {
+    shadow: ShadowPass,
+    scene: ScenePass,
+    tone: TonePass,
+    overlay: OverlayPass,
+    list: DrawList,
+    instances: PerFrame<StreamBuffer>,
+    views: PerFrame<Binding<Buffer>>,
+}
+
+impl Passes {
+    /// `format` is that of the finished picture.
+    pub(crate) fn new(layouts: &Layouts, quality: Quality, format: vk::Format) -> Result<Self> {
+        Ok(Self {
+            shadow: ShadowPass::new(layouts, quality)?,
+            scene: ScenePass::new(layouts, quality)?,
+            tone: TonePass::new(layouts, quality, format)?,
+            overlay: OverlayPass::new(layouts, format)?,
+            list: DrawList::default(),
+            instances: PerFrame::new(|| StreamBuffer::new(layouts.device()))?,
+            views: PerFrame::new(|| layouts.uniform(size_of::<ViewUniform>()))?,
+        })
+    }
+
+    /// Fills the next frame's buffers. Returns `None` if the viewport is empty.
+    pub(crate) fn prepare(
+        &mut self,
+        gpu: &mut Preparing<'_>,
+        frame: &Frame<'_>,
+        size: [u32; 2],
+    ) -> Result<Option<SceneView>> {
+        if let Some(fault) = frame.camera.fault().or_else(|| frame.sky.fault()) {
+            return Err(Error::Invalid(fault));
+        }
+        gpu.queue.wait_for_slot()?;
+        if let Some(canvas) = frame.overlay {
+            self.overlay.prepare(gpu, canvas)?;
+        }
+        let Some(area) = frame.viewport.map_or(Some(Pixels::all(size)), |viewport| viewport.pixels(size))
+        else {
+            return Ok(None);
+        };
+        let (camera, aspect, slot) =
+            (&frame.camera, area.size[0] as f32 / area.size[1] as f32, gpu.queue.slot());
+        let cascades = Cascades::fit(camera, aspect, frame.sky.sun(), self.shadow.cascade_texels());
+        self.list
+            .build(frame.instances, (camera, aspect), &cascades, |id| Ok(gpu.resources.mesh(id)?.bounds))?;
+        self.instances.get_mut(slot).fill(&self.list.instances)?;
+        let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades);
+        self.views.get_mut(slot).resource.write(bytemuck::bytes_of(&uniform));
+        self.scene.prepare(gpu, area.size, &self.list.seen)?;
+        Ok(Some(SceneView { area, cascades }))
+    }
+
+    /// Draws a prepared frame into `target`, which must be ready as a colour target.
+    pub(crate) fn record(
+        &self,
+        gpu: &Recording<'_>,
+        frame: &Frame<'_>,
+        view: Option<&SceneView>,
+        target: ImageRef,
+    ) {
+        let scene = view.map(|view| {
+            gpu.commands.vertices(1, self.instances.get(gpu.slot).buffer());
+            let shadows = self.shadow.record(gpu, &view.cascades, &self.list.casters);
+            gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
+            gpu.commands.bind(gpu.layouts, 1, shadows);
+            (self.scene.record(gpu, &self.list.seen), view.area)
+        });
+        let covered = view.is_some_and(|view| view.area.size == target.size);
+        gpu.commands.pass(Some(target), None, !covered, || {
+            if let Some((light, area)) = scene {
+                self.tone.record(gpu, light, area, frame.sky.exposure);
+            }
+            if let Some(canvas) = frame.overlay {
+                self.overlay.record(gpu, canvas, target.size);
+            }
+        });
+    }
+}
+
+/// What `record` says if it misses something that `prepare` made or checked.
+const PREPARED: &str = "the frame was prepared";

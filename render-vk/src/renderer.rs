@@ -1,0 +1,214 @@
+//! The renderer's public face, and the one path that a frame takes to a window or an image.
+
+use std::sync::Arc;
+
+use ash::vk;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use wirework_assets::{Image, Mesh};
+
+use crate::gpu::{
+    Buffer, Commands, Device, GpuImage, ImageDesc, ImageRef, Layouts, Queue, Surface, Swapchain, Use, Vulkan,
+};
+use crate::passes::{Passes, Preparing, Recording, SceneView};
+use crate::resources::Resources;
+use crate::{Frame, MeshId, Options, Quality, Result, TextureId, Validation};
+
+/// Draws frames to a window, or offscreen.
+pub struct Renderer {
+    device: Arc<Device>,
+    layouts: Layouts,
+    queue: Queue,
+    resources: Resources,
+    passes: Passes,
+    quality: Quality,
+    size: [u32; 2],
+    format: vk::Format,
+    swapchain: Option<Swapchain>,
+    /// Takes the place of a window's image when there is none, and for captures.
+    offscreen: Option<GpuImage>,
+}
+
+impl Renderer {
+    /// Draws to a window whose inside is `size` pixels. The renderer keeps `window`, so pass a shared
+    /// handle such as an `Arc` of it.
+    pub fn for_window(
+        window: impl HasWindowHandle + HasDisplayHandle + 'static,
+        size: [u32; 2],
+        options: Options,
+    ) -> Result<Self> {
+        let vulkan = Vulkan::new(options.wants_validation(), Some(&window))?;
+        let surface = Surface::new(&vulkan, Box::new(window))?;
+        let device = Device::new(vulkan, Some(&surface))?;
+        let swapchain = Swapchain::new(&device, surface, options.vsync)?;
+        let quality =
+            options.quality.unwrap_or(if device.is_software { Quality::Fast } else { Quality::Full });
+        Self::new(device, Some(swapchain), size, quality)
+    }
+
+    /// Draws pictures of `size` pixels, with no window or display.
+    pub fn offscreen(size: [u32; 2], options: Options) -> Result<Self> {
+        let device = Device::new(Vulkan::new(options.wants_validation(), None)?, None)?;
+        Self::new(device, None, size, options.quality.unwrap_or(Quality::Full))
+    }
+
+    fn new(
+        device: Arc<Device>,
+        swapchain: Option<Swapchain>,
+        size: [u32; 2],
+        quality: Quality,
+    ) -> Result<Self> {
+        let format = swapchain.as_ref().map_or(vk::Format::R8G8B8A8_SRGB, |swapchain| swapchain.format);
+        let layouts = Layouts::new(&device)?;
+        let (queue, passes) = (Queue::new(&device)?, Passes::new(&layouts, quality, format)?);
+        let resources = Resources::default();
+        Ok(Self {
+            device,
+            layouts,
+            queue,
+            resources,
+            passes,
+            quality,
+            size,
+            format,
+            swapchain,
+            offscreen: None,
+        })
+    }
+
+    /// The name of the device that draws.
+    pub fn device_name(&self) -> &str {
+        &self.device.name
+    }
+
+    /// The quality that was asked for, or chosen.
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
+    /// The validation layer's messages, or `None` if validation is off.
+    pub fn validation(&self) -> Option<Validation> {
+        self.device.vulkan.validation.clone()
+    }
+
+    /// The picture's width and height in pixels, as last given.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Sets the size of later frames. While either side is zero, [`draw`](Self::draw) does nothing.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.size = size;
+    }
+
+    /// Copies a mesh to the device.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId> {
+        self.resources.add_mesh(&self.layouts, mesh)
+    }
+
+    /// Frees a mesh, once the frames that use it have finished.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<()> {
+        self.resources.remove_mesh(&mut self.queue, id)
+    }
+
+    /// Copies an image to the device, for a [`Canvas`](crate::Canvas) to draw.
+    pub fn add_texture(&mut self, image: &Image) -> Result<TextureId> {
+        self.resources.add_texture(&self.layouts, image)
+    }
+
+    /// Gives a texture a new image, of any size, from the next frame on.
+    pub fn update_texture(&mut self, id: TextureId, image: &Image) -> Result<()> {
+        self.resources.replace_texture(&self.layouts, &mut self.queue, id, Some(image))
+    }
+
+    /// Frees a texture, once the frames that use it have finished.
+    pub fn remove_texture(&mut self, id: TextureId) -> Result<()> {
+        self.resources.replace_texture(&self.layouts, &mut self.queue, id, None)
+    }
+
+    /// Starts drawing a frame, and shows it in the window if there is one. It waits only if two frames
+    /// are unfinished. A frame for which the window has no place, as when it is minimised, is dropped.
+    pub fn draw(&mut self, frame: &Frame<'_>) -> Result<()> {
+        if self.size.contains(&0) {
+            return Ok(());
+        }
+        let Some(mut swapchain) = self.swapchain.take() else {
+            let commands = self.record_offscreen(frame)?.0;
+            return self.queue.submit(commands, None);
+        };
+        let outcome = self.present(&mut swapchain, frame);
+        self.swapchain = Some(swapchain);
+        outcome
+    }
+
+    /// Draws a frame, waits for it, and returns the picture. A window is left as it is.
+    pub fn capture(&mut self, frame: &Frame<'_>) -> Result<Image> {
+        self.device.check_size(self.size)?;
+        let pixels = Buffer::readback(&self.device, self.size[0] as usize * self.size[1] as usize * 4)?;
+        let (commands, image) = self.record_offscreen(frame)?;
+        commands.read_back(image, &pixels);
+        self.queue.submit(commands, None)?;
+        self.device.wait_idle()?;
+        let mut bytes = pixels.read().to_vec();
+        if self.format == vk::Format::B8G8R8A8_SRGB {
+            bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
+        Ok(Image::new(self.size, bytes).expect("the buffer was made for this size"))
+    }
+
+    fn present(&mut self, swapchain: &mut Swapchain, frame: &Frame<'_>) -> Result<()> {
+        let Some(size) = swapchain.fit(self.size)? else { return Ok(()) };
+        let view = self.prepare(frame, size)?;
+        let Some(target) = swapchain.acquire(&mut self.queue)? else { return Ok(()) };
+        let commands = self.record(frame, view, target.image, Use::Present)?;
+        self.queue.submit(commands, Some(&target))?;
+        swapchain.present(target)
+    }
+
+    fn record_offscreen(&mut self, frame: &Frame<'_>) -> Result<(Commands, ImageRef)> {
+        let target = match self.offscreen.as_ref().map(GpuImage::get) {
+            Some(image) if image.size == self.size => image,
+            _ => {
+                let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+                let image = GpuImage::new(
+                    &self.device,
+                    ImageDesc { usage, ..ImageDesc::target(self.size, self.format, 1) },
+                )?;
+                self.queue.retire(self.offscreen.take());
+                self.offscreen.insert(image).get()
+            }
+        };
+        let view = self.prepare(frame, self.size)?;
+        Ok((self.record(frame, view, target, Use::CopySource)?, target))
+    }
+
+    fn prepare(&mut self, frame: &Frame<'_>, size: [u32; 2]) -> Result<Option<SceneView>> {
+        let mut gpu =
+            Preparing { layouts: &self.layouts, resources: &mut self.resources, queue: &mut self.queue };
+        self.passes.prepare(&mut gpu, frame, size)
+    }
+
+    /// `purpose` is what the target is used for between frames.
+    fn record(
+        &mut self,
+        frame: &Frame<'_>,
+        view: Option<SceneView>,
+        target: ImageRef,
+        purpose: Use,
+    ) -> Result<Commands> {
+        let commands = self.queue.begin()?;
+        self.resources.record_uploads(&commands, &mut self.queue);
+        let slot = self.queue.slot();
+        let gpu = Recording { layouts: &self.layouts, resources: &self.resources, commands: &commands, slot };
+        commands.discard(target, purpose, Use::ColorTarget);
+        self.passes.record(&gpu, frame, view.as_ref(), target);
+        commands.transition(target, Use::ColorTarget, purpose);
+        Ok(commands)
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        // This fails only if the device is lost, and then nothing is in use either.
+        let _ = self.device.wait_idle();
+    }
+}
