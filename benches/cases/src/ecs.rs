@@ -76,6 +76,9 @@ impl EcsWork {
 }
 
 fn spawn<E: Ecs>(values: &[Components]) -> Result<Sample, String> {
+    // Once it has freed a block this large, glibc keeps a dropped world's pages for the next, as it does in a
+    // running game. Otherwise the kernel's page faults take as long as the spawning.
+    drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
     let mut entities = Vec::with_capacity(values.len());
     Sample::best_of(PASSES, || {
         let mut world = E::new();

@@ -18,6 +18,9 @@ enum Runner {
     Ecs(fn(EcsWork, u64) -> Result<Sample, String>),
 }
 
+/// One case on one engine, waiting for its seed.
+type Job = Box<dyn Fn(u64) -> Result<Sample, String>>;
+
 impl Engine {
     /// Enters `P` for the `physics/` and `quality/` cases.
     pub fn physics<P: Physics>(name: &'static str) -> Self {
@@ -29,8 +32,8 @@ impl Engine {
         Self { name, runner: Runner::Ecs(EcsWork::run::<E>) }
     }
 
-    /// What runs `work` on a seed, if it is this engine's kind of work.
-    fn job(&self, work: Work) -> Option<Box<dyn Fn(u64) -> Result<Sample, String>>> {
+    /// `None` if `work` is for another kind of engine.
+    fn job(&self, work: Work) -> Option<Job> {
         match (&self.runner, work) {
             (&Runner::Physics(run), Work::Physics(work)) => Some(Box::new(move |seed| run(work, seed))),
             (&Runner::Ecs(run), Work::Ecs(work)) => Some(Box::new(move |seed| run(work, seed))),
