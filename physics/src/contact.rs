@@ -1,0 +1,161 @@
+//! The graph of contacts: one for each pair of bodies that are near each other.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Pose;
+use crate::body::{Bodies, Body};
+use crate::error::{Error, ensure};
+use crate::manifold::Manifold;
+use crate::slot_set::SlotSet;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Contact {
+    /// The slots of A and B. A is the larger, so that little moves in its frame.
+    pub bodies: [u32; 2],
+    /// Where this contact is in each body's list of edges.
+    links: [u32; 2],
+    /// B in A's frame when the shapes were last compared.
+    pub relative: Pose,
+    /// The shapes were at least this far apart then.
+    pub gap: f32,
+    /// How far B can move from there before the manifold is stale. Negative if it cannot be reused at all.
+    pub tolerance: f32,
+    /// The manifold has points, so the solver takes it and it joins islands.
+    pub solid: bool,
+    /// `Began` has been reported, and `Ended` has not.
+    pub touching: bool,
+    pub trigger: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Edge {
+    pub other: u32,
+    pub contact: u32,
+}
+
+/// Contacts keep their slot for life. Manifolds lie apart, as most passes read only one or the other.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Contacts {
+    pub pairs: Vec<Contact>,
+    pub manifolds: Vec<Manifold>,
+    free: Vec<u32>,
+    /// By body slot.
+    edges: Vec<Vec<Edge>>,
+    /// Holds every contact of an awake body. The narrow phase drops the rest after one last look.
+    pub active: SlotSet,
+}
+
+impl Contacts {
+    pub(crate) fn make_room_for(&mut self, bodies: &Bodies) {
+        self.edges.resize_with(bodies.slot_count(), Vec::new);
+    }
+
+    #[inline]
+    pub(crate) fn edges(&self, body: u32) -> &[Edge] {
+        &self.edges[body as usize]
+    }
+
+    #[inline]
+    pub(crate) fn are_paired(&self, a: u32, b: u32) -> bool {
+        // The floor has an edge to everything, so search from the other end.
+        let (from, to) = if self.edges(a).len() <= self.edges(b).len() { (a, b) } else { (b, a) };
+        self.edges(from).iter().any(|edge| edge.other == to)
+    }
+
+    pub(crate) fn insert(&mut self, ends: [u32; 2], bodies: &Bodies) {
+        let slot = self.free.pop().unwrap_or(self.pairs.len() as u32);
+        let links = [0, 1].map(|side| {
+            let edges = &mut self.edges[ends[side] as usize];
+            edges.push(Edge { other: ends[1 - side], contact: slot });
+            edges.len() as u32 - 1
+        });
+        let contact = Contact {
+            bodies: ends,
+            links,
+            relative: Pose::default(),
+            gap: 0.0,
+            tolerance: 0.0,
+            solid: false,
+            touching: false,
+            trigger: bodies[ends[0]].trigger || bodies[ends[1]].trigger,
+        };
+        if let Some(vacant) = self.pairs.get_mut(slot as usize) {
+            *vacant = contact;
+        } else {
+            self.pairs.push(contact);
+            self.manifolds.push(Manifold::EMPTY);
+        }
+        self.reset(slot, bodies);
+    }
+
+    /// Forgets what was known of the shapes, but not whether they were touching.
+    pub(crate) fn reset(&mut self, slot: u32, bodies: &Bodies) {
+        let (contact, manifold) = (&mut self.pairs[slot as usize], &mut self.manifolds[slot as usize]);
+        let [a, b]: [&Body; 2] = contact.bodies.map(|body| &bodies[body]);
+        if a.place.radius < b.place.radius {
+            contact.bodies.reverse();
+            contact.links.reverse();
+        }
+        (contact.gap, contact.tolerance, contact.solid) = (0.0, -1.0, false);
+        manifold.clear();
+        manifold.friction = (a.friction * b.friction).sqrt();
+        manifold.bounce = if a.bounce > b.bounce { a.bounce } else { b.bounce };
+        self.active.insert(slot);
+    }
+
+    pub(crate) fn remove(&mut self, slot: u32) {
+        let Contact { bodies, links, .. } = self.pairs[slot as usize];
+        for (body, link) in bodies.into_iter().zip(links) {
+            let edges = &mut self.edges[body as usize];
+            edges.swap_remove(link as usize);
+            if let Some(moved) = edges.get(link as usize) {
+                let moved = &mut self.pairs[moved.contact as usize];
+                moved.links[usize::from(moved.bodies[1] == body)] = link;
+            }
+        }
+        self.active.remove(slot);
+        self.free.push(slot);
+    }
+
+    pub(crate) fn activate_around(&mut self, body: u32) {
+        for edge in &self.edges[body as usize] {
+            self.active.insert(edge.contact);
+        }
+    }
+
+    pub(crate) fn validate(&self, bodies: &Bodies) -> Result<(), Error> {
+        let sized = self.edges.len() == bodies.slot_count() && self.manifolds.len() == self.pairs.len();
+        ensure(sized, "the contact graph has the wrong size")?;
+        let mut free = SlotSet::default();
+        let once = self.free.iter().all(|&slot| (slot as usize) < self.pairs.len() && free.insert(slot));
+        ensure(once, "the list of free contacts is wrong")?;
+        let is_live = |slot: u32| (slot as usize) < self.pairs.len() && !free.contains(slot);
+        ensure(self.active.iter().all(is_live), "a removed contact is active")?;
+        let edges: usize = self.edges.iter().map(Vec::len).sum();
+        ensure(edges == 2 * (self.pairs.len() - self.free.len()), "an edge has no contact")?;
+        (0..self.pairs.len() as u32)
+            .filter(|&slot| is_live(slot))
+            .try_for_each(|slot| self.validate_one(slot, bodies))
+    }
+
+    fn validate_one(&self, slot: u32, bodies: &Bodies) -> Result<(), Error> {
+        let (contact, manifold) = (&self.pairs[slot as usize], &self.manifolds[slot as usize]);
+        let [a, b] = contact.bodies;
+        ensure(a != b && bodies.live.contains(a) && bodies.live.contains(b), "a contact has lost a body")?;
+        for (body, other, link) in [(a, b, contact.links[0]), (b, a, contact.links[1])] {
+            let edge = Edge { other, contact: slot };
+            ensure(self.edges(body).get(link as usize) == Some(&edge), "a contact has no edge")?;
+            ensure(
+                self.active.contains(slot) || !bodies.awake.contains(body),
+                "an awake body's contact is idle",
+            )?;
+        }
+        let trigger = bodies[a].trigger || bodies[b].trigger;
+        ensure(
+            bodies[a].meets(&bodies[b]) && contact.trigger == trigger,
+            "a contact does not fit its bodies",
+        )?;
+        let fits = contact.solid == (manifold.count > 0) && !(contact.solid && trigger);
+        ensure(fits && manifold.is_sound(), "a contact's manifold is wrong")
+    }
+}

@@ -1,0 +1,81 @@
+//! Sleep. Dynamic bodies joined by contacts form an island, which sleeps and wakes as one.
+//!
+//! Islands are not stored: waking follows contacts outwards, and sleeping groups the awake bodies only in
+//! steps where one of them is ready.
+
+use glam::Vec3;
+
+use crate::body::Bodies;
+use crate::contact::Contacts;
+
+/// A body is at rest while no point of it moves faster than this, in m/s.
+pub(crate) const REST_SPEED: f32 = 0.05;
+/// An island sleeps once all its bodies have been at rest for this many seconds.
+const REST_TIME: f32 = 0.5;
+
+/// Buffers, with no state between calls.
+#[derive(Default)]
+pub(crate) struct Islands {
+    /// Bodies to be woken by [`Islands::wake_queued`].
+    pub queue: Vec<u32>,
+    /// A union-find forest by slot, in which a restless body is never below a rested one.
+    parents: Vec<u32>,
+}
+
+impl Islands {
+    /// Queues the dynamic bodies that `slot` may be holding up.
+    pub(crate) fn queue_neighbours(&mut self, slot: u32, bodies: &Bodies, contacts: &Contacts) {
+        let solid = contacts.edges(slot).iter().filter(|edge| contacts.pairs[edge.contact as usize].solid);
+        self.queue.extend(solid.map(|edge| edge.other).filter(|&other| bodies[other].is_dynamic()));
+    }
+
+    /// Wakes the queued bodies and their islands, and starts their wait for sleep again.
+    pub(crate) fn wake_queued(&mut self, bodies: &mut Bodies, contacts: &mut Contacts) {
+        while let Some(slot) = self.queue.pop() {
+            bodies[slot].rest_time = 0.0;
+            if bodies.awake.insert(slot) {
+                contacts.activate_around(slot);
+                if bodies[slot].is_dynamic() {
+                    self.queue_neighbours(slot, bodies, contacts);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn sleep_rested(&mut self, bodies: &mut Bodies, contacts: &Contacts) {
+        let rested = |bodies: &Bodies, slot: u32| bodies[slot].rest_time >= REST_TIME;
+        if !bodies.awake.iter().any(|slot| rested(bodies, slot)) {
+            return;
+        }
+        self.parents.resize(bodies.slot_count(), 0);
+        bodies.awake.iter().for_each(|slot| self.parents[slot as usize] = slot);
+        for contact in contacts.active.iter().map(|slot| &contacts.pairs[slot as usize]) {
+            if contact.solid
+                && contact.bodies.iter().all(|&s| bodies.awake.contains(s) && bodies[s].is_dynamic())
+            {
+                let [a, b] = contact.bodies.map(|slot| self.root(slot));
+                let (child, parent) = if rested(bodies, b) { (b, a) } else { (a, b) };
+                self.parents[child as usize] = parent;
+            }
+        }
+        for slot in bodies.awake.iter() {
+            if rested(bodies, self.root(slot)) {
+                self.queue.push(slot);
+            }
+        }
+        for slot in self.queue.drain(..) {
+            bodies.awake.remove(slot);
+            let body = &mut bodies[slot];
+            (body.velocity, body.angular_velocity, body.turn_reach) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+        }
+    }
+
+    fn root(&mut self, mut slot: u32) -> u32 {
+        while self.parents[slot as usize] != slot {
+            let grandparent = self.parents[self.parents[slot as usize] as usize];
+            self.parents[slot as usize] = grandparent;
+            slot = grandparent;
+        }
+        slot
+    }
+}

@@ -1,0 +1,156 @@
+//! Contacts between two boxes: a fast path, tested against parry.
+//!
+//! The normal is the best of the fifteen separating axes. The points are the corners of the area that the
+//! two facing sides share when seen along it.
+
+use glam::{Mat3, Vec3};
+
+use super::patch::{Patch, Point};
+use crate::Pose;
+
+/// A later axis must be better by this many metres, so that rounding never picks between flush faces.
+const PREFERENCE: f32 = 5e-4;
+/// Edges whose cross product has a smaller squared length are parallel, and a face's axis covers them.
+const PARALLEL: f32 = 1e-4;
+/// Boxes that face each other over a strip narrower than this many metres slide past each other. Otherwise a
+/// crate would trip on the seam between two flush floor tiles.
+const GRAZE: f32 = 1.5e-3;
+
+/// Finds the gap and the normal, and, if the gap is under `near`, the points less than `margin` apart.
+pub(super) fn collide(a: Vec3, b: Vec3, relative: Pose, near: f32, margin: f32, patch: &mut Patch) {
+    let (turn, offset) = (Mat3::from_quat(relative.rotation), relative.position);
+    let (back, spread) = (turn.transpose(), turn.abs());
+    let offset_b = back * offset;
+    let gaps_a = offset.abs() - a - spread * b;
+    let gaps_b = offset_b.abs() - b - spread.transpose() * a;
+    let (gap_a, gap_b) = (gaps_a.max_element(), gaps_b.max_element());
+    let on_b = gap_b > gap_a + PREFERENCE;
+    let (gaps, gap) = if on_b { (gaps_b, gap_b) } else { (gaps_a, gap_a) };
+    if gap > margin {
+        return patch.start(Vec3::ZERO, gap);
+    }
+    let (axis, gap, grazing) = match best_edge_axis(a, b, &turn, offset, gap + PREFERENCE) {
+        Some((axis, gap)) => (axis, gap, false),
+        None => {
+            let face = gaps.max_position();
+            let grazing = gaps.cmpgt(Vec3::splat(-GRAZE)).bitmask().count_ones() > 1;
+            (if on_b { turn.col(face) } else { Vec3::AXES[face] }, gap, grazing)
+        }
+    };
+    let normal = if axis.dot(offset) < 0.0 { -axis } else { axis };
+    patch.start(normal, gap);
+    if gap > near || grazing {
+        return;
+    }
+    if on_b {
+        clip_faces(b, a, &back, -offset_b, back * -normal, margin, |position, gap| {
+            patch.push(Point { position: turn * position + offset, gap });
+        });
+    } else {
+        clip_faces(a, b, &turn, offset, normal, margin, |position, gap| patch.push(Point { position, gap }));
+    }
+}
+
+/// The axis across an edge of each box that shows the widest gap, if that exceeds `to_beat`.
+#[inline]
+fn best_edge_axis(a: Vec3, b: Vec3, turn: &Mat3, offset: Vec3, to_beat: f32) -> Option<(Vec3, f32)> {
+    let next = |v: Vec3| Vec3::new(v.y, v.z, v.x);
+    let last = |v: Vec3| Vec3::new(v.z, v.x, v.y);
+    let edges = [turn.x_axis, turn.y_axis, turn.z_axis];
+    // Each row holds one edge of B against the three of A.
+    let gaps = [0, 1, 2].map(|j| {
+        let (edge, k, l) = (edges[j], (j + 1) % 3, (j + 2) % 3);
+        let radius_a = next(a) * last(edge).abs() + last(a) * next(edge).abs();
+        let radius_b = edges[l].abs() * b[k] + edges[k].abs() * b[l];
+        let squares = next(edge * edge) + last(edge * edge);
+        let gaps = (edge.cross(offset).abs() - radius_a - radius_b) / squares.map(f32::sqrt);
+        Vec3::select(squares.cmpgt(Vec3::splat(PARALLEL)), gaps, Vec3::MIN)
+    });
+    let widest = Vec3::from_array(gaps.map(Vec3::max_element));
+    (widest.max_element() > to_beat).then(|| {
+        let j = widest.max_position();
+        (Vec3::AXES[gaps[j].max_position()].cross(edges[j]).normalize(), widest[j])
+    })
+}
+
+/// Clips the side of the `other` box that faces `normal` to the facing side of the box at the origin.
+#[inline]
+fn clip_faces(
+    half: Vec3,
+    other: Vec3,
+    turn: &Mat3,
+    offset: Vec3,
+    normal: Vec3,
+    margin: f32,
+    mut emit: impl FnMut(Vec3, f32),
+) {
+    let up = normal.abs().max_position();
+    let (u, v, level) = ((up + 1) % 3, (up + 2) % 3, half[up].copysign(normal[up]));
+    // Slides a vector along the normal on to the face: x and y are on the face, and z is how far it slid.
+    let steepness = normal[up].recip();
+    let flatten = |p: Vec3| {
+        let gap = p[up] * steepness;
+        Vec3::new(p[u] - normal[u] * gap, p[v] - normal[v] * gap, gap)
+    };
+    let facing = turn.transpose() * normal;
+    let side = facing.abs().max_position();
+    let half_edge = |i: usize| flatten(turn.col(i % 3) * other[i % 3]);
+    let centre =
+        flatten(offset - turn.col(side) * other[side].copysign(facing[side]) - Vec3::AXES[up] * level);
+    let (p, q) = (half_edge(side + 1), half_edge(side + 2));
+
+    let (mut polygon, mut spare) = (Polygon::default(), Polygon::default());
+    [centre + p + q, centre - p + q, centre - p - q, centre + p - q]
+        .into_iter()
+        .for_each(|c| polygon.push(c));
+    let extent = centre.abs() + p.abs() + q.abs();
+    if extent.x > half[u] {
+        polygon.clip(|corner| corner.x - half[u], &mut spare);
+        spare.clip(|corner| -corner.x - half[u], &mut polygon);
+    }
+    if extent.y > half[v] {
+        polygon.clip(|corner| corner.y - half[v], &mut spare);
+        spare.clip(|corner| -corner.y - half[v], &mut polygon);
+    }
+    for corner in polygon.corners[..polygon.count].iter().filter(|corner| corner.z < margin) {
+        let on_face = Vec3::AXES[u] * corner.x + Vec3::AXES[v] * corner.y + Vec3::AXES[up] * level;
+        emit(on_face + normal * (0.5 * corner.z), corner.z);
+    }
+}
+
+#[derive(Default)]
+struct Polygon {
+    corners: [Vec3; 8],
+    count: usize,
+}
+
+impl Polygon {
+    #[inline]
+    fn push(&mut self, corner: Vec3) {
+        if let Some(free) = self.corners.get_mut(self.count) {
+            *free = corner;
+            self.count += 1;
+        }
+    }
+
+    /// Writes the part that is not `outside` a line to `kept`.
+    #[inline]
+    fn clip(&self, outside: impl Fn(Vec3) -> f32, kept: &mut Self) {
+        /// A corner this many metres over the line is on it. Cutting there would split the edges of flush
+        /// boxes at places that rounding picks.
+        const ON_LINE: f32 = 1e-3;
+        kept.count = 0;
+        let corners = &self.corners[..self.count];
+        let Some(&(mut from)) = corners.last() else { return };
+        for &to in corners {
+            let (start, end) = (outside(from), outside(to));
+            if (start > ON_LINE && end < 0.0) || (end > ON_LINE && start < 0.0) {
+                kept.push(from + (to - from) * (start / (start - end)));
+            }
+            if end <= ON_LINE {
+                kept.push(to);
+            }
+            from = to;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Contacts between any two shapes, from parry.
+
+use glam::Vec3;
+use parry3d::query::{
+    ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher, ShapeCastOptions,
+};
+
+use super::patch::{Patch, Point};
+use crate::{Pose, Shape};
+
+/// Points closer together than this many metres are one point.
+const SAME_POINT: f32 = 1e-3;
+
+/// parry's output buffer. It is emptied before each use, so it carries no state.
+pub(super) type Buffer = ContactManifold<(), ()>;
+
+/// Finds the points less than `margin` apart, with `b` at `relative` in `a`'s frame.
+pub(super) fn collide(
+    a: &Shape,
+    b: &Shape,
+    relative: Pose,
+    margin: f32,
+    buffer: &mut Buffer,
+    patch: &mut Patch,
+) {
+    buffer.clear();
+    buffer.local_n1 = Vec3::ZERO;
+    let pose = relative.to_parry();
+    let supported = a.with_parry(|a| {
+        b.with_parry(|b| {
+            DefaultQueryDispatcher.contact_manifold_convex_convex(&pose, a, b, None, None, margin, buffer)
+        })
+    });
+    debug_assert!(supported.is_ok(), "every shape is convex");
+    patch.start(buffer.local_n1, margin);
+    for found in buffer.points.iter().filter(|found| found.dist < margin) {
+        let position = found.local_p1 + patch.normal * (0.5 * found.dist);
+        patch.gap = patch.gap.min(found.dist);
+        if patch
+            .points()
+            .iter()
+            .all(|point| point.position.distance_squared(position) > SAME_POINT * SAME_POINT)
+        {
+            patch.push(Point { position, gap: found.dist });
+        }
+    }
+}
+
+/// Where a moving shape first meets another.
+pub(super) struct Impact {
+    /// The share of the travel that comes before it.
+    pub time: f32,
+    pub position: Vec3,
+    pub normal: Vec3,
+}
+
+/// Moves `b` from `relative` along `travel`, both in `a`'s frame, without turning it.
+pub(super) fn sweep(a: &Shape, b: &Shape, relative: Pose, travel: Vec3) -> Option<Impact> {
+    let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let pose = relative.to_parry();
+    let hit =
+        a.with_parry(|a| b.with_parry(|b| DefaultQueryDispatcher.cast_shapes(&pose, travel, a, b, options)));
+    let hit = hit.ok()??;
+    Some(Impact { time: hit.time_of_impact, position: hit.witness1, normal: hit.normal1.try_normalize()? })
+}

@@ -1,0 +1,42 @@
+//! Where a body is and which way it faces.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, WORLD_LIMIT, check, check_vector};
+
+/// A position and a rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// The body's centre, in metres.
+    pub position: Vec3,
+    /// A unit quaternion. One that is a little off is normalised as it enters the world.
+    pub rotation: Quat,
+}
+
+impl Pose {
+    /// At `position`, unturned.
+    pub fn at(position: Vec3) -> Self {
+        Self { position, rotation: Quat::IDENTITY }
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        check_vector("position", self.position, WORLD_LIMIT)?;
+        let length = self.rotation.length();
+        check("the length of the rotation", length, 0.5..=2.0)?;
+        // Normalising is not idempotent, and a pose read from the world must go back in unchanged.
+        let rotation = if (length - 1.0).abs() < 1e-6 { self.rotation } else { self.rotation / length };
+        Ok(Self { rotation, ..self })
+    }
+
+    /// `other`, as seen from this pose.
+    #[inline]
+    pub(crate) fn relative(self, other: Self) -> Self {
+        let back = self.rotation.conjugate();
+        Self { position: back * (other.position - self.position), rotation: back * other.rotation }
+    }
+
+    pub(crate) fn to_parry(self) -> parry3d::math::Pose {
+        parry3d::math::Pose::from_parts(self.position, self.rotation)
+    }
+}

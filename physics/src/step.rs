@@ -1,0 +1,170 @@
+//! The stages of a step, in order.
+
+use glam::Vec3;
+
+use crate::body::{Body, Motion};
+use crate::broad_phase::Bounds;
+use crate::error::{MAX_SPEED, MAX_SPIN, limited};
+use crate::islands::{Islands, REST_SPEED};
+use crate::narrow_phase::{Approach, MARGIN, NarrowPhase};
+use crate::solver::Solver;
+use crate::{ContactEvent, World};
+
+/// The shortest and longest step, in seconds.
+const STEPS: (f32, f32) = (1e-5, 0.1);
+/// A body has left a trigger once it is this many metres clear, so that one resting on its edge stays in.
+const TRIGGER_EXIT: f32 = 0.005;
+
+/// Buffers that are kept only to save allocating them. A copy of a world starts with none.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub islands: Islands,
+    narrow_phase: NarrowPhase,
+    solver: Solver,
+    parted: Vec<u32>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl World {
+    /// Advances the world by `dt` seconds, which works best at a steady 1/60 or less.
+    ///
+    /// A step is at most 0.1 s. With `dt` under 10 µs, or NaN, time stands still and nothing is reported.
+    pub fn step(&mut self, dt: f32) {
+        self.events.clear();
+        self.moved.clear();
+        if dt >= STEPS.0 {
+            let dt = dt.min(STEPS.1);
+            self.events.append(&mut self.pending_events);
+            self.predict(dt);
+            self.find_pairs();
+            self.update_contacts(dt);
+            self.solve(dt);
+            self.move_bodies(dt);
+            if self.settings.sleeping {
+                self.scratch.islands.sleep_rested(&mut self.bodies, &self.contacts);
+            }
+            // Within a step, a pair can part and then meet, but not the reverse.
+            self.events.sort_unstable_by_key(|event| (event.bodies, event.kind == crate::ContactKind::Began));
+        }
+    }
+
+    /// Gives kinematic bodies their velocity, and stretches each awake body's box over its path.
+    fn predict(&mut self, dt: f32) {
+        self.bodies.for_each_awake(|slot, body| {
+            if body.motion == Motion::Kinematic {
+                steer(body, dt);
+            }
+            body.turn_reach = (body.angular_velocity.length() * dt).min(1.0) * body.shape.swing();
+            let travel = body.velocity * dt;
+            self.broad_phase.cover(slot, bounds(body).swept(travel).padded(body.turn_reach), ahead(travel));
+        });
+    }
+
+    fn find_pairs(&mut self) {
+        let Self { broad_phase, bodies, contacts, .. } = self;
+        broad_phase.find_neighbours(self.lanes, |slot, others| {
+            others.retain(|&other| !contacts.are_paired(slot, other) && bodies[slot].meets(&bodies[other]));
+            others.sort_unstable();
+            others.iter().for_each(|&other| contacts.insert([slot.min(other), slot.max(other)], bodies));
+        });
+    }
+
+    /// Updates manifolds and triggers, drops pairs that have drifted apart, and wakes what is being touched.
+    fn update_contacts(&mut self, dt: f32) {
+        let Self { broad_phase, bodies, contacts, events, .. } = self;
+        let Scratch { islands, narrow_phase, parted, .. } = &mut self.scratch;
+        contacts.active.retain(|slot| {
+            let contact = &mut contacts.pairs[slot as usize];
+            let ends = contact.bodies;
+            if !contact.solid && !contact.touching && !broad_phase.are_near(ends[0], ends[1]) {
+                parted.push(slot);
+                return false;
+            }
+            let [a, b] = ends.map(|body| &bodies[body]);
+            let approach = Approach::new(a, b, dt);
+            if !approach.leaves_unchanged(contact, b.place.radius) {
+                narrow_phase.update(contact, &mut contacts.manifolds[slot as usize], [a, b], &approach);
+                if contact.touching && contact.gap >= if contact.trigger { TRIGGER_EXIT } else { MARGIN } {
+                    contact.touching = false;
+                    events.push(ContactEvent::ended(contact, bodies));
+                } else if contact.trigger && !contact.touching && contact.gap < 0.0 {
+                    contact.touching = true;
+                    events.push(ContactEvent::entered(contact, &narrow_phase.patch, bodies));
+                }
+            }
+            let awake = ends.map(|body| bodies.awake.contains(body));
+            if contact.solid {
+                // A moving platform keeps its riders awake, however slowly it goes.
+                let disturbs =
+                    |by: &Body, by_awake: bool, awake: bool| by_awake && !(awake && by.is_dynamic());
+                if b.is_dynamic() && disturbs(a, awake[0], awake[1]) {
+                    islands.queue.push(ends[1]);
+                }
+                if a.is_dynamic() && disturbs(b, awake[1], awake[0]) {
+                    islands.queue.push(ends[0]);
+                }
+            }
+            awake != [false; 2]
+        });
+        parted.drain(..).for_each(|slot| contacts.remove(slot));
+        islands.wake_queued(bodies, contacts);
+    }
+
+    fn solve(&mut self, dt: f32) {
+        let solver = &mut self.scratch.solver;
+        solver.solve(self.lanes, &self.bodies, &mut self.contacts, self.settings.gravity, dt);
+        for &slot in &solver.began {
+            let (contact, manifold) =
+                (&mut self.contacts.pairs[slot as usize], &self.contacts.manifolds[slot as usize]);
+            contact.touching = true;
+            self.events.push(ContactEvent::hit(contact, manifold, &self.bodies, dt));
+        }
+    }
+
+    /// Stores the solver's results. Static and kinematic bodies that stand still need no more visits.
+    fn move_bodies(&mut self, dt: f32) {
+        self.bodies.retain_awake(|slot, body| {
+            let distance = self.scratch.solver.store(slot, body);
+            // Rays are cast between steps, and a hit may have sent the body out of its box.
+            self.broad_phase.cover(slot, bounds(body), Vec3::ZERO);
+            if body.is_dynamic() {
+                let speed = body.velocity.length() + body.angular_velocity.length() * body.place.radius;
+                let resting = distance < REST_SPEED * dt && speed < REST_SPEED;
+                body.rest_time = if resting { body.rest_time + dt } else { 0.0 };
+                self.moved.insert(slot);
+            }
+            body.is_dynamic() || !body.is_still()
+        });
+    }
+}
+
+/// The box within which another body's box means that the two may be within `MARGIN`.
+#[inline]
+pub(crate) fn bounds(body: &Body) -> Bounds {
+    Bounds::around(body.place.position, body.shape.half_bounds(body.place.rotation) + 0.5 * MARGIN)
+}
+
+/// The further travel that a new box allows for, so that a moving body need not replace it every step.
+fn ahead(travel: Vec3) -> Vec3 {
+    limited(travel * 2.0, 0.25)
+}
+
+/// Derives a kinematic body's velocity from its target.
+fn steer(body: &mut Body, dt: f32) {
+    if let Some(target) = body.target {
+        let turn = target.rotation * body.place.rotation.conjugate();
+        let (axis, sine) = (turn.xyz().normalize_or_zero() * turn.w.signum(), turn.xyz().length());
+        let angle =
+            if target.rotation == body.place.rotation { 0.0 } else { 2.0 * libm::atan2f(sine, turn.w.abs()) };
+        body.velocity = limited((target.position - body.place.position) / dt, MAX_SPEED);
+        body.angular_velocity = limited(axis * (angle / dt), MAX_SPIN);
+    } else if body.steered {
+        body.set_velocities(Vec3::ZERO, Vec3::ZERO);
+    }
+    body.steered = body.target.is_some();
+}
