@@ -2,11 +2,12 @@
 
 use std::alloc::Layout;
 use std::any::TypeId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::component::join_doc;
+use crate::encoding::fingerprint;
 use crate::form::Form;
 use crate::type_map::TypeMap;
 use crate::{Component, ComponentInfo, FieldInfo, Text, Transform, Type};
@@ -91,6 +92,7 @@ struct Entry {
     info: ComponentInfo,
     layout: Layout,
     first_field: usize,
+    fingerprint: u64,
 }
 
 /// Every component that a world can hold, whether declared in Rust or in data.
@@ -171,7 +173,7 @@ impl Registry {
             stride: layout.size(),
         }));
         self.by_name.insert(info.name.clone(), component);
-        self.entries.push(Entry { info, layout, first_field });
+        self.entries.push(Entry { fingerprint: fingerprint(&info), info, layout, first_field });
         Ok(component)
     }
 
@@ -182,7 +184,7 @@ impl Registry {
         if self.entries.len() >= CAPACITY || self.places.len() + info.fields.len() > CAPACITY {
             return Err(RegistryError::Full(info.name.clone()));
         }
-        let mut names = std::collections::BTreeSet::new();
+        let mut names = BTreeSet::new();
         for field in &info.fields {
             if !names.insert(&field.name) {
                 let (component, field) = (info.name.clone(), field.name.clone());
@@ -255,6 +257,11 @@ impl Registry {
     pub(crate) fn places(&self, id: ComponentId) -> &[Place] {
         let entry = &self.entries[id.index()];
         &self.places[entry.first_field..][..entry.info.fields.len()]
+    }
+
+    /// A hash of a component's name and of its fields' names and types.
+    pub(crate) fn fingerprint(&self, id: ComponentId) -> u64 {
+        self.entries[id.index()].fingerprint
     }
 
     pub(crate) fn layout(&self, id: ComponentId) -> Layout {
