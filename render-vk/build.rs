@@ -6,16 +6,19 @@ use std::{env, fs};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-const MESH: &[&str] = &["view", "atmosphere", "shadowing", "lighting", "mesh"];
+const MESH: &[&str] = &["view", "tone", "store", "atmosphere", "shadowing", "lighting", "mesh"];
+const SKY: &[&str] = &["view", "tone", "store", "atmosphere", "cover", "sky"];
 
 /// Each shader's name, the declarations that make it a variant, and the files that it is joined from.
 const SHADERS: &[(&str, &str, &[&str])] = &[
     ("caster", "", &["caster"]),
-    ("mesh_fast", "const SHADOW_TAPS = 2;", MESH),
-    ("mesh_full", "const SHADOW_TAPS = 3;", MESH),
-    ("sky", "", &["view", "atmosphere", "sky"]),
-    ("tone_fast", "const SAMPLES = 1; alias Scene = texture_2d<f32>;", &["tone"]),
-    ("tone_full", "const SAMPLES = 4; alias Scene = texture_multisampled_2d<f32>;", &["tone"]),
+    ("mesh_fast", "const HDR = false; const SHADOW_TAPS = 2;", MESH),
+    ("mesh_full", "const HDR = true; const SHADOW_TAPS = 3;", MESH),
+    ("sky_fast", "const HDR = false;", SKY),
+    ("sky_full", "const HDR = true;", SKY),
+    ("occlusion", "", &["view", "cover", "occlusion"]),
+    ("resolve", "", &["tone", "cover", "resolve"]),
+    ("upscale", "", &["cover", "upscale"]),
     ("overlay", "", &["overlay"]),
 ];
 

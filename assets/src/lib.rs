@@ -15,10 +15,12 @@ mod color;
 mod image;
 mod mesh;
 mod shapes;
+mod source;
 mod text;
 pub mod texture;
 
 pub use crate::color::Color;
 pub use crate::image::{Image, ImageError};
 pub use crate::mesh::{Mesh, MeshError, Vertex};
+pub use crate::source::{Source, read_text, write_file};
 pub use crate::text::{Align, Glyph, GlyphAtlas, TextLayout, Typesetter};

@@ -31,8 +31,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (instances, mut canvas) = (level(&mut renderer)?, Canvas::new());
     hud(&mut canvas, SIZE);
     let frame =
-        Frame { camera: camera(0.3), instances: &instances, overlay: Some(&canvas), ..Frame::default() };
+        Frame { camera: camera(0.4), instances: &instances, overlay: Some(&canvas), ..Frame::default() };
     renderer.capture(&frame)?.save_png(path)?;
+
     let mut times = Vec::new();
     for _ in 0..TIMED_FRAMES {
         let start = Instant::now();
@@ -62,8 +63,8 @@ fn level(renderer: &mut Renderer) -> Result<Vec<Instance>, Box<dyn Error>> {
         let transform = Mat4::from_scale_rotation_translation(size, turn, at);
         instances.push(Instance { mesh, transform, material, seed: instances.len() as u32 });
     };
-    let (upright, wood) = (Quat::IDENTITY, paint(0xc8955a, Pattern::Crate));
-    add(cube, Vec3::new(600.0, 1.0, 600.0), upright, Vec3::Y * -0.5, paint(0x8d9a86, Pattern::Grid));
+    let (upright, wood) = (Quat::IDENTITY, paint(0xb8874f, Pattern::Crate));
+    add(cube, Vec3::new(600.0, 1.0, 600.0), upright, Vec3::Y * -0.5, paint(0x8c9478, Pattern::Grid));
     add(
         cube,
         Vec3::new(5.0, 2.0, 0.5),
@@ -95,7 +96,7 @@ fn level(renderer: &mut Renderer) -> Result<Vec<Instance>, Box<dyn Error>> {
         add(cube, Vec3::ONE, Quat::from_rotation_y(turn), Vec3::new(x, 0.5, z), wood);
     }
     let glossy = |rgb, metallic| Material { roughness: 0.25, metallic, ..paint(rgb, Pattern::Plain) };
-    add(sphere, Vec3::splat(0.45), upright, Vec3::new(3.6, 4.6, 11.0), glossy(0xd8382c, 0.0));
+    add(sphere, Vec3::splat(0.45), upright, Vec3::new(6.0, 5.6, 8.0), glossy(0xd8382c, 0.0));
     add(sphere, Vec3::splat(0.45), upright, Vec3::new(-2.0, 5.5, 6.0), glossy(0xd8382c, 0.0));
     add(sphere, Vec3::splat(0.7), upright, Vec3::new(2.0, 0.7, 8.0), glossy(0xe8e8e8, 1.0));
     add(capsule, Vec3::ONE, upright, Vec3::new(-0.5, 0.9, 8.5), glossy(0x2f7de0, 0.0));

@@ -7,10 +7,10 @@ fn haze_color(direction: vec3f) -> vec3f {
     return view.horizon + view.sunlight * (0.16 * squared * squared);
 }
 
-// The share of a colour that haze has taken. Squaring keeps what is near clear.
+// The share of a colour that haze has taken. The power keeps what is near clear.
 fn haze(distance: f32) -> f32 {
     let depth = distance * view.haze_density;
-    return 1.0 - exp(-depth * depth);
+    return 1.0 - exp(-depth * depth * sqrt(depth));
 }
 
 // The sky without its clouds. `Sky::radiance` integrates the same curve.

@@ -11,8 +11,9 @@ struct Surface {
     glow: f32,
 }
 
-// Keeps highlights within a 16-bit float.
-const BRIGHTEST = 1000.0;
+// The share of direct sunlight that a nearby thing is taken to block. In truth it is none, but
+// without it a sunlit crate seems to hover.
+const SUN_OCCLUSION = 0.7;
 
 // GGX with Hammon's fit of height-correlated Smith visibility, times pi as the diffuse term is.
 fn highlight(n_h: f32, n_l: f32, n_v: f32, roughness: f32) -> f32 {
@@ -53,10 +54,12 @@ fn shade(surface: Surface) -> vec4f {
 
     // A rough surface gains less reflectance at a grazing angle than a smooth one.
     let smoothness = 1.0 - roughness;
-    let mirrored = mix(head_on, max(vec3f(smoothness * smoothness), head_on), fifth(1.0 - n_v));
+    let mirrored = mix(head_on, max(vec3f(smoothness * smoothness * smoothness), head_on), fifth(1.0 - n_v));
     let indirect = mix(diffuse * ambient(normal), reflection(reflect(ray, normal), roughness), mirrored);
 
-    let color = min(direct + indirect + surface.albedo * surface.glow, vec3f(BRIGHTEST));
-    return vec4f(mix(color, haze_color(ray), haze(distance)), 1.0);
+    let hazed = haze(distance);
+    let color = mix(direct + indirect + surface.albedo * surface.glow, haze_color(ray), hazed);
+    let occludable = peak(indirect + direct * SUN_OCCLUSION) * (1.0 - hazed) / (peak(color) + 1e-6);
+    return store(color, saturate(occludable));
 }
 

@@ -14,7 +14,7 @@ fn sunlit(offset: vec3f, normal: vec3f) -> f32 {
     // The finest cascade that holds the point.
     var cascade = view.cascades[3];
     var middle = vec2f(0.75);
-    let outermost = abs(point - cascade.xy) / cascade.z;
+
     for (var index = 2; index >= 0; index--) {
         let finer = view.cascades[index];
         let apart = abs(point - finer.xy);
@@ -40,7 +40,7 @@ fn sunlit(offset: vec3f, normal: vec3f) -> f32 {
         let plane = max(depth + dot(away, depth_step), 0.0);
         lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + away * (texel * uv_per_metre), plane);
     }
-    let faded = saturate((max(outermost.x, outermost.y) - 0.85) / (USED_SHARE - 0.85));
+    let faded = saturate((dot(offset, view.forward) / view.shadow_reach - 0.8) * 5.0);
     return mix(lit / f32(SHADOW_TAPS * SHADOW_TAPS), 1.0, faded);
 }
 

@@ -6,17 +6,6 @@
 // The sun's angular radius in radians: three times life, at which it reads as a disc.
 const SUN_RADIUS = 0.014;
 
-struct Ray {
-    @builtin(position) position: vec4f,
-    @location(0) direction: vec3f,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Ray {
-    let clip = vec2f(f32(index & 2u), f32(index & 1u) * 2.0) * 2.0 - 1.0;
-    return Ray(vec4f(clip, 0.0, 1.0), view.forward + clip.x * view.right + clip.y * view.down);
-}
-
 // Colour and opacity.
 fn clouds(direction: vec3f) -> vec4f {
     let field = textureSample(cloud_texture, cloud_sampler, direction.xz * 0.24 / (abs(direction.y) + 0.13));
@@ -29,17 +18,18 @@ fn clouds(direction: vec3f) -> vec4f {
 }
 
 @fragment
-fn fragment(ray: Ray) -> @location(0) vec4f {
-    let direction = normalize(ray.direction);
+fn fragment(pixel: Pixel) -> @location(0) vec4f {
+    let clip = pixel.uv * 2.0 - 1.0;
+    let direction = normalize(view.forward + clip.x * view.right + clip.y * view.down);
     let from_sun = distance(direction, view.sun);
     let disc = 1.0 - smoothstep(0.85 * SUN_RADIUS, 1.15 * SUN_RADIUS, from_sun);
-    let halo = 0.6 * exp(-from_sun * 9.0);
-    let sun = view.sunlight * (30.0 * disc + halo) * saturate(direction.y * 60.0);
+    let halo = exp(-from_sun * 7.0) * saturate(peak(view.sunlight)) * saturate(direction.y * 8.0);
+    let sun = view.sunlight * (30.0 * disc + 0.8 * exp(-from_sun * 35.0)) * saturate(direction.y * 60.0);
     let cloud = clouds(direction);
-    let sky = mix(clear_sky(direction) + sun, cloud.rgb, cloud.a);
+    let sky = mix(mix(clear_sky(direction), view.cloud_light * 0.8, halo) + sun, cloud.rgb, cloud.a);
 
     // The land is a plain at height 0, so that a floor's edge meets it under the same haze.
     let to_land = max(view.camera.y, 1.0) / max(-direction.y, 1e-6);
     let land = mix(view.ambient_down, sky, haze(to_land));
-    return vec4f(select(sky, land, direction.y < 0.0), 1.0);
+    return store(select(sky, land, direction.y < 0.0), 0.0);
 }

@@ -1,22 +1,7 @@
-// Resolves the scene's samples, and maps its light to what a display can show.
-
-@group(1) @binding(0) var scene: Scene;
-
-struct Settings {
-    // The viewport's top left pixel.
-    origin: vec2f,
-    exposure: f32,
-}
-
-var<immediate> settings: Settings;
+// Maps light to what a display can show.
 
 // Colours whose strongest channel is below this pass unchanged.
 const KNEE = 0.72;
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(f32(index & 2u), f32(index & 1u) * 2.0) * 2.0 - 1.0, 0.0, 1.0);
-}
 
 fn peak(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
@@ -33,17 +18,3 @@ fn tone_map(light: vec3f) -> vec3f {
     return mix(vec3f(after), color * (after / before), 1.0 / (1.0 + 0.12 * (before - after)));
 }
 
-@fragment
-fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = vec2i(position.xy - settings.origin);
-    // Bright samples count for less, or one of them would whiten a whole edge pixel.
-    var sum = vec4f(0.0);
-    for (var index = 0; index < SAMPLES; index++) {
-        let light = max(textureLoad(scene, pixel, index).rgb * settings.exposure, vec3f(0.0));
-        sum += vec4f(light, 1.0) / (1.0 + peak(light));
-    }
-    let color = tone_map(sum.rgb / sum.a);
-    // Under one step of sRGB, which hides banding in the sky.
-    let noise = fract(dot(position.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(color + sqrt(max(color, vec3f(0.0))) * (noise * 0.008), 1.0);
-}

@@ -11,8 +11,8 @@ use crate::draw_list::Bounds;
 
 pub(crate) const CASCADES: usize = 4;
 
-/// How far ahead each cascade is sure to reach, in metres. The last ends where the default haze closes in.
-const REACH: [f32; CASCADES] = [5.0, 14.0, 36.0, 120.0];
+/// How far ahead each cascade is sure to reach, in metres. Shadows fade over the last fifth.
+pub(crate) const REACH: [f32; CASCADES] = [5.0, 14.0, 36.0, 120.0];
 /// As in `shadowing.wgsl`.
 const USED_SHARE: f32 = 0.98;
 /// How far towards the sun casters are looked for, in metres. More would cost depth precision.

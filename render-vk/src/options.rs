@@ -1,5 +1,8 @@
 //! Choices made once, when a renderer starts.
 
+/// 800 by 450: about what a software driver on two cores can shade twenty times a second.
+const FAST_PIXELS: f32 = 360_000.0;
+
 /// How a renderer is set up.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -27,15 +30,18 @@ impl Options {
 /// How much work is spent on each pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quality {
-    /// For software drivers: no MSAA, and coarser shadows.
+    /// For software drivers: the scene is drawn with at most 360,000 pixels and stretched, with
+    /// coarser shadows and no MSAA or contact shading. The overlay stays sharp.
     Fast,
-    /// 4x MSAA and fine, soft shadows.
+    /// 4x MSAA, fine and soft shadows, and contact shading.
     Full,
 }
 
 impl Quality {
-    pub(crate) fn samples(self) -> u32 {
-        self.pick(1, 4)
+    /// The size at which the scene is drawn, for a viewport of `size`.
+    pub(crate) fn scene_size(self, size: [u32; 2]) -> [u32; 2] {
+        let scale = (FAST_PIXELS / (size[0] as f32 * size[1] as f32)).sqrt().min(1.0);
+        self.pick(size.map(|side| (side as f32 * scale).ceil() as u32), size)
     }
 
     pub(crate) fn pick<T>(self, fast: T, full: T) -> T {

@@ -29,13 +29,13 @@ pub struct Sky {
 impl Default for Sky {
     fn default() -> Self {
         Self {
-            sun_direction: Vec3::new(-0.66, 0.58, 0.48),
-            sun_color: Color::linear(1.0, 0.87, 0.68),
-            sun_strength: 1.35,
-            zenith: Color::linear(0.10, 0.28, 0.72),
-            horizon: Color::linear(0.66, 0.77, 0.88),
+            sun_direction: Vec3::new(-0.7, 0.55, 0.45),
+            sun_color: Color::linear(1.0, 0.87, 0.7),
+            sun_strength: 1.65,
+            zenith: Color::linear(0.075, 0.26, 0.64),
+            horizon: Color::linear(0.62, 0.77, 0.88),
             ground: Color::linear(0.22, 0.24, 0.2),
-            haze_distance: 130.0,
+            haze_distance: 160.0,
             clouds: 0.45,
             exposure: 1.0,
         }
@@ -57,7 +57,7 @@ impl Sky {
 
     /// The colour of a sunlit cloud.
     pub(crate) fn cloud_light(&self) -> Vec3 {
-        self.horizon.rgb * 0.75 + self.sunlight() * 0.4
+        self.horizon.rgb * 0.8 + self.sunlight() * 0.5
     }
 
     /// The light from above the horizon at the height `up`, as the shaders draw it, with its clouds

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::cascades::{CASCADES, Cascades};
+use crate::cascades::{CASCADES, Cascades, REACH};
 use crate::{Camera, Sky};
 
 /// `View` in `view.wgsl`, where a `vec3f` and the `f32` after it, if any, fill one `Vec4`.
@@ -13,10 +13,10 @@ pub(crate) struct ViewUniform {
     clip_from_offset: Mat4,
     right: Vec4,
     down: Vec4,
-    forward: Vec4,
+    forward_and_near: Vec4,
     camera_and_haze_density: Vec4,
-    sun: Vec4,
-    sunlight: Vec4,
+    sun_and_exposure: Vec4,
+    sunlight_and_shadow_reach: Vec4,
     zenith: Vec4,
     horizon: Vec4,
     cloud_light_and_clouds: Vec4,
@@ -35,10 +35,10 @@ impl ViewUniform {
             clip_from_offset: camera.clip_from_offset(aspect),
             right: pad(rotation * Vec3::X * spread.x),
             down: pad(rotation * Vec3::NEG_Y * spread.y),
-            forward: pad(rotation * Vec3::NEG_Z),
+            forward_and_near: (rotation * Vec3::NEG_Z).extend(camera.near),
             camera_and_haze_density: camera.position.extend(sky.haze_distance.recip()),
-            sun: pad(sky.sun()),
-            sunlight: pad(sky.sunlight()),
+            sun_and_exposure: sky.sun().extend(sky.exposure),
+            sunlight_and_shadow_reach: sky.sunlight().extend(REACH[CASCADES - 1]),
             zenith: pad(sky.zenith.rgb),
             horizon: pad(sky.horizon.rgb),
             cloud_light_and_clouds: sky.cloud_light().extend(sky.clouds.clamp(0.0, 1.0)),

@@ -80,10 +80,10 @@ fn blur_and_transpose(values: &[f32]) -> Vec<f32> {
 pub fn clouds() -> Image {
     Image::from_fn([SIDE as u32; 2], |x, y| {
         let at = Vec2::new(x as f32, y as f32) / SIDE as f32;
-        let bulk = |at: Vec2| noise::fractal(at, [6, 6], 3, 11);
+        let bulk = |at: Vec2| noise::fractal(at, [8, 8], 3, 11);
         let (here, step) = (bulk(at), 0.012);
         let growth = |axis: Vec2| 0.5 + (bulk(at + axis * step) - here) * 2.5;
-        let density = 0.5 + (here - 0.5) * 1.5 + (noise::fractal(at, [48, 48], 3, 23) - 0.5) * 0.22;
+        let density = 0.5 + (here - 0.5) * 1.5 + (noise::fractal(at, [40, 40], 3, 23) - 0.5) * 0.3;
         [density, growth(Vec2::X), growth(Vec2::Y), 1.0].map(to_byte)
     })
 }

@@ -24,13 +24,13 @@ struct Board {
 
 /// A crate's face: a frame around planks, with a diagonal brace, grain and nails.
 pub fn wooden_crate() -> Surface {
-    bake(None, 62.0, |at| {
+    bake(None, 80.0, |at| {
         let board = board_at(at);
         let grain = grain(&board);
         let tone = noise::random(board.id, 0, 5);
         let joint = 1.0 - ramp(0.001, 0.007, board.edge);
         let nail = 1.0 - ramp(NAIL_RADIUS * 0.7, NAIL_RADIUS, nail_distance(at));
-        let wood = board.brightness * (0.9 + 0.2 * tone) * (0.7 + 0.6 * grain);
+        let wood = board.brightness * (0.9 + 0.2 * tone) * (0.62 + 0.76 * grain);
         let rounding = 0.007 * (1.0 - ramp(0.0, 0.016, board.edge));
         Texel {
             brightness: wood * (1.0 - 0.7 * joint) * (1.0 - 0.8 * nail),
@@ -58,7 +58,7 @@ fn board_at(at: Vec2) -> Board {
     let plank_width = (1.0 - 2.0 * FRAME_WIDTH) / PLANKS;
     let plank = (at.y - FRAME_WIDTH) / plank_width;
     let edge = (0.5 - (plank.fract() - 0.5).abs()) * plank_width;
-    Board { id: 5 + plank as u32, at, edge, height: 0.006, brightness: 0.86 }
+    Board { id: 5 + plank as u32, at, edge, height: 0.006, brightness: 0.76 }
 }
 
 /// 0 to 1: wandering growth rings, under fine fibres.

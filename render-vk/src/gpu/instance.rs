@@ -10,9 +10,6 @@ use super::Validation;
 use crate::{Error, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
-/// The layer's switches for synchronization validation.
-const SYNC_SETTINGS: [&CStr; 3] =
-    [c"validate_sync", c"syncval_load_op_after_store_op_validation", c"syncval_shader_accesses_heuristic"];
 
 /// Anything that has a window's handles.
 pub(crate) trait Window: HasDisplayHandle + HasWindowHandle {}
@@ -71,52 +68,24 @@ fn create_instance(
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
 
     let layers = [VALIDATION_LAYER.as_ptr()];
-    let switches = SYNC_SETTINGS.map(switch_on);
-    let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&switches);
+
     let mut features = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
     let mut messenger = validation.map(Validation::messenger);
     if let Some(messenger) = &mut messenger {
-        info = info.enabled_layer_names(&layers).push_next(messenger);
-        // Layers before 2024 know only the second way to switch it on; later ones deprecate it.
-        let extension;
-        (extension, info) = match layer_takes_settings(entry)? {
-            true => (ext::layer_settings::NAME, info.push_next(&mut settings)),
-            false => (ext::validation_features::NAME, info.push_next(&mut features)),
-        };
-        extensions.extend([ext::debug_utils::NAME.as_ptr(), extension.as_ptr()]);
+        info = info.enabled_layer_names(&layers).push_next(messenger).push_next(&mut features);
+        extensions.extend([ext::debug_utils::NAME.as_ptr(), ext::validation_features::NAME.as_ptr()]);
     }
     // SAFETY: Everything that `info` points to outlives the call, and the caller keeps `validation`.
     unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.map_err(|code| {
         match code {
-            // The window's extensions come from the driver, so they go missing with it.
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
-                Error::NoDriver
-            }
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDriver,
+            // A window's extensions come from the driver, so they go missing with it.
+            vk::Result::ERROR_EXTENSION_NOT_PRESENT if window.is_some() => Error::NoDriver,
             vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
             code => code.into(),
         }
     })
-}
-
-fn switch_on(name: &'static CStr) -> vk::LayerSettingEXT<'static> {
-    let setting = vk::LayerSettingEXT::default().layer_name(VALIDATION_LAYER).setting_name(name);
-    let value: &'static vk::Bool32 = &vk::TRUE;
-    vk::LayerSettingEXT {
-        ty: vk::LayerSettingTypeEXT::BOOL32,
-        value_count: 1,
-        p_values: std::ptr::from_ref(value).cast(),
-        ..setting
-    }
-}
-
-fn layer_takes_settings(entry: &ash::Entry) -> Result<bool> {
-    // SAFETY: A query with no requirements.
-    let extensions = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }
-        .map_err(|_| Error::NoValidationLayer)?;
-    Ok(extensions
-        .iter()
-        .any(|extension| extension.extension_name_as_c_str() == Ok(ext::layer_settings::NAME)))
 }
 
 fn window_error(cause: HandleError) -> Error {

@@ -1,24 +1,29 @@
-//! The passes of a frame, in order: shadows, the scene, tone mapping and the overlay.
+//! The passes of a frame, in order: shadows, the scene, occlusion, the finish and the overlay.
 //!
 //! Whatever can fail happens in `prepare`, before a window's image is acquired; `record` only
 //! writes commands.
 
+mod finish;
+mod occlusion;
 mod overlay;
 mod scene;
 mod shadow;
-mod tone;
 
 use ash::vk;
 
+use self::finish::FinishPass;
+use self::occlusion::OcclusionPass;
 use self::overlay::OverlayPass;
 use self::scene::ScenePass;
 use self::shadow::ShadowPass;
-use self::tone::TonePass;
 use crate::cascades::Cascades;
 use crate::draw_list::DrawList;
 use crate::frame::Pixels;
-use crate::gpu::{Binding, Buffer, Commands, ImageRef, Layouts, PerFrame, Queue, StreamBuffer};
-use crate::resources::Resources;
+use crate::gpu::{
+    Binding, Buffer, Commands, GpuImage, ImageDesc, ImageRef, Layouts, PerFrame, Queue, Sampling,
+    StreamBuffer,
+};
+use crate::resources::{Resources, Texture};
 use crate::view::ViewUniform;
 use crate::{Error, Frame, Quality, Result};
 
@@ -27,6 +32,23 @@ pub(crate) struct Preparing<'a> {
     pub(crate) layouts: &'a Layouts,
     pub(crate) resources: &'a mut Resources,
     pub(crate) queue: &'a mut Queue,
+}
+
+impl Preparing<'_> {
+    /// Makes `target` anew unless it is already of `size`.
+    fn fit_target(
+        &mut self,
+        target: &mut Option<Texture>,
+        size: [u32; 2],
+        format: vk::Format,
+        samples: u32,
+    ) -> Result<()> {
+        if target.as_ref().is_none_or(|target| target.resource.get().size != size) {
+            let image = GpuImage::new(self.layouts.device(), ImageDesc::target(size, format, samples))?;
+            self.queue.retire(target.replace(self.layouts.texture(image, Sampling::Clamped)?));
+        }
+        Ok(())
+    }
 }
 
 /// What a pass may use while it records.
@@ -46,8 +68,10 @@ pub(crate) struct SceneView {
 pub(crate) struct Passes {
     shadow: ShadowPass,
     scene: ScenePass,
-    tone: TonePass,
+    occlusion: Option<OcclusionPass>,
+    finish: FinishPass,
     overlay: OverlayPass,
+    quality: Quality,
     list: DrawList,
     instances: PerFrame<StreamBuffer>,
     views: PerFrame<Binding<Buffer>>,
@@ -59,8 +83,10 @@ impl Passes {
         Ok(Self {
             shadow: ShadowPass::new(layouts, quality)?,
             scene: ScenePass::new(layouts, quality)?,
-            tone: TonePass::new(layouts, quality, format)?,
+            occlusion: (quality == Quality::Full).then(|| OcclusionPass::new(layouts)).transpose()?,
+            finish: FinishPass::new(layouts, quality, format)?,
             overlay: OverlayPass::new(layouts, format)?,
+            quality,
             list: DrawList::default(),
             instances: PerFrame::new(|| StreamBuffer::new(layouts.device()))?,
             views: PerFrame::new(|| layouts.uniform(size_of::<ViewUniform>()))?,
@@ -93,7 +119,11 @@ impl Passes {
         self.instances.get_mut(slot).fill(&self.list.instances)?;
         let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades);
         self.views.get_mut(slot).resource.write(bytemuck::bytes_of(&uniform));
-        self.scene.prepare(gpu, area.size, &self.list.seen)?;
+        let scene_size = self.quality.scene_size(area.size);
+        self.scene.prepare(gpu, scene_size, &self.list.seen)?;
+        if let Some(occlusion) = &mut self.occlusion {
+            occlusion.prepare(gpu, scene_size)?;
+        }
         Ok(Some(SceneView { area, cascades }))
     }
 
@@ -105,17 +135,21 @@ impl Passes {
         view: Option<&SceneView>,
         target: ImageRef,
     ) {
-        let scene = view.map(|view| {
+        if let Some(view) = view {
             gpu.commands.vertices(1, self.instances.get(gpu.slot).buffer());
             let shadows = self.shadow.record(gpu, &view.cascades, &self.list.casters);
             gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
             gpu.commands.bind(gpu.layouts, 1, shadows);
-            (self.scene.record(gpu, &self.list.seen), view.area)
-        });
+            let [light, depth] = self.scene.record(gpu, &self.list.seen);
+            if let Some(occlusion) = &self.occlusion {
+                gpu.commands.bind(gpu.layouts, 2, occlusion.record(gpu, depth));
+            }
+            gpu.commands.bind(gpu.layouts, 1, light);
+        }
         let covered = view.is_some_and(|view| view.area.size == target.size);
         gpu.commands.pass(Some(target), None, !covered, || {
-            if let Some((light, area)) = scene {
-                self.tone.record(gpu, light, area, frame.sky.exposure);
+            if let Some(view) = view {
+                self.finish.record(gpu, view.area);
             }
             if let Some(canvas) = frame.overlay {
                 self.overlay.record(gpu, canvas, target.size);

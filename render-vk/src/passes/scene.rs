@@ -3,18 +3,14 @@
 use std::collections::BTreeMap;
 use std::mem::offset_of;
 
-use ash::vk::{self, Format, VertexInputRate};
+use ash::vk::{Format, VertexInputRate};
 use wirework_assets::{Image, Vertex, texture};
 
 use super::{PREPARED, Preparing, Recording};
 use crate::draw_list::{Batch, InstanceData};
-use crate::gpu::{
-    DEPTH_FORMAT, GpuImage, ImageDesc, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader,
-};
+use crate::gpu::{DEPTH_FORMAT, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader};
 use crate::resources::Texture;
 use crate::{Pattern, Quality, Result};
-
-const LIGHT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 
 const VEC2: Format = Format::R32G32_SFLOAT;
 const VEC3: Format = Format::R32G32B32_SFLOAT;
@@ -44,11 +40,6 @@ const STREAMS: &[VertexStream] = &[
     },
 ];
 
-struct Targets {
-    light: Texture,
-    depth: GpuImage,
-}
-
 struct PatternTexture {
     texture: Texture,
     /// In a metre; 0 if it is stretched over each face.
@@ -61,7 +52,9 @@ pub(super) struct ScenePass {
     grid: Pipeline,
     sky: Pipeline,
     samples: u32,
-    targets: Option<Targets>,
+    format: Format,
+    light: Option<Texture>,
+    depth: Option<Texture>,
     clouds: Option<Texture>,
     /// Each is generated when it is first seen. `None` is a pattern that needs no texture.
     patterns: BTreeMap<Pattern, Option<PatternTexture>>,
@@ -69,9 +62,10 @@ pub(super) struct ScenePass {
 
 impl ScenePass {
     pub(super) fn new(layouts: &Layouts, quality: Quality) -> Result<Self> {
-        let samples = quality.samples();
+        // Fast quality tone maps as it shades, which spares a software driver a slow format.
+        let (samples, format) = quality.pick((1, Format::R8G8B8A8_UNORM), (4, Format::R16G16B16A16_SFLOAT));
         let pipeline = |shader, fragment, streams| {
-            let color = Some((fragment, LIGHT_FORMAT));
+            let color = Some((fragment, format));
             Pipeline::new(
                 layouts,
                 PipelineDesc { shader, color, streams, depth: true, blend: false, samples },
@@ -82,9 +76,11 @@ impl ScenePass {
             plain: pipeline(mesh, c"plain", STREAMS)?,
             textured: pipeline(mesh, c"textured", STREAMS)?,
             grid: pipeline(mesh, c"grid", STREAMS)?,
-            sky: pipeline(shader!("sky"), c"fragment", &[])?,
+            sky: pipeline(quality.pick(shader!("sky_fast"), shader!("sky_full")), c"fragment", &[])?,
             samples,
-            targets: None,
+            format,
+            light: None,
+            depth: None,
             clouds: None,
             patterns: BTreeMap::new(),
         })
@@ -96,14 +92,10 @@ impl ScenePass {
         size: [u32; 2],
         batches: &[Batch],
     ) -> Result<()> {
-        if self.targets.as_ref().is_none_or(|targets| targets.depth.get().size != size) {
-            let target =
-                |format| GpuImage::new(gpu.layouts.device(), ImageDesc::target(size, format, self.samples));
-            let light = gpu.layouts.texture(target(LIGHT_FORMAT)?, Sampling::Clamped)?;
-            gpu.queue.retire(self.targets.replace(Targets { light, depth: target(DEPTH_FORMAT)? }));
-        }
+        gpu.fit_target(&mut self.light, size, self.format, self.samples)?;
+        gpu.fit_target(&mut self.depth, size, DEPTH_FORMAT, self.samples)?;
         if self.clouds.is_none() {
-            self.clouds = Some(upload_data(gpu, &texture::clouds(), Sampling::Tiled)?);
+            self.clouds = Some(upload_data(gpu, &texture::clouds())?);
         }
         for pattern in batches.iter().map(|batch| batch.kind.pattern) {
             if !self.patterns.contains_key(&pattern) {
@@ -113,12 +105,12 @@ impl ScenePass {
         Ok(())
     }
 
-    /// Returns the scene's light, ready to sample. The view, the shadows and the instances must be bound.
-    pub(super) fn record(&self, gpu: &Recording<'_>, batches: &[Batch]) -> &Texture {
-        let (commands, targets) = (gpu.commands, self.targets.as_ref().expect(PREPARED));
-        let (light, depth) = (targets.light.resource.get(), targets.depth.get());
+    /// Returns the scene's light and depth, ready to sample. The view, shadows and instances must be bound.
+    pub(super) fn record(&self, gpu: &Recording<'_>, batches: &[Batch]) -> [&Texture; 2] {
+        let targets = [&self.light, &self.depth].map(|target| target.as_ref().expect(PREPARED));
+        let (commands, [light, depth]) = (gpu.commands, targets.map(|target| target.resource.get()));
         commands.discard(light, Use::Sampled, Use::ColorTarget);
-        commands.discard(depth, Use::DepthTarget, Use::DepthTarget);
+        commands.discard(depth, Use::Sampled, Use::DepthTarget);
         commands.pass(Some(light), Some(depth), false, || {
             batches.iter().for_each(|batch| self.draw(gpu, batch));
             commands.pipeline(&self.sky);
@@ -127,7 +119,8 @@ impl ScenePass {
             commands.cover_viewport();
         });
         commands.transition(light, Use::ColorTarget, Use::Sampled);
-        &targets.light
+        commands.transition(depth, Use::DepthTarget, Use::Sampled);
+        targets
     }
 
     fn draw(&self, gpu: &Recording<'_>, batch: &Batch) {
@@ -154,10 +147,10 @@ fn generate(gpu: &mut Preparing<'_>, pattern: Pattern) -> Result<Option<PatternT
         Pattern::Stone => texture::stone(),
         Pattern::Bricks => texture::bricks(),
     };
-    let texture = upload_data(gpu, &surface.texels, Sampling::Tiled)?;
+    let texture = upload_data(gpu, &surface.texels)?;
     Ok(Some(PatternTexture { texture, repeats: surface.tile_size.map_or(0.0, f32::recip) }))
 }
 
-fn upload_data(gpu: &mut Preparing<'_>, image: &Image, sampling: Sampling) -> Result<Texture> {
-    gpu.resources.upload(gpu.layouts, image.size(), vk::Format::R8G8B8A8_UNORM, image.bytes(), sampling)
+fn upload_data(gpu: &mut Preparing<'_>, image: &Image) -> Result<Texture> {
+    gpu.resources.upload(gpu.layouts, image.size(), Format::R8G8B8A8_UNORM, image.bytes(), Sampling::Tiled)
 }

@@ -36,7 +36,7 @@ impl ShadowPass {
     pub(super) fn new(layouts: &Layouts, quality: Quality) -> Result<Self> {
         let desc =
             PipelineDesc { shader: shader!("caster"), streams: STREAMS, depth: true, ..Default::default() };
-        let map = ImageDesc::target([2 * quality.pick(1024, 2048); 2], DEPTH_FORMAT, 1);
+        let map = ImageDesc::target([2 * quality.pick(768, 2048); 2], DEPTH_FORMAT, 1);
         let map = layouts.texture(GpuImage::new(layouts.device(), map)?, Sampling::Shadow)?;
         Ok(Self { pipeline: Pipeline::new(layouts, desc)?, map })
     }

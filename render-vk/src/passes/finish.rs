@@ -1,29 +1,28 @@
-//! Resolves the scene's samples and tone maps them, straight into the finished picture.
+//! Brings the scene into the finished picture: resolved and tone mapped at full quality, and
+//! stretched to size at fast quality.
 
 use ash::vk;
 
 use super::Recording;
 use crate::frame::Pixels;
 use crate::gpu::{Layouts, Pipeline, PipelineDesc, shader};
-use crate::resources::Texture;
 use crate::{Quality, Result};
 
-pub(super) struct TonePass {
+pub(super) struct FinishPass {
     pipeline: Pipeline,
 }
 
-impl TonePass {
+impl FinishPass {
     pub(super) fn new(layouts: &Layouts, quality: Quality, format: vk::Format) -> Result<Self> {
-        let shader = quality.pick(shader!("tone_fast"), shader!("tone_full"));
+        let shader = quality.pick(shader!("upscale"), shader!("resolve"));
         let desc = PipelineDesc { shader, color: Some((c"fragment", format)), ..Default::default() };
         Ok(Self { pipeline: Pipeline::new(layouts, desc)? })
     }
 
-    pub(super) fn record(&self, gpu: &Recording<'_>, light: &Texture, area: Pixels, exposure: f32) {
+    /// The scene's light must be bound, and its occlusion if it has any.
+    pub(super) fn record(&self, gpu: &Recording<'_>, area: Pixels) {
         gpu.commands.pipeline(&self.pipeline);
         gpu.commands.viewport(area);
-        gpu.commands.bind(gpu.layouts, 1, light);
-        gpu.commands.constants(gpu.layouts, &[area.origin[0] as f32, area.origin[1] as f32, exposure, 0.0]);
         gpu.commands.cover_viewport();
     }
 }

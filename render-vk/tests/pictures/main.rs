@@ -1,0 +1,10 @@
+//! Draws small scenes with validation on, and compares their colours with what they should be.
+//! These tests need a Vulkan driver and the validation layer, and fail without them.
+
+mod lifetime;
+mod lighting;
+mod overlay;
+mod shadows;
+mod stage;
+mod startup;
+mod surfaces;

@@ -1,0 +1,143 @@
+//! The scene builder that the tests share.
+
+use glam::{Mat4, Quat, Vec3};
+use wirework_assets::{Image, Mesh};
+use wirework_render_vk::{
+    Camera, Canvas, Color, Frame, Instance, Material, MeshId, Options, Quality, Rect, Renderer, Sky,
+    Validation,
+};
+
+pub(crate) const SIZE: [u32; 2] = [192, 128];
+pub(crate) const QUALITIES: [Quality; 2] = [Quality::Fast, Quality::Full];
+
+pub(crate) struct Stage {
+    pub(crate) renderer: Renderer,
+    pub(crate) camera: Camera,
+    pub(crate) sky: Sky,
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) viewport: Option<Rect>,
+    pub(crate) canvas: Canvas,
+    pub(crate) cube: MeshId,
+    pub(crate) sphere: MeshId,
+    /// Last, so that it also hears the renderer being destroyed.
+    _silence: Silence,
+}
+
+/// Fails the test if the validation layer has said anything.
+struct Silence(Validation);
+
+impl Drop for Silence {
+    fn drop(&mut self) {
+        let messages = self.0.take_messages();
+        assert!(messages.is_empty() || std::thread::panicking(), "{messages:#?}");
+    }
+}
+
+impl Stage {
+    /// An empty scene with no clouds, seen from 5 m along +Z.
+    pub(crate) fn new(quality: Quality) -> Self {
+        let options = Options { validate: true, quality: Some(quality), ..Options::default() };
+        let mut renderer = Renderer::offscreen(SIZE, options).unwrap_or_else(|error| panic!("{error}"));
+        Self {
+            camera: Camera::looking_at(Vec3::Z * 5.0, Vec3::ZERO),
+            sky: Sky { clouds: 0.0, ..Sky::default() },
+            instances: Vec::new(),
+            viewport: None,
+            canvas: Canvas::new(),
+            cube: renderer.add_mesh(&Mesh::cube()).unwrap(),
+            sphere: renderer.add_mesh(&Mesh::sphere()).unwrap(),
+            _silence: Silence(renderer.validation().unwrap()),
+            renderer,
+        }
+    }
+
+    pub(crate) fn add(&mut self, mesh: MeshId, at: Vec3, scale: Vec3, material: Material) -> &mut Instance {
+        let transform = Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, at);
+        self.instances.push_mut(Instance { mesh, transform, material, seed: 0 })
+    }
+
+    pub(crate) fn add_box(&mut self, at: Vec3, size: Vec3, material: Material) -> &mut Instance {
+        self.add(self.cube, at, size, material)
+    }
+
+    /// A floor whose top is at height 0.
+    pub(crate) fn add_floor(&mut self, material: Material) {
+        self.add_box(Vec3::Y * -0.5, Vec3::new(2000.0, 1.0, 2000.0), material);
+    }
+
+    pub(crate) fn with_frame<T>(&mut self, act: impl FnOnce(&mut Renderer, &Frame<'_>) -> T) -> T {
+        let Self { camera, sky, viewport, .. } = *self;
+        act(
+            &mut self.renderer,
+            &Frame { camera, sky, viewport, instances: &self.instances, overlay: Some(&self.canvas) },
+        )
+    }
+
+    pub(crate) fn draw(&mut self) {
+        self.with_frame(Renderer::draw).unwrap();
+    }
+
+    pub(crate) fn shoot(&mut self) -> Shot {
+        Shot { image: self.with_frame(Renderer::capture).unwrap(), camera: self.camera }
+    }
+}
+
+pub(crate) struct Shot {
+    pub(crate) image: Image,
+    camera: Camera,
+}
+
+impl Shot {
+    pub(crate) fn pixel(&self, x: u32, y: u32) -> [i32; 3] {
+        let [red, green, blue, alpha] = self.image.pixel(x, y);
+        assert_eq!(alpha, 255);
+        [red, green, blue].map(i32::from)
+    }
+
+    /// The colour where a point in the world appears.
+    pub(crate) fn at(&self, point: Vec3) -> [i32; 3] {
+        let pixel = self.camera.project(point, self.image.size()).expect("the point is in front");
+        assert!(pixel.min_element() >= 0.0, "{point} is out of view");
+        self.pixel(pixel.x as u32, pixel.y as u32)
+    }
+
+    pub(crate) fn pixels(&self) -> impl Iterator<Item = [i32; 3]> {
+        let [width, height] = self.image.size();
+        (0..width * height).map(move |at| self.pixel(at % width, at / width))
+    }
+}
+
+pub(crate) fn matt(rgb: u32) -> Material {
+    Material { color: Color::hex(rgb), roughness: 1.0, ..Material::default() }
+}
+
+/// No sun or haze, and the same light from every direction.
+pub(crate) fn even_sky(light: f32) -> Sky {
+    let grey = Color::linear(light, light, light);
+    let (haze_distance, ground) = (f32::INFINITY, Color::WHITE);
+    Sky {
+        sun_strength: 0.0,
+        zenith: grey,
+        horizon: grey,
+        ground,
+        haze_distance,
+        clouds: 0.0,
+        ..Sky::default()
+    }
+}
+
+/// The largest difference in any channel.
+pub(crate) fn gap(a: [i32; 3], b: [i32; 3]) -> i32 {
+    (0..3).map(|channel| (a[channel] - b[channel]).abs()).max().unwrap()
+}
+
+/// The largest value less the smallest.
+pub(crate) fn spread(values: impl IntoIterator<Item = i32>) -> i32 {
+    let values: Vec<_> = values.into_iter().collect();
+    values.iter().max().unwrap() - values.iter().min().unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_near(found: [i32; 3], expected: [i32; 3], tolerance: i32) {
+    assert!(gap(found, expected) <= tolerance, "{found:?} is not within {tolerance} of {expected:?}");
+}
