@@ -98,8 +98,8 @@ pub(crate) struct Body {
     pub place: Place,
     pub velocity: Vec3,
     pub angular_velocity: Vec3,
-    /// The most that turning can move the surface in this step, in metres.
-    pub turn_reach: f32,
+    /// How far its surface may leave a straight path in this step, by turning or being hit, in metres.
+    pub stray: f32,
     pub shape: Shape,
     pub motion: Motion,
     pub trigger: bool,
@@ -138,7 +138,7 @@ impl Body {
             place: Place { position, radius: def.shape.outer_radius(), rotation },
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
-            turn_reach: 0.0,
+            stray: 0.0,
             shape: def.shape,
             motion: def.motion,
             trigger: def.trigger,
@@ -175,7 +175,7 @@ impl Body {
         self.target.map(Pose::checked).transpose()?;
         check_vector("velocity", self.velocity, MAX_SPEED)?;
         check_vector("angular velocity", self.angular_velocity, MAX_SPIN)?;
-        let derived = [self.turn_reach, self.rest_time, self.inverse_mass, self.place.radius];
+        let derived = [self.stray, self.rest_time, self.inverse_mass, self.place.radius];
         let sound = |value: f32| value.is_finite() && value >= 0.0;
         ensure(
             derived.into_iter().chain(self.inverse_inertia.to_array()).all(sound),

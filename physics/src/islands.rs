@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::body::Bodies;
+use crate::body::{Bodies, Body};
 use crate::contact::Contacts;
 
 /// A body is at rest while no point of it moves faster than this, in m/s.
@@ -27,6 +27,16 @@ impl Islands {
     pub(crate) fn queue_neighbours(&mut self, slot: u32, bodies: &Bodies, contacts: &Contacts) {
         let solid = contacts.edges(slot).iter().filter(|edge| contacts.pairs[edge.contact as usize].solid);
         self.queue.extend(solid.map(|edge| edge.other).filter(|&other| bodies[other].is_dynamic()));
+    }
+
+    /// Queues a sleeper that something awake touches, and the rider of a platform however slowly that moves.
+    #[inline]
+    pub(crate) fn queue_disturbed(&mut self, slots: [u32; 2], bodies: [&Body; 2], awake: [bool; 2]) {
+        for (this, other) in [(0, 1), (1, 0)] {
+            if awake[other] && !(awake[this] && bodies[other].is_dynamic()) && bodies[this].is_dynamic() {
+                self.queue.push(slots[this]);
+            }
+        }
     }
 
     /// Wakes the queued bodies and their islands, and starts their wait for sleep again.
@@ -66,7 +76,7 @@ impl Islands {
         for slot in self.queue.drain(..) {
             bodies.awake.remove(slot);
             let body = &mut bodies[slot];
-            (body.velocity, body.angular_velocity, body.turn_reach) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+            (body.velocity, body.angular_velocity, body.stray) = (Vec3::ZERO, Vec3::ZERO, 0.0);
         }
     }
 

@@ -32,6 +32,7 @@ mod narrow_phase;
 mod pose;
 mod ray;
 mod shape;
+mod shove;
 mod slot_set;
 mod solver;
 mod step;

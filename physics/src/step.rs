@@ -7,8 +7,9 @@ use crate::broad_phase::Bounds;
 use crate::error::{MAX_SPEED, MAX_SPIN, limited};
 use crate::islands::{Islands, REST_SPEED};
 use crate::narrow_phase::{Approach, MARGIN, NarrowPhase};
+use crate::shove::{SHOVE_SHARE, Shoves};
 use crate::solver::Solver;
-use crate::{ContactEvent, World};
+use crate::{ContactEvent, ContactKind, World};
 
 /// The shortest and longest step, in seconds.
 const STEPS: (f32, f32) = (1e-5, 0.1);
@@ -19,7 +20,8 @@ const TRIGGER_EXIT: f32 = 0.005;
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub islands: Islands,
-    narrow_phase: NarrowPhase,
+    pub narrow_phase: NarrowPhase,
+    pub shoves: Shoves,
     solver: Solver,
     parted: Vec<u32>,
 }
@@ -43,13 +45,14 @@ impl World {
             self.predict(dt);
             self.find_pairs();
             self.update_contacts(dt);
+            self.foresee_shoves(dt);
             self.solve(dt);
             self.move_bodies(dt);
             if self.settings.sleeping {
                 self.scratch.islands.sleep_rested(&mut self.bodies, &self.contacts);
             }
             // Within a step, a pair can part and then meet, but not the reverse.
-            self.events.sort_unstable_by_key(|event| (event.bodies, event.kind == crate::ContactKind::Began));
+            self.events.sort_unstable_by_key(|event| (event.bodies, event.kind == ContactKind::Began));
         }
     }
 
@@ -59,13 +62,12 @@ impl World {
             if body.motion == Motion::Kinematic {
                 steer(body, dt);
             }
-            body.turn_reach = (body.angular_velocity.length() * dt).min(1.0) * body.shape.swing();
-            let travel = body.velocity * dt;
-            self.broad_phase.cover(slot, bounds(body).swept(travel).padded(body.turn_reach), ahead(travel));
+            body.stray = (body.angular_velocity.length() * dt).min(1.0) * body.shape.swing();
+            self.broad_phase.cover(slot, path_bounds(body, dt), ahead(body.velocity * dt));
         });
     }
 
-    fn find_pairs(&mut self) {
+    pub(crate) fn find_pairs(&mut self) {
         let Self { broad_phase, bodies, contacts, .. } = self;
         broad_phase.find_neighbours(self.lanes, |slot, others| {
             others.retain(|&other| !contacts.are_paired(slot, other) && bodies[slot].meets(&bodies[other]));
@@ -77,7 +79,7 @@ impl World {
     /// Updates manifolds and triggers, drops pairs that have drifted apart, and wakes what is being touched.
     fn update_contacts(&mut self, dt: f32) {
         let Self { broad_phase, bodies, contacts, events, .. } = self;
-        let Scratch { islands, narrow_phase, parted, .. } = &mut self.scratch;
+        let Scratch { islands, narrow_phase, shoves, parted, .. } = &mut self.scratch;
         contacts.active.retain(|slot| {
             let contact = &mut contacts.pairs[slot as usize];
             let ends = contact.bodies;
@@ -89,24 +91,20 @@ impl World {
             let approach = Approach::new(a, b, dt);
             if !approach.leaves_unchanged(contact, b.place.radius) {
                 narrow_phase.update(contact, &mut contacts.manifolds[slot as usize], [a, b], &approach);
-                if contact.touching && contact.gap >= if contact.trigger { TRIGGER_EXIT } else { MARGIN } {
-                    contact.touching = false;
-                    events.push(ContactEvent::ended(contact, bodies));
-                } else if contact.trigger && !contact.touching && contact.gap < 0.0 {
+                if contact.trigger && !contact.touching && contact.gap < 0.0 {
                     contact.touching = true;
                     events.push(ContactEvent::entered(contact, &narrow_phase.patch, bodies));
                 }
             }
+            if contact.touching && contact.gap >= if contact.trigger { TRIGGER_EXIT } else { MARGIN } {
+                contact.touching = false;
+                events.push(ContactEvent::ended(contact, bodies));
+            }
             let awake = ends.map(|body| bodies.awake.contains(body));
             if contact.solid {
-                // A moving platform keeps its riders awake, however slowly it goes.
-                let disturbs =
-                    |by: &Body, by_awake: bool, awake: bool| by_awake && !(awake && by.is_dynamic());
-                if b.is_dynamic() && disturbs(a, awake[0], awake[1]) {
-                    islands.queue.push(ends[1]);
-                }
-                if a.is_dynamic() && disturbs(b, awake[1], awake[0]) {
-                    islands.queue.push(ends[0]);
+                islands.queue_disturbed(ends, [a, b], awake);
+                if approach.reach > SHOVE_SHARE * b.place.radius {
+                    shoves.hits.push(slot);
                 }
             }
             awake != [false; 2]
@@ -149,9 +147,17 @@ pub(crate) fn bounds(body: &Body) -> Bounds {
     Bounds::around(body.place.position, body.shape.half_bounds(body.place.rotation) + 0.5 * MARGIN)
 }
 
+/// The same, over all that the body may do in a step.
+#[inline]
+pub(crate) fn path_bounds(body: &Body, dt: f32) -> Bounds {
+    bounds(body).swept(body.velocity * dt).padded(body.stray)
+}
+
 /// The further travel that a new box allows for, so that a moving body need not replace it every step.
 fn ahead(travel: Vec3) -> Vec3 {
-    limited(travel * 2.0, 0.25)
+    /// In metres. More would pair a fast body with many that it never meets.
+    const MOST: f32 = 0.25;
+    limited(travel * 2.0, MOST)
 }
 
 /// Derives a kinematic body's velocity from its target.

@@ -154,3 +154,61 @@ impl Polygon {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use glam::Quat;
+    use parry3d::query::PointQuery;
+    use parry3d::shape::Cuboid;
+
+    use super::super::general;
+    use super::*;
+    use crate::Shape;
+
+    const MARGIN: f32 = 0.02;
+
+    /// Two boxes, pushed together until they overlap by up to 3 cm. Half the pairs are nearly aligned.
+    fn overlapping_pair(rng: &mut Rng) -> (Vec3, Vec3, Pose) {
+        let (tilt, depth) = (if rng.bool() { 3.0 } else { 0.05 }, 0.002 + 0.028 * rng.f32());
+        let mut vector = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
+        let (a, b, rotation) =
+            (vector() * 0.4 + 0.6, vector() * 0.4 + 0.6, Quat::from_scaled_axis(vector() * tilt));
+        let (way, shapes) = (vector().normalize(), [a, b].map(|half_extents| Shape::Box { half_extents }));
+        let impact =
+            general::sweep(&shapes[0], &shapes[1], Pose { position: way * 4.0, rotation }, way * -4.0);
+        (a, b, Pose { position: way * (4.0 - 4.0 * impact.unwrap() - depth), rotation })
+    }
+
+    #[test]
+    fn depth_normal_and_points_are_parrys() {
+        let (mut rng, mut ours, mut parrys) = (Rng::with_seed(1), Patch::default(), Patch::default());
+        let mut compared = 0;
+        for _ in 0..5000 {
+            let (a, b, pose) = overlapping_pair(&mut rng);
+            let shapes = [a, b].map(|half_extents| Shape::Box { half_extents });
+            collide(a, b, pose, MARGIN, MARGIN, &mut ours);
+            general::collide(&shapes[0], &shapes[1], pose, MARGIN, &mut general::Buffer::new(), &mut parrys);
+            assert!((ours.gap - parrys.gap).abs() < 2.1 * PREFERENCE, "{a} {b} {pose:?}");
+            for point in ours.points() {
+                let half = ours.normal * (0.5 * point.gap);
+                let off_a = Cuboid::new(a).distance_to_local_point(point.position - half, false);
+                let off_b = Cuboid::new(b).distance_to_point(&pose.to_parry(), point.position + half, false);
+                assert!(off_a.abs().max(off_b.abs()) < 2e-3, "{a} {b} {pose:?}");
+            }
+            // Where two axes tie within `PREFERENCE`, either is right.
+            if ours.normal.distance(parrys.normal) < 1e-4 && !ours.points().is_empty() {
+                compared += 1;
+                for (these, those) in [(&ours, &parrys), (&parrys, &ours)] {
+                    for point in these.points().iter().filter(|point| point.gap < 0.0) {
+                        let strays = |other: &&Point| other.position.distance(point.position) > 0.002;
+                        let on_line = |other: &&Point| (other.gap - point.gap).abs() > 0.002;
+                        let mut others = those.points().iter();
+                        assert!(!others.all(|other| strays(&other) && on_line(&other)), "{a} {b} {pose:?}");
+                    }
+                }
+            }
+        }
+        assert!(compared > 4500, "{compared}");
+    }
+}

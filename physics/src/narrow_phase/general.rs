@@ -46,20 +46,11 @@ pub(super) fn collide(
     }
 }
 
-/// Where a moving shape first meets another.
-pub(super) struct Impact {
-    /// The share of the travel that comes before it.
-    pub time: f32,
-    pub position: Vec3,
-    pub normal: Vec3,
-}
-
-/// Moves `b` from `relative` along `travel`, both in `a`'s frame, without turning it.
-pub(super) fn sweep(a: &Shape, b: &Shape, relative: Pose, travel: Vec3) -> Option<Impact> {
+/// The share of `travel` after which `b`, starting at `relative` and not turning, first meets `a`.
+pub(super) fn sweep(a: &Shape, b: &Shape, relative: Pose, travel: Vec3) -> Option<f32> {
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let pose = relative.to_parry();
     let hit =
         a.with_parry(|a| b.with_parry(|b| DefaultQueryDispatcher.cast_shapes(&pose, travel, a, b, options)));
-    let hit = hit.ok()??;
-    Some(Impact { time: hit.time_of_impact, position: hit.witness1, normal: hit.normal1.try_normalize()? })
+    Some(hit.ok()??.time_of_impact)
 }

@@ -11,7 +11,6 @@ use crate::contact::Contact;
 use crate::manifold::Manifold;
 use crate::{Pose, Shape};
 pub(crate) use patch::Patch;
-use patch::Point;
 
 /// Surfaces closer than this many metres get contact points even at rest, so that the solver can stop them
 /// before they meet. Bodies that touched have parted once they are farther apart.
@@ -34,22 +33,17 @@ pub(crate) struct Approach {
     relative: Pose,
     /// How far B will go against A, in the world's frame.
     travel: Vec3,
-    /// The gap that turning alone could close.
-    turn_reach: f32,
-    /// The gap that turning and travel could close.
-    reach: f32,
+    /// The gap that could close with no travel.
+    stray: f32,
+    /// The gap that could close in all.
+    pub reach: f32,
 }
 
 impl Approach {
     #[inline]
     pub(crate) fn new(a: &Body, b: &Body, dt: f32) -> Self {
-        let (travel, turn_reach) = ((b.velocity - a.velocity) * dt, a.turn_reach + b.turn_reach);
-        Self {
-            relative: a.pose().relative(b.pose()),
-            travel,
-            turn_reach,
-            reach: travel.length() + turn_reach,
-        }
+        let (travel, stray) = ((b.velocity - a.velocity) * dt, a.stray + b.stray);
+        Self { relative: a.pose().relative(b.pose()), travel, stray, reach: travel.length() + stray }
     }
 
     /// Whether the last comparison of the shapes still stands. `radius` is B's.
@@ -72,14 +66,14 @@ impl NarrowPhase {
         [a, b]: [&Body; 2],
         approach: &Approach,
     ) {
-        let (near, margin) = (MARGIN + approach.turn_reach, MARGIN + approach.reach);
+        let (near, margin) = (MARGIN + approach.stray, MARGIN + approach.reach);
         let mut found_at = approach.relative;
         self.collide(&a.shape, &b.shape, found_at, near, margin);
         let gap = self.patch.gap;
         // A round shape's points move as it rolls, so only flat sides can keep theirs.
         let flat = matches!((&a.shape, &b.shape), (Shape::Box { .. }, Shape::Box { .. })) && !contact.trigger;
         contact.tolerance =
-            if flat && gap <= near { (RECYCLE_SHARE * b.place.radius).min(RECYCLE_LIMIT) } else { -1.0 };
+            if flat && gap < MARGIN { (RECYCLE_SHARE * b.place.radius).min(RECYCLE_LIMIT) } else { -1.0 };
         (contact.relative, contact.gap) = (found_at, gap);
         if contact.trigger {
             return;
@@ -104,14 +98,15 @@ impl NarrowPhase {
     fn look_ahead(&mut self, a: &Shape, b: &Shape, relative: &mut Pose, travel: Vec3, margin: f32) {
         let (normal, gap) = (self.patch.normal, self.patch.gap);
         let closes = gap > 0.0 && gap + travel.dot(normal) < 0.0;
-        let Some(impact) = closes.then(|| general::sweep(a, b, *relative, travel)).flatten() else {
+        let Some(time) = closes.then(|| general::sweep(a, b, *relative, travel)).flatten() else {
             return self.patch.start(normal, gap);
         };
-        relative.position += travel * impact.time;
+        relative.position += travel * time;
         self.collide(a, b, *relative, margin, margin);
         if self.patch.points().is_empty() {
-            self.patch.start(impact.normal, 0.0);
-            self.patch.push(Point { position: impact.position, gap: 0.0 });
+            // Boxes that meet edge to edge show only a little later whether they hit or slide past.
+            relative.position += travel.clamp_length_max(MARGIN);
+            self.collide(a, b, *relative, margin, margin);
         }
     }
 

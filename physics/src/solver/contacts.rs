@@ -21,8 +21,12 @@ use crate::body::Bodies;
 use crate::lanes::{Rotation, Symmetric, Vector, Wide};
 use crate::manifold::{MAX_POINTS, Manifold};
 
-/// Sweeps over a manifold's points when it bounces. They start cold, and a flat landing must leave level.
+/// Sweeps over a manifold's points in each pass. One favours the last point, which sets towers swaying.
+const SWEEPS: usize = 2;
+/// The same when it bounces. They start cold, and a flat landing must leave level.
 const BOUNCE_SWEEPS: usize = 8;
+/// Points that end a step within this many metres bounce together. A hit leaves even a flat side a little askew.
+const BOUNCE_GAP: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -49,6 +53,12 @@ impl<F: Wide> Point<F> {
     fn push(&self, impulse: F, u: &mut Vector<F>, total: &mut Vector<F>) {
         *u = *u + self.response * impulse;
         *total = *total + Vector::new(impulse, self.x * impulse, self.y * impulse);
+    }
+
+    #[inline(always)]
+    fn set_impulse(&mut self, impulse: F, u: &mut Vector<F>, total: &mut Vector<F>) {
+        self.push(impulse - self.impulse, u, total);
+        self.impulse = impulse;
     }
 }
 
@@ -246,14 +256,18 @@ impl<F: Wide> Batch<F> {
         let mut pair = gather::<F>(&motions.velocity, entries);
         let (mut u, mut total) = (self.opening(&pair), Vector::splat(Vec3::ZERO));
         let (zero, one) = (F::zero(), F::splat(1.0));
-        for point in &mut self.points {
+        let (mut allowed, mut share) = ([zero; MAX_POINTS], [zero; MAX_POINTS]);
+        for (i, point) in self.points.iter().enumerate() {
             let gap = point.gap + point.opening(self.moved);
             let spring = (gap * F::splat(soft.push_rate)).max(F::splat(-MAX_PUSH_SPEED));
-            let allowed = gap.if_above(zero, gap * F::splat(soft.substep_rate), spring);
-            let share = gap.if_above(zero, one, F::splat(soft.rigidity));
-            let impulse = ((point.impulse - point.mass * (point.opening(u) + allowed)) * share).max(zero);
-            point.push(impulse - point.impulse, &mut u, &mut total);
-            point.impulse = impulse;
+            allowed[i] = gap.if_above(zero, gap * F::splat(soft.substep_rate), spring);
+            share[i] = gap.if_above(zero, one, F::splat(soft.rigidity));
+        }
+        for _ in 0..SWEEPS {
+            for (i, point) in self.points.iter_mut().enumerate() {
+                let rigid = (point.impulse - point.mass * allowed[i]) - point.mass * point.opening(u);
+                point.set_impulse((rigid * share[i]).max(zero), &mut u, &mut total);
+            }
         }
         self.peak = self.peak.max(self.load());
         self.apply_total(&mut pair, total);
@@ -261,20 +275,24 @@ impl<F: Wide> Batch<F> {
     }
 
     /// The pass after bodies have moved: takes back the speed that the springs gave, and applies friction.
-    /// Points more than `horizon` apart are let go.
+    /// Points more than `horizon` apart are left as they are.
     #[inline(always)]
     pub(super) fn relax(&mut self, entries: &[Entry], motions: &mut Motions, soft: &Softness, horizon: f32) {
         self.moved = self.opening(&gather(&motions.travel, entries));
         let mut pair = gather::<F>(&motions.velocity, entries);
         let (mut u, mut total) = (self.opening(&pair), Vector::splat(Vec3::ZERO));
         let zero = F::zero();
-        for point in self.points.iter_mut().rev() {
+        let (mut allowed, mut mass) = ([zero; MAX_POINTS], [zero; MAX_POINTS]);
+        for (i, point) in self.points.iter().enumerate() {
             let gap = point.gap + point.opening(self.moved);
-            let allowed = gap.max(zero) * F::splat(soft.substep_rate);
-            let mass = gap.if_above(F::splat(horizon), zero, point.mass);
-            let impulse = (point.impulse - mass * (point.opening(u) + allowed)).max(zero);
-            point.push(impulse - point.impulse, &mut u, &mut total);
-            point.impulse = impulse;
+            allowed[i] = gap.max(zero) * F::splat(soft.substep_rate);
+            mass[i] = gap.if_above(F::splat(horizon), zero, point.mass);
+        }
+        for _ in 0..SWEEPS {
+            for (i, point) in self.points.iter_mut().enumerate().rev() {
+                let rigid = (point.impulse - mass[i] * allowed[i]) - mass[i] * point.opening(u);
+                point.set_impulse(rigid.max(zero), &mut u, &mut total);
+            }
         }
         self.peak = self.peak.max(self.load());
         self.apply_total(&mut pair, total);
@@ -328,7 +346,7 @@ impl<F: Wide> Batch<F> {
             // It went on falling across the gap before it hit.
             let closing = zero - point.opening(before);
             let at_impact = (closing * closing + (pull + pull) * point.gap.max(zero)).max(zero).sqrt();
-            let hit = (point.gap + point.opening(self.moved)).if_above(F::splat(TOUCH), zero, closing);
+            let hit = (point.gap + point.opening(self.moved)).if_above(F::splat(BOUNCE_GAP), zero, closing);
             *speed = hit.if_above(F::splat(BOUNCE_SPEED), bounce * at_impact, zero);
             fastest = fastest.max(*speed);
         }

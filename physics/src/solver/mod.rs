@@ -17,10 +17,10 @@ use colouring::{Colouring, Entry};
 use contacts::Batch;
 use motion::Motions;
 
-/// Short steps converge on a stack better than more passes over a long one.
-const SUBSTEPS: usize = 4;
-/// The natural frequency of an overlapping point, in cycles a substep.
-const CONTACT_FREQUENCY: f32 = 0.25;
+/// Stiffness grows with the square of this. With fewer than six, a tower of 30 buckles under its own weight.
+const SUBSTEPS: usize = 6;
+/// The natural frequency of an overlapping point, in cycles a substep. Above 0.25, stacks begin to shiver.
+const CONTACT_FREQUENCY: f32 = 0.24;
 /// Far over critical, so that an overlap eases apart and never rings.
 const CONTACT_DAMPING_RATIO: f32 = 10.0;
 /// The fastest that an overlap is pushed apart, in m/s.

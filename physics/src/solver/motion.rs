@@ -159,8 +159,9 @@ impl Motions {
         let rotation = turned(body.place.rotation, turn);
         let pose = body.target.take().unwrap_or(Pose { position, rotation });
         body.set_pose(pose);
-        body.velocity = if position == free { limited(linear, MAX_SPEED) } else { Vec3::ZERO };
-        body.angular_velocity = limited(angular, MAX_SPIN);
+        let inside = free.abs().max_element() < WORLD_LIMIT;
+        body.velocity = if inside { limited(linear, MAX_SPEED) } else { Vec3::ZERO };
+        body.angular_velocity = if inside { limited(angular, MAX_SPIN) } else { Vec3::ZERO };
         distance
     }
 }

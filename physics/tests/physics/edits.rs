@@ -1,0 +1,93 @@
+//! Bad input and stale handles.
+
+use glam::{Quat, Vec3};
+use wirework_physics::{BodyDef, Error, MAX_SPEED, Pose, Shape, WORLD_LIMIT, World};
+
+use crate::scene::*;
+
+#[test]
+fn bad_values_are_named_and_change_nothing() {
+    let mut scene = Scene::on_floor();
+    let id = scene.tower(1)[0];
+    scene.run(60);
+    let (before, plain) = (scene.hash(), BodyDef::default);
+    let refused = |what: &str, result: Result<(), Error>| {
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains(what), "{message}");
+    };
+    for bad in [f32::NAN, f32::INFINITY, -1e20] {
+        let (vector, rotation) = (Vec3::new(0.0, bad, 0.0), Quat::from_xyzw(bad, 0.0, 0.0, 1.0));
+        for (what, def) in [
+            ("half extent", BodyDef { shape: Shape::Box { half_extents: Vec3::ONE + vector }, ..plain() }),
+            ("radius", ball(bad, 0.0, 0.0, 0.0)),
+            ("radius", ball(0.0, 0.0, 0.0, 0.0)),
+            ("mass", ball(9e4, 0.0, 0.0, 0.0)),
+            ("half height", BodyDef { shape: Shape::Capsule { radius: 1.0, half_height: bad }, ..plain() }),
+            ("position", cube(0.0, 0.0, bad)),
+            ("rotation", BodyDef { pose: Pose { rotation, ..Pose::default() }, ..plain() }),
+            ("velocity", BodyDef { velocity: vector, ..plain() }),
+            ("angular velocity", BodyDef { angular_velocity: vector, ..plain() }),
+            ("density", BodyDef { density: bad, ..plain() }),
+            ("friction", BodyDef { friction: bad, ..plain() }),
+            ("bounce", BodyDef { bounce: bad, ..plain() }),
+            ("linear damping", BodyDef { linear_damping: bad, ..plain() }),
+            ("angular damping", BodyDef { angular_damping: bad, ..plain() }),
+            ("gravity scale", BodyDef { gravity_scale: bad, ..plain() }),
+        ] {
+            refused(what, scene.add(&def).map(drop));
+            refused(what, scene.redefine(id, &def));
+        }
+        refused("position", scene.teleport(id, Pose::at(vector)));
+        refused("position", scene.move_to(id, Pose::at(vector)));
+        refused("velocity", scene.set_velocity(id, vector));
+        refused("angular velocity", scene.set_angular_velocity(id, vector));
+        refused("impulse", scene.apply_impulse(id, vector, None));
+        refused("point", scene.apply_impulse(id, Vec3::X, Some(vector)));
+        refused("gravity", scene.set_gravity(vector));
+    }
+    refused("kinematic", scene.move_to(id, Pose::default()));
+    [0.0, -1.0, f32::NAN].into_iter().for_each(|dt| scene.step(dt));
+    assert_eq!(scene.hash(), before);
+}
+
+#[test]
+fn a_handle_stays_stale_when_its_slot_is_reused() {
+    let mut scene = Scene::on_floor();
+    let old = scene.tower(1)[0];
+    scene.remove(old).unwrap();
+    let new = scene.tower(1)[0];
+    assert!(scene.body(old).is_none() && scene.get(new).user() == 2);
+    assert_eq!(scene.remove(old), Err(Error::NoSuchBody));
+    assert_eq!(World::default().set_velocity(new, Vec3::X), Err(Error::NoSuchBody));
+}
+
+#[test]
+fn a_runaway_body_stops_at_the_edge_of_the_world() {
+    let mut scene = Scene::new(Default::default());
+    let id = scene.put(cube(0.0, 2000.0 - WORLD_LIMIT, 0.0));
+    scene.apply_impulse(id, Vec3::Y * -1e12, Some(Vec3::X)).unwrap();
+    assert_eq!(scene.get(id).velocity().y, -MAX_SPEED);
+    scene.run(200);
+    assert_eq!(scene.position(id).y, -WORLD_LIMIT);
+    assert!(scene.get(id).is_asleep());
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_harmless() {
+    let mut scene = Scene::on_floor().with(ball(0.5, 0.0, 2.5, 0.0)).with(capsule(0.8, 1.0, 0.0));
+    scene.tower(2);
+    scene.run(10);
+    let bytes = postcard::to_stdvec(&scene.world).unwrap();
+    let mut refused = 0;
+    for (index, flip) in (0..bytes.len()).flat_map(|index| [(index, 0x01), (index, 0x40)]) {
+        let mut bytes = bytes.clone();
+        bytes[index] ^= flip;
+        let Ok(mut world) = postcard::from_bytes::<World>(&bytes) else { continue };
+        if world.validate().is_ok() {
+            (0..3).for_each(|_| world.step(DT));
+        } else {
+            refused += 1;
+        }
+    }
+    assert!(refused > 100);
+}

@@ -1,0 +1,10 @@
+//! The physics world, tested through its public interface against answers worked out by hand.
+
+mod determinism;
+mod edits;
+mod events;
+mod impacts;
+mod rays;
+mod scene;
+mod stacks;
+mod textbook;
