@@ -1,1 +1,55 @@
-//! Wirework's node graphs: model, text form, compiler and VM.
+//! Wirework's node graphs: the model, its `.wire` text, the checker and compiler, and the VM.
+//!
+//! The crate knows no game. A [`Library`] says which nodes there are, an [`Environment`] says which
+//! events, variables and components a graph can see, and a [`Host`] gives the VM its world.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use wirework_ecs::{Entity, Registry, Type, Value, World};
+//! use wirework_graph::{Environment, Library, Linked, Machine, compile, parse};
+//!
+//! let library = Library::<World>::gameplay();
+//! let mut environment = Environment::new(Arc::new(Registry::new()));
+//! let score = environment.add_variable("game.score", Type::Int, Value::Int(0));
+//!
+//! let graph = parse("on start { for n in 1..5 { game.score += n } }", library.catalog()).unwrap();
+//! let program = compile("sum.wire", &graph, library.catalog(), &environment).program.unwrap();
+//!
+//! let mut world = World::new(environment.registry().clone());
+//! let linked = Linked::new(vec![program], library.catalog(), &environment).unwrap();
+//! let mut machine = Machine::new(Arc::new(linked), 0);
+//! machine.attach(0, Entity::NONE, &[]).unwrap();
+//! machine.run(&library, &mut world);
+//! assert_eq!(machine.global(score), Value::Int(10));
+//! ```
+
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod bytecode;
+mod catalog;
+mod compile;
+mod diagnostic;
+mod environment;
+mod key;
+mod library;
+pub mod model;
+mod nodes;
+mod program;
+mod show;
+mod text;
+mod verify;
+mod vm;
+
+pub use catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
+pub use compile::{Compiled, compile, compile_expression};
+pub use diagnostic::{Diagnostic, Severity, Span, suggest};
+pub use environment::{Environment, Event, EventId, Global, GlobalId, choose};
+pub use library::{AnyList, Argument, Call, Library, Optional, Refusal, Shown, value_of};
+pub use nodes::{from_angles, to_angles};
+pub use program::{Program, Variable, VariableKind};
+pub use show::show;
+pub use text::{is_name, parse, parse_expression};
+pub use verify::{InvalidProgram, Linked};
+pub use vm::{
+    Fault, Host, InstanceId, InvalidSnapshot, Machine, MachineSnapshot, Progress, Recipient, TICKS_PER_SECOND,
+};

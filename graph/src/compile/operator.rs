@@ -1,0 +1,190 @@
+//! The types that operators take, and the instructions that they become.
+
+use wirework_ecs::Type;
+
+use super::value::is_floats;
+use super::{Compiler, Typed, article};
+use crate::bytecode::{Instruction, Reg};
+use crate::model::{Literal, NodeId, Operator, Source, pin};
+use crate::program::Trigger;
+
+macro_rules! binary {
+    ($name:ident) => {
+        |to, a, b| Instruction::$name { to, a, b }
+    };
+}
+
+type Binary = fn(Reg, Reg, Reg) -> Instruction;
+
+impl Compiler<'_> {
+    pub(super) fn negate(&mut self, id: NodeId) -> Option<Typed> {
+        let value = self.read(id, pin::VALUE, None)?;
+        let result = self.code.temporary(&value.ty);
+        let instruction = match value.ty {
+            Type::Int => Instruction::NegateInt { to: result.reg(), from: value.reg() },
+            Type::Float | Type::Vec2 | Type::Vec3 => {
+                Instruction::Negate { to: result.reg(), from: value.reg() }
+            }
+            ty => {
+                return self.error(
+                    id,
+                    format!("{} has no negative", article(&ty)),
+                    "`-` takes a number or a vector; `not` takes a bool",
+                );
+            }
+        };
+        self.code.emit(instruction);
+        Some(result)
+    }
+
+    pub(super) fn not(&mut self, id: NodeId) -> Option<Typed> {
+        let value = self.read_as(id, pin::VALUE, &Type::Bool)?;
+        let result = self.code.temporary(&Type::Bool);
+        self.code.emit(Instruction::Not { to: result.reg(), from: value.reg() });
+        Some(result)
+    }
+
+    pub(super) fn binary(&mut self, id: NodeId, operator: Operator) -> Option<Typed> {
+        if matches!(operator, Operator::And | Operator::Or) {
+            return self.logic(id, operator);
+        }
+        // The other side says what a literal means: `motion == "static"`.
+        let spelt = matches!(
+            self.graph[id].input(pin::A).map(|input| &input.source),
+            Some(Source::Literal(Literal::Text(_)))
+        );
+        let [first, second] = if spelt { [pin::B, pin::A] } else { [pin::A, pin::B] };
+        let first = self.read(id, first, None);
+        let wanted = first.as_ref().map(|first| {
+            if matches!(first.ty, Type::Vec2 | Type::Vec3) { Type::Float } else { first.ty.clone() }
+        });
+        let second = self.read(id, second, wanted.as_ref());
+        let (a, b) = if spelt { (second?, first?) } else { (first?, second?) };
+        self.operate(id, operator, a, b)
+    }
+
+    /// The right side is evaluated only if it decides the answer; but always in an action, whose latches
+    /// must see every change.
+    fn logic(&mut self, id: NodeId, operator: Operator) -> Option<Typed> {
+        let (result, decided) = (self.code.temporary(&Type::Bool), self.code.label());
+        let a = self.read_as(id, pin::A, &Type::Bool);
+        let eager = self.code.handler.trigger == Trigger::Action && !self.is_expression;
+        let early = eager.then(|| self.read_as(id, pin::B, &Type::Bool));
+        if let Some(a) = &a {
+            self.code.copy(&result, a);
+            let (condition, to) = (a.reg(), decided.into());
+            self.code.emit(if operator == Operator::And {
+                Instruction::JumpUnless { condition, to }
+            } else {
+                Instruction::JumpIf { condition, to }
+            });
+        }
+        let b = early.unwrap_or_else(|| self.perhaps(|compiler| compiler.read_as(id, pin::B, &Type::Bool)));
+        self.code.copy(&result, &b?);
+        self.code.place(decided);
+        a.map(|_| result)
+    }
+
+    /// Compiles code that may not run, whose values later code therefore cannot share.
+    fn perhaps(&mut self, inside: impl FnOnce(&mut Self) -> Option<Typed>) -> Option<Typed> {
+        let before = self.learnt.len();
+        let value = inside(self);
+        self.forget_since(before);
+        value
+    }
+
+    pub(super) fn select(&mut self, id: NodeId, wanted: Option<&Type>) -> Option<Typed> {
+        let [otherwise, chose_a, done] = [(); 3].map(|()| self.code.label());
+        let condition = self.read_as(id, pin::CONDITION, &Type::Bool)?.reg();
+        self.code.emit(Instruction::JumpUnless { condition, to: otherwise.into() });
+        let a = self.perhaps(|compiler| compiler.read(id, pin::A, wanted))?;
+        // The first side is copied last, when the second has settled the result's type.
+        self.code.emit(Instruction::Jump { to: chose_a.into() });
+        self.code.place(otherwise);
+        let b = self.perhaps(|compiler| compiler.read(id, pin::B, Some(&a.ty)))?;
+        let result =
+            self.code.temporary(if a.ty == Type::Int && b.ty == Type::Float { &b.ty } else { &a.ty });
+        let b = self.convert(id, pin::B, b, &result.ty)?;
+        self.code.copy(&result, &b);
+        self.code.emit(Instruction::Jump { to: done.into() });
+        self.code.place(chose_a);
+        let a = self.convert(id, pin::A, a, &result.ty)?;
+        self.code.copy(&result, &a);
+        self.code.place(done);
+        Some(result)
+    }
+
+    /// Any operator but `and` and `or`.
+    pub(super) fn operate(&mut self, id: NodeId, operator: Operator, a: Typed, b: Typed) -> Option<Typed> {
+        let names = [&a.ty, &b.ty].map(article);
+        let whole = a.ty == Type::Int && b.ty == Type::Int && operator != Operator::Divide;
+        let (a, b) = if whole { (a, b) } else { (self.widen(a), self.widen(b)) };
+        if matches!(operator, Operator::Equal | Operator::NotEqual) && a.ty == b.ty {
+            return Some(self.equality(operator, &a, &b));
+        }
+        let swapped = matches!(operator, Operator::Greater | Operator::GreaterOrEqual)
+            || (operator == Operator::Multiply && a.ty == Type::Float && b.ty != Type::Float);
+        let (a, b) = if swapped { (b, a) } else { (a, b) };
+        let Some((instruction, ty)) = instruction(operator, &a.ty, &b.ty) else {
+            let help = match (&a.ty, &b.ty) {
+                (Type::Text, _) | (_, Type::Text) if operator == Operator::Add => {
+                    "join text with gaps: \"{a}{b}\""
+                }
+                (Type::Text, _) | (_, Type::Text) => "a number is written without quotes",
+                (Type::Vec2 | Type::Vec3, Type::Float) | (Type::Float, Type::Vec2 | Type::Vec3) => {
+                    "use one part of the vector, such as `.x`, or its `length(...)`"
+                }
+                (Type::Bool, Type::Bool) => "join conditions with `and` or `or`",
+                _ => "make both sides numbers, or both vectors",
+            };
+            return self.error(
+                id,
+                format!("`{}` cannot combine {} and {}", operator.symbol(), names[0], names[1]),
+                help,
+            );
+        };
+        let result = self.code.temporary(&ty);
+        self.code.emit(instruction(result.reg(), a.reg(), b.reg()));
+        Some(result)
+    }
+
+    fn equality(&mut self, operator: Operator, a: &Typed, b: &Typed) -> Typed {
+        let result = self.code.temporary(&Type::Bool);
+        let to = result.reg();
+        self.code.emit(match &a.ty {
+            ty if is_floats(ty) => Instruction::EqualFloats { to, a: a.reg(), b: b.reg() },
+            ty if ty.is_plain() => Instruction::EqualBits { to, a: a.reg(), b: b.reg() },
+            _ => Instruction::EqualHeld { to, a: a.held(), b: b.held() },
+        });
+        if operator == Operator::NotEqual {
+            self.code.emit(Instruction::Not { to, from: to });
+        }
+        result
+    }
+}
+
+/// The instruction and the result's type. The sides of `>` and `>=` have been swapped.
+fn instruction(operator: Operator, a: &Type, b: &Type) -> Option<(Binary, Type)> {
+    use Operator::*;
+    use Type::{Float, Int, Rotation, Vec2, Vec3};
+    let instruction: Binary = match (operator, a, b) {
+        (Less | Greater, Int, Int) => return Some((binary!(LessInt), Type::Bool)),
+        (Less | Greater, Float, Float) => return Some((binary!(Less), Type::Bool)),
+        (LessOrEqual | GreaterOrEqual, Int, Int) => return Some((binary!(AtMostInt), Type::Bool)),
+        (LessOrEqual | GreaterOrEqual, Float, Float) => return Some((binary!(AtMost), Type::Bool)),
+        (Multiply, Rotation, Vec3) => return Some((binary!(Rotate), Vec3)),
+        (Multiply, Rotation, Rotation) => binary!(Compose),
+        (Add, Int, Int) => binary!(AddInt),
+        (Subtract, Int, Int) => binary!(SubtractInt),
+        (Multiply, Int, Int) => binary!(MultiplyInt),
+        (Remainder, Int, Int) => binary!(RemainderInt),
+        (Remainder, Float, Float) => binary!(Remainder),
+        (Multiply, Vec2 | Vec3, Float) => binary!(Scale),
+        (Divide, Float | Vec2 | Vec3, Float) => binary!(Divide),
+        (Add, Float | Vec2 | Vec3, _) if a == b => binary!(Add),
+        (Subtract, Float | Vec2 | Vec3, _) if a == b => binary!(Subtract),
+        (Multiply, Float | Vec2 | Vec3, _) if a == b => binary!(Multiply),
+        _ => return None,
+    };
+    Some((instruction, a.clone()))
+}

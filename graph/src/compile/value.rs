@@ -1,0 +1,314 @@
+//! Compiles what an input reads: a literal, a step's output or a pure node.
+
+use wirework_ecs::{Type, Value};
+
+use super::{Compiler, Outputs, Typed, article};
+use crate::bytecode::{Constant, GatherIndex, Held, HeldConstant, Instruction, Slot, TypeIndex};
+use crate::diagnostic::suggest;
+use crate::environment::Environment;
+use crate::model::{Kind, Literal, NodeId, Source, pin};
+
+/// How many pure nodes may stand in a row, each reading the next.
+const MAX_DEPTH: usize = 256;
+
+impl Compiler<'_> {
+    /// Reads an input. `wanted` only guides what a literal means; the result may have another type.
+    pub(super) fn read(&mut self, id: NodeId, pin: &str, wanted: Option<&Type>) -> Option<Typed> {
+        let value = match self.source(id, pin)? {
+            Source::Literal(literal) => self.literal(id, pin, literal, wanted),
+            Source::Wire(from, output) => self.wire(id, pin, *from, output, wanted),
+        };
+        self.at(id);
+        value
+    }
+
+    pub(super) fn read_as(&mut self, id: NodeId, pin: &str, ty: &Type) -> Option<Typed> {
+        let value = self.read(id, pin, Some(ty))?;
+        self.convert(id, pin, value, ty)
+    }
+
+    pub(super) fn convert(&mut self, id: NodeId, pin: &str, value: Typed, ty: &Type) -> Option<Typed> {
+        let help = match (&value.ty, ty) {
+            (found, wanted) if found == wanted => return Some(value),
+            (Type::Int, Type::Float) => return Some(self.widen(value)),
+            (Type::Float, Type::Int) => {
+                "make it whole with `round(...)` or `floor(...)`, or declare a float: `0.0`".to_owned()
+            }
+            (Type::Int | Type::Float, Type::Bool) => "compare it: `value > 0`".to_owned(),
+            (Type::Entity, Type::Bool) => "ask `exists(...)`".to_owned(),
+            (Type::Entity, Type::Vec3) => "its position is `position_of(...)`".to_owned(),
+            (Type::Text, Type::Int | Type::Float | Type::Bool) => "write it without quotes".to_owned(),
+            (Type::Text, Type::Entity) => "look it up with `find(\"name\")`".to_owned(),
+            (_, Type::Text) => "put it in text: \"{value}\"".to_owned(),
+            (_, Type::Vec2) => "build one with `vec2(x, y)`".to_owned(),
+            (_, Type::Vec3) => "build one with `vec3(x, y, z)`".to_owned(),
+            (_, Type::Rotation) => "build one with `rotation(yaw: 90)`".to_owned(),
+            (_, Type::Color) => "write a colour as \"#ff8800\"".to_owned(),
+            (_, Type::Enum(choices)) => {
+                suggest("", choices.variants.iter().map(|variant| format!("\"{variant}\"")))
+            }
+            _ => format!("give it {}", article(ty)),
+        };
+        self.input_error(
+            id,
+            pin,
+            format!("`{pin}` needs {}, but this is {}", article(ty), article(&value.ty)),
+            help,
+        )
+    }
+
+    /// An int as a float; anything else as it is.
+    pub(super) fn widen(&mut self, value: Typed) -> Typed {
+        if value.ty != Type::Int {
+            return value;
+        }
+        let float = self.code.temporary(&Type::Float);
+        self.code.emit(Instruction::IntToFloat { to: float.reg(), from: value.reg() });
+        float
+    }
+
+    pub(super) fn input_error<T>(
+        &mut self,
+        id: NodeId,
+        pin: &str,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        let node = &self.graph[id];
+        self.error_at(id, node.input(pin).map_or(node.span, |input| input.span), message, help)
+    }
+
+    pub(super) fn constant(&mut self, value: &Value, ty: &Type) -> Typed {
+        let loaded = self.code.temporary(ty);
+        let Self { program, code, .. } = self;
+        match value.to_bits() {
+            Some(bits) => {
+                code.emit(Instruction::Load {
+                    to: loaded.reg(),
+                    constant: Constant(program.constants.len() as u32),
+                });
+                program.constants.push(bits);
+            }
+            None => {
+                let constant = HeldConstant(program.held_constants.len() as u32);
+                code.emit(Instruction::LoadHeld { to: loaded.held(), constant });
+                program.held_constants.push(value.clone());
+            }
+        }
+        loaded
+    }
+
+    fn literal(&mut self, id: NodeId, pin: &str, literal: &Literal, wanted: Option<&Type>) -> Option<Typed> {
+        let (value, ty) = match (literal, wanted) {
+            (&Literal::Bool(value), _) => (Value::Bool(value), Type::Bool),
+            (&Literal::Int(value), Some(Type::Float)) => (Value::Float(value as f32), Type::Float),
+            (&Literal::Int(value), _) => (Value::Int(value), Type::Int),
+            (&Literal::Float(value), _) => (Value::Float(value), Type::Float),
+            (Literal::Text(text), Some(ty)) if let Some(spelt) = self.environment.spell(text, ty) => {
+                match spelt {
+                    Ok(value) => (value, ty.clone()),
+                    Err((message, help)) => return self.input_error(id, pin, message, help),
+                }
+            }
+            (Literal::Text(text), _) => (Value::Text(text.as_str().into()), Type::Text),
+        };
+        Some(self.constant(&value, &ty))
+    }
+
+    fn wire(
+        &mut self,
+        id: NodeId,
+        pin: &str,
+        from: NodeId,
+        output: &str,
+        wanted: Option<&Type>,
+    ) -> Option<Typed> {
+        let node = &self.graph[from];
+        let is_step = self.steps.contains(&from) || node.kind.is_statement() || node.kind.is_root();
+        if !is_step && !self.known.contains_key(&from) {
+            let outputs = self.within(from, |compiler| compiler.evaluate(from, wanted));
+            // A named literal means what each reader wants it to: `def red = "#f00"`.
+            if node.kind == Kind::Value && node.sources().next().is_none() {
+                return Some(outputs?.pop()?.1);
+            }
+            self.learn(from, outputs);
+        }
+        let name = node.name.as_deref().unwrap_or(output);
+        let Some(outputs) = self
+            .known
+            .get(&from)
+            .filter(|outputs| !node.kind.is_loop() || outputs.as_ref().is_none_or(|pins| !pins.is_empty()))
+        else {
+            let help = "set it before the branch or loop that it is in, or keep it in a `var`";
+            return self.input_error(
+                id,
+                pin,
+                format!("`{name}` may have no value here, as its step may not have run"),
+                help,
+            );
+        };
+        let outputs = outputs.as_ref()?;
+        if let Some((_, value)) = outputs.iter().find(|(pin, _)| pin == output) {
+            return Some(value.clone());
+        }
+        let title = if let Kind::Call(title) = &node.kind { title } else { name };
+        let pins = outputs.iter().map(|(pin, _)| pin);
+        let (message, help) = match &self.graph[id].kind {
+            _ if outputs.is_empty() => {
+                (format!("`{title}` gives no value"), "use it as a step of its own".to_owned())
+            }
+            Kind::Field(field) if output == pin::RESULT => {
+                (format!("`{title}` has no output `{field}`"), suggest(field, pins))
+            }
+            _ if output == pin::RESULT => {
+                (format!("`{title}` has several outputs"), format!("pick one, as in `.{}`", outputs[0].0))
+            }
+            _ => (format!("`{title}` has no output `{output}`"), suggest(output, pins)),
+        };
+        self.input_error(id, pin, message, help)
+    }
+
+    /// Runs `inside` for a pure node, unless that node is waiting on itself or lies too deep.
+    pub(super) fn within<T>(&mut self, id: NodeId, inside: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.code.is_full() {
+            return None;
+        } else if self.evaluating.contains(&id) {
+            return self.error(
+                id,
+                "this value depends on itself",
+                "break the circle of wires; a `var` keeps an earlier value",
+            );
+        } else if self.evaluating.len() == MAX_DEPTH {
+            return self.error(
+                id,
+                format!("this formula is more than {MAX_DEPTH} nodes deep"),
+                "keep a part of it with `let`",
+            );
+        }
+        self.evaluating.push(id);
+        self.at(id);
+        let result = inside(self);
+        self.evaluating.pop();
+        result
+    }
+
+    fn evaluate(&mut self, id: NodeId, wanted: Option<&Type>) -> Outputs {
+        let value = match &self.graph[id].kind {
+            Kind::Call(name) => return self.call(id, name, false),
+            Kind::Get(_) | Kind::Field(_) | Kind::Index => {
+                let place = self.place(id)?;
+                self.load(id, place)
+            }
+            Kind::Negate => self.negate(id),
+            Kind::Not => self.not(id),
+            Kind::Binary(operator) => self.binary(id, *operator),
+            Kind::Select => self.select(id, wanted),
+            Kind::List(count) => self.list(id, *count, wanted),
+            Kind::Format(pieces) => self.format(id, pieces),
+            _ => self.read(id, pin::VALUE, wanted),
+        };
+        Some(vec![(pin::RESULT.to_owned(), value?)])
+    }
+
+    fn list(&mut self, id: NodeId, count: usize, wanted: Option<&Type>) -> Option<Typed> {
+        let wanted = if let Some(Type::List(item)) = wanted { Some(&**item) } else { None };
+        let items: Vec<Option<Typed>> =
+            (0..count).map(|index| self.read(id, &pin::numbered(index), wanted)).collect();
+        let items: Vec<Typed> = items.into_iter().collect::<Option<_>>()?;
+        let float = items.iter().find(|item| item.ty == Type::Float && items[0].ty == Type::Int);
+        let Some(ty) = wanted.or(float.or(items.first()).map(|item| &item.ty)).cloned() else {
+            return self.error(
+                id,
+                "an empty list has no type of its own",
+                "say what it will hold: `var names: list<text>`",
+            );
+        };
+        if std::iter::successors(Some(&ty), |ty| if let Type::List(item) = ty { Some(item) } else { None })
+            .count()
+            > Environment::MAX_LIST_NESTING
+        {
+            return self.error(
+                id,
+                format!("lists nest more than {} deep", Environment::MAX_LIST_NESTING),
+                "use fewer levels",
+            );
+        }
+        let converted = items
+            .into_iter()
+            .enumerate()
+            .map(|(index, item)| self.convert(id, &pin::numbered(index), item, &ty));
+        let items: Vec<Typed> = converted.collect::<Option<_>>()?;
+        let (items, list) = (self.gather(&items), self.code.temporary(&Type::list(ty)));
+        self.code.emit(Instruction::MakeList { to: list.held(), items });
+        Some(list)
+    }
+
+    fn format(&mut self, id: NodeId, pieces: &[String]) -> Option<Typed> {
+        let mut values = Vec::new();
+        for (index, piece) in pieces.iter().enumerate() {
+            if index > 0 {
+                values.push(self.read(id, &pin::numbered(index - 1), None));
+            }
+            if !piece.is_empty() {
+                values.push(Some(self.constant(&Value::Text(piece.as_str().into()), &Type::Text)));
+            }
+        }
+        Some(self.text(&values.into_iter().collect::<Option<Vec<_>>>()?))
+    }
+
+    /// The values joined, each as it shows.
+    pub(super) fn text(&mut self, values: &[Typed]) -> Typed {
+        let (pieces, text) = (self.gather(values), self.code.temporary(&Type::Text));
+        self.code.emit(Instruction::MakeText { to: text.held(), pieces });
+        text
+    }
+
+    pub(super) fn gather(&mut self, values: &[Typed]) -> GatherIndex {
+        let held = values.iter().map(|value| (self.hold(value), value.ty.clone())).collect();
+        self.code.handler.gathers.push(held);
+        GatherIndex(self.code.handler.gathers.len() as u32 - 1)
+    }
+
+    /// A value in a held register, wherever it is now.
+    pub(super) fn hold(&mut self, value: &Typed) -> Held {
+        let Slot::Plain(from) = value.slot else { return value.held() };
+        let types = &mut self.program.types;
+        let index = types.iter().position(|ty| *ty == value.ty).unwrap_or_else(|| {
+            types.push(value.ty.clone());
+            types.len() - 1
+        });
+        self.check_finite(value);
+        let to = self.code.held();
+        self.code.emit(Instruction::Hold { to, from, ty: TypeIndex(index as u32) });
+        to
+    }
+
+    pub(super) fn check_finite(&mut self, value: &Typed) {
+        if is_floats(&value.ty) {
+            self.code.emit(Instruction::CheckFinite { value: value.reg() });
+        }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// What fills an input that must be filled.
+    pub(super) fn source(&mut self, id: NodeId, pin: &str) -> Option<&'a Source> {
+        match self.graph[id].input(pin) {
+            Some(input) => Some(&input.source),
+            None => {
+                let call = matches!(self.graph[id].kind, Kind::Call(_));
+                let help = if call {
+                    format!("give it a value: `{pin}: ...`")
+                } else {
+                    "put a value in place of `_`".to_owned()
+                };
+                self.error(id, format!("the input `{pin}` is empty"), help)
+            }
+        }
+    }
+}
+
+/// Whether every word of the type is a float.
+pub(super) fn is_floats(ty: &Type) -> bool {
+    matches!(ty, Type::Float | Type::Vec2 | Type::Vec3 | Type::Rotation | Type::Color)
+}
