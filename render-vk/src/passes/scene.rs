@@ -1,6 +1,6 @@
 //! Draws the lit meshes, and then the sky behind them, in linear light.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::mem::offset_of;
 
 use ash::vk::{Format, VertexInputRate};
@@ -98,8 +98,8 @@ impl ScenePass {
             self.clouds = Some(upload_data(gpu, &texture::clouds())?);
         }
         for pattern in batches.iter().map(|batch| batch.kind.pattern) {
-            if !self.patterns.contains_key(&pattern) {
-                self.patterns.insert(pattern, generate(gpu, pattern)?);
+            if let Entry::Vacant(entry) = self.patterns.entry(pattern) {
+                entry.insert(generate(gpu, pattern)?);
             }
         }
         Ok(())
