@@ -2,6 +2,7 @@
 //! checks. `./dev peers` runs these engines against those in `peers/`, and the criterion benchmarks in
 //! `criterion/` build on the same scenes.
 
+pub mod ecs;
 pub mod physics;
 
 use wirework_cases::Engine;
@@ -12,5 +13,5 @@ use wirework_cases::Engine;
 /// crate, as `peers/src/rapier.rs` and `peers/src/hecs.rs` do, and one line here:
 /// `Engine::physics::<physics::Wirework>("wirework")` or `Engine::ecs::<ecs::Wirework>("wirework")`.
 pub fn engines() -> Vec<Engine> {
-    vec![Engine::physics::<physics::Wirework>("wirework")]
+    vec![Engine::physics::<physics::Wirework>("wirework"), Engine::ecs::<ecs::Wirework>("wirework")]
 }
