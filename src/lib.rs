@@ -1,1 +1,74 @@
-//! The `wirework` command line.
+//! Wirework's command line. The `wirework` program is one call of [`main`]; a program of your own can make the
+//! same call with an [`Engine`] that has more components and nodes.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     wirework::main(wirework::Engine::new())
+//! }
+//! ```
+
+mod arguments;
+mod check;
+mod console;
+mod reference;
+mod run;
+mod templates;
+mod test;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anstream::eprintln;
+use clap::Parser;
+pub use wirework_sim::Engine;
+
+use crate::arguments::{Arguments, Command};
+
+/// Does what the process's arguments ask. The status is 0 for success, 1 if the game or a file is at fault,
+/// and 2 for wrong usage.
+pub fn main(engine: Engine) -> ExitCode {
+    let engine = Arc::new(engine);
+    let result = match Arguments::parse().command {
+        None => run::showcase(&engine),
+        Some(Command::New { game, template }) => templates::create(&game, &template),
+        Some(Command::Templates) => templates::list(),
+        Some(Command::Run(arguments)) => run::run(&engine, &arguments),
+        Some(Command::Check { game, json }) => check::check(&engine, &game, json),
+        Some(Command::Fmt { game, check }) => check::format(&engine, &game, check),
+        Some(Command::Test { game }) => test::test(&engine, &game),
+        Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
+        Some(Command::Nodes { json }) => reference::print(&engine, json),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(Failure::Cause(cause)) => {
+            eprintln!("error: {cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// It has already said why.
+    Reported,
+    Cause(String),
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
+        Failure::Cause(error.to_string())
+    }
+}
+
+impl Failure {
+    /// For `map_err`: an error about one file.
+    fn at<E: std::fmt::Display>(path: &std::path::Path) -> impl FnOnce(E) -> Failure {
+        move |error| Failure::Cause(format!("{}: {error}", path.display()))
+    }
+
+    fn unless(succeeded: bool) -> Result<(), Failure> {
+        if succeeded { Ok(()) } else { Err(Failure::Reported) }
+    }
+}

@@ -1,2 +1,5 @@
 //! The `wirework` program.
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    wirework::main(wirework::Engine::new())
+}

@@ -42,15 +42,10 @@ impl Source {
                 Ok(entry) if !entry.file_type().is_file() => continue,
                 Ok(entry) => entry.into_path(),
                 // A broken link is listed, and is an error only if something reads it.
-                Err(error)
-                    if error.depth() > 0
-                        && let Some(path) = error.path() =>
-                {
-                    path.to_owned()
-                }
-                Err(error) => {
-                    return Err(error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into()));
-                }
+                Err(error) => match error.path().filter(|_| error.depth() > 0) {
+                    Some(path) => path.to_owned(),
+                    None => return Err(error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into())),
+                },
             };
             let parts: Vec<_> =
                 path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();

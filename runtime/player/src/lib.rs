@@ -1,1 +1,43 @@
-//! Plays a Wirework game: window, devices, pictures and sound.
+//! Presents a Wirework game: it turns a [`Session`](wirework_sim::Session)'s state and cues into pictures, sound
+//! and a HUD, and devices into its events. [`play`] does so in a window; [`screenshot`] and [`Soundtrack`]
+//! need no display or sound card.
+//!
+//! ```no_run
+//! use wirework_sim::{Driver, Engine, Game, Session, Start, open_folder};
+//!
+//! let source = open_folder("my-game".as_ref()).unwrap();
+//! let game = Game::load(Engine::new().into(), &source).game.unwrap();
+//! let mut session = Session::new(game, &Start::default(), Driver::Devices)?;
+//! wirework_player::play(&mut session, None, &mut |cue| println!("{cue:?}"))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod desk;
+mod hud;
+mod interpolation;
+mod pads;
+mod picture;
+mod sounds;
+mod window;
+
+pub use crate::picture::screenshot;
+pub use crate::sounds::Soundtrack;
+pub use crate::window::play;
+
+/// Why a game cannot be shown or heard.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no display, or it refused a window.
+    #[error("no window can be opened: {0}")]
+    Window(String),
+    /// The renderer failed.
+    #[error(transparent)]
+    Renderer(#[from] wirework_render_vk::Error),
+    /// Validation was switched on, and found something.
+    #[error("Vulkan's validation layer reported:\n{}", .0.join("\n"))]
+    Validation(Vec<String>),
+    /// A sound file could not be written.
+    #[error(transparent)]
+    Sound(#[from] wirework_audio::Error),
+}

@@ -1,1 +1,69 @@
-//! A Wirework game without devices: files, components, systems and nodes.
+//! A Wirework game without devices: its files, components, systems and nodes.
+//!
+//! [`Game::load`] reads and checks a game. A [`Simulation`] is one play of it: a tick takes an [`Input`] and
+//! leaves state and [`Cue`]s, and is a pure function. A [`Session`] feeds a simulation from device events, a
+//! [`Scenario`] or a [`Replay`].
+//!
+//! ```
+//! use wirework_sim::{Engine, Game, Input, Simulation, Source, Start};
+//!
+//! let source = Source::memory("example", [
+//!     ("game.toml", "format = 1\nname = 'Example'\nstart = 'main'\nvariables = { ticks = 0 }"),
+//!     ("levels/main.toml", "graphs = ['graphs/count.wire']"),
+//!     ("graphs/count.wire", "on tick { game.ticks += 1 }"),
+//! ]);
+//! let game = Game::load(Engine::new().into(), &source).game.unwrap();
+//! let mut simulation = Simulation::new(game, &Start::default())?;
+//! for _ in 0..60 {
+//!     simulation.tick(&Input::default());
+//! }
+//! assert_eq!(simulation.evaluate("game.ticks")?.to_string(), "60");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod controls;
+mod cue;
+mod engine;
+mod features;
+mod files;
+mod game;
+mod input;
+mod problem;
+mod replay;
+mod scenario;
+mod sealed;
+mod session;
+mod simulation;
+mod snapshot;
+mod stage;
+
+pub use wirework_assets::Source;
+pub use wirework_graph::{Progress, TICKS_PER_SECOND};
+pub use wirework_physics::Lanes;
+
+pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
+pub use crate::cue::{Cue, CueKind};
+pub use crate::engine::Engine;
+pub use crate::features::bodies::{Body, Motion};
+pub use crate::features::camera::{Camera, Viewpoint};
+pub use crate::features::hud::{Anchor, Label};
+pub use crate::features::names::{Groups, Name};
+pub use crate::features::outcome::Outcome;
+pub use crate::features::shapes::{Pattern, Shape, ShapeKind};
+pub use crate::files::{Reformatted, open_folder, reformat};
+pub use crate::game::{Game, Loaded, Names};
+pub use crate::input::{Input, PlayerInput};
+pub use crate::problem::{Place, Problem};
+pub use crate::replay::Replay;
+pub use crate::scenario::Scenario;
+pub use crate::session::{Driver, Session};
+pub use crate::simulation::{Evaluated, Simulation, Start};
+pub use crate::snapshot::Snapshot;
+pub use crate::stage::Stage;
+
+/// Why a game cannot be started, restored, replayed or asked something.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);

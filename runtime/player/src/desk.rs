@@ -1,0 +1,92 @@
+//! The keyboard and the mouse, from the window's events to the game's.
+
+use winit::event::{MouseButton as Button, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use wirework_ecs::Vec2;
+use wirework_sim::{DeviceEvent, Key, MouseButton};
+
+/// How many pixels of a touchpad's scrolling count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
+
+#[derive(Default)]
+pub(crate) struct Desk {
+    /// In pixels, while it is over the window.
+    cursor: Option<Vec2>,
+}
+
+impl Desk {
+    /// Calls `emit` with what the event means to a game in a window of `size` pixels.
+    pub(crate) fn translate(&mut self, event: &WindowEvent, size: Vec2, mut emit: impl FnMut(DeviceEvent)) {
+        match *event {
+            // A key that is already down when the window gains the focus was meant for another window.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !event.repeat => {
+                if let PhysicalKey::Code(code) = event.physical_key
+                    && let Some(key) = key(code)
+                {
+                    emit(DeviceEvent::Key(key, event.state.is_pressed()));
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } if let Some(button) = mouse_button(button) => {
+                emit(DeviceEvent::MouseButton(button, state.is_pressed()));
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let at = Vec2::new(position.x as f32, position.y as f32);
+                if let Some(from) = self.cursor.replace(at) {
+                    emit(DeviceEvent::MouseMoved((at - from) * Vec2::new(1.0, -1.0)));
+                }
+                emit(DeviceEvent::PointerAt(at / size));
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
+            WindowEvent::MouseWheel { delta, .. } => emit(DeviceEvent::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
+            })),
+            WindowEvent::Focused(false) => emit(DeviceEvent::FocusLost),
+            _ => {}
+        }
+    }
+}
+
+fn mouse_button(button: Button) -> Option<MouseButton> {
+    match button {
+        Button::Left => Some(MouseButton::Left),
+        Button::Right => Some(MouseButton::Right),
+        Button::Middle => Some(MouseButton::Middle),
+        Button::Back => Some(MouseButton::Back),
+        Button::Forward => Some(MouseButton::Forward),
+        Button::Other(_) => None,
+    }
+}
+
+/// The keys that both sides call the same, and then the others.
+macro_rules! keys {
+    ($($same:ident)+; $($theirs:ident => $ours:ident),+) => {
+        fn key(code: KeyCode) -> Option<Key> {
+            match code {
+                $(KeyCode::$same => Some(Key::$same),)+
+                $(KeyCode::$theirs => Some(Key::$ours),)+
+                _ => None,
+            }
+        }
+
+        #[test]
+        fn every_key_that_a_graph_can_name_is_on_the_keyboard() {
+            let mapped = [$(KeyCode::$same,)+ $(KeyCode::$theirs),+].map(key);
+            assert_eq!(Key::ALL.iter().find(|&&ours| !mapped.contains(&Some(ours))), None);
+        }
+    };
+}
+
+keys! {
+    Space Enter Escape Tab Backspace CapsLock Insert Delete Home End PageUp PageDown Minus Equal
+    Backslash Semicolon Quote Backquote Comma Period Slash Digit0 Digit1 Digit2 Digit3 Digit4 Digit5
+    Digit6 Digit7 Digit8 Digit9 F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Numpad0 Numpad1 Numpad2 Numpad3
+    Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide
+    NumpadDecimal NumpadEnter;
+    KeyA => A, KeyB => B, KeyC => C, KeyD => D, KeyE => E, KeyF => F, KeyG => G, KeyH => H, KeyI => I,
+    KeyJ => J, KeyK => K, KeyL => L, KeyM => M, KeyN => N, KeyO => O, KeyP => P, KeyQ => Q, KeyR => R,
+    KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
+    ArrowUp => Up, ArrowDown => Down, ArrowLeft => Left, ArrowRight => Right, ShiftLeft => LeftShift,
+    ShiftRight => RightShift, ControlLeft => LeftCtrl, ControlRight => RightCtrl, AltLeft => LeftAlt,
+    AltRight => RightAlt, BracketLeft => LeftBracket, BracketRight => RightBracket
+}

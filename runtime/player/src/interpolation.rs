@@ -1,0 +1,85 @@
+//! Where things are between two ticks.
+
+use wirework_ecs::{Entity, Stamp, Transform, World};
+
+#[derive(Clone, Copy)]
+struct Track {
+    entity: Entity,
+    before: Transform,
+    now: Transform,
+}
+
+/// Each entity's place in the world after the last two ticks. What stands still costs nothing to keep.
+#[derive(Default)]
+pub(crate) struct Interpolation {
+    /// By entity index.
+    tracks: Vec<Option<Track>>,
+    moved: Vec<Entity>,
+    seen: Stamp,
+}
+
+impl Interpolation {
+    pub(crate) fn after_tick(&mut self, world: &World) {
+        for entity in self.moved.drain(..) {
+            if let Some(Some(track)) = self.tracks.get_mut(entity.index() as usize) {
+                track.before = track.now;
+            }
+        }
+        world.moved(self.seen, &mut self.moved);
+        self.seen = world.stamp();
+        for &entity in &self.moved {
+            let index = entity.index() as usize;
+            self.tracks.resize(self.tracks.len().max(index + 1), None);
+            let before = self.tracks[index].filter(|track| track.entity == entity).map(|track| track.now);
+            self.tracks[index] =
+                world.world_transform(entity).map(|now| Track { entity, before: before.unwrap_or(now), now });
+        }
+    }
+
+    /// Where a living entity is, `fraction` of the way from the last tick but one to the last.
+    pub(crate) fn place(&self, world: &World, entity: Entity, fraction: f32) -> Option<Transform> {
+        let track = self.tracks.get(entity.index() as usize).copied().flatten();
+        let Track { before, now, .. } =
+            track.filter(|track| track.entity == entity && world.contains(entity))?;
+        if before == now {
+            return Some(now);
+        }
+        Some(Transform {
+            position: before.position.lerp(now.position, fraction),
+            rotation: before.rotation.lerp(now.rotation, fraction),
+            scale: before.scale.lerp(now.scale, fraction),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wirework_ecs::{Registry, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn things_are_drawn_between_ticks_rest_where_they_stopped_and_appear_where_they_are() {
+        let mut world = World::new(Registry::new().into());
+        let mut interpolation = Interpolation::default();
+        let [parent, child] = [0.0, 10.0].map(|x| world.spawn((Transform::at(Vec3::X * x),)));
+        world.set_parent(child, Some(parent)).unwrap();
+        interpolation.after_tick(&world);
+        let x = |interpolation: &Interpolation, world: &World, entity| {
+            interpolation.place(world, entity, 0.25).map(|at| at.position.x)
+        };
+
+        world.get_mut::<Transform>(parent).unwrap().position.x = 4.0;
+        interpolation.after_tick(&world);
+        assert_eq!([parent, child].map(|entity| x(&interpolation, &world, entity)), [Some(1.0), Some(11.0)]);
+
+        interpolation.after_tick(&world);
+        assert_eq!(x(&interpolation, &world, parent), Some(4.0));
+
+        world.despawn(child);
+        assert_eq!(x(&interpolation, &world, child), None);
+        let heir = world.spawn((Transform::at(Vec3::X * -8.0),));
+        interpolation.after_tick(&world);
+        assert_eq!((heir.index(), x(&interpolation, &world, heir)), (child.index(), Some(-8.0)));
+    }
+}

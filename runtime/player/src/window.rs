@@ -1,0 +1,177 @@
+//! The window and the main loop.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+use wirework_audio::Output;
+use wirework_ecs::Vec2;
+use wirework_render_vk::{Options, Renderer};
+use wirework_sim::{Cue, CueKind, Session, TICKS_PER_SECOND};
+
+use crate::Error;
+use crate::desk::Desk;
+use crate::interpolation::Interpolation;
+use crate::pads::Pads;
+use crate::picture::Picture;
+use crate::sounds::{Sounds, listener};
+
+/// The least time between frames. It matters where nothing else paces them, as in a minimised window.
+const SHORTEST_FRAME: Duration = Duration::from_millis(2);
+
+/// Plays a game in a window until the window is closed, a graph quits or `last_tick` has run. `observe` is
+/// shown every cue. With no sound device the game is silent, and a line on standard error says so.
+pub fn play(
+    session: &mut Session,
+    last_tick: Option<u64>,
+    observe: &mut dyn FnMut(&Cue),
+) -> Result<(), Error> {
+    let event_loop = EventLoop::new().map_err(window_error)?;
+    let mut player = Player {
+        session,
+        observe,
+        last_tick: last_tick.unwrap_or(u64::MAX),
+        screen: None,
+        desk: Desk::default(),
+        pads: Pads::open(),
+        speakers: Output::open().inspect_err(|error| eprintln!("note: playing silently: {error}")).ok(),
+        sounds: Sounds::new(),
+        interpolation: Interpolation::default(),
+        last_frame: Instant::now(),
+        result: Ok(()),
+    };
+    event_loop.run_app(&mut player).map_err(window_error)?;
+    player.result
+}
+
+/// winit puts the place in its own source before the cause.
+fn window_error(error: impl std::error::Error) -> Error {
+    let text = error.to_string();
+    let cause = text
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*text, |(_, cause)| cause);
+    Error::Window(cause.to_owned())
+}
+
+struct Screen {
+    window: Arc<Window>,
+    picture: Picture,
+    cursor_hidden: bool,
+}
+
+struct Player<'a> {
+    session: &'a mut Session,
+    observe: &'a mut dyn FnMut(&Cue),
+    last_tick: u64,
+    screen: Option<Screen>,
+    desk: Desk,
+    pads: Pads,
+    speakers: Option<Output>,
+    sounds: Sounds,
+    interpolation: Interpolation,
+    last_frame: Instant,
+    result: Result<(), Error>,
+}
+
+impl Player<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        let attributes = Window::default_attributes()
+            .with_title(self.session.simulation().game().name())
+            .with_inner_size(LogicalSize::new(1280, 720));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+        let renderer = Renderer::for_window(window.clone(), window.inner_size().into(), Options::default())?;
+        self.screen = Some(Screen { window, picture: Picture::new(renderer)?, cursor_hidden: false });
+        self.last_frame = Instant::now();
+        Ok(())
+    }
+
+    /// Runs the ticks that are due, and returns how far this frame lies past the last; `None` if the game is over.
+    fn advance(&mut self) -> Option<f32> {
+        let Self { session, observe, speakers, sounds, interpolation, .. } = self;
+        self.pads.poll(|event| session.device_event(event));
+        let now = Instant::now();
+        let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        let mut over = session.simulation().ticks() >= self.last_tick;
+        let fraction = session.advance(elapsed.as_secs_f64(), self.last_tick, |session| {
+            for cue in session.take_cues() {
+                observe(&cue);
+                match (&cue.kind, speakers.as_mut().zip(sounds.of(&cue))) {
+                    (CueKind::Restarted, _) => *interpolation = Interpolation::default(),
+                    (CueKind::Quit, _) => over = true,
+                    (_, Some((speakers, (sound, play)))) => speakers.play(sound, play),
+                    _ => {}
+                }
+            }
+            interpolation.after_tick(session.simulation().world());
+        });
+        (!over).then_some(fraction)
+    }
+
+    fn draw(&mut self, fraction: f32) -> Result<(), Error> {
+        let simulation = self.session.simulation();
+        let Some(screen) = self.screen.as_mut().filter(|_| simulation.has_started()) else { return Ok(()) };
+        let place = |entity| self.interpolation.place(simulation.world(), entity, fraction);
+        let ((), viewpoint) = screen.picture.render(self.session, place, Renderer::draw)?;
+        if std::mem::replace(&mut screen.cursor_hidden, viewpoint.crosshair) != viewpoint.crosshair {
+            screen.window.set_cursor_visible(!viewpoint.crosshair);
+        }
+        if let Some(speakers) = &mut self.speakers {
+            speakers.set_listener(listener(viewpoint));
+        }
+        Ok(())
+    }
+
+    fn stop_unless_ok(&mut self, event_loop: &ActiveEventLoop, result: Result<(), Error>) {
+        if result.is_err() && self.result.is_ok() {
+            self.result = result;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Player<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let opened = self.open(event_loop);
+            self.stop_unless_ok(event_loop, opened);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let size = Vec2::from(screen.picture.renderer.size().map(|side| side.max(1) as f32));
+        self.session.set_aspect(size.x / size.y);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Resized(size) => screen.picture.renderer.resize(size.into()),
+            WindowEvent::RedrawRequested => match self.advance() {
+                Some(fraction) => {
+                    let drawn = self.draw(fraction);
+                    self.stop_unless_ok(event_loop, drawn);
+                }
+                None => event_loop.exit(),
+            },
+            _ => self.desk.translate(&event, size, |event| self.session.device_event(event)),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let (now, due) = (Instant::now(), self.last_frame + SHORTEST_FRAME);
+        if let Some(screen) = self.screen.as_ref().filter(|_| now >= due) {
+            screen.window.request_redraw();
+        }
+        // A hidden window may get no redraw; asking again once a tick is enough to notice when it does.
+        let next = if now >= due { now + Duration::from_secs(1) / TICKS_PER_SECOND } else { due };
+        event_loop.set_control_flow(ControlFlow::WaitUntil(next));
+    }
+
+    /// The renderer's surface must go before the display's connection does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.screen = None;
+    }
+}

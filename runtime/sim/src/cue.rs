@@ -1,0 +1,60 @@
+//! What a tick tells whoever presents the game. The simulation never calls presentation.
+
+use wirework_ecs::{Entity, Text, Vec3};
+use wirework_graph::Fault;
+
+/// Something to play, print or react to. Running a tick again gives the same cues, so a listener can drop a
+/// repeat by its tick and ordinal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cue {
+    /// The tick that gave it, counted from 1.
+    pub tick: u64,
+    /// Its place among that tick's cues.
+    pub ordinal: u32,
+    /// The entity that it came from, if any.
+    pub source: Entity,
+    /// What it is.
+    pub kind: CueKind,
+}
+
+/// What a [`Cue`] is.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum CueKind {
+    /// A sound starts.
+    Sound {
+        /// Which sound.
+        name: Text,
+        /// Where, unless it is everywhere.
+        at: Option<Vec3>,
+        /// A factor on its amplitude.
+        volume: f32,
+        /// A factor on its speed.
+        pitch: f32,
+    },
+    /// A graph's `log` node ran.
+    Log(Text),
+    /// A graph's run was stopped, or the physics refused a body. The game goes on.
+    Fault {
+        /// The graph's file, line and node; or the physics.
+        place: String,
+        /// The name of the entity that it happened to.
+        owner: Option<String>,
+        /// What went wrong.
+        message: String,
+    },
+    /// The game began again. Every entity is new, though it may have an old one's handle.
+    Restarted,
+    /// A graph's `quit` node ran.
+    Quit,
+}
+
+impl CueKind {
+    pub(crate) fn of_fault(fault: &Fault, owner: Option<String>) -> CueKind {
+        CueKind::Fault {
+            place: format!("{}:{}, node `{}`", fault.path, fault.line, fault.node),
+            owner,
+            message: fault.message.clone(),
+        }
+    }
+}

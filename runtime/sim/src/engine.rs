@@ -1,0 +1,110 @@
+//! The components, nodes and events that every game has.
+
+use std::sync::Arc;
+
+use wirework_ecs::{Component, Registry, Text, Type};
+use wirework_graph::{Catalog, Environment, Event, EventId, GlobalId, Library};
+
+use crate::controls::{self, Devices};
+use crate::features::{self, bodies::ContactEvents, outcome::Outcome};
+use crate::input::InputWires;
+use crate::stage::Stage;
+
+/// What games are made of. A Rust program adds components and nodes of its own to one before loading a game.
+pub struct Engine {
+    /// The components. A game adds those that it declares in data to a copy.
+    pub components: Registry,
+    /// The nodes of game graphs.
+    pub nodes: Library<Stage>,
+    pub(crate) control_nodes: Library<Devices>,
+}
+
+impl Engine {
+    /// The engine as it ships.
+    pub fn new() -> Engine {
+        let mut engine = Engine {
+            components: Registry::new(),
+            nodes: Library::gameplay(),
+            control_nodes: controls::library(),
+        };
+        features::install(&mut engine);
+        engine
+    }
+
+    pub(crate) fn register<T: Component>(&mut self) {
+        self.components.register::<T>().expect("built-in components have names of their own");
+    }
+
+    /// The nodes of the controls graph.
+    pub fn control_catalog(&self) -> &Catalog {
+        self.control_nodes.catalog()
+    }
+
+    /// The events and values of a game that declares nothing but one action, which is called `ACTION`.
+    pub fn environment(&self) -> Environment {
+        let mut environment = Environment::new(Arc::new(self.components.clone()));
+        Wires::declare(&mut environment, &[("ACTION".into(), Type::Bool)]);
+        environment
+    }
+
+    /// The events and values of the controls graph.
+    pub fn control_environment(&self) -> Environment {
+        controls::environment().0
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+/// The values that the engine sets for graphs, and the events that it sends them.
+#[derive(Clone)]
+pub(crate) struct Wires {
+    pub tick: EventId,
+    pub time: GlobalId,
+    pub dt: GlobalId,
+    pub outcome: GlobalId,
+    pub contacts: ContactEvents,
+    pub input: InputWires,
+}
+
+impl Wires {
+    pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> Wires {
+        environment.add_scope("game");
+        Wires {
+            tick: add_event(
+                environment,
+                "tick",
+                "Sixty times a second, before the physics moves things.",
+                &[],
+            ),
+            time: environment.add_reading(
+                "time",
+                Type::Float,
+                "The seconds since the game started, or started again.",
+            ),
+            dt: environment.add_reading("dt", Type::Float, "The length of a tick, in seconds."),
+            outcome: Outcome::declare(environment),
+            contacts: ContactEvents::declare(environment),
+            input: InputWires::declare(environment, actions),
+        }
+    }
+}
+
+/// Adds an event that only the engine sends.
+pub(crate) fn add_event(
+    environment: &mut Environment,
+    name: &str,
+    description: &str,
+    outputs: &[(&str, Type)],
+) -> EventId {
+    let outputs = outputs.iter().map(|(pin, ty)| (Text::from(*pin), ty.clone())).collect();
+    environment.add_event(Event {
+        name: name.into(),
+        description: description.into(),
+        outputs,
+        sendable: false,
+    })
+}

@@ -1,0 +1,69 @@
+//! Words on the screen, and in the log.
+
+use serde::{Deserialize, Serialize};
+use wirework_ecs::{Color, Text, Vec2, component, reflect_enum};
+use wirework_graph::{Shown, TICKS_PER_SECOND, nodes};
+
+use crate::cue::CueKind;
+use crate::engine::Engine;
+
+reflect_enum! {
+    /// A corner, the middle of an edge, or the middle of the window.
+    #[expect(missing_docs, reason = "each variant is its own name")]
+    pub enum Anchor {
+        TopLeft = "top_left", Top = "top", TopRight = "top_right",
+        Left = "left", Center = "center", Right = "right",
+        BottomLeft = "bottom_left", Bottom = "bottom", BottomRight = "bottom_right",
+    }
+}
+
+impl Anchor {
+    /// Where it is, from (0, 0) at the top left to (1, 1).
+    pub fn fraction(self) -> Vec2 {
+        Vec2::new((self as u8 % 3).into(), (self as u8 / 3).into()) / 2.0
+    }
+}
+
+component! {
+    /// Text on the screen. Its sizes are in pixels of a window 720 high, and grow with the window.
+    pub struct Label {
+        /// What it says. An empty label is not drawn.
+        text: Text = Text::default(),
+        /// A smaller line above the text, such as what a number counts.
+        caption: Text = Text::default(),
+        /// The part of the window that it keeps to.
+        anchor: Anchor = Anchor::TopLeft,
+        /// How far it is moved from there, right and down.
+        offset: Vec2 = Vec2::ZERO,
+        /// The height of its letters.
+        size: f32 = 24.0 => range(4.0, 400.0),
+        /// The colour of its letters.
+        color: Color = Color::WHITE,
+        /// Whether it has a dark plate behind it.
+        plate: bool = true,
+        /// Whether it is drawn.
+        visible: bool = true,
+    }
+}
+
+/// What `show_message` shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Message {
+    pub text: Text,
+    /// The first tick in which it is gone.
+    pub until: u64,
+}
+
+pub(super) fn install(engine: &mut Engine) {
+    engine.register::<Label>();
+    let library = &mut engine.nodes;
+    nodes! { library, "Messages", call;
+        /// Shows the player a line of text for a while, in place of any before it.
+        Step show_message(text: Shown; seconds: f32 = 3.0) {
+            let until = call.host.play.tick.saturating_add((seconds * TICKS_PER_SECOND as f32).round() as u64);
+            call.host.play.message = Some(Message { text: text.0, until });
+        }
+        /// Prints a value on the terminal.
+        Step log(value: Shown) { call.host.cue(call.owner(), CueKind::Log(value.0))? }
+    }
+}

@@ -1,0 +1,65 @@
+//! Winning, losing and starting again.
+
+use serde::{Deserialize, Serialize};
+use wirework_ecs::{Reflect, Text, reflect_enum};
+use wirework_graph::{Call, Environment, GlobalId, nodes};
+
+use crate::cue::CueKind;
+use crate::engine::Engine;
+use crate::stage::Stage;
+
+reflect_enum! {
+    /// How a game stands.
+    #[derive(Default)]
+    pub enum Outcome {
+        /// Neither won nor lost.
+        #[default]
+        Playing = "playing",
+        /// A graph ran `win`.
+        Won = "won",
+        /// A graph ran `lose`.
+        Lost = "lost",
+    }
+}
+
+impl Outcome {
+    pub(crate) fn declare(environment: &mut Environment) -> GlobalId {
+        environment.add_reading(
+            "outcome",
+            Outcome::ty(),
+            "How the game stands: \"playing\", \"won\" or \"lost\".",
+        )
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Ending {
+    pub outcome: Outcome,
+    pub message: Text,
+    /// Whether the game starts again at the end of this tick.
+    pub restart: bool,
+}
+
+fn end(call: &mut Call<'_, Stage>, outcome: Outcome, message: Text) {
+    let ending = &mut call.host.play.ending;
+    if ending.outcome == Outcome::Playing {
+        (ending.outcome, ending.message) = (outcome, message);
+        call.machine.set_global(call.host.game.wires.outcome, outcome.to_value());
+    }
+}
+
+pub(super) fn install(engine: &mut Engine) {
+    let library = &mut engine.nodes;
+    nodes! { library, "Game", call;
+        /// Wins the game, unless it is already won or lost. The message is shown, its first line as a title;
+        /// graphs and physics go on behind it.
+        Step win(message: Text = "You win!".into()) { end(call, Outcome::Won, message) }
+        /// Loses the game, unless it is already won or lost. The message is shown, its first line as a title;
+        /// graphs and physics go on behind it.
+        Step lose(message: Text = "Game over".into()) { end(call, Outcome::Lost, message) }
+        /// Starts the game again at the end of this tick, with the level and every variable as they first were.
+        Step restart() { call.host.play.ending.restart = true }
+        /// Closes the game's window.
+        Step quit() { call.host.cue(call.owner(), CueKind::Quit)? }
+    }
+}

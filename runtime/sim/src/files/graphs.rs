@@ -1,0 +1,142 @@
+//! A game's `.wire` files: compiling them, attaching them, and putting them in canonical form.
+
+use std::path::PathBuf;
+
+use toml::de::{DeTable, DeValue};
+use wirework_assets::Source;
+use wirework_ecs::Text;
+use wirework_graph::{Catalog, Compiled, Environment, VariableKind, choose, compile, parse, suggest};
+
+use super::document::{Node, Problems, entries, one_or_many};
+use super::values::Values;
+use super::{CONTROLS, file_named, names_in, text_file};
+use crate::engine::Engine;
+use crate::features::spawning::Attachment;
+use crate::problem::{Problem, TextFile};
+
+/// Compiles one graph. `None` if it could not even be parsed, so that nothing is known of its variables.
+pub(super) fn compile_file(
+    name: &str,
+    file: &TextFile,
+    catalog: &Catalog,
+    environment: &Environment,
+    problems: &Problems,
+) -> Option<Compiled> {
+    let (compiled, diagnostics) = match parse(&file.text, catalog) {
+        Ok(graph) => {
+            let mut compiled = compile(name, &graph, catalog, environment);
+            let diagnostics = std::mem::take(&mut compiled.diagnostics);
+            (Some(compiled), diagnostics)
+        }
+        Err(diagnostics) => (None, diagnostics),
+    };
+    diagnostics.into_iter().for_each(|diagnostic| problems.add(file.diagnosed(diagnostic)));
+    compiled
+}
+
+/// The game's graphs, in order of path.
+pub(super) struct Graphs {
+    pub names: Vec<Text>,
+    pub compiled: Vec<Option<Compiled>>,
+}
+
+impl Graphs {
+    /// Reads a table's `graphs`. One that `attached` already has gets the new values on top of its own.
+    pub(super) fn attach(&self, values: Values<'_>, table: &DeTable<'_>, attached: &mut Vec<Attachment>) {
+        let inherited = attached.len();
+        for Attachment { program, given } in table
+            .get("graphs")
+            .map(one_or_many)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|node| self.attachment(values, node))
+        {
+            match attached[..inherited].iter_mut().find(|old| old.program == program) {
+                Some(old) => {
+                    old.given.retain(|(index, _)| given.iter().all(|(new, _)| new != index));
+                    old.given.extend(given);
+                }
+                None => attached.push(Attachment { program, given }),
+            }
+        }
+    }
+
+    /// `"graphs/a.wire"`, or `{ use = "graphs/a.wire", parameter = value }`.
+    fn attachment(&self, values: Values<'_>, node: &Node<'_>) -> Option<Attachment> {
+        let document = values.document;
+        let (path, settings) = match node.get_ref() {
+            DeValue::String(_) => (node, Vec::new()),
+            DeValue::Table(table) if let Some(path) = table.get("use") => (path, entries(table)),
+            _ => {
+                return document.error(
+                    node.span(),
+                    "this does not say which graph to use",
+                    "write it like this: { use = \"graphs/door.wire\", speed = 2 }",
+                );
+            }
+        };
+        let name = document.text(path)?;
+        let Some(program) = choose(name, &self.names) else {
+            return document.error(
+                path.span(),
+                format!("there is no graph `{name}`"),
+                suggest(name, self.names.iter().map(Text::as_str)),
+            );
+        };
+        let compiled = self.compiled[program].as_ref()?;
+        let parameters = || {
+            compiled
+                .variables
+                .iter()
+                .enumerate()
+                .filter(|(_, variable)| variable.kind == VariableKind::Parameter)
+        };
+        let given =
+            settings.into_iter().filter(|(key, _)| key.get_ref() != "use").filter_map(|(key, node)| {
+                match parameters().find(|(_, parameter)| *parameter.name == **key.get_ref()) {
+                    Some((index, parameter)) => Some((index, values.read(node, &parameter.ty)?)),
+                    None if compiled.variables.iter().any(|variable| *variable.name == **key.get_ref()) => {
+                        document.error(
+                            key.span(),
+                            format!("`{key}` is a `var` of `{name}`, and only a `param` can be set here"),
+                            "declare it with `param`",
+                        )
+                    }
+                    None if !compiled.declares_all => None,
+                    None => document.unknown(
+                        key,
+                        format!("`{name}` has no parameter `{key}`"),
+                        parameters().map(|(_, parameter)| parameter.name.as_str()),
+                    ),
+                }
+            });
+        Some(Attachment { program, given: given.collect() })
+    }
+}
+
+/// A graph whose file is not in canonical form.
+pub struct Reformatted {
+    /// The file.
+    pub path: PathBuf,
+    /// What it should hold.
+    pub text: String,
+}
+
+/// The graphs whose text is not canonical, and the problems of those that cannot be parsed. Line ends and a
+/// byte order mark alone are no reason to change a file.
+pub fn reformat(engine: &Engine, source: &Source) -> (Vec<Reformatted>, Vec<Problem>) {
+    let controls = file_named(source, CONTROLS).map(|name| (name, engine.control_catalog()));
+    let graphs = names_in(source, "graphs", "wire").map(|name| (name, engine.nodes.catalog()));
+    let (mut changes, problems) = (Vec::new(), Problems::default());
+    for (name, catalog) in controls.into_iter().chain(graphs) {
+        let Some(file) = problems.keep(text_file(source, name)) else { continue };
+        match parse(&file.text, catalog).map(|graph| graph.to_text(catalog)) {
+            Ok(text) if text == file.text => {}
+            Ok(text) => changes.push(Reformatted { path: file.path, text }),
+            Err(diagnostics) => {
+                diagnostics.into_iter().for_each(|diagnostic| problems.add(file.diagnosed(diagnostic)))
+            }
+        }
+    }
+    (changes, problems.into_sorted())
+}

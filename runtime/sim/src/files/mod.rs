@@ -1,0 +1,79 @@
+//! Reading a game's folder.
+//!
+//! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `entities`
+//! and `scenario`; `graphs` compiles and formats the `.wire` files. A function that returns `None` has
+//! already said why.
+
+mod document;
+mod entities;
+mod graphs;
+mod load;
+mod scenario;
+mod settings;
+mod values;
+
+use std::path::Path;
+
+use wirework_assets::Source;
+
+pub use self::graphs::{Reformatted, reformat};
+pub(crate) use self::load::load;
+pub(crate) use self::scenario::read_scenario;
+use crate::problem::{Problem, TextFile};
+
+const SETTINGS: &str = "game.toml";
+const CONTROLS: &str = "controls.wire";
+const FOLDERS: [&str; 4] = ["graphs", "levels", "prefabs", "tests"];
+
+/// The files of the game in a folder.
+pub fn open_folder(folder: &Path) -> Result<Source, Problem> {
+    let problem = |message: String, help: String| Problem::in_file(folder.to_owned(), message, help);
+    let make = "give a game's folder, or make one with `wirework new`".to_owned();
+    if folder.is_file() {
+        let parent =
+            folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        return Err(problem(
+            "this is a file, and a game is a folder".to_owned(),
+            format!("give the folder that holds {SETTINGS}, such as `{}`", parent.display()),
+        ));
+    }
+    let source = Source::folder(folder, &FOLDERS)
+        .map_err(|error| problem(format!("this folder cannot be read: {error}"), make.clone()))?;
+    match file_named(&source, SETTINGS) {
+        Some(_) => Ok(source),
+        None => Err(problem(format!("this folder is not a game: it has no {SETTINGS}"), make)),
+    }
+}
+
+/// A file of the game's own folder, whatever its letter case.
+fn file_named<'a>(source: &'a Source, name: &str) -> Option<&'a str> {
+    source.names().filter(|found| found.eq_ignore_ascii_case(name)).max()
+}
+
+/// The files of one kind, whatever the letter case of their folder and their ending.
+pub(crate) fn names_in<'a>(
+    source: &'a Source,
+    folder: &'a str,
+    ending: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    source.names().filter(move |name| {
+        name.split_once('/').is_some_and(|(first, _)| first.eq_ignore_ascii_case(folder))
+            && name.rsplit_once('.').is_some_and(|(_, last)| last.eq_ignore_ascii_case(ending))
+    })
+}
+
+pub(crate) fn text_file(source: &Source, name: &str) -> Result<TextFile, Problem> {
+    TextFile::new(source.path(name), source.text(name))
+}
+
+/// `levels/main.toml` as `main`.
+pub(crate) fn level_name(file: &str) -> &str {
+    let inside = file
+        .split_once('/')
+        .filter(|(folder, _)| folder.eq_ignore_ascii_case("levels"))
+        .map_or(file, |(_, rest)| rest);
+    inside
+        .rsplit_once('.')
+        .filter(|(_, ending)| ending.eq_ignore_ascii_case("toml"))
+        .map_or(inside, |(stem, _)| stem)
+}

@@ -1,0 +1,211 @@
+//! Reads a scenario's steps.
+
+use std::sync::Arc;
+
+use toml::de::DeTable;
+use wirework_ecs::{Reflect, Type, Vec2};
+use wirework_graph::model::{Kind, Source};
+use wirework_graph::{Linked, TICKS_PER_SECOND, parse_expression, suggest};
+
+use super::document::{Document, Node, Problems, entries, one_or_many};
+use crate::controls::{DeviceEvent, Side};
+use crate::game::Names;
+use crate::problem::{Problem, TextFile};
+use crate::scenario::{Expectation, Scenario, Step};
+use crate::simulation::Start;
+
+/// The latest step, in seconds.
+const MAX_SECONDS: f32 = 86_400.0;
+const STEP_KEYS: [&str; 12] = [
+    "at",
+    "expect",
+    "press",
+    "release",
+    "tap",
+    "pointer",
+    "mouse",
+    "wheel",
+    "left_stick",
+    "right_stick",
+    "left_trigger",
+    "right_trigger",
+];
+
+pub(crate) fn read_scenario(
+    file: Result<TextFile, Problem>,
+    names: &Names,
+) -> Result<Scenario, Vec<Problem>> {
+    let (file, problems) = (file.map_err(|problem| vec![problem])?, Problems::default());
+    let scenario =
+        Document::parse(&file, &problems).map(|document| Reader { document: &document, names }.scenario());
+    scenario.filter(|_| !problems.has_errors()).ok_or_else(|| problems.into_sorted())
+}
+
+struct Reader<'a> {
+    document: &'a Document<'a>,
+    names: &'a Names,
+}
+
+impl Reader<'_> {
+    fn scenario(&self) -> Scenario {
+        let (document, root) = (self.document, &self.document.root);
+        document.only_keys(root, "a scenario", &["level", "seed", "steps"]);
+        let level = root
+            .get("level")
+            .and_then(|node| document.level(node, self.names))
+            .map(|level| level.to_string());
+        let start =
+            Start { level, seed: root.get("seed").and_then(|node| document.whole(node)).unwrap_or(0) };
+        let nodes = root.get("steps").map(one_or_many).unwrap_or_default();
+        if nodes.is_empty() {
+            document.error::<()>(
+                0..0,
+                "this scenario has no steps",
+                "write some: `steps = [{ at = 1, expect = \"time >= 1\" }]`",
+            );
+        }
+        let mut steps: Vec<Step> =
+            nodes.iter().filter_map(|node| self.step(node, document.table(node)?)).collect();
+        steps.sort_by_key(|step| step.tick);
+        Scenario { start, steps }
+    }
+
+    fn step(&self, node: &Node<'_>, table: &DeTable<'_>) -> Option<Step> {
+        let document = self.document;
+        document.only_keys(table, "a step", &STEP_KEYS);
+        let Some(at) = table.get("at") else {
+            return document.error(
+                node.span(),
+                "this step does not say when it happens",
+                "give its time in seconds: `at = 1.5`",
+            );
+        };
+        let seconds = document.number(at)?;
+        if !(0.0..=MAX_SECONDS).contains(&seconds) {
+            return document.error(
+                at.span(),
+                "`at` is out of range",
+                format!("keep it from 0 to {MAX_SECONDS} seconds"),
+            );
+        }
+        let expectations = table
+            .get("expect")
+            .map(one_or_many)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|node| self.expectation(node, seconds));
+        let events = entries(table)
+            .into_iter()
+            .flat_map(|(key, node)| self.events(key.get_ref(), node).unwrap_or_default());
+        Some(Step {
+            tick: (seconds * TICKS_PER_SECOND as f32).round() as u64,
+            expectations: expectations.collect(),
+            events: events.collect(),
+        })
+    }
+
+    fn events(&self, key: &str, node: &Node<'_>) -> Option<Vec<DeviceEvent>> {
+        let document = self.document;
+        let pair = || document.numbers(node, "[0.5, 0.5]").map(Vec2::from);
+        let side = if key.starts_with("left") { Side::Left } else { Side::Right };
+        let buttons = |states: &[bool]| {
+            let events = states
+                .iter()
+                .flat_map(|&down| one_or_many(node).iter().map(move |node| self.button(node, down)));
+            events.collect::<Option<Vec<_>>>()
+        };
+        Some(vec![match key {
+            "press" => return buttons(&[true]),
+            "release" => return buttons(&[false]),
+            "tap" => return buttons(&[true, false]),
+            "pointer" => match pair()? {
+                at if at == at.clamp(Vec2::ZERO, Vec2::ONE) => DeviceEvent::PointerAt(at),
+                _ => {
+                    return document.error(
+                        node.span(),
+                        "this is outside the window",
+                        "the pointer goes from [0, 0] at the top left to [1, 1]",
+                    );
+                }
+            },
+            "mouse" => DeviceEvent::MouseMoved(pair()?),
+            "wheel" => DeviceEvent::Wheel(document.number(node)?),
+            "left_stick" | "right_stick" => DeviceEvent::PadStick(side, pair()?),
+            "left_trigger" | "right_trigger" => DeviceEvent::PadTrigger(side, document.number(node)?),
+            _ => return None,
+        }])
+    }
+
+    /// `key W`, `mouse left` or `pad south`.
+    fn button(&self, node: &Node<'_>, down: bool) -> Option<DeviceEvent> {
+        let text = self.document.text(node)?.trim();
+        let Some((device, name)) = text.split_once(' ') else {
+            return self.document.error(
+                node.span(),
+                "this does not say which device",
+                "write it like this: \"key W\", \"mouse left\" or \"pad south\"",
+            );
+        };
+        match device.to_lowercase().as_str() {
+            "key" => self.choice(node, name).map(|key| DeviceEvent::Key(key, down)),
+            "mouse" => self.choice(node, name).map(|button| DeviceEvent::MouseButton(button, down)),
+            "pad" => self.choice(node, name).map(|button| DeviceEvent::PadButton(button, down)),
+            _ => self.document.error(
+                node.span(),
+                format!("there is no device `{device}`"),
+                suggest(device, ["key", "mouse", "pad"]),
+            ),
+        }
+    }
+
+    fn choice<T: Reflect>(&self, node: &Node<'_>, name: &str) -> Option<T> {
+        match self.names.environment.spell(name, &T::ty())? {
+            Ok(value) => T::from_value(&value),
+            Err((message, help)) => self.document.error(node.span(), message, help),
+        }
+    }
+
+    fn expectation(&self, node: &Node<'_>, seconds: f32) -> Option<Expectation> {
+        let (document, span) = (self.document, node.span());
+        let text = document.text(node)?;
+        match self.names.compile_expression(text) {
+            Ok((condition, Type::Bool)) => {
+                let failure = document.file.error(span, format!("this does not hold at {seconds} s"), "");
+                Some(Expectation { condition, parts: self.parts(text), failure })
+            }
+            Ok((_, ty)) => document.error(
+                span,
+                format!("an expectation is true or false, but this is of the type {ty}"),
+                "compare it with something",
+            ),
+            Err(errors) => {
+                // The expression is in the file as it is, unless it has escapes.
+                let offset = document.file.text[span.clone()].find(text).map(|offset| span.start + offset);
+                for error in errors {
+                    let within = offset
+                        .map_or(span.clone(), |offset| offset + error.span.start..offset + error.span.end);
+                    document.error::<()>(within, error.message, error.help);
+                }
+                None
+            }
+        }
+    }
+
+    /// The sides of an expression's comparisons, but for those that are written out.
+    fn parts(&self, text: &str) -> Vec<(String, Arc<Linked>, Type)> {
+        let Ok(graph) = parse_expression(text, self.names.engine.nodes.catalog()) else { return Vec::new() };
+        let compares = |kind: &Kind| matches!(kind, Kind::Binary(operator) if operator.compares());
+        let sides = graph.nodes().filter(|(_, node)| compares(&node.kind)).flat_map(|(_, node)| &node.inputs);
+        let mut texts: Vec<&str> = sides
+            .filter(|side| matches!(side.source, Source::Wire(..)))
+            .map(|side| &text[side.span.start..side.span.end])
+            .collect();
+        texts.dedup();
+        texts
+            .into_iter()
+            .filter_map(|text| {
+                self.names.compile_expression(text).ok().map(|(linked, ty)| (text.to_owned(), linked, ty))
+            })
+            .collect()
+    }
+}

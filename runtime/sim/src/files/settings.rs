@@ -1,0 +1,155 @@
+//! `game.toml`: the game's name, its variables, its events and its own components.
+
+use std::collections::BTreeMap;
+
+use wirework_ecs::{FieldInfo, Registry, Text};
+use wirework_graph::{Environment, Event, is_name};
+
+use super::document::{Document, Key, entries};
+use super::values::Values;
+use crate::game::Names;
+
+/// The version of the text formats: `game.toml`, levels, prefabs, scenarios and graphs.
+const FORMAT: i64 = 1;
+/// What an entity's table holds beside components.
+pub(super) const ENTITY_KEYS: [&str; 4] = ["prefab", "parent", "groups", "graphs"];
+
+pub(super) struct Settings<'a>(pub &'a Document<'a>);
+
+impl Settings<'_> {
+    /// Whether this Wirework can read the game at all.
+    pub(super) fn check_format(&self) -> Option<()> {
+        let document = self.0;
+        document.only_keys(
+            &document.root,
+            "a game",
+            &["format", "name", "start", "graphs", "variables", "events", "components"],
+        );
+        let Some(node) = document.root.get("format") else {
+            return document.error(
+                0..0,
+                "the game does not say which format it is in",
+                format!("add the line `format = {FORMAT}` at the top"),
+            );
+        };
+        match document.whole::<i64>(node)? {
+            FORMAT => Some(()),
+            found => {
+                let help = if found > FORMAT {
+                    "open it with a newer Wirework".to_owned()
+                } else {
+                    format!("write `format = {FORMAT}`")
+                };
+                document.error(
+                    node.span(),
+                    format!("the game is in format {found}, and this Wirework reads format {FORMAT}"),
+                    help,
+                )
+            }
+        }
+    }
+
+    pub(super) fn name(&self) -> Option<Text> {
+        match self.0.root.get("name") {
+            Some(node) => self.0.text(node).map(Text::from),
+            None => self.0.error(
+                0..0,
+                "the game has no name",
+                "add a line such as `name = \"My game\"` above the first `[table]`",
+            ),
+        }
+    }
+
+    pub(super) fn start(&self, names: &Names) -> Option<Text> {
+        let Some(node) = self.0.root.get("start") else {
+            let help = format!(
+                "add a line such as `start = \"{}\"` above the first `[table]`",
+                names.levels.first().map_or("main", Text::as_str)
+            );
+            return self.0.error(0..0, "the game does not say which level it starts in", help);
+        };
+        self.0.level(node, names)
+    }
+
+    /// Adds the game's own components. `types` knows the kinds of asset.
+    pub(super) fn declare_components(&self, registry: &mut Registry, types: &Environment) {
+        let document = self.0;
+        let values = Values { document, environment: types, entities: &BTreeMap::new() };
+        for (key, node) in document.section(&document.root, "components") {
+            let fields = document.table(node).map(entries).unwrap_or_default().into_iter().filter_map(
+                |(key, node)| {
+                    let (name, (ty, default)) = (self.name_in(key)?, values.declared(node)?);
+                    Some(FieldInfo::new(name, ty, default))
+                },
+            );
+            let fields: Vec<FieldInfo> = fields.collect();
+            match self.name_in(key) {
+                Some(name) if ENTITY_KEYS.contains(&name) => document.error(
+                    key.span(),
+                    format!("`{name}` already means something in an entity"),
+                    "choose another name",
+                ),
+                Some(name) => registry.declare(name, "", fields).map_or_else(
+                    |error| document.error(key.span(), error.to_string(), "choose another name"),
+                    Some,
+                ),
+                None => None,
+            };
+        }
+    }
+
+    pub(super) fn declare_variables_and_events(&self, environment: &mut Environment) {
+        let document = self.0;
+        let types = environment.clone();
+        let values = Values { document, environment: &types, entities: &BTreeMap::new() };
+        for (key, node) in document.section(&document.root, "variables") {
+            if let (Some(name), Some((ty, first))) = (self.name_in(key), values.declared(node)) {
+                environment.add_variable(&format!("game.{name}"), ty, first);
+            }
+        }
+        for (key, node) in document.section(&document.root, "events") {
+            let outputs = document.table(node).map(entries).unwrap_or_default().into_iter().filter_map(
+                |(key, node)| match self.name_in(key)? {
+                    name @ ("event" | "to") => document.error(
+                        key.span(),
+                        format!("`{name}` is already an input of `send`"),
+                        "choose another name",
+                    ),
+                    name => Some((Text::from(name), values.type_named(node)?)),
+                },
+            );
+            let outputs = outputs.collect();
+            match self.name_in(key) {
+                Some(name)
+                    if ["pressed", "released"].contains(&name)
+                        || types.events().iter().any(|event| *event.name == *name) =>
+                {
+                    document.error::<()>(
+                        key.span(),
+                        format!("the engine already has an event `{name}`"),
+                        "choose another name",
+                    );
+                }
+                Some(name) => {
+                    _ = environment.add_event(Event {
+                        name: name.into(),
+                        description: Text::default(),
+                        outputs,
+                        sendable: true,
+                    })
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// A key that graphs will have to write.
+    fn name_in<'k>(&self, key: &'k Key<'_>) -> Option<&'k str> {
+        let name: &str = key.get_ref();
+        let help =
+            "use letters, digits and `_`, starting with a letter, and no word of the language such as `if`";
+        Some(name)
+            .filter(|name| is_name(name))
+            .or_else(|| self.0.error(key.span(), format!("graphs cannot use `{name}` as a name"), help))
+    }
+}

@@ -1,0 +1,93 @@
+//! A game as it is once read and checked. Playing it changes nothing here.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use wirework_assets::Source;
+use wirework_ecs::{Text, Type};
+use wirework_graph::{Diagnostic, Environment, Linked, choose, compile_expression, suggest};
+
+use crate::controls::ControlsGraph;
+use crate::engine::{Engine, Wires};
+use crate::features::spawning::{Attachment, Blueprint};
+use crate::files::level_name;
+use crate::problem::Problem;
+
+/// A game's compiled graphs, levels and prefabs.
+pub struct Game {
+    pub(crate) names: Names,
+    pub(crate) name: Text,
+    pub(crate) start: Text,
+    pub(crate) wires: Wires,
+    pub(crate) linked: Arc<Linked>,
+    pub(crate) controls: ControlsGraph,
+    /// The graphs that `game.toml` attaches to the game itself.
+    pub(crate) graphs: Vec<Attachment>,
+    pub(crate) levels: BTreeMap<Text, Blueprint>,
+    pub(crate) prefabs: BTreeMap<Text, Blueprint>,
+    /// A hash of the files that it was made from.
+    pub(crate) fingerprint: u64,
+}
+
+/// What expressions and scenarios can refer to in a game. It is known even while a graph or a level has errors.
+#[derive(Clone)]
+pub struct Names {
+    pub(crate) engine: Arc<Engine>,
+    pub(crate) environment: Environment,
+    pub(crate) levels: Vec<Text>,
+}
+
+/// What reading a game found.
+pub struct Loaded {
+    /// The game, unless one of the problems is an error.
+    pub game: Option<Arc<Game>>,
+    /// Its names, unless `game.toml` or the controls cannot be read.
+    pub names: Option<Names>,
+    /// Every error and warning, by file and line.
+    pub problems: Vec<Problem>,
+}
+
+impl Game {
+    /// Reads and checks every file of a game but its scenarios.
+    pub fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
+        crate::files::load(engine, source)
+    }
+
+    /// The name in `game.toml`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The actions of the controls graph, in the order in which an input holds them.
+    pub fn actions(&self) -> impl Iterator<Item = &Text> {
+        self.wires.input.actions.iter().map(|action| &action.name)
+    }
+
+    /// What its expressions and scenarios can refer to.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+}
+
+impl Names {
+    /// The level that a user means, who may have typed its file's name; or else a suggestion.
+    pub(crate) fn level(&self, typed: &str) -> Result<Text, String> {
+        let file = typed.trim().replace('\\', "/");
+        match choose(level_name(&file), &self.levels) {
+            Some(index) => Ok(self.levels[index].clone()),
+            None if self.levels.is_empty() => {
+                Err(format!("make the file `levels/{}.toml`", level_name(&file)))
+            }
+            None => Err(suggest(typed, self.levels.iter().map(Text::as_str))),
+        }
+    }
+
+    pub(crate) fn compile_expression(&self, text: &str) -> Result<(Arc<Linked>, Type), Vec<Diagnostic>> {
+        let catalog = self.engine.nodes.catalog();
+        let compiled = compile_expression("expression", text, catalog, &self.environment);
+        let program = compiled.program.ok_or(compiled.diagnostics)?;
+        let linked =
+            Linked::new(vec![program], catalog, &self.environment).expect("the compiler's own code verifies");
+        Ok((Arc::new(linked), compiled.variables[0].ty.clone()))
+    }
+}

@@ -1,0 +1,133 @@
+//! All that enters a tick from outside. A player, a scenario, a replay and a bot fill the same struct.
+
+use serde::{Deserialize, Serialize};
+use wirework_ecs::{Text, Type, Value, Vec2, Vec3};
+use wirework_graph::{Environment, EventId, GlobalId, Machine, Recipient};
+
+use crate::engine::add_event;
+
+/// One tick's input.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    /// By player. Graphs read the first; one who is absent touches nothing.
+    pub players: Vec<PlayerInput>,
+}
+
+/// One player's part of an [`Input`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlayerInput {
+    /// In the order of [`Game::actions`](crate::Game::actions). A button is 0 or 1 in `x`, and an axis uses `x`
+    /// alone. A press or a release is a change from the tick before.
+    pub actions: Vec<Vec2>,
+    /// The view's yaw and pitch, in hundredths of a degree.
+    pub view: [i16; 2],
+    /// Where the line through the pointer starts.
+    pub aim_from: Vec3,
+    /// Its direction.
+    pub aim_direction: Vec3,
+}
+
+impl PlayerInput {
+    /// How many units of [`PlayerInput::view`] make a degree.
+    pub(crate) const PER_DEGREE: f32 = 100.0;
+}
+
+/// Whether an action counts as pressed: an axis does from half way.
+pub(crate) fn is_down(value: Vec2) -> bool {
+    value.length_squared() >= 0.25
+}
+
+/// One of the game's actions, and how graphs see it.
+#[derive(Clone)]
+pub(crate) struct Action {
+    pub name: Text,
+    ty: Type,
+    value: GlobalId,
+    pressed: EventId,
+    released: EventId,
+}
+
+/// The values and events through which graphs see the input.
+#[derive(Clone)]
+pub(crate) struct InputWires {
+    pub actions: Vec<Action>,
+    view: [GlobalId; 2],
+    aim: [GlobalId; 2],
+}
+
+impl InputWires {
+    pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> InputWires {
+        environment.add_scope("input");
+        let mut declare = |(name, ty): &(Text, Type)| Action {
+            name: name.clone(),
+            ty: ty.clone(),
+            value: environment.add_reading(
+                &format!("input.{name}"),
+                ty.clone(),
+                "An action's value, as the controls graph gives it.",
+            ),
+            pressed: add_event(environment, &format!("pressed {name}"), "An action went down.", &[]),
+            released: add_event(environment, &format!("released {name}"), "An action came up again.", &[]),
+        };
+        InputWires {
+            actions: actions.iter().map(&mut declare).collect(),
+            view: [
+                environment.add_reading(
+                    "view.yaw",
+                    Type::Float,
+                    "How far left the player is looking, in degrees.",
+                ),
+                environment.add_reading(
+                    "view.pitch",
+                    Type::Float,
+                    "How far up the player is looking, in degrees.",
+                ),
+            ],
+            aim: [
+                environment.add_reading(
+                    "aim.from",
+                    Type::Vec3,
+                    "Where the line through the pointer starts: at the camera.",
+                ),
+                environment.add_reading(
+                    "aim.direction",
+                    Type::Vec3,
+                    "The direction of the line through the pointer.",
+                ),
+            ],
+        }
+    }
+
+    /// Shows graphs the input, and queues an event for each action that differs from `held`.
+    pub(crate) fn deliver(&self, input: &Input, held: &mut Vec<bool>, machine: &mut Machine) {
+        let absent = PlayerInput::default();
+        let player = input.players.first().unwrap_or(&absent);
+        held.resize(self.actions.len(), false);
+        for (index, (action, held)) in self.actions.iter().zip(held).enumerate() {
+            let value =
+                player.actions.get(index).copied().filter(|value| value.is_finite()).unwrap_or_default();
+            let down = is_down(value);
+            machine.set_global(
+                action.value,
+                match action.ty {
+                    Type::Bool => Value::Bool(down),
+                    Type::Float => Value::Float(value.x),
+                    _ => Value::Vec2(value),
+                },
+            );
+            if std::mem::replace(held, down) != down {
+                machine.post(
+                    if down { action.pressed } else { action.released },
+                    Recipient::Everyone,
+                    Vec::new(),
+                );
+            }
+        }
+        for (global, angle) in self.view.into_iter().zip(player.view) {
+            machine.set_global(global, Value::Float(f32::from(angle) / PlayerInput::PER_DEGREE));
+        }
+        let from = if player.aim_from.is_finite() { player.aim_from } else { Vec3::ZERO };
+        machine.set_global(self.aim[0], Value::Vec3(from));
+        machine.set_global(self.aim[1], Value::Vec3(player.aim_direction.normalize_or(Vec3::NEG_Z)));
+    }
+}

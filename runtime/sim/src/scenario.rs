@@ -1,0 +1,82 @@
+//! A test of a game: timed device input, and expectations as expressions.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wirework_assets::{Source, read_text};
+use wirework_ecs::{Type, Value};
+use wirework_graph::Linked;
+
+use crate::controls::DeviceEvent;
+use crate::files;
+use crate::game::Names;
+use crate::problem::{Problem, TextFile};
+use crate::simulation::{Simulation, Start};
+
+/// A file of a game's `tests` folder.
+#[derive(Clone)]
+pub struct Scenario {
+    /// The level and seed that it asks for.
+    pub start: Start,
+    /// In order of time.
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Step {
+    /// How many ticks have run when it happens.
+    pub tick: u64,
+    pub expectations: Vec<Expectation>,
+    pub events: Vec<DeviceEvent>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Expectation {
+    pub condition: Arc<Linked>,
+    /// The parts of the condition whose values explain a failure, each with its text.
+    pub parts: Vec<(String, Arc<Linked>, Type)>,
+    /// What to report, but for its help.
+    pub failure: Problem,
+}
+
+impl Scenario {
+    /// Reads a scenario from anywhere.
+    pub fn open(path: &Path, names: &Names) -> Result<Scenario, Vec<Problem>> {
+        files::read_scenario(TextFile::new(path.to_owned(), read_text(path)), names)
+    }
+
+    /// Every scenario in a game's `tests` folder, by its file's name.
+    pub fn all(source: &Source, names: &Names) -> Vec<(String, Result<Scenario, Vec<Problem>>)> {
+        let found = files::names_in(source, "tests", "toml");
+        found
+            .map(|name| (name.to_owned(), files::read_scenario(files::text_file(source, name), names)))
+            .collect()
+    }
+
+    /// How many ticks it lasts: until its last step, and one more if that has input.
+    pub fn ticks(&self) -> u64 {
+        self.steps.iter().map(|step| step.tick + u64::from(!step.events.is_empty())).max().unwrap_or(0)
+    }
+
+    pub(crate) fn steps_at(&self, tick: u64) -> &[Step] {
+        let [from, to] = [tick, tick + 1].map(|tick| self.steps.partition_point(|step| step.tick < tick));
+        &self.steps[from..to]
+    }
+}
+
+impl Expectation {
+    pub(crate) fn check(&self, simulation: &mut Simulation) -> Result<(), Problem> {
+        let help = match simulation.evaluate_compiled(&self.condition, &Type::Bool) {
+            Ok(found) if found.value == Value::Bool(true) => return Ok(()),
+            Ok(_) if self.parts.is_empty() => "it is false".to_owned(),
+            Ok(_) => {
+                let values = self.parts.iter().filter_map(|(text, part, ty)| {
+                    Some(format!("`{text}` is {}", simulation.evaluate_compiled(part, ty).ok()?))
+                });
+                values.collect::<Vec<_>>().join(", ")
+            }
+            Err(error) => error.to_string(),
+        };
+        Err(Problem { help, ..self.failure.clone() })
+    }
+}

@@ -1,0 +1,198 @@
+//! Feeds a simulation, at sixty ticks a second whatever the frame rate.
+
+use std::sync::Arc;
+
+use wirework_ecs::{Entity, Transform, Vec2};
+use wirework_graph::TICKS_PER_SECOND;
+
+use crate::Error;
+use crate::controls::{Controls, DeviceEvent};
+use crate::cue::Cue;
+use crate::features::camera::Viewpoint;
+use crate::game::Game;
+use crate::input::Input;
+use crate::problem::Problem;
+use crate::replay::Replay;
+use crate::scenario::Scenario;
+use crate::simulation::{DT, Simulation, Start};
+
+/// The shape of the window that scenarios are played in.
+const SCENARIO_ASPECT: f32 = 16.0 / 9.0;
+/// The most game time that one frame makes up for, in seconds. After a longer stall the game is simply late.
+const LONGEST_FRAME: f64 = 0.25;
+
+/// Where a session's input comes from. When a scenario or a replay is over, the devices take its place.
+pub enum Driver {
+    /// [`Session::device_event`].
+    Devices,
+    /// A scenario's steps, through the controls graph.
+    Scenario(Scenario),
+    /// A recording of what the controls graph gave.
+    Replay(Replay),
+}
+
+/// A simulation with its controls, its clock and its recording. It is told the time, and reads no clock.
+pub struct Session {
+    simulation: Simulation,
+    controls: Controls,
+    driver: Driver,
+    recording: Option<Replay>,
+    failures: Vec<Problem>,
+    aspect: f32,
+    /// The ticks, whole and in part, that time has earned and that have not been run.
+    owed: f64,
+}
+
+impl Session {
+    /// Begins a game. A replay has a start of its own, which it uses instead.
+    pub fn new(game: Arc<Game>, start: &Start, driver: Driver) -> Result<Session, Error> {
+        let start = if let Driver::Replay(replay) = &driver { &replay.start(&game)? } else { start };
+        let (controls, simulation) = (Controls::new(game.clone()), Simulation::new(game, start)?);
+        let mut session = Session {
+            simulation,
+            controls,
+            driver,
+            recording: None,
+            failures: Vec::new(),
+            aspect: SCENARIO_ASPECT,
+            owed: 0.0,
+        };
+        session.check_expectations();
+        Ok(session)
+    }
+
+    /// This session, which has not yet ticked, keeping its inputs for [`Session::recording`].
+    pub fn recorded(self) -> Session {
+        Session { recording: Some(Replay::of(&self.simulation)), ..self }
+    }
+
+    /// The play so far, if it is being recorded.
+    pub fn recording(&self) -> Option<Replay> {
+        let mut replay = self.recording.clone()?;
+        replay.hash = self.simulation.hash();
+        Some(replay)
+    }
+
+    /// The game's state.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// The same, to evaluate in or to replace with a restored one.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
+    /// How many ticks the scenario or replay lasts.
+    pub fn length(&self) -> Option<u64> {
+        match &self.driver {
+            Driver::Devices => None,
+            Driver::Scenario(scenario) => Some(scenario.ticks()),
+            Driver::Replay(replay) => Some(replay.ticks()),
+        }
+    }
+
+    fn is_scripted(&self) -> bool {
+        self.length().is_some_and(|length| self.simulation.ticks() < length)
+    }
+
+    /// Sets the window's width over its height, by which the pointer becomes a line in the world.
+    pub fn set_aspect(&mut self, aspect: f32) {
+        self.aspect = aspect;
+    }
+
+    /// Passes on what a device did. A press waits until a tick has taken it.
+    pub fn device_event(&mut self, event: DeviceEvent) {
+        if !self.is_scripted() {
+            self.controls.handle(event);
+        }
+    }
+
+    /// Lets a frame's time pass, calling `after_tick` for each tick that falls due, up to `last_tick`. Returns how
+    /// far the frame lies between the last tick and the next, from 0 to 1.
+    pub fn advance(&mut self, seconds: f64, last_tick: u64, mut after_tick: impl FnMut(&mut Session)) -> f32 {
+        let seconds = seconds.clamp(0.0, LONGEST_FRAME);
+        if !self.is_scripted() {
+            self.controls.frame(seconds as f32);
+        }
+        self.owed += seconds * f64::from(TICKS_PER_SECOND);
+        while self.owed >= 1.0 && self.simulation.ticks() < last_tick {
+            self.owed -= 1.0;
+            self.run_tick();
+            after_tick(self);
+        }
+        self.owed.min(1.0) as f32
+    }
+
+    /// Runs one tick, as one frame.
+    pub fn tick(&mut self) {
+        if !self.is_scripted() {
+            self.controls.frame(DT);
+        }
+        self.run_tick();
+    }
+
+    fn run_tick(&mut self) {
+        let input = self.next_input();
+        if let Some(recording) = &mut self.recording {
+            recording.push(&input);
+        }
+        self.simulation.tick(&input);
+        self.check_expectations();
+    }
+
+    fn next_input(&mut self) -> Input {
+        let (done, world) = (self.simulation.ticks(), self.simulation.world());
+        match &self.driver {
+            Driver::Replay(replay) if let Some(input) = replay.input(done + 1, self.simulation.game()) => {
+                input
+                    .players
+                    .first()
+                    .into_iter()
+                    .for_each(|player| self.controls.look_as(player, world, self.aspect));
+                input
+            }
+            Driver::Scenario(scenario) if self.is_scripted() => {
+                scenario
+                    .steps_at(done)
+                    .iter()
+                    .flat_map(|step| &step.events)
+                    .for_each(|&event| self.controls.handle(event));
+                self.controls.frame(DT);
+                Input { players: vec![self.controls.take_input(world, SCENARIO_ASPECT)] }
+            }
+            _ => Input { players: vec![self.controls.take_input(world, self.aspect)] },
+        }
+    }
+
+    fn check_expectations(&mut self) {
+        if let Driver::Scenario(scenario) = &self.driver {
+            let expectations =
+                scenario.steps_at(self.simulation.ticks()).iter().flat_map(|step| &step.expectations);
+            self.failures
+                .extend(expectations.filter_map(|expectation| expectation.check(&mut self.simulation).err()));
+        }
+    }
+
+    /// The scenario's expectations that have not held so far.
+    pub fn failures(&self) -> &[Problem] {
+        &self.failures
+    }
+
+    /// The cues of the controls graph and of the ticks, since this was last called.
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        let mut cues = self.controls.take_cues(self.simulation.ticks());
+        cues.append(&mut self.simulation.take_cues());
+        cues
+    }
+
+    /// Where the player looks from, at this very frame. `place` says where each entity is being drawn.
+    pub fn viewpoint(&self, place: impl Fn(Entity) -> Option<Transform>) -> Viewpoint {
+        Viewpoint::of(self.simulation.world(), self.controls.turned(), place)
+    }
+
+    /// The pointer, from (0, 0) at the window's top left to (1, 1).
+    pub fn pointer(&self) -> Vec2 {
+        self.controls.pointer()
+    }
+}

@@ -1,0 +1,127 @@
+//! The commands and their flags.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{ArgGroup, Args, Parser, Subcommand};
+
+use crate::templates;
+
+/// The longest side of a screenshot, in pixels.
+const MAX_SIDE: u32 = 8192;
+
+/// A 3D game engine whose games are wired as node graphs. With no command, it plays the `crates` template.
+#[derive(Parser)]
+#[command(name = "wirework", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Make a new game from a template
+    New {
+        /// The folder to make, which also names the game
+        game: PathBuf,
+        /// What to start from
+        #[arg(long, value_name = "NAME", default_value = "empty", ignore_case = true, value_parser = PossibleValuesParser::new(templates::names()))]
+        template: String,
+    },
+    /// List the templates
+    Templates,
+    /// Play a game
+    Run(Run),
+    /// Report every error in a game's files, without running it
+    Check {
+        /// The game's folder
+        game: PathBuf,
+        /// Print the result as one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+    /// Put a game's graphs in canonical form
+    Fmt {
+        /// The game's folder
+        game: PathBuf,
+        /// Change nothing, and fail if anything would change
+        #[arg(long)]
+        check: bool,
+    },
+    /// Run a game's scenarios, with no window
+    Test {
+        /// The game's folder
+        game: PathBuf,
+    },
+    /// Draw a game to a PNG file, with no window
+    Screenshot(Screenshot),
+    /// Describe every node, event and component
+    Nodes {
+        /// Print them as one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+/// How a game is played, and for how long.
+#[derive(Args, Default)]
+pub(crate) struct Play {
+    /// Stop after this many ticks, of which there are 60 a second [default: the scenario's or replay's length]
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Start in this level
+    #[arg(long, value_name = "NAME", conflicts_with = "replay")]
+    pub level: Option<String>,
+    /// What random numbers come from [default: 0]
+    #[arg(long, value_name = "N", conflicts_with = "replay")]
+    pub seed: Option<u64>,
+    /// Take the input from a scenario, and check its expectations
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    pub scenario: Option<PathBuf>,
+    /// Take the input from a recording
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+}
+
+#[derive(Args, Default)]
+#[command(group(ArgGroup::new("length").args(["ticks", "scenario", "replay"]).multiple(true)))]
+pub(crate) struct Run {
+    /// The game's folder
+    pub game: PathBuf,
+    /// Use no display, GPU or sound, and run as fast as possible
+    #[arg(long, requires = "length")]
+    pub headless: bool,
+    #[command(flatten)]
+    pub play: Play,
+    /// Save the input, for --replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Save the game's sound as a WAV file
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    pub sound: Option<PathBuf>,
+    /// The most threads that the simulation may use. It uses one, and the result never depends on this
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub(crate) struct Screenshot {
+    /// The game's folder
+    pub path: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "PNG")]
+    pub output: PathBuf,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    #[command(flatten)]
+    pub play: Play,
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write a width and a height from 1 to {MAX_SIDE}, such as 1920x1080"))
+}

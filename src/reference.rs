@@ -1,0 +1,181 @@
+//! `nodes`: the reference, made from the declarations.
+
+use anstream::println;
+use serde_json::{Value as Json, json};
+use wirework_ecs::{ComponentInfo, Type, Value};
+use wirework_graph::{Catalog, Declaration, Environment, Fallback, Pin, PinType, show};
+use wirework_sim::Engine;
+
+use crate::Failure;
+
+pub(crate) fn print(engine: &Engine, json: bool) -> Result<(), Failure> {
+    let (game, controls) = (engine.environment(), engine.control_environment());
+    let reference = json!({
+        "nodes": nodes(engine.nodes.catalog(), engine.control_catalog()),
+        "events": events(&game, &controls),
+        "values": game.globals().iter().map(|global| typed(&global.path, &global.ty, json!({ "description": global.description }))).collect::<Json>(),
+        "components": engine.components.iter().map(|(_, info)| component(info)).collect::<Json>(),
+    });
+    if json {
+        println!("{reference:#}");
+    } else {
+        print_text(&reference);
+    }
+    Ok(())
+}
+
+/// Where something can be used.
+fn graphs(game: bool, controls: bool) -> Json {
+    [(game, "game"), (controls, "controls")]
+        .into_iter()
+        .filter_map(|(usable, name)| usable.then_some(name))
+        .collect()
+}
+
+fn nodes(game: &Catalog, controls: &Catalog) -> Json {
+    let only_in_controls = controls.declarations().iter().filter(|node| game.find(node.name).is_none());
+    let describe = |node: &Declaration| {
+        json!({
+            "name": node.name,
+            "category": node.category,
+            "description": node.description,
+            "kind": if node.role.is_step() { "step" } else { "pure" },
+            "graphs": graphs(game.find(node.name).is_some(), controls.find(node.name).is_some()),
+            "inputs": node.inputs.iter().map(pin).collect::<Json>(),
+            "outputs": node.outputs.iter().map(pin).collect::<Json>(),
+        })
+    };
+    game.declarations().iter().chain(only_in_controls).map(describe).collect()
+}
+
+fn pin(pin: &Pin) -> Json {
+    match (&pin.ty, &pin.fallback) {
+        (PinType::Is(ty), Fallback::Value(value)) => {
+            typed(pin.name, ty, json!({ "default": written(value, ty) }))
+        }
+        (PinType::Is(ty), Fallback::Optional) => typed(pin.name, ty, json!({ "optional": true })),
+        (PinType::Is(ty), Fallback::Required) => typed(pin.name, ty, json!({})),
+        (ty, Fallback::Optional) => json!({ "name": pin.name, "type": ty.to_string(), "optional": true }),
+        (ty, _) => json!({ "name": pin.name, "type": ty.to_string() }),
+    }
+}
+
+fn events(game: &Environment, controls: &Environment) -> Json {
+    let has =
+        |environment: &Environment, name: &str| environment.events().iter().any(|event| *event.name == *name);
+    let all = game.events().iter().chain(controls.events().iter().filter(|event| !has(game, &event.name)));
+    all.map(|event| {
+        json!({
+            "name": event.name,
+            "description": event.description,
+            "graphs": graphs(has(game, &event.name), has(controls, &event.name)),
+            "outputs": event.outputs.iter().map(|(name, ty)| typed(name, ty, json!({}))).collect::<Json>(),
+        })
+    })
+    .collect()
+}
+
+fn component(info: &ComponentInfo) -> Json {
+    let fields = info.fields.iter().map(|field| {
+        typed(&field.name, &field.ty, json!({ "description": field.doc, "default": written(&field.default, &field.ty), "range": field.range }))
+    });
+    json!({ "name": info.name, "description": info.doc, "fields": fields.collect::<Json>() })
+}
+
+/// `more`, with a name and a type.
+fn typed(name: &str, ty: &Type, mut more: Json) -> Json {
+    (more["name"], more["type"]) = (name.into(), ty.to_string().into());
+    if let Type::Enum(choices) = ty {
+        more["choices"] = json!(choices.variants);
+    }
+    more
+}
+
+/// A value much as a user would type it.
+fn written(value: &Value, ty: &Type) -> String {
+    let shown = show(value, ty, &|entity| entity.to_string());
+    if matches!(value, Value::Text(_) | Value::Enum(_) | Value::Color(_)) {
+        format!("\"{shown}\"")
+    } else {
+        shown
+    }
+}
+
+fn items(list: &Json) -> &[Json] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn text(value: &Json) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// `name: type = default`, with `?` after a name that may be left out.
+fn signature(pin: &Json) -> String {
+    let optional = if pin["optional"] == true { "?" } else { "" };
+    let default = pin["default"].as_str().map(|default| format!(" = {default}")).unwrap_or_default();
+    format!("{}{optional}: {}{default}", text(&pin["name"]), text(&pin["type"]))
+}
+
+fn signatures(pins: &Json) -> String {
+    items(pins).iter().map(signature).collect::<Vec<_>>().join(", ")
+}
+
+fn print_entry(head: &str, entry: &Json) {
+    let place = if entry["graphs"] == json!(["controls"]) { " (Controls graph only.)" } else { "" };
+    println!("  {head}\n      {}{place}", text(&entry["description"]));
+}
+
+fn print_text(reference: &Json) {
+    let nodes = items(&reference["nodes"]);
+    let mut categories: Vec<&str> = nodes.iter().map(|node| text(&node["category"])).collect();
+    categories.sort_unstable();
+    categories.dedup();
+    for category in categories {
+        println!("NODES: {}", category.to_uppercase());
+        for node in nodes.iter().filter(|node| node["category"] == category) {
+            let gives = match items(&node["outputs"]) {
+                [] => String::new(),
+                [one] => format!(" -> {}", text(&one["type"])),
+                _ => format!(" -> ({})", signatures(&node["outputs"])),
+            };
+            let step = if node["kind"] == "step" { "  [step]" } else { "" };
+            print_entry(
+                &format!("{}({}){gives}{step}", text(&node["name"]), signatures(&node["inputs"])),
+                node,
+            );
+        }
+        println!();
+    }
+    println!("EVENTS");
+    for event in items(&reference["events"]) {
+        let outputs = Some(signatures(&event["outputs"])).filter(|outputs| !outputs.is_empty());
+        print_entry(
+            &format!(
+                "on {}{}",
+                text(&event["name"]),
+                outputs.map(|outputs| format!("({outputs})")).unwrap_or_default()
+            ),
+            event,
+        );
+    }
+    println!("\nVALUES");
+    items(&reference["values"]).iter().for_each(|value| print_entry(&signature(value), value));
+    for component in items(&reference["components"]) {
+        println!("\nCOMPONENT {}\n  {}", text(&component["name"]), text(&component["description"]));
+        items(&component["fields"]).iter().for_each(|field| print_entry(&signature(field), field));
+    }
+    print_choices(reference);
+}
+
+fn print_choices(reference: &Json) {
+    let lists = [("nodes", "inputs"), ("components", "fields")];
+    let pins = lists
+        .into_iter()
+        .flat_map(|(list, pins)| items(&reference[list]).iter().flat_map(move |entry| items(&entry[pins])));
+    let choices =
+        pins.filter(|pin| pin["choices"].is_array()).map(|pin| (text(&pin["type"]), &pin["choices"]));
+    println!("\nCHOICES, which are written in quotes");
+    for (name, choices) in choices.collect::<std::collections::BTreeMap<_, _>>() {
+        println!("  {name}\n      {}", items(choices).iter().map(text).collect::<Vec<_>>().join(", "));
+    }
+}
