@@ -117,6 +117,8 @@ pub(crate) struct Body {
     pub gravity_scale: f32,
     /// How long it has been slow enough to sleep, in seconds.
     pub rest_time: f32,
+    /// The most that any point of it has travelled since it was defined, in metres.
+    pub odometer: f64,
     pub target: Option<Pose>,
     pub user: u64,
 }
@@ -152,6 +154,7 @@ impl Body {
             angular_damping: def.angular_damping,
             gravity_scale: def.gravity_scale,
             rest_time: 0.0,
+            odometer: 0.0,
             target: None,
             user: def.user,
         };
@@ -175,7 +178,8 @@ impl Body {
         self.target.map(Pose::checked).transpose()?;
         check_vector("velocity", self.velocity, MAX_SPEED)?;
         check_vector("angular velocity", self.angular_velocity, MAX_SPIN)?;
-        let derived = [self.stray, self.rest_time, self.inverse_mass, self.place.radius];
+        let derived =
+            [self.stray, self.rest_time, self.odometer as f32, self.inverse_mass, self.place.radius];
         let sound = |value: f32| value.is_finite() && value >= 0.0;
         ensure(
             derived.into_iter().chain(self.inverse_inertia.to_array()).all(sound),
@@ -285,6 +289,8 @@ pub(crate) struct Bodies {
     slots: Vec<Body>,
     generations: Vec<u32>,
     free: Vec<u32>,
+    /// The most that each odometer can read by the end of the step. It lies apart as every contact reads it.
+    mileage: Vec<f64>,
     pub live: SlotSet,
     /// The bodies that a step visits: dynamic ones that are not asleep, and others that move or were just
     /// placed.
@@ -299,6 +305,7 @@ impl Bodies {
         } else {
             self.slots.push(body);
             self.generations.push(0);
+            self.mileage.push(0.0);
             self.slots.len() as u32 - 1
         };
         self.live.insert(slot);
@@ -338,16 +345,28 @@ impl Bodies {
         self.awake.retain(|slot| visit(slot, &mut self.slots[slot as usize]));
     }
 
+    /// Visits the awake bodies in slot order. `visit` returns how far any point of the body may go in this step.
     #[inline]
-    pub(crate) fn for_each_awake(&mut self, mut visit: impl FnMut(u32, &mut Body)) {
-        self.awake.iter().for_each(|slot| visit(slot, &mut self.slots[slot as usize]));
+    pub(crate) fn plan_awake(&mut self, mut visit: impl FnMut(u32, &mut Body) -> f32) {
+        for slot in self.awake.iter() {
+            let body = &mut self.slots[slot as usize];
+            self.mileage[slot as usize] = f64::from(visit(slot, body)) + body.odometer;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mileage(&self, slot: u32) -> f64 {
+        self.mileage[slot as usize]
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let mut listed: Vec<u32> = self.live.iter().chain(self.free.iter().copied()).collect();
         listed.sort_unstable();
         ensure(listed.into_iter().eq(0..self.slots.len() as u32), "a body slot is not either live or free")?;
-        ensure(self.generations.len() == self.slots.len(), "a body slot has no generation")?;
+        ensure(
+            [self.generations.len(), self.mileage.len()] == [self.slots.len(); 2],
+            "a body slot is incomplete",
+        )?;
         ensure(self.awake.iter().all(|slot| self.live.contains(slot)), "a removed body is awake")?;
         self.live.iter().try_for_each(|slot| {
             ensure(self.awake.contains(slot) || self[slot].is_still(), "a sleeping body has a velocity")?;

@@ -6,6 +6,7 @@ use crate::Pose;
 use crate::body::{Bodies, Body};
 use crate::error::{Error, ensure};
 use crate::manifold::Manifold;
+use crate::narrow_phase::MARGIN;
 use crate::slot_set::SlotSet;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,11 +21,24 @@ pub(crate) struct Contact {
     pub gap: f32,
     /// How far B can move from there before the manifold is stale. Negative if it cannot be reused at all.
     pub tolerance: f32,
+    /// The contact needs no look until its bodies' [`Bodies::mileage`] adds up to this.
+    pub due: f64,
     /// The manifold has points, so the solver takes it and it joins islands.
     pub solid: bool,
     /// `Began` has been reported, and `Ended` has not.
     pub touching: bool,
     pub trigger: bool,
+    /// Facts about the bodies, kept here so that passes over all contacts need not fetch them.
+    pub dynamic: [bool; 2],
+    pub bouncy: bool,
+}
+
+impl Contact {
+    /// How far the bodies can move from `relative` before their shapes must be compared again.
+    #[inline]
+    pub(crate) fn leeway(&self) -> f32 {
+        if self.solid || self.gap < MARGIN { self.tolerance } else { self.gap - MARGIN }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +89,9 @@ impl Contacts {
             relative: Pose::default(),
             gap: 0.0,
             tolerance: 0.0,
+            due: 0.0,
+            dynamic: [false; 2],
+            bouncy: false,
             solid: false,
             touching: false,
             trigger: bodies[ends[0]].trigger || bodies[ends[1]].trigger,
@@ -96,10 +113,12 @@ impl Contacts {
             contact.bodies.reverse();
             contact.links.reverse();
         }
-        (contact.gap, contact.tolerance, contact.solid) = (0.0, -1.0, false);
+        (contact.gap, contact.tolerance, contact.due, contact.solid) = (0.0, -1.0, 0.0, false);
+        contact.dynamic = contact.bodies.map(|body| bodies[body].is_dynamic());
         manifold.clear();
         manifold.friction = (a.friction * b.friction).sqrt();
         manifold.bounce = if a.bounce > b.bounce { a.bounce } else { b.bounce };
+        contact.bouncy = manifold.bounce > 0.0;
         self.active.insert(slot);
     }
 

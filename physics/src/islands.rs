@@ -5,8 +5,8 @@
 
 use glam::Vec3;
 
-use crate::body::{Bodies, Body};
-use crate::contact::Contacts;
+use crate::body::Bodies;
+use crate::contact::{Contact, Contacts};
 
 /// A body is at rest while no point of it moves faster than this, in m/s.
 pub(crate) const REST_SPEED: f32 = 0.05;
@@ -31,10 +31,10 @@ impl Islands {
 
     /// Queues a sleeper that something awake touches, and the rider of a platform however slowly that moves.
     #[inline]
-    pub(crate) fn queue_disturbed(&mut self, slots: [u32; 2], bodies: [&Body; 2], awake: [bool; 2]) {
+    pub(crate) fn queue_disturbed(&mut self, contact: &Contact, awake: [bool; 2]) {
         for (this, other) in [(0, 1), (1, 0)] {
-            if awake[other] && !(awake[this] && bodies[other].is_dynamic()) && bodies[this].is_dynamic() {
-                self.queue.push(slots[this]);
+            if awake[other] && !(awake[this] && contact.dynamic[other]) && contact.dynamic[this] {
+                self.queue.push(contact.bodies[this]);
             }
         }
     }
@@ -61,7 +61,8 @@ impl Islands {
         bodies.awake.iter().for_each(|slot| self.parents[slot as usize] = slot);
         for contact in contacts.active.iter().map(|slot| &contacts.pairs[slot as usize]) {
             if contact.solid
-                && contact.bodies.iter().all(|&s| bodies.awake.contains(s) && bodies[s].is_dynamic())
+                && contact.dynamic == [true; 2]
+                && contact.bodies.iter().all(|&slot| bodies.awake.contains(slot))
             {
                 let [a, b] = contact.bodies.map(|slot| self.root(slot));
                 let (child, parent) = if rested(bodies, b) { (b, a) } else { (a, b) };

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::body::{Body, Motion};
 use crate::broad_phase::Bounds;
+use crate::contact::Contact;
 use crate::error::{MAX_SPEED, MAX_SPIN, limited};
 use crate::islands::{Islands, REST_SPEED};
 use crate::narrow_phase::{Approach, MARGIN, NarrowPhase};
@@ -23,7 +24,7 @@ pub(crate) struct Scratch {
     pub narrow_phase: NarrowPhase,
     pub shoves: Shoves,
     solver: Solver,
-    parted: Vec<u32>,
+    due: Vec<u32>,
 }
 
 impl Clone for Scratch {
@@ -58,12 +59,13 @@ impl World {
 
     /// Gives kinematic bodies their velocity, and stretches each awake body's box over its path.
     fn predict(&mut self, dt: f32) {
-        self.bodies.for_each_awake(|slot, body| {
+        self.bodies.plan_awake(|slot, body| {
             if body.motion == Motion::Kinematic {
                 steer(body, dt);
             }
             body.stray = (body.angular_velocity.length() * dt).min(1.0) * body.shape.swing();
             self.broad_phase.cover(slot, path_bounds(body, dt), ahead(body.velocity * dt));
+            body.velocity.length() * dt + body.stray
         });
     }
 
@@ -76,41 +78,56 @@ impl World {
         });
     }
 
-    /// Updates manifolds and triggers, drops pairs that have drifted apart, and wakes what is being touched.
+    /// Updates the contacts whose bodies have moved enough to need it, and wakes what is being touched.
     fn update_contacts(&mut self, dt: f32) {
-        let Self { broad_phase, bodies, contacts, events, .. } = self;
-        let Scratch { islands, narrow_phase, shoves, parted, .. } = &mut self.scratch;
+        let mut due = std::mem::take(&mut self.scratch.due);
+        due.extend(self.contacts.active.iter().filter(|&slot| {
+            let Contact { bodies: [a, b], due, .. } = self.contacts.pairs[slot as usize];
+            self.bodies.mileage(a) + self.bodies.mileage(b) >= due
+        }));
+        due.drain(..).for_each(|slot| self.update_contact(slot, dt));
+        self.scratch.due = due;
+
+        let Self { bodies, contacts, scratch: Scratch { islands, .. }, .. } = self;
         contacts.active.retain(|slot| {
-            let contact = &mut contacts.pairs[slot as usize];
-            let ends = contact.bodies;
-            if !contact.solid && !contact.touching && !broad_phase.are_near(ends[0], ends[1]) {
-                parted.push(slot);
-                return false;
-            }
-            let [a, b] = ends.map(|body| &bodies[body]);
-            let approach = Approach::new(a, b, dt);
-            if !approach.leaves_unchanged(contact, b.place.radius) {
-                narrow_phase.update(contact, &mut contacts.manifolds[slot as usize], [a, b], &approach);
-                if contact.trigger && !contact.touching && contact.gap < 0.0 {
-                    contact.touching = true;
-                    events.push(ContactEvent::entered(contact, &narrow_phase.patch, bodies));
-                }
-            }
-            if contact.touching && contact.gap >= if contact.trigger { TRIGGER_EXIT } else { MARGIN } {
-                contact.touching = false;
-                events.push(ContactEvent::ended(contact, bodies));
-            }
-            let awake = ends.map(|body| bodies.awake.contains(body));
-            if contact.solid {
-                islands.queue_disturbed(ends, [a, b], awake);
-                if approach.reach > SHOVE_SHARE * b.place.radius {
-                    shoves.hits.push(slot);
-                }
+            let contact = &contacts.pairs[slot as usize];
+            let awake = [bodies.awake.contains(contact.bodies[0]), bodies.awake.contains(contact.bodies[1])];
+            if (awake, contact.dynamic) != ([true; 2], [true; 2]) && contact.solid {
+                islands.queue_disturbed(contact, awake);
             }
             awake != [false; 2]
         });
-        parted.drain(..).for_each(|slot| contacts.remove(slot));
         islands.wake_queued(bodies, contacts);
+    }
+
+    /// Updates a manifold or a trigger, or drops a pair that has drifted apart.
+    fn update_contact(&mut self, slot: u32, dt: f32) {
+        let (contact, narrow_phase) =
+            (&mut self.contacts.pairs[slot as usize], &mut self.scratch.narrow_phase);
+        if !contact.solid
+            && !contact.touching
+            && !self.broad_phase.are_near(contact.bodies[0], contact.bodies[1])
+        {
+            return self.contacts.remove(slot);
+        }
+        let [a, b] = [&self.bodies[contact.bodies[0]], &self.bodies[contact.bodies[1]]];
+        let approach = Approach::new(a, b, dt);
+        let leeway = approach.leeway(contact, b.place.radius).unwrap_or_else(|| {
+            narrow_phase.update(contact, &mut self.contacts.manifolds[slot as usize], [a, b], &approach);
+            if contact.trigger && !contact.touching && contact.gap < 0.0 {
+                contact.touching = true;
+                self.events.push(ContactEvent::entered(contact, &narrow_phase.patch, &self.bodies));
+            }
+            contact.leeway()
+        });
+        contact.due = a.odometer + b.odometer + f64::from(leeway);
+        if contact.touching && contact.gap >= if contact.trigger { TRIGGER_EXIT } else { MARGIN } {
+            contact.touching = false;
+            self.events.push(ContactEvent::ended(contact, &self.bodies));
+        }
+        if contact.solid && approach.reach > SHOVE_SHARE * b.place.radius {
+            self.scratch.shoves.hits.push(slot);
+        }
     }
 
     fn solve(&mut self, dt: f32) {
@@ -128,6 +145,7 @@ impl World {
     fn move_bodies(&mut self, dt: f32) {
         self.bodies.retain_awake(|slot, body| {
             let distance = self.scratch.solver.store(slot, body);
+            body.odometer += f64::from(distance);
             // Rays are cast between steps, and a hit may have sent the body out of its box.
             self.broad_phase.cover(slot, bounds(body), Vec3::ZERO);
             if body.is_dynamic() {

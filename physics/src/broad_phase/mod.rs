@@ -17,7 +17,7 @@ pub(crate) use bounds::Bounds;
 use tree::Tree;
 
 /// The room that a body has to move in before it looks for neighbours again, in metres.
-const PADDING: f32 = 0.05;
+const PADDING: f32 = 0.04;
 /// A box whose girth exceeds its body's needs by this many metres is left over from a fast flight.
 const EXCESS_GIRTH: f32 = 2.0;
 

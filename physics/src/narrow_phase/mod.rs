@@ -46,14 +46,16 @@ impl Approach {
         Self { relative: a.pose().relative(b.pose()), travel, stray, reach: travel.length() + stray }
     }
 
-    /// Whether the last comparison of the shapes still stands. `radius` is B's.
+    /// How much farther the bodies can move before the last comparison of their shapes is stale, or `None` if
+    /// it will not last this step. `radius` is B's.
     #[inline]
-    pub(crate) fn leaves_unchanged(&self, contact: &Contact, radius: f32) -> bool {
+    pub(crate) fn leeway(&self, contact: &Contact, radius: f32) -> Option<f32> {
         let (then, now) = (contact.relative, self.relative);
         let drift =
             then.position.distance(now.position) + 2.0 * radius * (then.rotation - now.rotation).length();
         let recycled = drift <= contact.tolerance && drift + self.reach < MARGIN;
-        recycled || (!contact.solid && drift + self.reach + MARGIN < contact.gap)
+        let clear = !contact.solid && drift + self.reach + MARGIN < contact.gap;
+        (recycled || clear).then(|| contact.leeway() - drift)
     }
 }
 
@@ -74,7 +76,7 @@ impl NarrowPhase {
         let flat = matches!((&a.shape, &b.shape), (Shape::Box { .. }, Shape::Box { .. })) && !contact.trigger;
         contact.tolerance =
             if flat && gap < MARGIN { (RECYCLE_SHARE * b.place.radius).min(RECYCLE_LIMIT) } else { -1.0 };
-        (contact.relative, contact.gap) = (found_at, gap);
+        (contact.relative, contact.gap, contact.due) = (found_at, gap, 0.0);
         if contact.trigger {
             return;
         }

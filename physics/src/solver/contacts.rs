@@ -7,9 +7,10 @@
 //! u · (1, x, y),   where u = (v·n, w·ex, w·ey)
 //! ```
 //!
-//! and an impulse `λ` there changes `u` by `K (1, x, y) λ`, for one 3x3 matrix `K`. So the four points are
-//! solved against three numbers, and the bodies are touched once for all of them. Friction acts once too: a
-//! slide along the plane at the centre, and a twist about `n`, each limited by the points' impulses.
+//! and an impulse `λ` there changes `u` by `K (1, x, y) λ`, for one 3x3 matrix `K`. That gives how each point
+//! answers to each other, so the four are solved among themselves and the bodies are touched once for all of
+//! them. Friction acts once too: a slide along the plane at the centre, and a twist about `n`, each limited by
+//! the points' impulses.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -33,8 +34,7 @@ const BOUNCE_GAP: f32 = 0.01;
 struct Point<F> {
     x: F,
     y: F,
-    /// `K (1, x, y)`.
-    response: Vector<F>,
+
     /// The impulse that changes the point's speed by one.
     mass: F,
     /// At the start of the step.
@@ -48,18 +48,25 @@ impl<F: Wide> Point<F> {
         u.x + self.x * u.y + self.y * u.z
     }
 
-    /// Adds an impulse to the speeds `u` and to the manifold's `total`.
+    /// What `impulse` here comes to at the centre: along `n`, and about `ex` and `ey`.
     #[inline(always)]
-    fn push(&self, impulse: F, u: &mut Vector<F>, total: &mut Vector<F>) {
-        *u = *u + self.response * impulse;
-        *total = *total + Vector::new(impulse, self.x * impulse, self.y * impulse);
+    fn at_centre(&self, impulse: F) -> Vector<F> {
+        Vector::new(impulse, self.x * impulse, self.y * impulse)
     }
+}
 
-    #[inline(always)]
-    fn set_impulse(&mut self, impulse: F, u: &mut Vector<F>, total: &mut Vector<F>) {
-        self.push(impulse - self.impulse, u, total);
-        self.impulse = impulse;
-    }
+/// Where a symmetric 4x4 matrix keeps each entry, among ten.
+const PACKED: [[usize; MAX_POINTS]; MAX_POINTS] = [[0, 1, 2, 3], [1, 4, 5, 6], [2, 5, 7, 8], [3, 6, 8, 9]];
+
+/// What a pass asks of one point.
+#[derive(Clone, Copy)]
+struct Demand<F> {
+    /// How much faster it should be opening.
+    shortfall: F,
+    /// The impulse that makes up one unit of shortfall, and the reverse.
+    mass: F,
+    yielding: F,
+    impulse: F,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +79,8 @@ pub(super) struct Batch<F> {
     arms: [Vector<F>; 2],
     inverse_inertia: [Symmetric<F>; 2],
     points: [Point<F>; MAX_POINTS],
+    /// The speed that a unit impulse at one point gives another, as `PACKED`.
+    coupling: [F; 10],
     /// `u`, integrated over the substeps so far.
     moved: Vector<F>,
     /// The largest load so far.
@@ -79,6 +88,8 @@ pub(super) struct Batch<F> {
     friction: F,
     /// The inverse of the 2x2 matrix for sliding, as `xx, yy, xy`.
     slide_mass: [F; 3],
+    /// The least mass that sliding meets in any direction.
+    even_mass: F,
     slide_impulse: [F; 2],
     twist_mass: F,
     twist_impulse: F,
@@ -139,7 +150,7 @@ impl<F: Wide> Batch<F> {
         let mut total = Vector::splat(Vec3::ZERO);
         for (point, &impulse) in self.points.iter_mut().zip(&stored) {
             point.impulse = impulse;
-            total = total + Vector::new(impulse, point.x * impulse, point.y * impulse);
+            total = total + point.at_centre(impulse);
         }
         let slide = Vector::pair(stored).1;
         (self.slide_impulse, self.twist_impulse) = ([slide.dot(self.ex), slide.dot(self.ey)], stored[7]);
@@ -197,9 +208,12 @@ impl<F: Wide> Batch<F> {
             ey.dot(turn),
             ey.dot(turn_x),
         ]);
-        for point in &mut self.points {
-            point.response = &k * Vector::new(F::splat(1.0), point.x, point.y);
-            point.mass = point.opening(point.response).recip_or_zero();
+        for (i, row) in PACKED.into_iter().enumerate() {
+            let response = &k * self.points[i].at_centre(F::splat(1.0));
+            for (point, &entry) in self.points.iter().zip(&row).skip(i) {
+                self.coupling[entry] = point.opening(response);
+            }
+            self.points[i].mass = self.coupling[row[i]].recip_or_zero();
         }
 
         let (ax, bx, ay, by) = (a.cross(ex), b.cross(ex), a.cross(ey), b.cross(ey));
@@ -209,6 +223,8 @@ impl<F: Wide> Batch<F> {
         let xy = ay.dot(turn_a) + by.dot(turn_b);
         let scale = (xx * yy - xy * xy).recip_or_zero();
         self.slide_mass = [yy * scale, xx * scale, F::zero() - xy * scale];
+        let (mean, spread) = ((xx + yy) * F::splat(0.5), (xx - yy) * F::splat(0.5));
+        self.even_mass = (mean + (spread * spread + xy * xy).sqrt()).recip_or_zero();
         self.twist_mass = n.dot(&both * n).recip_or_zero();
     }
 
@@ -240,9 +256,53 @@ impl<F: Wide> Batch<F> {
         b.angular = b.angular + &self.inverse_inertia[1] * (self.arms[1].cross(linear) + angular);
     }
 
+    /// Point `i` as a rigid contact that should open at `speed` or more, when the bodies move at `u`.
     #[inline(always)]
-    fn apply_total(&self, pair: &mut [Twist<F>; 2], total: Vector<F>) {
+    fn demand(&self, i: usize, speed: F, u: Vector<F>) -> Demand<F> {
+        let point = &self.points[i];
+        Demand {
+            shortfall: speed - point.opening(u),
+            mass: point.mass,
+            yielding: self.coupling[PACKED[i][i]],
+            impulse: point.impulse,
+        }
+    }
+
+    /// Meets the points' demands in turn, with impulses that never pull, and applies what has changed.
+    #[inline(always)]
+    fn meet(
+        &self,
+        mut demands: [Demand<F>; MAX_POINTS],
+        order: [usize; MAX_POINTS],
+        sweeps: usize,
+        pair: &mut [Twist<F>; 2],
+    ) -> [F; MAX_POINTS] {
+        let before = demands;
+        for _ in 0..sweeps {
+            for i in order {
+                let Demand { shortfall, mass, yielding, impulse } = demands[i];
+                let change = (mass * shortfall).max(F::zero() - impulse);
+                demands[i].impulse = impulse + change;
+                for (j, demand) in demands.iter_mut().enumerate() {
+                    let answer = if i == j { yielding } else { self.coupling[PACKED[i][j]] };
+                    demand.shortfall = demand.shortfall - answer * change;
+                }
+            }
+        }
+        let mut total = self.points[0].at_centre(demands[0].impulse - before[0].impulse);
+        for i in 1..MAX_POINTS {
+            total = total + self.points[i].at_centre(demands[i].impulse - before[i].impulse);
+        }
         self.apply(pair, self.normal * total.x, self.along_plane([total.y, total.z]));
+        [demands[0].impulse, demands[1].impulse, demands[2].impulse, demands[3].impulse]
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, impulses: [F; MAX_POINTS]) {
+        for (point, impulse) in self.points.iter_mut().zip(impulses) {
+            point.impulse = impulse;
+        }
+        self.peak = self.peak.max(self.load());
     }
 
     #[inline(always)]
@@ -254,23 +314,21 @@ impl<F: Wide> Batch<F> {
     #[inline(always)]
     pub(super) fn solve(&mut self, entries: &[Entry], motions: &mut Motions, soft: &Softness) {
         let mut pair = gather::<F>(&motions.velocity, entries);
-        let (mut u, mut total) = (self.opening(&pair), Vector::splat(Vec3::ZERO));
-        let (zero, one) = (F::zero(), F::splat(1.0));
-        let (mut allowed, mut share) = ([zero; MAX_POINTS], [zero; MAX_POINTS]);
+        let (u, zero) = (self.opening(&pair), F::zero());
+        let mut demands = [self.demand(0, zero, u); MAX_POINTS];
         for (i, point) in self.points.iter().enumerate() {
             let gap = point.gap + point.opening(self.moved);
-            let spring = (gap * F::splat(soft.push_rate)).max(F::splat(-MAX_PUSH_SPEED));
-            allowed[i] = gap.if_above(zero, gap * F::splat(soft.substep_rate), spring);
-            share[i] = gap.if_above(zero, one, F::splat(soft.rigidity));
+            let spring = (gap * F::splat(-soft.push_rate)).min(F::splat(MAX_PUSH_SPEED));
+            let rigid = self.demand(i, gap.if_above(zero, gap * F::splat(-soft.substep_rate), spring), u);
+            let give = gap.if_above(zero, zero, rigid.yielding * F::splat(soft.give));
+            demands[i] = Demand {
+                shortfall: rigid.shortfall - give * rigid.impulse,
+                mass: gap.if_above(zero, rigid.mass, rigid.mass * F::splat(1.0 / (1.0 + soft.give))),
+                yielding: rigid.yielding + give,
+                ..rigid
+            };
         }
-        for _ in 0..SWEEPS {
-            for (i, point) in self.points.iter_mut().enumerate() {
-                let rigid = (point.impulse - point.mass * allowed[i]) - point.mass * point.opening(u);
-                point.set_impulse((rigid * share[i]).max(zero), &mut u, &mut total);
-            }
-        }
-        self.peak = self.peak.max(self.load());
-        self.apply_total(&mut pair, total);
+        self.keep(self.meet(demands, [0, 1, 2, 3], SWEEPS, &mut pair));
         scatter(pair, &mut motions.velocity, entries);
     }
 
@@ -280,22 +338,14 @@ impl<F: Wide> Batch<F> {
     pub(super) fn relax(&mut self, entries: &[Entry], motions: &mut Motions, soft: &Softness, horizon: f32) {
         self.moved = self.opening(&gather(&motions.travel, entries));
         let mut pair = gather::<F>(&motions.velocity, entries);
-        let (mut u, mut total) = (self.opening(&pair), Vector::splat(Vec3::ZERO));
-        let zero = F::zero();
-        let (mut allowed, mut mass) = ([zero; MAX_POINTS], [zero; MAX_POINTS]);
+        let (u, zero) = (self.opening(&pair), F::zero());
+        let mut demands = [self.demand(0, zero, u); MAX_POINTS];
         for (i, point) in self.points.iter().enumerate() {
             let gap = point.gap + point.opening(self.moved);
-            allowed[i] = gap.max(zero) * F::splat(soft.substep_rate);
-            mass[i] = gap.if_above(F::splat(horizon), zero, point.mass);
+            demands[i] = self.demand(i, gap.max(zero) * F::splat(-soft.substep_rate), u);
+            demands[i].mass = gap.if_above(F::splat(horizon), zero, point.mass);
         }
-        for _ in 0..SWEEPS {
-            for (i, point) in self.points.iter_mut().enumerate().rev() {
-                let rigid = (point.impulse - mass[i] * allowed[i]) - mass[i] * point.opening(u);
-                point.set_impulse(rigid.max(zero), &mut u, &mut total);
-            }
-        }
-        self.peak = self.peak.max(self.load());
-        self.apply_total(&mut pair, total);
+        self.keep(self.meet(demands, [3, 2, 1, 0], SWEEPS, &mut pair));
         self.rub(&mut pair);
         scatter(pair, &mut motions.velocity, entries);
     }
@@ -314,7 +364,13 @@ impl<F: Wide> Batch<F> {
         let ([xx, yy, xy], [old_x, old_y]) = (self.slide_mass, self.slide_impulse);
         let (vx, vy) = (v.dot(self.ex), v.dot(self.ey));
         let (x, y) = (old_x - (xx * vx + xy * vy), old_y - (xy * vx + yy * vy));
-        let (most, wanted) = (self.friction * self.load(), (x * x + y * y).sqrt());
+        let most = self.friction * self.load();
+        // Scaling the impulse that would stick down to the limit leaves it askew where one way is easier than the
+        // other, as at a corner, and so too weak. With one mass for both ways it settles against the sliding.
+        let (excess, even) = (x * x + y * y - most * most, self.even_mass);
+        let x = excess.if_above(F::zero(), old_x - even * vx, x);
+        let y = excess.if_above(F::zero(), old_y - even * vy, y);
+        let wanted = (x * x + y * y).sqrt();
         let share = wanted.if_above(most, most / wanted, F::splat(1.0));
         let (x, y) = (x * share, y * share);
 
@@ -355,17 +411,13 @@ impl<F: Wide> Batch<F> {
             return;
         }
         let mut pair = gather::<F>(&motions.velocity, entries);
-        let (mut u, mut total) = (self.opening(&pair), Vector::splat(Vec3::ZERO));
-        let mut impulses = [zero; MAX_POINTS];
-        for _ in 0..BOUNCE_SWEEPS {
-            for ((point, &speed), impulse) in self.points.iter().zip(&speeds).zip(&mut impulses) {
-                let wanted = (*impulse + point.mass * (speed - point.opening(u))).max(zero);
-                let next = speed.if_above(zero, wanted, zero);
-                point.push(next - *impulse, &mut u, &mut total);
-                *impulse = next;
-            }
+        let u = self.opening(&pair);
+        let mut demands = [self.demand(0, zero, u); MAX_POINTS];
+        for (i, speed) in speeds.into_iter().enumerate() {
+            let mass = speed.if_above(zero, self.points[i].mass, zero);
+            demands[i] = Demand { mass, impulse: zero, ..self.demand(i, speed, u) };
         }
-        self.apply_total(&mut pair, total);
+        self.meet(demands, [0, 1, 2, 3], BOUNCE_SWEEPS, &mut pair);
         // An idle lane must stay as it would in a batch that was skipped, down to the sign of a zero.
         for (side, twist) in pair.into_iter().enumerate() {
             twist.scatter(&mut motions.velocity, |lane| {

@@ -34,8 +34,8 @@ const TOUCH: f32 = 1e-3;
 struct Softness {
     /// The speed asked for each metre of overlap, in 1/s.
     push_rate: f32,
-    /// The share of a rigid contact's impulse that is applied.
-    rigidity: f32,
+    /// How much more a point yields to an impulse than a rigid one would, as a share.
+    give: f32,
     /// Substeps a second.
     substep_rate: f32,
 }
@@ -44,11 +44,7 @@ impl Softness {
     fn new(h: f32) -> Self {
         let phase = TAU * CONTACT_FREQUENCY;
         let drag = 2.0 * CONTACT_DAMPING_RATIO + phase;
-        Self {
-            push_rate: phase / drag / h,
-            rigidity: phase * drag / (1.0 + phase * drag),
-            substep_rate: h.recip(),
-        }
+        Self { push_rate: phase / drag / h, give: (phase * drag).recip(), substep_rate: h.recip() }
     }
 }
 
@@ -86,11 +82,12 @@ impl Solver {
             if !contact.solid {
                 continue;
             }
-            let rows = contact.bodies.map(|body| self.motions.row(body, bodies));
-            let dynamic = rows.map(|row| self.motions.velocity[row as usize].0[3] > 0.0);
+            let rows =
+                [self.motions.row(contact.bodies[0], bodies), self.motions.row(contact.bodies[1], bodies)];
+            let dynamic = [contact.dynamic[0] & (rows[0] != 0), contact.dynamic[1] & (rows[1] != 0)];
             if dynamic != [false; 2] {
                 self.colouring.add(Entry { contact: slot, slots: contact.bodies, rows }, dynamic);
-                bouncy |= contact.bodies.iter().any(|&body| bodies[body].bounce > 0.0);
+                bouncy |= contact.bouncy;
             }
         }
         self.began.clear();

@@ -155,9 +155,10 @@ impl Motions {
         let ((linear, angular), (shift, turn)) = (self.velocity[row].vectors(), self.travel[row].vectors());
         let free = body.place.position + shift;
         let position = free.clamp(Vec3::splat(-WORLD_LIMIT), Vec3::splat(WORLD_LIMIT));
-        let distance = position.distance(body.place.position) + turn.length() * body.place.radius;
+
         let rotation = turned(body.place.rotation, turn);
         let pose = body.target.take().unwrap_or(Pose { position, rotation });
+        let distance = pose.position.distance(body.place.position) + turn.length() * body.place.radius;
         body.set_pose(pose);
         let inside = free.abs().max_element() < WORLD_LIMIT;
         body.velocity = if inside { limited(linear, MAX_SPEED) } else { Vec3::ZERO };
