@@ -64,7 +64,8 @@ fn refuse_aliasing<Q: Query>() {
 
 /// The iterator of [`World::query`] and [`World::query_mut`].
 ///
-/// `for_each` and the other folds run one counted loop for each archetype, which the compiler can vectorise.
+/// Prefer `for_each` to `for` in a hot loop. It and the other folds run one counted loop for each archetype,
+/// which the compiler can vectorise, with AVX2 where the processor has it.
 pub struct QueryIter<'w, Q: Query> {
     ids: Q::Ids,
     /// Those not yet begun.
@@ -94,6 +95,27 @@ impl<'w, Q: Query> QueryIter<'w, Q> {
             }
         }
     }
+
+    #[inline(always)]
+    fn fold_rows<A>(mut self, mut folded: A, mut step: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+        loop {
+            for row in self.row..self.len {
+                // SAFETY: the row is the archetype's, and is yielded only once.
+                folded = step(folded, unsafe { Q::item(self.columns, row) });
+            }
+            if self.advance().is_none() {
+                return folded;
+            }
+        }
+    }
+
+    /// With only SSE2 the compiler will not vectorise across rows of three floats. The results are the same,
+    /// because it neither reorders nor fuses float arithmetic.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    fn fold_rows_avx2<A>(self, start: A, step: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+        self.fold_rows(start, step)
+    }
 }
 
 impl<'w, Q: Query> Iterator for QueryIter<'w, Q> {
@@ -111,16 +133,13 @@ impl<'w, Q: Query> Iterator for QueryIter<'w, Q> {
     }
 
     #[inline]
-    fn fold<A, F: FnMut(A, Self::Item) -> A>(mut self, mut folded: A, mut step: F) -> A {
-        loop {
-            for row in self.row..self.len {
-                // SAFETY: the row is the archetype's, and is yielded only once.
-                folded = step(folded, unsafe { Q::item(self.columns, row) });
-            }
-            if self.advance().is_none() {
-                return folded;
-            }
+    fn fold<A, F: FnMut(A, Self::Item) -> A>(self, start: A, step: F) -> A {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            // SAFETY: the processor has AVX2.
+            return unsafe { self.fold_rows_avx2(start, step) };
         }
+        self.fold_rows(start, step)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

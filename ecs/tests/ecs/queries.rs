@@ -76,3 +76,23 @@ fn writing_and_reading_one_component_is_refused() {
 fn writing_one_component_twice_is_refused() {
     world().query_mut::<(&mut Health, &mut Health)>();
 }
+
+#[test]
+fn a_fold_and_a_plain_loop_give_the_same_bits() {
+    let mut folded = world();
+    // An odd count leaves rows over after any width of vector.
+    for n in 1..=101 {
+        let scale = Vec3::new(0.1, 0.7, 1.3) / n as f32;
+        folded.spawn((Transform { scale, ..Transform::at(Vec3::splat(0.3)) }, health(n)));
+    }
+    let (before, mut looped) = (folded.hash(), folded.clone());
+    let step = |(transform, health): (&mut Transform, &Health)| {
+        transform.position += transform.scale.normalize() * health.points as f32;
+    };
+    folded.query_mut::<(&mut Transform, &Health)>().for_each(step);
+    for item in looped.query_mut::<(&mut Transform, &Health)>() {
+        step(item);
+    }
+    assert_eq!(folded.hash(), looped.hash());
+    assert_ne!(folded.hash(), before);
+}
