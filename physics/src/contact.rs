@@ -170,10 +170,9 @@ impl Contacts {
             )?;
         }
         let trigger = bodies[a].trigger || bodies[b].trigger;
-        ensure(
-            bodies[a].meets(&bodies[b]) && contact.trigger == trigger,
-            "a contact does not fit its bodies",
-        )?;
+        let known =
+            contact.trigger == trigger && contact.dynamic == [a, b].map(|body| bodies[body].is_dynamic());
+        ensure(known && bodies[a].meets(&bodies[b]), "a contact does not fit its bodies")?;
         let fits = contact.solid == (manifold.count > 0) && !(contact.solid && trigger);
         ensure(fits && manifold.is_sound(), "a contact's manifold is wrong")
     }

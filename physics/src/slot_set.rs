@@ -37,7 +37,16 @@ impl SlotSet {
 
     #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {
-        self.words.iter().zip((0..).step_by(64)).flat_map(|(&word, first)| bits(word).map(move |i| first + i))
+        let (mut word, mut next) = (0_u64, 0);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                word = *self.words.get(next)?;
+                next += 1;
+            }
+            let bit = word.trailing_zeros();
+            word &= word - 1;
+            Some((next as u32 - 1) * 64 + bit)
+        })
     }
 
     /// Visits each slot in order, and drops those for which `keep` says no.
