@@ -7,6 +7,11 @@
 //! }
 //! ```
 
+/// Compiles the manual's Rust example.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+struct Architecture;
+
 mod arguments;
 mod check;
 mod console;

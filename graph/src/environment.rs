@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Registry, Text, Type, Value};
 
+use crate::catalog::Catalog;
 use crate::diagnostic::suggest;
 
 /// An event, by its place in the [`Environment`].
@@ -58,6 +59,8 @@ pub struct Environment {
     /// The first names of dotted globals, which exist even while nothing is under them.
     scopes: Vec<Text>,
     assets: BTreeMap<Text, Option<Vec<Text>>>,
+    /// Nodes that only other graphs have, with where that is and what to do instead.
+    pub(crate) elsewhere: BTreeMap<&'static str, [&'static str; 2]>,
     pub(crate) has_actions: bool,
 }
 
@@ -87,13 +90,18 @@ impl Environment {
             outputs: Vec::new(),
             sendable: false,
         };
-        let (globals, scopes, assets) = Default::default();
-        Environment { registry, events: vec![start], globals, scopes, assets, has_actions: false }
+        let (globals, scopes, assets, elsewhere) = Default::default();
+        Environment { registry, events: vec![start], globals, scopes, assets, elsewhere, has_actions: false }
     }
 
     /// Lets graphs declare actions, as the controls graph does.
     pub fn allow_actions(&mut self) {
         self.has_actions = true;
+    }
+
+    /// Lets the checker say of `catalog`'s nodes that they can be used only in another `place`, with this `help`.
+    pub fn know_of(&mut self, catalog: &Catalog, place: &'static str, help: &'static str) {
+        self.elsewhere.extend(catalog.names().map(|name| (name, [place, help])));
     }
 
     /// Adds an event.

@@ -15,7 +15,10 @@ impl<'a> Compiler<'a> {
     pub(super) fn call(&mut self, id: NodeId, name: &str, in_flow: bool) -> Outputs {
         let catalog = self.catalog;
         let Some(first) = catalog.find(name) else {
-            return self.error(id, format!("there is no node `{name}`"), suggest(name, catalog.names()));
+            return match self.environment.elsewhere.get(name) {
+                Some([place, help]) => self.error(id, format!("`{name}` can be used only in {place}"), *help),
+                None => self.error(id, format!("there is no node `{name}`"), suggest(name, catalog.names())),
+            };
         };
         match (first.role.is_step(), in_flow) {
             (true, false) if first.outputs.is_empty() => {

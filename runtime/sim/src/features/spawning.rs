@@ -10,7 +10,7 @@ use super::asset;
 use crate::engine::Engine;
 
 /// How many entities a game may have.
-pub(crate) const MAX_ENTITIES: usize = 1_000_000;
+const MAX_ENTITIES: usize = 1_000_000;
 /// How many prefabs graphs may spawn in one tick.
 const MAX_SPAWNS: u32 = 20_000;
 /// How many of them in a row may be at one point. Bodies in one place all touch one another, so a loop that

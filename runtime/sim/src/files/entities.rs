@@ -14,11 +14,13 @@ use super::values::Values;
 use crate::features::bodies::{Bodies, Body};
 use crate::features::names::{Groups, Name};
 use crate::features::shapes::Shape;
-use crate::features::spawning::{Blueprint, MAX_ENTITIES, Part, resolved, stand_in};
+use crate::features::spawning::{Blueprint, Part, resolved, stand_in};
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// The strongest gravity along an axis, in m/s².
 const MAX_GRAVITY: f32 = 1000.0;
+/// How many entities prefabs may bring a file to.
+const MAX_PARTS: usize = 100_000;
 /// How deeply prefabs may be placed in prefabs.
 const MAX_NESTING: usize = 32;
 
@@ -167,10 +169,10 @@ impl<'a> Reader<'a> {
             );
         }
         let prefab = self.prefab(index)?;
-        if parts.len() + prefab.parts.len() > MAX_ENTITIES {
+        if parts.len() + prefab.parts.len() > MAX_PARTS {
             return document.error(
                 path.span(),
-                format!("this makes more than {MAX_ENTITIES} entities"),
+                format!("this makes more than {MAX_PARTS} entities"),
                 "use fewer",
             );
         }

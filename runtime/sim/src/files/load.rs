@@ -79,6 +79,11 @@ fn read(
     let mut environment = with_assets(registry);
     let wires = Wires::declare(&mut environment, &actions);
     settings.declare_variables_and_events(&mut environment);
+    environment.know_of(
+        engine.control_catalog(),
+        CONTROLS,
+        "declare an action there, and listen for it here: `on pressed jump`",
+    );
 
     let level_names = level_files.names.iter().map(|file| level_name(file).into()).collect();
     let names = known.insert(Names { engine, environment, levels: level_names });
@@ -139,7 +144,12 @@ fn compile_controls(
     files: &Files,
     problems: &Problems,
 ) -> Option<(Option<ControlsGraph>, Actions)> {
-    let (catalog, (environment, frame)) = (engine.control_catalog(), controls::environment());
+    let (catalog, (mut environment, frame)) = (engine.control_catalog(), controls::environment());
+    environment.know_of(
+        engine.nodes.catalog(),
+        "the game's graphs",
+        "declare an action here, and listen for it there: `on pressed jump`",
+    );
     let empty = TextFile::new(CONTROLS.into(), Ok(String::new())).ok();
     let compiled = compile_file(
         CONTROLS,

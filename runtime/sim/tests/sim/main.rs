@@ -1,0 +1,9 @@
+//! Tests of games that are written inline.
+
+mod bodies;
+mod controls;
+mod fixture;
+mod levels;
+mod problems;
+mod rules;
+mod state;

@@ -1,0 +1,93 @@
+//! The same game, seed and inputs give the same hash at every tick.
+
+use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, Snapshot, open_folder};
+
+use crate::program::{Ran, Scratch, repository};
+
+const PLAYS: [(&str, &str); 3] = [("crates", "win"), ("crates", "win_by_gamepad"), ("empty", "walk")];
+
+/// The hash after each tick of a scenario, with `between` run before each.
+fn hashes((template, scenario): (&str, &str), mut between: impl FnMut(&mut Simulation)) -> Vec<u64> {
+    let folder = repository("templates").join(template);
+    let game = Game::load(Engine::new().into(), &open_folder(&folder).unwrap()).game.unwrap();
+    let scenario = Scenario::open(&folder.join(format!("tests/{scenario}.toml")), game.names()).unwrap();
+    let (start, ticks) = (scenario.start.clone(), scenario.ticks());
+    let mut session = Session::new(game, &start, Driver::Scenario(scenario)).unwrap();
+    let hashes = (0..ticks).map(|_| {
+        between(session.simulation_mut());
+        session.tick();
+        session.simulation().hash()
+    });
+    let hashes = hashes.collect();
+    assert!(session.failures().is_empty());
+    hashes
+}
+
+#[track_caller]
+fn assert_same(found: &[u64], wanted: &[u64], what: &str) {
+    assert_eq!(
+        found.iter().zip(wanted).position(|(a, b)| a != b),
+        None,
+        "the first tick that differs, {what}"
+    );
+}
+
+#[test]
+fn at_every_lane_width() {
+    assert!(Lanes::available().len() > 1 || !cfg!(target_arch = "x86_64"));
+    for play in PLAYS {
+        let wanted = hashes(play, |_| {});
+        for lanes in Lanes::available() {
+            assert_same(
+                &hashes(play, |simulation| simulation.set_lanes(lanes)),
+                &wanted,
+                &format!("{play:?} at {lanes:?}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn through_a_snapshot_s_bytes_at_every_tick() {
+    for play in PLAYS {
+        let restored = hashes(play, |simulation| {
+            let (before, bytes) = (simulation.hash(), simulation.snapshot().unwrap().to_bytes());
+            *simulation =
+                Simulation::restore(simulation.game().clone(), Snapshot::from_bytes(&bytes).unwrap())
+                    .unwrap();
+            assert_eq!(simulation.hash(), before);
+        });
+        assert_same(&restored, &hashes(play, |_| {}), &format!("{play:?}"));
+    }
+}
+
+/// Holds a program's last line, at some ticks of each scenario, to the hashes of this process.
+fn assert_program_agrees(program: &std::ffi::OsStr) {
+    for play @ (template, scenario) in PLAYS {
+        let (scratch, wanted) = (Scratch::with(template), hashes(play, |_| {}));
+        for (ticks, threads) in [(1, 1), (wanted.len() / 2, 2), (wanted.len(), 8)] {
+            let arguments = format!(
+                "run game --headless --scenario game/tests/{scenario}.toml --ticks {ticks} --threads {threads}"
+            );
+            let out = Ran::from(scratch.command(program, &arguments).output().unwrap()).ok();
+            assert_eq!(
+                out.lines().last().unwrap(),
+                format!("tick {ticks} hash {:016x}", wanted[ticks - 1]),
+                "{play:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn in_another_process() {
+    assert_program_agrees(crate::program::PROGRAM.as_ref());
+}
+
+#[test]
+#[ignore = "needs WIREWORK_RELEASE to name a release build; ./dev test makes one and runs this"]
+fn in_a_release_build() {
+    assert_program_agrees(
+        &std::env::var_os("WIREWORK_RELEASE").expect("WIREWORK_RELEASE names the release build"),
+    );
+}

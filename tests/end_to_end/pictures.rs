@@ -1,0 +1,78 @@
+//! `screenshot`, under Vulkan's validation, which fails the command if it says anything.
+
+use image::RgbImage;
+
+use crate::program::{PROGRAM, Ran, Scratch};
+
+/// The share of a part of the picture, given as fractions, whose colour `is` something.
+pub(crate) fn share(
+    picture: &RgbImage,
+    [left, top, right, bottom]: [f32; 4],
+    is: impl Fn([i32; 3]) -> bool,
+) -> f32 {
+    let (width, height) = (picture.width() as f32, picture.height() as f32);
+    let inside = |x: u32, y: u32| {
+        (left..right).contains(&(x as f32 / width)) && (top..bottom).contains(&(y as f32 / height))
+    };
+    let pixels: Vec<_> = picture
+        .enumerate_pixels()
+        .filter(|&(x, y, _)| inside(x, y))
+        .map(|(_, _, pixel)| pixel.0.map(i32::from))
+        .collect();
+    pixels.iter().filter(|&&pixel| is(pixel)).count() as f32 / pixels.len() as f32
+}
+
+pub(crate) fn is_wood([r, g, b]: [i32; 3]) -> bool {
+    r > g + 12 && g > b + 12
+}
+
+/// The colour of the title that says that the game is won.
+pub(crate) fn is_gold(pixel: [i32; 3]) -> bool {
+    pixel == [0xff, 0xd4, 0x5e]
+}
+
+/// The upper half of the pyramid in `crates`.
+pub(crate) const PYRAMID: [f32; 4] = [0.47, 0.25, 0.53, 0.45];
+pub(crate) const WHOLE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
+
+fn screenshot(scratch: &Scratch, flags: &str) -> RgbImage {
+    scratch.run(&format!("screenshot game -o a.png --size 640x360 {flags}")).ok();
+    image::open(scratch.path("a.png")).unwrap().to_rgb8()
+}
+
+#[test]
+fn crates_has_a_blue_sky_green_ground_and_a_wooden_pyramid_that_is_gone_once_it_is_won() {
+    let scratch = Scratch::with("crates");
+    let before = screenshot(&scratch, "");
+    assert_eq!(before.dimensions(), (640, 360));
+    assert!(share(&before, [0.0, 0.2, 0.2, 0.3], |[r, _, b]| b > r + 20) > 0.8);
+    assert!(share(&before, [0.65, 0.85, 1.0, 1.0], |[r, g, b]| g > r + 10 && g > b + 20) > 0.95);
+    assert!(share(&before, PYRAMID, is_wood) > 0.9);
+    assert_eq!(share(&before, WHOLE, is_gold), 0.0);
+
+    let after = screenshot(&scratch, "--scenario game/tests/win.toml");
+    assert!(share(&after, PYRAMID, is_wood) < 0.3);
+    assert!(share(&after, WHOLE, is_gold) > 0.001);
+}
+
+#[test]
+fn a_shape_is_drawn_in_the_colour_that_its_file_gives_and_the_camera_keeps_it_in_the_middle() {
+    let scratch = Scratch::with("empty");
+    let middle = [0.49, 0.52, 0.51, 0.65];
+    assert!(
+        share(&screenshot(&scratch, "--scenario game/tests/walk.toml"), middle, |[r, g, b]| r > g + 50
+            && g > b + 30)
+            > 0.95
+    );
+    scratch.edit("game/levels/main.toml", "#f08a24", "#2030e0");
+    assert!(share(&screenshot(&scratch, ""), middle, |[r, g, b]| b > r + 80 && b > g + 80) > 0.95);
+}
+
+#[test]
+fn with_no_vulkan_driver_the_error_says_what_to_install() {
+    let scratch = Scratch::with("empty");
+    let mut command = scratch.command(PROGRAM, "screenshot game -o a.png");
+    command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+    let err = Ran::from(command.output().unwrap()).fails(1);
+    assert!(err.contains("mesa-vulkan-drivers"), "{err}");
+}
