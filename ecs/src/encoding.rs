@@ -13,7 +13,7 @@ use crate::registry::Place;
 use crate::{Bits, ComponentInfo, Type, Value};
 
 /// Appends a field of one row. `place` and `ty` are those of a field that the archetype has.
-#[inline]
+#[inline(always)]
 pub(crate) fn encode_field(archetype: &Archetype, row: usize, place: &Place, ty: &Type, out: &mut Vec<u8>) {
     let field = archetype.field(place, row).filter(|_| row < archetype.len()).expect("the field is there");
     // SAFETY: it is a field of one of the archetype's rows.
@@ -46,12 +46,19 @@ pub(crate) fn decode_field(
     }
 }
 
-#[inline]
+/// Each arm copies a constant length, which takes a move or two and no call.
+#[inline(always)]
 fn encode_bits(bits: Bits, form: Form, out: &mut Vec<u8>) {
-    // Copying all 16 bytes and cutting back is quicker than a copy of varying length.
-    let end = out.len() + form.layout().size();
-    out.extend_from_slice(bits.0.map(u32::to_le_bytes).as_flattened());
-    out.truncate(end);
+    let [x, y, z, w] = bits.0;
+    let bytes = u32::to_le_bytes;
+    match form {
+        Form::Words1 | Form::Enum(_) => out.extend_from_slice(&bytes(x)),
+        Form::Words2 => out.extend_from_slice([bytes(x), bytes(y)].as_flattened()),
+        Form::Words3 => out.extend_from_slice([bytes(x), bytes(y), bytes(z)].as_flattened()),
+        Form::Words4 => out.extend_from_slice([bytes(x), bytes(y), bytes(z), bytes(w)].as_flattened()),
+        Form::Bool => out.push(x as u8),
+        Form::Text | Form::Items => unreachable!("a counted field has no bits"),
+    }
 }
 
 #[inline]

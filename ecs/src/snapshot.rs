@@ -81,8 +81,7 @@ impl World {
     fn encode_table(&self, archetype: &Archetype) -> Vec<u8> {
         let places = archetype.components().flat_map(|component| self.registry.places(component));
         let row_bytes: usize = places.map(|place| place.form.layout().size()).sum();
-        // Encoding a field briefly takes the room of a whole register.
-        let mut out = Vec::with_capacity(row_bytes * archetype.len() + size_of::<crate::Bits>());
+        let mut out = Vec::with_capacity(row_bytes * archetype.len());
         for component in archetype.components() {
             for (place, info) in
                 self.registry.places(component).iter().zip(&self.registry.info(component).fields)
