@@ -1,5 +1,6 @@
 //! Bad input and stale handles.
 
+use fastrand::Rng;
 use glam::{Quat, Vec3};
 use wirework_physics::{BodyDef, Error, MAX_SPEED, Pose, Shape, WORLD_LIMIT, World};
 
@@ -90,4 +91,32 @@ fn a_damaged_snapshot_is_refused_or_harmless() {
         }
     }
     assert!(refused > 100);
+}
+
+#[test]
+fn the_wildest_legal_values_never_damage_the_world() {
+    for seed in 0..150 {
+        let (mut rng, mut scene) = (Rng::with_seed(seed), Scene::on_floor());
+        for _ in 0..12 {
+            let mut decades = |low: f32, high: f32| 10.0_f32.powf(low + (high - low) * rng.f32());
+            let size = Vec3::new(decades(-2.6, 2.0), decades(-2.6, 2.0), decades(-2.6, 2.0));
+            let (density, friction, speed) = (decades(1.5, 5.0), decades(-3.0, 3.0), decades(-1.0, 2.69));
+            let capsule = Shape::Capsule { radius: size.x, half_height: size.y };
+            let shapes = [Shape::Box { half_extents: size }, Shape::Sphere { radius: size.x }, capsule];
+            scene.put(BodyDef {
+                shape: shapes[rng.usize(0..3)],
+                pose: random_pose(&mut rng, 1.0),
+                velocity: random_vector(&mut rng, 2.0 * speed),
+                angular_velocity: random_vector(&mut rng, speed),
+                density,
+                friction,
+                bounce: rng.f32(),
+                ..BodyDef::default()
+            });
+        }
+        for _ in 0..40 {
+            scene.step([1e-5, DT, DT, DT, 5.0][rng.usize(0..5)]);
+            assert_eq!(scene.validate(), Ok(()), "seed {seed}");
+        }
+    }
 }
