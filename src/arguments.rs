@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::templates;
@@ -58,6 +58,8 @@ pub(crate) enum Command {
     Screenshot(Screenshot),
     /// Describe every node, event and component
     Nodes {
+        /// Show only those whose name, category or synonyms have this word
+        word: Option<String>,
         /// Print them as one JSON value
         #[arg(long)]
         json: bool,
@@ -110,13 +112,18 @@ pub(crate) struct Screenshot {
     /// The game's folder
     pub path: PathBuf,
     /// The file to write
-    #[arg(short, long, value_name = "PNG")]
+    #[arg(short, long, value_name = "PNG", value_parser = PathBufValueParser::new().try_map(png))]
     pub output: PathBuf,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
     #[command(flatten)]
     pub play: Play,
+}
+
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let other = path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("png"));
+    if other { Err("the picture is a PNG file, so end its name with .png") } else { Ok(path) }
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

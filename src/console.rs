@@ -21,17 +21,16 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// Prints log lines to standard output, and the first fault of each place to standard error.
 #[derive(Default)]
 pub(crate) struct Console {
-    faults: BTreeMap<String, usize>,
+    faults: BTreeMap<String, u64>,
 }
 
 impl Console {
     pub(crate) fn show(&mut self, cue: &Cue) {
         match &cue.kind {
             CueKind::Log(line) => println!("{line}"),
-            CueKind::Fault { place, owner, message } => {
-                let count = self.faults.entry(place.clone()).or_default();
-                *count += 1;
-                if *count == 1 {
+            CueKind::Fault { place, owner, message, count } => {
+                let total = self.faults.entry(place.clone()).or_default();
+                if std::mem::replace(total, *total + count) == 0 {
                     let owner = owner.as_ref().map(|name| format!(", on `{name}`")).unwrap_or_default();
                     eprintln!("fault at tick {}: {message}\n --> {place}{owner}\n", cue.tick);
                 }

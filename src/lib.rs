@@ -42,7 +42,7 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Fmt { game, check }) => check::format(&engine, &game, check),
         Some(Command::Test { game }) => test::test(&engine, &game),
         Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
-        Some(Command::Nodes { json }) => reference::print(&engine, json),
+        Some(Command::Nodes { word, json }) => reference::print(&engine, word.as_deref(), json),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

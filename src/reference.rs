@@ -1,27 +1,56 @@
 //! `nodes`: the reference, made from the declarations.
 
+use std::collections::BTreeMap;
+
 use anstream::println;
 use serde_json::{Value as Json, json};
 use wirework_ecs::{ComponentInfo, Type, Value};
-use wirework_graph::{Catalog, Declaration, Environment, Fallback, Pin, PinType, show};
+use wirework_graph::{Catalog, Declaration, Environment, Fallback, Pin, PinType, show, suggest};
 use wirework_sim::Engine;
 
 use crate::Failure;
 
-pub(crate) fn print(engine: &Engine, json: bool) -> Result<(), Failure> {
+pub(crate) fn print(engine: &Engine, word: Option<&str>, json: bool) -> Result<(), Failure> {
     let (game, controls) = (engine.environment(), engine.control_environment());
-    let reference = json!({
+    let mut reference = json!({
         "nodes": nodes(engine.nodes.catalog(), engine.control_catalog()),
         "events": events(&game, &controls),
         "values": game.globals().iter().map(|global| typed(&global.path, &global.ty, json!({ "description": global.description }))).collect::<Json>(),
         "components": engine.components.iter().map(|(_, info)| component(info)).collect::<Json>(),
     });
+    if let Some(word) = word {
+        narrow(&mut reference, word)?;
+    }
     if json {
         println!("{reference:#}");
     } else {
         print_text(&reference);
     }
     Ok(())
+}
+
+/// Keeps the entries that have a word in their name, category or synonyms.
+fn narrow(reference: &mut Json, word: &str) -> Result<(), Failure> {
+    let (typed, mut names, mut found) = (word.to_lowercase(), Vec::new(), 0);
+    for list in reference
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|lists| lists.values_mut())
+        .filter_map(Json::as_array_mut)
+    {
+        names.extend(list.iter().map(|entry| text(&entry["name"]).to_owned()));
+        list.retain(|entry| {
+            ["name", "category", "synonyms"]
+                .iter()
+                .any(|&key| !entry[key].is_null() && entry[key].to_string().to_lowercase().contains(&typed))
+        });
+        found += list.len();
+    }
+    if found == 0 {
+        Err(Failure::Cause(format!("nothing is called `{word}`; {}", suggest(word, names))))
+    } else {
+        Ok(())
+    }
 }
 
 /// Where something can be used.
@@ -39,6 +68,7 @@ fn nodes(game: &Catalog, controls: &Catalog) -> Json {
             "name": node.name,
             "category": node.category,
             "description": node.description,
+            "synonyms": node.synonyms.split_whitespace().collect::<Json>(),
             "kind": if node.role.is_step() { "step" } else { "pure" },
             "graphs": graphs(game.find(node.name).is_some(), controls.find(node.name).is_some()),
             "inputs": node.inputs.iter().map(pin).collect::<Json>(),
@@ -120,62 +150,65 @@ fn signatures(pins: &Json) -> String {
     items(pins).iter().map(signature).collect::<Vec<_>>().join(", ")
 }
 
-fn print_entry(head: &str, entry: &Json) {
+/// Prints each heading once, before its first entry.
+#[derive(Default)]
+struct Listing {
+    heading: String,
+}
+
+impl Listing {
+    fn entry(&mut self, heading: &str, head: &str, description: &str) {
+        if self.heading != heading {
+            println!("{}{heading}", if self.heading.is_empty() { "" } else { "\n" });
+            heading.clone_into(&mut self.heading);
+        }
+        println!("  {head}\n      {description}");
+    }
+}
+
+fn described(entry: &Json) -> String {
     let place = if entry["graphs"] == json!(["controls"]) { " (Controls graph only.)" } else { "" };
-    println!("  {head}\n      {}{place}", text(&entry["description"]));
+    format!("{}{place}", text(&entry["description"]))
 }
 
 fn print_text(reference: &Json) {
-    let nodes = items(&reference["nodes"]);
-    let mut categories: Vec<&str> = nodes.iter().map(|node| text(&node["category"])).collect();
-    categories.sort_unstable();
-    categories.dedup();
-    for category in categories {
-        println!("NODES: {}", category.to_uppercase());
-        for node in nodes.iter().filter(|node| node["category"] == category) {
-            let gives = match items(&node["outputs"]) {
-                [] => String::new(),
-                [one] => format!(" -> {}", text(&one["type"])),
-                _ => format!(" -> ({})", signatures(&node["outputs"])),
-            };
-            let step = if node["kind"] == "step" { "  [step]" } else { "" };
-            print_entry(
-                &format!("{}({}){gives}{step}", text(&node["name"]), signatures(&node["inputs"])),
-                node,
-            );
-        }
-        println!();
+    let mut listing = Listing::default();
+    let mut nodes: Vec<&Json> = items(&reference["nodes"]).iter().collect();
+    nodes.sort_by_key(|node| text(&node["category"]));
+    for node in nodes {
+        let gives = match items(&node["outputs"]) {
+            [] => String::new(),
+            [one] => format!(" -> {}", text(&one["type"])),
+            _ => format!(" -> ({})", signatures(&node["outputs"])),
+        };
+        let step = if node["kind"] == "step" { "  [step]" } else { "" };
+        let head = format!("{}({}){gives}{step}", text(&node["name"]), signatures(&node["inputs"]));
+        listing.entry(&format!("NODES: {}", text(&node["category"])), &head, &described(node));
     }
-    println!("EVENTS");
     for event in items(&reference["events"]) {
-        let outputs = Some(signatures(&event["outputs"])).filter(|outputs| !outputs.is_empty());
-        print_entry(
-            &format!(
-                "on {}{}",
-                text(&event["name"]),
-                outputs.map(|outputs| format!("({outputs})")).unwrap_or_default()
-            ),
-            event,
-        );
+        let head = format!("on {}({})", text(&event["name"]), signatures(&event["outputs"]));
+        listing.entry("EVENTS", head.trim_end_matches("()"), &described(event));
     }
-    println!("\nVALUES");
-    items(&reference["values"]).iter().for_each(|value| print_entry(&signature(value), value));
+    items(&reference["values"])
+        .iter()
+        .for_each(|value| listing.entry("VALUES", &signature(value), &described(value)));
     for component in items(&reference["components"]) {
-        println!("\nCOMPONENT {}\n  {}", text(&component["name"]), text(&component["description"]));
-        items(&component["fields"]).iter().for_each(|field| print_entry(&signature(field), field));
+        let heading = format!("COMPONENT {}: {}", text(&component["name"]), described(component));
+        items(&component["fields"])
+            .iter()
+            .for_each(|field| listing.entry(&heading, &signature(field), &described(field)));
     }
-    print_choices(reference);
-}
-
-fn print_choices(reference: &Json) {
     let lists = [("nodes", "inputs"), ("components", "fields")];
     let pins = lists
         .into_iter()
         .flat_map(|(list, pins)| items(&reference[list]).iter().flat_map(move |entry| items(&entry[pins])));
     let choices =
-        pins.filter(|pin| pin["choices"].is_array()).map(|pin| (text(&pin["type"]), &pin["choices"]));
-    println!("\nCHOICES, which are written in quotes");
-    for (name, choices) in choices.collect::<std::collections::BTreeMap<_, _>>() {
-        println!("  {name}\n      {}", items(choices).iter().map(text).collect::<Vec<_>>().join(", "));
+        pins.filter(|pin| pin["choices"].is_array()).map(|pin| (text(&pin["type"]), items(&pin["choices"])));
+    for (name, choices) in choices.collect::<BTreeMap<_, _>>() {
+        listing.entry(
+            "CHOICES, which are written in quotes",
+            name,
+            &choices.iter().map(text).collect::<Vec<_>>().join(", "),
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{eprintln, println};
 use wirework_assets::write_file;
@@ -11,6 +12,9 @@ use wirework_sim::{Driver, Engine, Game, Outcome, Replay, Scenario, Session, Sou
 use crate::arguments::{Play, Run, Screenshot};
 use crate::console::{Console, report};
 use crate::{Failure, templates};
+
+/// Set by Ctrl-C while a play has files to write, so that it ends in good order.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Reads a game, and prints whatever is wrong with it.
 pub(crate) fn load(engine: &Arc<Engine>, source: &Source) -> Result<Arc<Game>, Failure> {
@@ -24,10 +28,14 @@ pub(crate) fn source(folder: &Path) -> Result<Source, Failure> {
 }
 
 /// The session that the flags ask for, and for a replay the hash that it was recorded with.
-fn begin(game: Arc<Game>, play: &Play) -> Result<(Session, Option<u64>), Failure> {
+fn begin(game: Arc<Game>, folder: &Path, play: &Play) -> Result<(Session, Option<u64>), Failure> {
     let (mut start, mut driver, mut recorded) = (Start::default(), Driver::Devices, None);
     if let Some(path) = &play.scenario {
-        let scenario = Scenario::open(path, game.names()).map_err(report)?;
+        // `test` names scenarios from the game's folder, so that works here too.
+        let path = Some(folder.join(path))
+            .filter(|inside| !path.exists() && inside.exists())
+            .unwrap_or_else(|| path.clone());
+        let scenario = Scenario::open(&path, game.names()).map_err(report)?;
         (start, driver) = (scenario.start.clone(), Driver::Scenario(scenario));
     } else if let Some(path) = &play.replay {
         let replay = Replay::from_bytes(&std::fs::read(path).map_err(Failure::at(path))?)
@@ -45,7 +53,7 @@ pub(crate) fn fast_forward(
     console: &mut Console,
     mut sound: Option<&mut Soundtrack>,
 ) {
-    for _ in 0..ticks {
+    for _ in (0..ticks).take_while(|_| !INTERRUPTED.load(Ordering::Relaxed)) {
         session.tick();
         let cues = session.take_cues();
         cues.iter().for_each(|cue| console.show(cue));
@@ -69,7 +77,15 @@ fn play(game: Arc<Game>, arguments: &Run) -> Result<(), Failure> {
     for path in arguments.record.iter().chain(&arguments.sound) {
         can_be_written(path)?;
     }
-    let (mut session, recorded) = begin(game, &arguments.play)?;
+    if arguments.record.is_some() || arguments.sound.is_some() {
+        // A second Ctrl-C means now. 130 is how a shell reports an interrupted program.
+        ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130)
+            }
+        })?;
+    }
+    let (mut session, recorded) = begin(game, &arguments.game, &arguments.play)?;
     if arguments.record.is_some() {
         session = session.recorded();
     }
@@ -79,7 +95,7 @@ fn play(game: Arc<Game>, arguments: &Run) -> Result<(), Failure> {
         fast_forward(&mut session, ticks.unwrap_or(0), &mut console, sound.as_mut());
         Ok(())
     } else {
-        wirework_player::play(&mut session, ticks, &mut |cue| console.show(cue))
+        wirework_player::play(&mut session, ticks, &INTERRUPTED, &mut |cue| console.show(cue))
     };
     // Before any error is passed on: a play that ended badly is the one most worth keeping.
     if let Some((path, replay)) = arguments
@@ -128,7 +144,7 @@ fn conclude(session: &Session, recorded: Option<u64>) {
 
 pub(crate) fn screenshot(engine: &Arc<Engine>, arguments: &Screenshot) -> Result<(), Failure> {
     can_be_written(&arguments.output)?;
-    let (mut session, _) = begin(load(engine, &source(&arguments.path)?)?, &arguments.play)?;
+    let (mut session, _) = begin(load(engine, &source(&arguments.path)?)?, &arguments.path, &arguments.play)?;
     let [width, height] = arguments.size;
     session.set_aspect(width as f32 / height as f32);
     // One tick at least, as graphs build and label things when they start.

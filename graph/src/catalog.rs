@@ -5,6 +5,7 @@ use std::fmt;
 
 use wirework_ecs::{Type, Value};
 
+use crate::diagnostic::{is_among, suggest};
 use crate::model::{Kind, pin};
 
 /// All that is known of a node but its code. It gives the text form, the type check and the reference.
@@ -16,6 +17,8 @@ pub struct Declaration {
     pub category: &'static str,
     /// What it does.
     pub description: String,
+    /// Other words that a user may try for it, with spaces between.
+    pub synonyms: &'static str,
     /// How it takes part in the flow.
     pub role: Role,
     /// Its data inputs.
@@ -126,6 +129,31 @@ impl Catalog {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + '_ {
         self.by_name.keys().copied()
+    }
+
+    /// The help for a node's name that is not here.
+    pub(crate) fn suggest(&self, typed: &str) -> String {
+        let meant = self.declarations.iter().find(|declaration| is_among(typed, declaration.synonyms));
+        suggest(meant.map_or(typed, |meant| meant.name), self.names())
+    }
+
+    /// A pure node that needs one input, which it `takes`, and that gives a `result` if one is asked for.
+    pub(crate) fn converter(
+        &self,
+        takes: impl Fn(&Type) -> bool,
+        result: Option<&Type>,
+    ) -> Option<&'static str> {
+        let fits = |declaration: &&Declaration| match (&declaration.inputs[..], &declaration.outputs[..]) {
+            ([Pin { ty: PinType::Is(from), .. }], [Pin { ty: PinType::Is(to), .. }]) => {
+                takes(from) && result.is_none_or(|result| result == to)
+            }
+            _ => false,
+        };
+        self.declarations
+            .iter()
+            .filter(|declaration| declaration.role == Role::Pure)
+            .find(fits)
+            .map(|found| found.name)
     }
 
     /// The pin that a call's unnamed input fills.

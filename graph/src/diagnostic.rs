@@ -49,32 +49,44 @@ impl Diagnostic {
     }
 }
 
-/// The help for a name that is not one of `choices`: the likeliest, or else a list of them.
-pub fn suggest<S: AsRef<str>>(name: &str, choices: impl IntoIterator<Item = S>) -> String {
-    /// More choices than this are no help as a list.
-    const LISTED: usize = 12;
-    /// Past this length a name is no typo, and comparing it would be slow.
-    const LONGEST: usize = 200;
+/// Whether a word is one of some others, which have spaces between them.
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|other| other.eq_ignore_ascii_case(word))
+}
 
-    let choices: Vec<S> = choices.into_iter().collect();
-    let mut choices: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
-    choices.dedup();
-    let typed: String = name.to_lowercase().chars().take(LONGEST).collect();
+/// The choice that `name` is probably a slip for.
+pub(crate) fn nearest<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = folded(name);
+    let allowed = (typed.chars().count() / 3).clamp(1, 4);
     let distance = |choice: &str| {
-        let choice = choice.to_lowercase();
+        let choice = folded(choice);
         let edits = strsim::osa_distance(&typed, &choice);
-        let allowed = (typed.chars().count() / 3).clamp(1, 4);
         let part =
             typed.len() >= 3 && choice.len() >= 3 && (choice.contains(&typed) || typed.contains(&choice));
         (edits <= allowed || part).then_some(edits)
     };
-    let nearest = choices.iter().filter_map(|&choice| Some((distance(choice)?, choice))).min();
-    match nearest {
-        Some((_, choice)) => format!("did you mean `{choice}`?"),
+    choices.into_iter().filter_map(|choice| Some((distance(choice)?, choice))).min().map(|(_, choice)| choice)
+}
+
+/// In lower case, and cut short where it is too long to be a slip and would be slow to compare.
+fn folded(name: &str) -> String {
+    name.chars().take(200).flat_map(char::to_lowercase).collect()
+}
+
+/// The help for a name that is not one of `choices`: the likeliest, or else a list of them.
+pub fn suggest<S: AsRef<str>>(name: &str, choices: impl IntoIterator<Item = S>) -> String {
+    /// More choices than this are no help as a list.
+    const LISTED: usize = 12;
+
+    let choices: Vec<S> = choices.into_iter().collect();
+    let mut choices: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
+    choices.dedup();
+    match nearest(name, choices.iter().copied()) {
+        Some(choice) => format!("did you mean `{choice}`?"),
         None if choices.is_empty() => "there are none to choose from".to_owned(),
         None if choices.len() <= LISTED => format!("the choices are `{}`", choices.join("`, `")),
         None => {
-            choices.sort_by_cached_key(|choice| strsim::osa_distance(&typed, choice));
+            choices.sort_by_cached_key(|choice| strsim::osa_distance(&folded(name), &folded(choice)));
             format!("the nearest of {} choices are `{}`", choices.len(), choices[..3].join("`, `"))
         }
     }

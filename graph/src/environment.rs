@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use wirework_ecs::{Registry, Text, Type, Value};
 
 use crate::catalog::Catalog;
-use crate::diagnostic::suggest;
+use crate::diagnostic::{is_among, nearest, suggest};
+use crate::model::Policy;
 
 /// An event, by its place in the [`Environment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +62,8 @@ pub struct Environment {
     assets: BTreeMap<Text, Option<Vec<Text>>>,
     /// Nodes that only other graphs have, with where that is and what to do instead.
     pub(crate) elsewhere: BTreeMap<&'static str, [&'static str; 2]>,
+    /// The help for words that users try after `on`, and that are no event here.
+    pub(crate) event_hints: Vec<(&'static str, &'static str)>,
     pub(crate) has_actions: bool,
 }
 
@@ -90,8 +93,17 @@ impl Environment {
             outputs: Vec::new(),
             sendable: false,
         };
-        let (globals, scopes, assets, elsewhere) = Default::default();
-        Environment { registry, events: vec![start], globals, scopes, assets, elsewhere, has_actions: false }
+        let (globals, scopes, assets, elsewhere, event_hints) = Default::default();
+        Environment {
+            registry,
+            events: vec![start],
+            globals,
+            scopes,
+            assets,
+            elsewhere,
+            event_hints,
+            has_actions: false,
+        }
     }
 
     /// Lets graphs declare actions, as the controls graph does.
@@ -102,6 +114,11 @@ impl Environment {
     /// Lets the checker say of `catalog`'s nodes that they can be used only in another `place`, with this `help`.
     pub fn know_of(&mut self, catalog: &Catalog, place: &'static str, help: &'static str) {
         self.elsewhere.extend(catalog.names().map(|name| (name, [place, help])));
+    }
+
+    /// Gives the `help` for handlers of an unknown event that starts with one of these `words`.
+    pub fn add_event_hint(&mut self, words: &'static str, help: &'static str) {
+        self.event_hints.push((words, help));
     }
 
     /// Adds an event.
@@ -167,6 +184,19 @@ impl Environment {
         Some((EventId(index as u32), &self.events[index]))
     }
 
+    /// The help for an event's name that is not here.
+    pub(crate) fn suggest_event(&self, typed: &str) -> String {
+        let (first, second) = typed.split_once(' ').unwrap_or((typed, ""));
+        let names = || self.events.iter().map(|event| event.name.as_str());
+        let subjects = names().filter_map(|name| name.strip_prefix(first)?.strip_prefix(' '));
+        match (nearest(second, subjects), self.event_hints.iter().find(|(words, _)| is_among(first, words))) {
+            _ if self.event(first).is_some() => suggest(second, Policy::WORDS.map(|(_, word)| word)),
+            (Some(subject), _) if !second.is_empty() => format!("did you mean `{first} {subject}`?"),
+            (_, Some((_, help))) => (*help).to_owned(),
+            _ => suggest(typed, names()),
+        }
+    }
+
     pub(crate) fn global(&self, path: &str) -> Option<(GlobalId, &Global)> {
         let index = self.globals.iter().position(|global| *global.path == *path)?;
         Some((GlobalId(index as u32), &self.globals[index]))
@@ -197,6 +227,12 @@ impl Environment {
             suggest(inner, named().map(|ty| ty.to_string()).chain(["list<int>".to_owned()]))
         })?;
         Ok((0..lists).fold(item, |ty, _| Type::list(ty)))
+    }
+
+    /// Whether `text` is one of the choices, or known assets, of a type.
+    pub(crate) fn names(&self, text: &str, ty: &Type) -> bool {
+        matches!(ty, Type::Enum(_) | Type::Asset(_))
+            && self.spell(text, ty).is_some_and(|spelt| spelt.is_ok())
     }
 
     /// The colour, choice or asset that `text` spells where a `ty` is wanted, or else a cause and a

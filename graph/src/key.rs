@@ -1,61 +1,74 @@
 //! Names for nodes that last from one reading of a file to the next.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Graph, Item, Kind, Node, NodeId, Source};
+
+/// An item with the nodes that belong to it, in the order of the flow.
+pub(crate) struct Section {
+    pub item: Item,
+    pub steps: Vec<NodeId>,
+    pub values: Vec<NodeId>,
+}
 
 impl Graph {
     /// A key for every node that an item leads to: its item, then its written name or its kind, then
     /// its ordinal among those alike if it is not the first, as in `on tick/if 2`.
     ///
-    /// Keys follow the wiring alone, so an edit changes none outside its own handler.
+    /// Keys follow the wiring alone, so an edit changes none outside the handlers of its own event.
     pub fn keys(&self) -> BTreeMap<NodeId, String> {
-        let mut keys = BTreeMap::new();
         let mut seen = BTreeMap::new();
         let mut unique = |key: String| {
             let count: &mut u32 = seen.entry(key.clone()).or_default();
             *count += 1;
             if *count == 1 { key } else { format!("{key} {count}") }
         };
-        let scopes: Vec<String> = (self.items.iter())
-            .map(|&item| match item {
-                Item::Loose(_) => unique("loose".to_owned()),
-                Item::Def(id) => unique(format!("def {}", title(&self[id]))),
-                Item::Root(id) => unique(title(&self[id])),
-            })
-            .collect();
-        for (item, scope) in self.items.iter().zip(&scopes) {
-            if !matches!(item, Item::Loose(_)) {
-                keys.insert(item.node(), scope.clone());
-            }
-        }
-        // Steps go first, so that a step belongs to the handler that runs it, not one that reads it.
-        let mut steps = Vec::new();
-        for (item, scope) in self.items.iter().zip(&scopes) {
-            let mut stack = vec![item.node()];
-            if keys.contains_key(&item.node()) {
-                steps.push((item.node(), scope));
-                stack = self[item.node()].successors().collect();
-            }
-            while let Some(id) = stack.pop() {
-                if let Entry::Vacant(entry) = keys.entry(id) {
-                    entry.insert(unique(format!("{scope}/{}", title(&self[id]))));
-                    steps.push((id, scope));
-                    stack.extend(self[id].successors().rev());
-                }
-            }
-        }
-        for (step, scope) in steps {
-            let mut stack = self.sources_by_pin(step);
-            while let Some(id) = stack.pop() {
-                if let Entry::Vacant(entry) = keys.entry(id) {
-                    entry.insert(unique(format!("{scope}/{}", title(&self[id]))));
-                    stack.extend(self.sources_by_pin(id));
-                }
-            }
+        let mut keys = BTreeMap::new();
+        for Section { item, steps, values } in self.sections() {
+            let scope = unique(self.item_title(item));
+            keys.insert(item.node(), scope.clone());
+            keys.extend(
+                steps
+                    .into_iter()
+                    .chain(values)
+                    .map(|id| (id, unique(format!("{scope}/{}", title(&self[id]))))),
+            );
         }
         keys
+    }
+
+    pub(crate) fn item_title(&self, item: Item) -> String {
+        match item {
+            Item::Loose(_) => "loose".to_owned(),
+            Item::Def(id) => format!("def {}", title(&self[id])),
+            Item::Root(id) => title(&self[id]),
+        }
+    }
+
+    /// Shares the nodes out among the items. A step belongs to the first item that runs it, and a pure node to
+    /// the first that reads it.
+    pub(crate) fn sections(&self) -> Vec<Section> {
+        let own = self.items.iter().filter(|item| !matches!(item, Item::Loose(_)));
+        let mut taken: BTreeSet<NodeId> = own.map(|item| item.node()).collect();
+        let mut take = |mut stack: Vec<NodeId>, onward: &dyn Fn(NodeId) -> Vec<NodeId>| {
+            let mut found = Vec::new();
+            while let Some(id) = stack.pop() {
+                if taken.insert(id) {
+                    found.push(id);
+                    stack.extend(onward(id));
+                }
+            }
+            found
+        };
+        let (successors, sources) =
+            (|id: NodeId| self[id].successors().rev().collect(), |id| self.sources_by_pin(id));
+        let first = |item: Item| if let Item::Loose(id) = item { vec![id] } else { successors(item.node()) };
+        let steps: Vec<Vec<NodeId>> = self.items.iter().map(|&item| take(first(item), &successors)).collect();
+        let section = |(&item, steps): (&Item, Vec<NodeId>)| {
+            let readers = steps.iter().rev().copied().chain([item.node()]);
+            Section { item, values: take(readers.flat_map(sources).collect(), &sources), steps }
+        };
+        self.items.iter().zip(steps).map(section).collect()
     }
 
     /// A node's sources, last pin first, whatever order they were wired in.
@@ -68,7 +81,7 @@ impl Graph {
     }
 }
 
-fn title(node: &Node) -> String {
+pub(crate) fn title(node: &Node) -> String {
     if let Some(name) = node.name.as_ref().or(node.label.as_ref()) {
         return name.clone();
     }

@@ -32,6 +32,7 @@ mod diagnostic;
 mod environment;
 mod key;
 mod library;
+mod matching;
 pub mod model;
 mod nodes;
 mod program;

@@ -192,7 +192,7 @@ impl Pin {
 ///
 /// Each is `Pure`, `Latch` or `Step`. Inputs before a `;` are unnamed in canonical text, and `= value`
 /// gives a default. `-> Type` is one output; `=> (name: Type, ...)` is several, returned as a tuple. The
-/// body can use `?` and the [`Call`] named in the first line.
+/// body can use `?` and the [`Call`] named in the first line. `#[also = "..."]` lists synonyms.
 ///
 /// ```
 /// use wirework_ecs::{Vec3, World};
@@ -211,6 +211,7 @@ impl Pin {
 macro_rules! nodes {
     ($library:ident, $category:literal, $call:ident; $(
         $(#[doc = $doc:literal])+
+        $(#[also = $synonyms:literal])?
         $role:ident $name:ident(
             $($bare:ident: $bare_ty:ty $(= $bare_default:expr)?),*
             $(; $($named:ident: $named_ty:ty $(= $named_default:expr)?),+)?
@@ -221,6 +222,7 @@ macro_rules! nodes {
                 name: stringify!($name),
                 category: $category,
                 description: concat!($($doc),+).trim().to_owned(),
+                synonyms: concat!($($synonyms)?),
                 role: $crate::Role::$role,
                 inputs: vec![
                     $(<$bare_ty as $crate::Argument>::pin(stringify!($bare))

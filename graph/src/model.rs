@@ -180,6 +180,11 @@ impl Kind {
         self.is_loop() || self.is_exit() || matches!(self, Kind::If | Kind::Let | Kind::Assign(_))
     }
 
+    /// The name of the variable or action that it declares.
+    pub(crate) fn declares(&self) -> Option<&str> {
+        if let Kind::Variable { name, .. } | Kind::Action(name) = self { Some(name) } else { None }
+    }
+
     pub(crate) fn is_root(&self) -> bool {
         matches!(self, Kind::Variable { .. } | Kind::Action(_) | Kind::Event { .. })
     }
@@ -342,7 +347,9 @@ impl Node {
 
     /// The input of that name, unless it is empty.
     pub fn input(&self, pin: &str) -> Option<&Input> {
-        self.inputs.iter().find(|input| input.pin == pin)
+        // A long list's numbered pins are usually in their places.
+        let placed = pin.parse::<usize>().ok().and_then(|number| self.inputs.get(number.checked_sub(1)?));
+        placed.into_iter().chain(&self.inputs).find(|input| input.pin == pin)
     }
 
     /// Fills an input, replacing what filled it.

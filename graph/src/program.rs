@@ -28,6 +28,19 @@ impl Program {
         &self.path
     }
 
+    /// Whether it has a handler for an event.
+    pub fn handles(&self, event: EventId) -> bool {
+        self.handlers.iter().any(|handler| handler.trigger == Trigger::Event(event))
+    }
+
+    /// Whether it reads `self` anywhere.
+    pub fn reads_self(&self) -> bool {
+        self.handlers
+            .iter()
+            .flat_map(|handler| &handler.code)
+            .any(|instruction| matches!(instruction, Instruction::Owner { .. }))
+    }
+
     /// Its parameters, variables and actions, in file order.
     pub fn variables(&self) -> &[Variable] {
         &self.variables

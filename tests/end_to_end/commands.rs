@@ -27,9 +27,11 @@ fn wrong_usage_is_status_2_and_a_wrong_file_is_status_1() {
         ("run game --headless --ticks 1 --threads 0", 2, "--threads"),
         ("run game --replay a --seed 1", 2, "cannot be used with"),
         ("screenshot game -o a.png --size 0x9", 2, "such as 1920x1080"),
+        ("screenshot game -o a.jpg", 2, "end its name with .png"),
+        ("nodes raycats", 1, "did you mean `raycast`?"),
         ("run nowhere", 1, "this folder cannot be read"),
         ("test .", 1, "it has no game.toml"),
-        ("fmt game/game.toml", 1, "such as `game`"),
+        ("test game/tests/walk.toml", 1, "folder: `game`"),
         ("run game --headless --ticks 1 --level mian", 1, "did you mean `main`?"),
         ("run game --headless --replay game/game.toml", 1, "game/game.toml: this is not a Wirework replay"),
         ("run game --headless --scenario nothing.toml", 1, "nothing.toml"),
@@ -142,6 +144,24 @@ fn a_recording_replays_to_the_same_hash_and_says_when_the_game_has_changed() {
     assert!(scratch.run("run other --headless --replay a.replay").fails(1).contains("a replay of `game`"));
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupted_play_still_saves_its_recording() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let scratch = Scratch::with("empty");
+    scratch.edit("game/graphs/walker.wire", "on tick", "on start { log(\"begun\") }\non tick");
+    let mut command = scratch.command(PROGRAM, "run game --headless --ticks 99999999999 --record a.replay");
+    let mut game = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(game.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "begun");
+    Command::new("sh").args(["-c", &format!("kill -INT {}", game.id())]).status().unwrap();
+    let last = lines.next().unwrap();
+    assert!(game.wait().unwrap().success());
+    assert_eq!(scratch.run("run game --headless --replay a.replay").ok(), format!("begun\n{last}\n"));
+}
+
 #[test]
 fn nodes_describes_every_node_event_and_component() {
     let scratch = Scratch::new();
@@ -159,6 +179,10 @@ fn nodes_describes_every_node_event_and_component() {
             assert!(description.ends_with('.') && text.contains(description), "{entry}");
         }
     }
+    assert_eq!(
+        scratch.run("nodes print").ok(),
+        "NODES: Messages\n  log(value: any)  [step]\n      Prints a value on the terminal.\n"
+    );
     assert!(
         text.contains("spawn(prefab: prefab, at: vec3, rotation?: rotation) -> entity  [step]"),
         "{text}"

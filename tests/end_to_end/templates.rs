@@ -12,6 +12,22 @@ fn every_template_is_clean_canonical_and_passes_its_scenarios() {
 }
 
 #[test]
+fn the_empty_template_s_player_rides_a_moving_platform() {
+    let scratch = Scratch::with("empty");
+    scratch.edit(
+        "game/levels/main.toml",
+        "Body = { motion = \"static\" }",
+        "Body = { motion = \"kinematic\" }\ngraphs = \"graphs/slide.wire\"",
+    );
+    scratch.write("game/graphs/slide.wire", "on tick { self.Transform.position.x += 2 * dt }");
+    scratch.write(
+        "game/tests/ride.toml",
+        "steps = [{ at = 3, expect = 'abs(position_of(find(\"player\")).x - 6) < 0.2' }]",
+    );
+    scratch.run("run game --headless --scenario tests/ride.toml").ok();
+}
+
+#[test]
 fn changing_a_number_in_a_graph_changes_the_outcome() {
     let scratch = Scratch::with("crates");
     let play = "run game --headless --scenario game/tests/win.toml";

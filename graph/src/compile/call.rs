@@ -17,7 +17,7 @@ impl<'a> Compiler<'a> {
         let Some(first) = catalog.find(name) else {
             return match self.environment.elsewhere.get(name) {
                 Some([place, help]) => self.error(id, format!("`{name}` can be used only in {place}"), *help),
-                None => self.error(id, format!("there is no node `{name}`"), suggest(name, catalog.names())),
+                None => self.error(id, format!("there is no node `{name}`"), catalog.suggest(name)),
             };
         };
         match (first.role.is_step(), in_flow) {

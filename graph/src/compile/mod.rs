@@ -193,9 +193,7 @@ impl<'a> Compiler<'a> {
         if self.variables.contains_key(name) {
             return self.error(id, format!("`{name}` is declared twice"), "rename one of them");
         }
-        let provided =
-            ["self", "none"].into_iter().chain(self.environment.first_names()).any(|taken| taken == name);
-        if provided && !self.is_expression {
+        if self.is_defined(name) && !self.is_expression {
             return self.error(
                 id,
                 format!("`{name}` already means something in every graph"),
@@ -227,6 +225,7 @@ impl<'a> Compiler<'a> {
         if !self.environment.has_actions {
             return self.error(id, "only the controls graph declares actions", "move it to `controls.wire`");
         }
+        self.evaluate_latches(id);
         let value = self.read(id, pin::VALUE, None)?;
         match value.ty {
             Type::Bool | Type::Float | Type::Vec2 => Some(value),
@@ -239,18 +238,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn handler(&mut self, id: NodeId, name: &str, named: &[(String, String)], policy: Policy) {
-        let events = self.environment.events();
         let found = self.environment.event(name);
         self.begin(id, Trigger::Event(found.map_or(EventId::START, |(event, _)| event)), policy);
         let outputs = match found {
             None => {
-                let help = match name.split_once(' ') {
-                    Some((event, policy)) if self.environment.event(event).is_some() => {
-                        suggest(policy, Policy::WORDS.map(|(_, word)| word))
-                    }
-                    _ => suggest(name, events.iter().map(|event| event.name.as_str())),
-                };
-                self.error(id, format!("there is no event `{name}`"), help)
+                self.error(id, format!("there is no event `{name}`"), self.environment.suggest_event(name))
             }
             Some((_, event)) => {
                 let pins = || event.outputs.iter().map(|(pin, _)| pin.as_str());
@@ -259,7 +251,14 @@ impl<'a> Compiler<'a> {
                 self.code.handler.arguments = outputs.iter().map(|(_, value)| value.slot).collect();
                 match named.iter().find(|(pin, _)| !pins().any(|known| known == pin)) {
                     Some((pin, _)) => {
-                        self.error(id, format!("`{name}` does not come with `{pin}`"), suggest(pin, pins()))
+                        let help = match self.environment.global(pin) {
+                            Some(_) => format!("leave it out: every graph can read `{pin}`"),
+                            None if outputs.is_empty() => {
+                                "it comes with nothing, so leave the brackets out".to_owned()
+                            }
+                            None => suggest(pin, pins()),
+                        };
+                        self.error(id, format!("`{name}` does not come with `{pin}`"), help)
                     }
                     None => Some(outputs),
                 }

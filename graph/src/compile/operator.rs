@@ -6,7 +6,6 @@ use super::value::is_floats;
 use super::{Compiler, Typed, article};
 use crate::bytecode::{Instruction, Reg};
 use crate::model::{Literal, NodeId, Operator, Source, pin};
-use crate::program::Trigger;
 
 macro_rules! binary {
     ($name:ident) => {
@@ -63,13 +62,10 @@ impl Compiler<'_> {
         self.operate(id, operator, a, b)
     }
 
-    /// The right side is evaluated only if it decides the answer; but always in an action, whose latches
-    /// must see every change.
+    /// The right side is evaluated only if it decides the answer.
     fn logic(&mut self, id: NodeId, operator: Operator) -> Option<Typed> {
         let (result, decided) = (self.code.temporary(&Type::Bool), self.code.label());
         let a = self.read_as(id, pin::A, &Type::Bool);
-        let eager = self.code.handler.trigger == Trigger::Action && !self.is_expression;
-        let early = eager.then(|| self.read_as(id, pin::B, &Type::Bool));
         if let Some(a) = &a {
             self.code.copy(&result, a);
             let (condition, to) = (a.reg(), decided.into());
@@ -79,7 +75,7 @@ impl Compiler<'_> {
                 Instruction::JumpIf { condition, to }
             });
         }
-        let b = early.unwrap_or_else(|| self.perhaps(|compiler| compiler.read_as(id, pin::B, &Type::Bool)));
+        let b = self.perhaps(|compiler| compiler.read_as(id, pin::B, &Type::Bool));
         self.code.copy(&result, &b?);
         self.code.place(decided);
         a.map(|_| result)
@@ -94,6 +90,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn select(&mut self, id: NodeId, wanted: Option<&Type>) -> Option<Typed> {
+        // Whole numbers stay whole, as another reader may need them so.
+        let wanted = wanted.filter(|&ty| *ty != Type::Float);
         let [otherwise, chose_a, done] = [(); 3].map(|()| self.code.label());
         let condition = self.read_as(id, pin::CONDITION, &Type::Bool)?.reg();
         self.code.emit(Instruction::JumpUnless { condition, to: otherwise.into() });

@@ -61,6 +61,12 @@ impl Compiler<'_> {
         }
     }
 
+    /// Whether a name means a variable, or something that every graph has.
+    pub(super) fn is_defined(&self, name: &str) -> bool {
+        self.variables.contains_key(name)
+            || ["self", "none"].into_iter().chain(self.environment.first_names()).any(|taken| taken == name)
+    }
+
     fn named(&mut self, id: NodeId, name: &str) -> Option<Place> {
         if let Some(&variable) = self.variables.get(name) {
             return variable.map(Place::Variable);
@@ -84,21 +90,28 @@ impl Compiler<'_> {
     }
 
     fn unknown_name_help(&self, name: &str) -> String {
+        /// Each suggestion looks at the whole graph, so with this many errors they stop.
+        const MOST_SUGGESTIONS: usize = 100;
+
+        if self.diagnostics.len() > MOST_SUGGESTIONS {
+            return "declare it with `var`, `let` or `def`".to_owned();
+        }
         let graph = self.graph;
         let dotted = self
             .environment
             .globals()
             .iter()
             .find(|global| global.path.split_once('.').is_some_and(|(_, last)| last == name));
-        let declared = |id: NodeId| matches!(&graph[id].kind, Kind::Variable { name: later, .. } | Kind::Action(later) if later == name);
         if let Some(global) = dotted {
             return format!("did you mean `{}`?", global.path);
-        } else if graph.items.iter().any(|item| declared(item.node())) {
+        } else if graph.items.iter().any(|item| graph[item.node()].kind.declares() == Some(name)) {
             return "move its declaration above this one".to_owned();
         } else if self.catalog.find(name).is_some() {
             return format!("the node is written with brackets: `{name}()`");
         } else if self.environment.registry().find(name).is_some() {
             return format!("say whose it is: `self.{name}`");
+        } else if let Some(call) = self.lookup(name, None) {
+            return format!("did you mean `{call}`?");
         }
         let mut names: Vec<&str> =
             self.variables.keys().copied().chain(self.environment.first_names()).collect();
@@ -151,6 +164,10 @@ impl Compiler<'_> {
                         .map(|lane| Place::Part(Box::new(of), Lane(lane as u8)));
                     let help = match self.catalog.find(name) {
                         Some(_) => format!("that is a node: `{name}(...)`"),
+                        None if ty == Type::Rotation => {
+                            "turn one with `*= rotation(yaw: 1)`, and read one with `angles(...).yaw`"
+                                .to_owned()
+                        }
                         None => suggest(name, parts),
                     };
                     found.or_else(|| self.error(id, format!("{} has no part `{name}`", article(&ty)), help))
@@ -201,7 +218,7 @@ impl Compiler<'_> {
             }
             Place::Value(_) => (
                 "this cannot be set".to_owned(),
-                "only a variable or a component's field can; declare one with `var`",
+                "only a variable or a field can; declare one with `var`, above the handler",
             ),
             Place::Variable(index) if self.program.variables[*index].kind == VariableKind::Action => {
                 ("an action cannot be set".to_owned(), "its formula gives its value; read a `var` there")

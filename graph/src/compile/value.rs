@@ -1,9 +1,12 @@
 //! Compiles what an input reads: a literal, a step's output or a pure node.
 
+use std::collections::BTreeSet;
+
 use wirework_ecs::{Type, Value};
 
 use super::{Compiler, Outputs, Typed, article};
 use crate::bytecode::{Constant, GatherIndex, Held, HeldConstant, Instruction, Slot, TypeIndex};
+use crate::catalog::Role;
 use crate::diagnostic::suggest;
 use crate::environment::Environment;
 use crate::model::{Kind, Literal, NodeId, Source, pin};
@@ -35,10 +38,8 @@ impl Compiler<'_> {
                 "make it whole with `round(...)` or `floor(...)`, or declare a float: `0.0`".to_owned()
             }
             (Type::Int | Type::Float, Type::Bool) => "compare it: `value > 0`".to_owned(),
-            (Type::Entity, Type::Bool) => "ask `exists(...)`".to_owned(),
-            (Type::Entity, Type::Vec3) => "its position is `position_of(...)`".to_owned(),
+            _ if let Some(call) = self.conversion(id, pin, &value.ty, ty) => format!("write `{call}`"),
             (Type::Text, Type::Int | Type::Float | Type::Bool) => "write it without quotes".to_owned(),
-            (Type::Text, Type::Entity) => "look it up with `find(\"name\")`".to_owned(),
             (_, Type::Text) => "put it in text: \"{value}\"".to_owned(),
             (_, Type::Vec2) => "build one with `vec2(x, y)`".to_owned(),
             (_, Type::Vec3) => "build one with `vec3(x, y, z)`".to_owned(),
@@ -49,12 +50,44 @@ impl Compiler<'_> {
             }
             _ => format!("give it {}", article(ty)),
         };
-        self.input_error(
-            id,
-            pin,
-            format!("`{pin}` needs {}, but this is {}", article(ty), article(&value.ty)),
-            help,
-        )
+        let message = format!(
+            "`{}` needs {}, but this is {}",
+            self.what_is_filled(id, pin),
+            article(ty),
+            article(&value.ty)
+        );
+        self.input_error(id, pin, message, help)
+    }
+
+    /// The call that turns an entity, or the text that is typed on a pin, into what is wanted.
+    fn conversion(&self, id: NodeId, pin: &str, from: &Type, to: &Type) -> Option<String> {
+        match &self.graph[id].input(pin)?.source {
+            Source::Literal(Literal::Text(text)) => self.lookup(text, Some(to)),
+            _ => self
+                .catalog
+                .converter(|ty| ty == from && *ty == Type::Entity, Some(to))
+                .map(|node| format!("{node}(...)")),
+        }
+    }
+
+    /// The call of a node that takes `name` as the name of something, such as `key("A")`.
+    pub(super) fn lookup(&self, name: &str, result: Option<&Type>) -> Option<String> {
+        let node = self.catalog.converter(|ty| self.environment.names(name, ty), result)?;
+        Some(format!("{node}(\"{name}\")"))
+    }
+
+    /// What a user would call an input: the variable or field that it sets, or else the pin.
+    fn what_is_filled<'p>(&'p self, id: NodeId, pin: &'p str) -> &'p str {
+        let node = &self.graph[id];
+        match (&node.kind, node.input(pin::TARGET).map(|target| &target.source)) {
+            (Kind::Variable { name, .. }, _) => name,
+            (Kind::Assign(_), Some(&Source::Wire(target, _)))
+                if let Kind::Get(name) | Kind::Field(name) = &self.graph[target].kind =>
+            {
+                name
+            }
+            _ => pin,
+        }
     }
 
     /// An int as a float; anything else as it is.
@@ -168,6 +201,21 @@ impl Compiler<'_> {
         self.input_error(id, pin, message, help)
     }
 
+    /// Evaluates the latches under a node first, so that they see every change, whatever `and`, `or` and `if` skip.
+    pub(super) fn evaluate_latches(&mut self, id: NodeId) {
+        let mut below = BTreeSet::new();
+        self.graph.reach(&mut below, [id], true);
+        for latch in below {
+            if let Kind::Call(name) = &self.graph[latch].kind
+                && self.catalog.find(name).is_some_and(|found| found.role == Role::Latch)
+                && !self.known.contains_key(&latch)
+            {
+                let outputs = self.within(latch, |compiler| compiler.evaluate(latch, None));
+                self.learn(latch, outputs);
+            }
+        }
+    }
+
     /// Runs `inside` for a pure node, unless that node is waiting on itself or lies too deep.
     pub(super) fn within<T>(&mut self, id: NodeId, inside: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         if self.code.is_full() {
@@ -195,6 +243,11 @@ impl Compiler<'_> {
     fn evaluate(&mut self, id: NodeId, wanted: Option<&Type>) -> Outputs {
         let value = match &self.graph[id].kind {
             Kind::Call(name) => return self.call(id, name, false),
+            Kind::Get(name)
+                if !self.is_defined(name) && wanted.is_some_and(|ty| self.environment.names(name, ty)) =>
+            {
+                self.error(id, format!("nothing is called `{name}`"), format!("put it in quotes: \"{name}\""))
+            }
             Kind::Get(_) | Kind::Field(_) | Kind::Index => {
                 let place = self.place(id)?;
                 self.load(id, place)

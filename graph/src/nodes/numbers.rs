@@ -1,6 +1,6 @@
 //! Numbers, colours and lists.
 
-use wirework_ecs::Color;
+use wirework_ecs::{Color, Text};
 
 use crate::library::{AnyList, Library, Refusal};
 use crate::nodes;
@@ -26,6 +26,7 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         /// The nearest whole number; halves go away from zero.
         Pure round(x: f32) -> i32 { x.round() as i32 }
         /// The whole number at or below a number.
+        #[also = "int trunc"]
         Pure floor(x: f32) -> i32 { x.floor() as i32 }
         /// The whole number at or above a number.
         Pure ceil(x: f32) -> i32 { x.ceil() as i32 }
@@ -44,14 +45,22 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         /// The angle in degrees from the X axis to the point (x, y).
         Pure atan2(y: f32, x: f32) -> f32 { libm::atan2f(y, x).to_degrees() }
         /// What lies a fraction of the way from one value to another.
+        #[also = "mix blend"]
         Pure lerp(from: f32, to: f32, fraction: f32) -> f32 { from + (to - from) * fraction }
     }
     nodes! { library, "Colours", call;
         /// A colour from its red, green and blue, and its opacity, each from 0 to 1.
+        #[also = "colour rgb"]
         Pure color(r: f32, g: f32, b: f32; a: f32 = 1.0) -> Color { Color { r, g, b, a } }
+    }
+    nodes! { library, "Text", call;
+        /// A number as text, with exactly this many digits after the point.
+        #[also = "format fixed"]
+        Pure decimals(x: f32, places: i32 = 1) -> Text { format!("{x:.*}", places.clamp(0, 9) as usize).into() }
     }
     nodes! { library, "Lists", call;
         /// How many items a list has.
+        #[also = "len size"]
         Pure count(list: AnyList) -> i32 { list.0.len() as i32 }
     }
 }

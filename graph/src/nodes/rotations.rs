@@ -21,6 +21,7 @@ pub fn to_angles(rotation: Quat) -> Vec3 {
 pub(super) fn add<H>(library: &mut Library<H>) {
     nodes! { library, "Rotations", call;
         /// A rotation from degrees. Yaw turns left, pitch looks up, and roll leans left.
+        #[also = "euler quat"]
         Pure rotation(; yaw: f32 = 0.0, pitch: f32 = 0.0, roll: f32 = 0.0) -> Quat {
             from_angles(Vec3::new(pitch, yaw, roll))
         }
@@ -32,6 +33,7 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         /// The direction that a rotation faces. With no rotation that is -Z.
         Pure forward(rotation: Quat) -> Vec3 { rotation * Vec3::NEG_Z }
         /// The upright rotation that faces along a direction.
+        #[also = "look_at"]
         Pure facing(direction: Vec3) -> Quat {
             let level = Vec3::new(direction.x, 0.0, direction.z).length();
             let yaw = if level > 0.0 { libm::atan2f(-direction.x, -direction.z) } else { 0.0 };

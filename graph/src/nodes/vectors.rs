@@ -10,6 +10,7 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         /// A vector of two numbers.
         Pure vec2(x: f32, y: f32) -> Vec2 { Vec2::new(x, y) }
         /// A vector of three numbers: right, up and back.
+        #[also = "vector3 vector"]
         Pure vec3(x: f32, y: f32, z: f32) -> Vec3 { Vec3::new(x, y, z) }
         /// The vector at right angles to two others.
         Pure cross(a: Vec3, b: Vec3) -> Vec3 { a.cross(b) }
@@ -18,6 +19,7 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         ($($vector:ty),+) => {$(
             nodes! { library, "Vectors", call;
                 /// How long a vector is.
+                #[also = "magnitude"]
                 Pure length(vector: $vector) -> f32 { vector.length() }
                 /// How far apart two points are.
                 Pure distance(a: $vector, b: $vector) -> f32 { a.distance(b) }

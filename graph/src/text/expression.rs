@@ -146,6 +146,11 @@ impl Parser<'_> {
             Token::Symbol("(") => {
                 self.tokens.open("(", "")?;
                 let inner = self.expression()?;
+                if self.tokens.is(",") {
+                    return Err(self
+                        .tokens
+                        .unexpected("`)`", "a vector is written `vec3(x, y, z)`, and a list `[a, b]`"));
+                }
                 self.tokens.close(")")?;
                 Ok(inner)
             }
@@ -157,6 +162,7 @@ impl Parser<'_> {
                 })?;
                 Ok(self.pure(Kind::List(items.len()), start, items))
             }
+            Token::Symbol("+") => Err(self.tokens.unexpected("a value", "to count up, write `+= 1`")),
             Token::Symbol(".") => {
                 Err(self.tokens.unexpected("a value", "a number starts with a digit: `0.5`"))
             }
@@ -215,7 +221,12 @@ impl Parser<'_> {
             }
             gaps.push(self.expression()?.on(&pin::numbered(gaps.len())));
             if *self.tokens.peek() != Token::GapEnd {
-                return Err(self.tokens.unexpected("`}`", "write `\\{` for the character itself"));
+                let help = if self.tokens.is(":") {
+                    "for a number of decimals, write `{decimals(x, 1)}`"
+                } else {
+                    "write `\\{` for the character itself"
+                };
+                return Err(self.tokens.unexpected("`}`", help));
             }
             self.tokens.next();
         }

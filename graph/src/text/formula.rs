@@ -29,6 +29,13 @@ impl Printer<'_> {
                 // `def a = b` would name the nested node itself, not the one that passes it through.
                 let renames = self.graph[id].kind == Kind::Value && output == pin::RESULT;
                 let nested = self.nests(*from) && depth < PRINTED_NESTING && !renames;
+                // Only once, or a circle of wires would be followed for ever.
+                if depth == PRINTED_NESTING
+                    && self.nests(*from)
+                    && self.needs.insert(Need::Name(*from, pin::RESULT.to_owned()))
+                {
+                    self.too_deep.push(*from);
+                }
                 let (text, binding) = if nested {
                     self.formula(*from, depth + 1)
                 } else {

@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
             Token::Word(word) if self.looks_like_a_step(word) => {
                 return Err(self.tokens.unexpected(
                     "a handler or a declaration",
-                    "steps go inside a handler: `on start { ... }`",
+                    "steps go inside a handler, such as `on start { ... }`; a declaration starts with `var`, `param` or `action`",
                 ));
             }
             Token::Word(word) => {
@@ -342,10 +342,14 @@ impl<'a> Parser<'a> {
         }
         match (self.tokens.peek(), self.tokens.ahead(1)) {
             (Token::Word("let"), _) => self.keep(),
+            (Token::Word("elif" | "elsif" | "elseif"), _) => {
+                Err(self.tokens.unexpected("a step", "write `else if`"))
+            }
             (Token::Word("return"), _) => Err(self.tokens.unexpected("a step", "`stop` ends a handler")),
-            (Token::Word("var" | "param"), Token::Word(_)) => Err(self
-                .tokens
-                .unexpected("a step", "declare it outside the handler, or keep a value with `let`")),
+            (Token::Word("var" | "param"), Token::Word(_)) => Err(self.tokens.unexpected(
+                "a step",
+                "declare it above the handler; `let` is for a value that does not change",
+            )),
             (Token::Word("on"), Token::Word(_)) => {
                 Err(self.tokens.unexpected("a step", "a `}` is missing before this handler"))
             }

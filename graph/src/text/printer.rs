@@ -30,6 +30,8 @@ pub(super) struct Printer<'a> {
     pub shared: BTreeMap<&'a str, Named>,
     /// How often each name is defined in the file.
     pub definitions: BTreeMap<&'a str, usize>,
+    /// Nodes that need a `def` only for their depth. What is under them is looked at in the same pass.
+    pub too_deep: Vec<NodeId>,
     /// Pure nodes whose `def` is written, or is an item.
     defined: BTreeSet<NodeId>,
     text: String,
@@ -67,9 +69,11 @@ impl<'a> Printer<'a> {
         let defined = graph.items.iter().filter(|item| matches!(item, Item::Def(_))).map(|item| item.node());
         let defined: BTreeSet<NodeId> = defined.collect();
         let (mut shared, mut needs) = (BTreeMap::new(), BTreeSet::new());
+        let variables: BTreeSet<&str> =
+            graph.items.iter().filter_map(|item| graph[item.node()].kind.declares()).collect();
         for &id in &defined {
             match graph[id].name.as_deref() {
-                Some(name) if !shared.contains_key(name) => {
+                Some(name) if !shared.contains_key(name) && !variables.contains(name) => {
                     drop(shared.insert(name, (id, pin::RESULT.to_owned())))
                 }
                 _ => drop(needs.insert(Need::Name(id, pin::RESULT.to_owned()))),
@@ -85,6 +89,7 @@ impl<'a> Printer<'a> {
             local,
             shared,
             definitions,
+            too_deep: Vec::new(),
             defined,
             text,
             indent: 0,
@@ -109,9 +114,15 @@ impl<'a> Printer<'a> {
 
     /// A node's line, with the comments above and beside it.
     fn noted(&mut self, id: NodeId, line: &str) {
-        let notes = &self.graph[id].notes;
-        self.comments(&notes.above);
-        match &notes.beside {
+        self.comments(&self.graph[id].notes.above);
+        self.with_comment_beside(id, line);
+    }
+
+    fn with_comment_beside(&mut self, id: NodeId, line: &str) {
+        while let Some(deep) = self.too_deep.pop() {
+            self.formula(deep, 0);
+        }
+        match &self.graph[id].notes.beside {
             Some(comment) => self.line(&format!("{line}  {comment}")),
             None => self.line(line),
         }
@@ -228,7 +239,7 @@ impl<'a> Printer<'a> {
             None => self.line("}"),
             Some(next) if self.is_else_if(next, until) => {
                 let head = self.statement(next);
-                self.noted(next, &format!("}} else {head}"));
+                self.with_comment_beside(next, &format!("}} else {head}"));
                 self.branches(next, until);
             }
             Some(_) => {

@@ -115,7 +115,12 @@ impl Graph {
     }
 
     /// Marks all that `from` leads to along flow wires or, if `data`, back along data wires.
-    fn reach(&self, reached: &mut BTreeSet<NodeId>, from: impl IntoIterator<Item = NodeId>, data: bool) {
+    pub(crate) fn reach(
+        &self,
+        reached: &mut BTreeSet<NodeId>,
+        from: impl IntoIterator<Item = NodeId>,
+        data: bool,
+    ) {
         let mut stack: Vec<NodeId> = from.into_iter().collect();
         while let Some(id) = stack.pop() {
             match (reached.insert(id), data) {
@@ -139,7 +144,9 @@ impl Fresh {
         for (_, node) in graph.nodes() {
             taken.extend(node.name.iter().chain(&node.label).cloned());
             match &node.kind {
-                Kind::Get(name) | Kind::Variable { name, .. } => drop(taken.insert(name.clone())),
+                Kind::Get(name) | Kind::Action(name) | Kind::Variable { name, .. } => {
+                    drop(taken.insert(name.clone()))
+                }
                 Kind::Event { outputs, .. } => taken.extend(outputs.iter().map(|(_, name)| name.clone())),
                 _ => {}
             }

@@ -19,6 +19,8 @@ use crate::verify::Linked;
 const MAX_PASSES: u32 = 2_000_000;
 /// How many runs may wait at once.
 const MAX_WAITING: usize = 1_000_000;
+/// The most items in a list, counting those of the lists in it.
+const MAX_ITEMS: usize = 1_000_000;
 /// The longest text that a graph can build, in bytes.
 const MAX_TEXT: usize = 1 << 16;
 
@@ -131,9 +133,7 @@ impl Machine {
                 I::Divide { to, a, b } => {
                     frame.combine(to, frame.floats(a), [divisor(frame.get(b))?; 4], |a, b| a / b)
                 }
-                I::Remainder { to, a, b } => {
-                    frame.set(to, frame.get::<f32>(a).rem_euclid(divisor(frame.get(b))?))
-                }
+                I::Remainder { to, a, b } => frame.set(to, remainder(frame.get(a), divisor(frame.get(b))?)),
                 I::Compose { to, a, b } => {
                     frame.set(to, (frame.get::<Quat>(a) * frame.get::<Quat>(b)).normalize())
                 }
@@ -149,7 +149,8 @@ impl Machine {
                 I::AtMost { to, a, b } => frame.set(to, frame.get::<f32>(a) <= frame.get(b)),
 
                 I::MakeList { to, items } => {
-                    frame[to] = Value::List(Arc::new(gather(frame, &handler.gathers[items.index()])))
+                    frame[to] =
+                        not_too_large(Value::List(Arc::new(gather(frame, &handler.gathers[items.index()]))))?
                 }
                 I::MakeText { to, pieces } => {
                     frame[to] = make_text(host, frame, &handler.gathers[pieces.index()])?
@@ -172,7 +173,7 @@ impl Machine {
                     native(&mut Call { host, machine: self, frame, site, seat })?;
                 }
                 I::Send { event, everyone, values } => {
-                    self.send(event, everyone, gather(frame, &handler.gathers[values.index()]))?
+                    self.send_gathered(event, everyone, gather(frame, &handler.gathers[values.index()]))?
                 }
                 I::Wait { seconds } => return self.wait(run, handler, frame, frame.get(seconds)),
                 I::End {} => return Ok(Exit::Ended),
@@ -182,7 +183,7 @@ impl Machine {
 
     #[inline]
     fn count_pass(&mut self, run: &Run) -> Result<(), Refusal> {
-        let passes = self.passes.entry((run.seat.program, run.handler)).or_default();
+        let passes = &mut self.passes[run.seat.program as usize][run.handler as usize];
         if *passes == MAX_PASSES {
             return refuse(&format!(
                 "this loop was stopped after {MAX_PASSES} passes in one tick; give it a way to end, or a `wait` inside"
@@ -192,16 +193,19 @@ impl Machine {
         Ok(())
     }
 
-    fn send(&mut self, event: EventId, everyone: bool, mut values: Vec<Value>) -> Result<(), Refusal> {
-        self.count_queued()?;
+    fn send_gathered(
+        &mut self,
+        event: EventId,
+        everyone: bool,
+        mut values: Vec<Value>,
+    ) -> Result<(), Refusal> {
         let entity = |value: &Value| if let Value::Entity(entity) = value { Some(*entity) } else { None };
         let to = match (!everyone && !values.is_empty()).then(|| values.remove(0)) {
             None => Recipient::Everyone,
             Some(Value::List(list)) => Recipient::Entities(list.iter().filter_map(entity).collect()),
             Some(one) => Recipient::Entity(entity(&one).ok_or_else(mistyped)?),
         };
-        self.post(event, to, values);
-        Ok(())
+        self.send(event, to, values)
     }
 
     /// A wait lasts the nearest whole number of ticks, and at least one.
@@ -237,6 +241,11 @@ fn divisor<T: PartialEq + Default>(value: T) -> Result<T, Refusal> {
     if value == T::default() { refuse("this divides by zero") } else { Ok(value) }
 }
 
+/// For a tiny negative `a`, `rem_euclid` rounds up to `b` itself.
+fn remainder(a: f32, b: f32) -> f32 {
+    a.rem_euclid(b) % b
+}
+
 #[cold]
 fn unreachable_field<H: Host>(host: &H, entity: Entity, field: FieldId, error: AccessError) -> Refusal {
     let registry = host.world().registry();
@@ -265,10 +274,30 @@ fn position(items: &[Value], index: i32) -> Result<usize, Refusal> {
 
 fn set_item(frame: &mut Frame, list: Held, index: Reg, from: Held) -> Result<(), Refusal> {
     let (position, item) = (position(items(&frame[list])?, frame.get(index))?, frame[from].clone());
+    let nested = matches!(item, Value::List(_));
     if let Value::List(items) = &mut frame[list] {
         Arc::make_mut(items)[position] = item;
     }
-    Ok(())
+    if nested { not_too_large(frame[list].clone()).map(drop) } else { Ok(()) }
+}
+
+/// Lists share their items, so one that is cheap to build could be endless to compare, hash or save.
+fn not_too_large(list: Value) -> Result<Value, Refusal> {
+    fn room_after(value: &Value, room: usize) -> Option<usize> {
+        let Value::List(items) = value else { return Some(room) };
+        let room = room.checked_sub(items.len())?;
+        if matches!(items.first(), Some(Value::List(_))) {
+            items.iter().try_fold(room, |room, item| room_after(item, room))
+        } else {
+            Some(room)
+        }
+    }
+    match room_after(&list, MAX_ITEMS) {
+        Some(_) => Ok(list),
+        None => {
+            refuse(&format!("this list has more than {MAX_ITEMS} items, counting those of the lists in it"))
+        }
+    }
 }
 
 fn gather(frame: &Frame, registers: &[(Held, Type)]) -> Vec<Value> {

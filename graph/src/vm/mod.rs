@@ -10,7 +10,7 @@ mod queue;
 mod snapshot;
 mod timers;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use wirework_ecs::{Bits, Entity, Text, Value, World};
@@ -23,7 +23,7 @@ pub use self::queue::Recipient;
 use self::queue::{Job, Run, Sweep};
 pub use self::snapshot::{InvalidSnapshot, MachineSnapshot};
 use self::timers::Timers;
-use crate::environment::GlobalId;
+use crate::environment::{EventId, GlobalId};
 use crate::library::{Library, Refusal};
 use crate::program::Store;
 use crate::verify::Linked;
@@ -66,6 +66,8 @@ pub struct Fault {
     pub owner: Entity,
     /// What went wrong.
     pub message: String,
+    /// How many runs stopped at this node. The rest describes the first.
+    pub count: u64,
 }
 
 /// Whether a limited run finished.
@@ -94,9 +96,12 @@ pub struct Machine {
     suspended: Option<Run>,
     frame: Frame,
     /// What this tick has used of its limits: jobs queued by graphs, and loop passes by handler.
-    queued: u32,
-    passes: BTreeMap<(u32, u32), u32>,
-    faults: Vec<Fault>,
+    queued: usize,
+    passes: Vec<Vec<u32>>,
+    /// The events that ran into the limit in this tick.
+    storming: Vec<EventId>,
+    /// One for each node, as (program, origin).
+    faults: Vec<((u32, u32), Fault)>,
 }
 
 impl Machine {
@@ -113,7 +118,8 @@ impl Machine {
             suspended: None,
             frame: Frame::default(),
             queued: 0,
-            passes: BTreeMap::new(),
+            passes: linked.programs.iter().map(|program| vec![0; program.handlers.len()]).collect(),
+            storming: Vec::new(),
             faults: Vec::new(),
             linked,
         }
@@ -123,7 +129,8 @@ impl Machine {
     pub fn begin_tick(&mut self) {
         self.timers.now += 1;
         self.queued = 0;
-        self.passes.clear();
+        self.storming.clear();
+        self.passes.iter_mut().for_each(|program| program.fill(0));
     }
 
     /// How many ticks have begun.
@@ -151,7 +158,7 @@ impl Machine {
 
     /// The faults since this was last called.
     pub fn take_faults(&mut self) -> Vec<Fault> {
-        std::mem::take(&mut self.faults)
+        self.faults.drain(..).map(|(_, fault)| fault).collect()
     }
 
     /// How many instances there are, and how many runs wait.
@@ -200,7 +207,7 @@ impl Machine {
         scratch.refresh_actions(instance);
         scratch.run(library, host);
         match scratch.faults.pop() {
-            Some(fault) => Err(Refusal(fault.message)),
+            Some((_, fault)) => Err(Refusal(fault.message)),
             None => {
                 scratch.variable(instance, 0).ok_or_else(|| Refusal("this is not an expression".to_owned()))
             }

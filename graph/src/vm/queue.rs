@@ -17,12 +17,10 @@ use crate::model::Policy;
 use crate::program::Trigger;
 use crate::verify::Linked;
 
-/// How many sends and destroys graphs may queue in one tick. It ends a storm of events that send each other.
-const MAX_QUEUED: u32 = 200_000;
+/// How many handler runs and destroys graphs may queue in one tick. It ends a storm of events that send each other.
+const MAX_QUEUED: usize = 1_000_000;
 /// How many graph instances a game may have.
 const MAX_INSTANCES: usize = 1_000_000;
-/// How many faults are kept until the host takes them.
-const MAX_FAULTS: usize = 1000;
 
 /// Who an event is for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -119,18 +117,37 @@ impl Machine {
 
     /// Queues the end of an entity and its descendants, with their graphs and all that those wait for.
     pub fn destroy(&mut self, entity: Entity) -> Result<(), Refusal> {
-        self.count_queued()?;
+        self.count_queued(1)?;
         self.queue.push_back(Job::Destroy(entity));
         Ok(())
     }
 
-    pub(super) fn count_queued(&mut self) -> Result<(), Refusal> {
-        if self.queued == MAX_QUEUED {
+    /// Queues an event for a graph. If that is one too many, those of its kind that are still queued are dropped.
+    pub(super) fn send(&mut self, event: EventId, to: Recipient, values: Vec<Value>) -> Result<(), Refusal> {
+        let listeners = self.linked.listeners[event.0 as usize].iter();
+        let runs = match &to {
+            Recipient::Everyone => {
+                listeners.map(|&(program, _)| self.instances.tables[program as usize].ids.len()).sum()
+            }
+            Recipient::Entity(_) => 1,
+            Recipient::Entities(entities) => entities.len(),
+        };
+        let counted = self.count_queued(runs.max(1));
+        if counted.is_ok() {
+            self.post(event, to, values);
+        } else if !self.storming.contains(&event) {
+            self.storming.push(event);
+        }
+        counted
+    }
+
+    fn count_queued(&mut self, runs: usize) -> Result<(), Refusal> {
+        self.queued = self.queued.saturating_add(runs);
+        if self.queued > MAX_QUEUED {
             return Err(Refusal(format!(
                 "graphs have queued {MAX_QUEUED} events in one tick; do two handlers send to each other?"
             )));
         }
-        self.queued += 1;
         Ok(())
     }
 
@@ -159,17 +176,21 @@ impl Machine {
     #[cold]
     fn fault(&mut self, run: Run, message: String) {
         let program = &self.linked.programs[run.seat.program as usize];
-        let origin =
-            &program.origins[program.handlers[run.handler as usize].origins[run.at as usize - 1] as usize];
-        let fault = Fault {
-            path: program.path.clone(),
-            line: origin.line,
-            node: origin.key.clone(),
-            owner: self.owner(run.seat),
-            message,
-        };
-        if self.faults.len() < MAX_FAULTS {
-            self.faults.push(fault);
+        let index = program.handlers[run.handler as usize].origins[run.at as usize - 1];
+        let (origin, owner) = (&program.origins[index as usize], self.owner(run.seat));
+        match self.faults.iter_mut().rfind(|(node, _)| *node == (run.seat.program, index)) {
+            Some((_, first)) => first.count += 1,
+            None => {
+                let fault = Fault {
+                    path: program.path.clone(),
+                    line: origin.line,
+                    node: origin.key.clone(),
+                    owner,
+                    message,
+                    count: 1,
+                };
+                self.faults.push(((run.seat.program, index), fault));
+            }
         }
     }
 
@@ -218,6 +239,7 @@ impl Machine {
             Job::Actions(instance) => {
                 self.sweep_instance(linked, instance, |trigger| trigger == Trigger::Action)
             }
+            Job::Event { event, .. } if self.storming.contains(&event) => {}
             Job::Event { event, to, values, before } => {
                 self.arguments = values;
                 self.sweep_listeners(&linked.listeners[event.0 as usize], &to, before);

@@ -36,3 +36,34 @@ fn an_edit_to_one_handler_changes_no_key_of_another() {
         |keys: Vec<String>| keys.into_iter().filter(|key| key.starts_with("on tick")).collect::<Vec<_>>();
     assert_eq!(of_tick(before), of_tick(after));
 }
+
+#[test]
+fn nodes_are_found_again_after_an_outside_edit() {
+    let graph = |source| parse(source, library().catalog()).unwrap();
+    let old = graph(
+        "on tick { log(1); wait(1); log(dt * 2); wait(1); log(3) }\non start { wait(5); destroy(self) }",
+    );
+    let new = graph("on start { destroy(self) }");
+    let found = new.keys_since(&old);
+    assert_eq!(found["on start/get self"], "on start/get self");
+    assert!(!found.contains_key("on start/wait"));
+
+    let new = graph("on start { wait(5) }\non tick { log(0); log(7); log(dt * 2); wait(1); log(dt + 4) }");
+    let found = new.keys_since(&old);
+    let now = |key: &str| found.get(&format!("on tick/{key}")).map(|key| &key["on tick/".len()..]);
+    assert_eq!(now("log 2"), Some("log 3"), "unchanged, but after new steps");
+    assert_eq!(now("multiply"), Some("multiply"));
+    assert_eq!(
+        (now("wait"), now("wait 2")),
+        (None, Some("wait")),
+        "of two alike, the one whose neighbour is left"
+    );
+    assert_eq!(now("log 3"), Some("log 4"), "changed in place");
+
+    let new = graph("on tick { make() }\non tick { log(1); wait(1); log(dt * 2); wait(1); log(3) }");
+    assert_eq!(
+        new.keys_since(&old)["on tick/wait 2"],
+        "on tick 2/wait 2",
+        "a handler of the same event was put first"
+    );
+}

@@ -184,3 +184,17 @@ fn an_expression_reads_the_game_and_changes_nothing() {
     assert_eq!(evaluate("1 / 0"), Err("this divides by zero".to_owned()));
     assert_eq!(game.state(), before);
 }
+
+#[test]
+fn a_storm_among_many_instances_ends_within_its_tick_and_hides_no_other_fault() {
+    let storm = "on start { send(ping) }\non ping { game.score += 1; send(ping) }";
+    let mut game = Game::new(&[storm, "on tick { log([1][5]) }"]);
+    (0..2000).for_each(|_| _ = game.spawn(0));
+    game.spawn(1);
+    game.begin_tick();
+    game.machine.run(&game.library, &mut game.stage);
+    let faults: Vec<_> =
+        game.machine.take_faults().into_iter().map(|fault| (fault.node.to_string(), fault.count)).collect();
+    // 500 sends to 2,000 instances reach the limit.
+    assert_eq!(faults, [("on start/send".to_owned(), 1500), ("on tick/item".to_owned(), 1)]);
+}

@@ -143,3 +143,19 @@ fn text_past_the_limits_is_refused() {
         "this is too large to compile"
     );
 }
+
+#[test]
+fn formatting_keeps_a_sound_graph_sound() {
+    let text = format(
+        "var speed = 1\non start { def speed = 5; def unused = speed + 1; if true {} else {\n\n if false {} } }",
+    );
+    assert!(check("a.wire", &text).0.is_some(), "{text}");
+}
+
+#[test]
+fn very_long_formulas_and_lists_are_formatted_and_checked() {
+    let chain = format(&format!("var x = 1\nvar y = x{}", " + x".repeat(20_000)));
+    assert_eq!(chain.matches('+').count(), 20_000);
+    let list = format(&format!("var x = [{}]", "1, ".repeat(30_000)));
+    assert!(check("a.wire", &list).0.is_some());
+}

@@ -10,6 +10,8 @@ use crate::picture::linear;
 const REFERENCE: Vec2 = Vec2::new(960.0, 720.0);
 /// Between a card and the window's edge.
 const MARGIN: f32 = 20.0;
+/// Between cards at one anchor.
+const GAP: f32 = 8.0;
 
 /// Lines of text that are laid out together, perhaps on a plate.
 struct Card<'a> {
@@ -24,12 +26,14 @@ struct Hud<'a> {
     canvas: &'a mut Canvas,
     window: Vec2,
     scale: f32,
+    /// By anchor: the height in pixels that earlier cards have taken there.
+    taken: [f32; 9],
 }
 
 pub(crate) fn draw(canvas: &mut Canvas, session: &Session, crosshair: bool, [width, height]: [u32; 2]) {
     canvas.clear();
     let window = Vec2::new(width as f32, height as f32);
-    let mut hud = Hud { canvas, window, scale: (window / REFERENCE).min_element() };
+    let mut hud = Hud { canvas, window, scale: (window / REFERENCE).min_element(), taken: [0.0; 9] };
     let simulation = session.simulation();
     let mut labels: Vec<(Entity, &Label)> = simulation.world().query::<(Entity, &Label)>().collect();
     labels.sort_by_key(|&(entity, _)| entity);
@@ -95,7 +99,14 @@ impl Hud<'_> {
         let content =
             lines.iter().fold(Vec2::ZERO, |sum, (_, size, _)| Vec2::new(sum.x.max(size.x), sum.y + size.y));
         let size = content + 2.0 * padding;
-        let corner = ((MARGIN + card.offset) * self.scale + (room - size) * side).round();
+        let mut corner = (MARGIN + card.offset) * self.scale + (room - size) * side;
+        // A card that was not placed by hand goes beyond the last at its anchor, away from the edge.
+        if card.offset == Vec2::ZERO {
+            let taken = &mut self.taken[card.anchor as usize];
+            corner.y += if side.y == 1.0 { -*taken } else { *taken };
+            *taken += size.y + GAP * self.scale;
+        }
+        let corner = corner.round();
         if card.plate {
             self.canvas.rect(Rect { min: corner, max: corner + size.round() }, 12.0 * self.scale, dark(0.8));
         }
@@ -108,7 +119,7 @@ impl Hud<'_> {
 
     /// White on a dark edge, so that it shows against anything.
     fn crosshair(&mut self, at: Vec2) {
-        for (edge, color) in [(1.25, dark(0.75)), (0.0, Color::WHITE)] {
+        for (edge, color) in [(1.5, dark(0.95)), (0.0, Color::WHITE)] {
             self.canvas.ring(at, (15.0 + edge) * self.scale, (2.5 + 2.0 * edge) * self.scale, color);
             self.canvas.circle(at, (2.25 + edge) * self.scale, color);
         }

@@ -8,7 +8,7 @@
 //! let source = open_folder("my-game".as_ref()).unwrap();
 //! let game = Game::load(Engine::new().into(), &source).game.unwrap();
 //! let mut session = Session::new(game, &Start::default(), Driver::Devices)?;
-//! wirework_player::play(&mut session, None, &mut |cue| println!("{cue:?}"))?;
+//! wirework_player::play(&mut session, None, &false.into(), &mut |cue| println!("{cue:?}"))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

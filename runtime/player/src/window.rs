@@ -1,6 +1,7 @@
 //! The window and the main loop.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
@@ -23,17 +24,19 @@ use crate::sounds::{Sounds, listener};
 /// The least time between frames. It matters where nothing else paces them, as in a minimised window.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
 
-/// Plays a game in a window until the window is closed, a graph quits or `last_tick` has run. `observe` is
-/// shown every cue. With no sound device the game is silent, and a line on standard error says so.
+/// Plays a game in a window until the window is closed, a graph quits, `last_tick` has run or `stop` is set.
+/// `observe` is shown every cue. With no sound device the game is silent, and a line on standard error says so.
 pub fn play(
     session: &mut Session,
     last_tick: Option<u64>,
+    stop: &AtomicBool,
     observe: &mut dyn FnMut(&Cue),
 ) -> Result<(), Error> {
     let event_loop = EventLoop::new().map_err(window_error)?;
     let mut player = Player {
         session,
         observe,
+        stop,
         last_tick: last_tick.unwrap_or(u64::MAX),
         screen: None,
         desk: Desk::default(),
@@ -67,6 +70,7 @@ struct Screen {
 struct Player<'a> {
     session: &'a mut Session,
     observe: &'a mut dyn FnMut(&Cue),
+    stop: &'a AtomicBool,
     last_tick: u64,
     screen: Option<Screen>,
     desk: Desk,
@@ -161,6 +165,9 @@ impl ApplicationHandler for Player<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.stop.load(Ordering::Relaxed) {
+            event_loop.exit();
+        }
         let (now, due) = (Instant::now(), self.last_frame + SHORTEST_FRAME);
         if let Some(screen) = self.screen.as_ref().filter(|_| now >= due) {
             screen.window.request_redraw();

@@ -42,6 +42,8 @@ pub enum CueKind {
         owner: Option<String>,
         /// What went wrong.
         message: String,
+        /// How many times it happened there in this part of the tick.
+        count: u64,
     },
     /// The game began again. Every entity is new, though it may have an old one's handle.
     Restarted,
@@ -55,6 +57,7 @@ impl CueKind {
             place: format!("{}:{}, node `{}`", fault.path, fault.line, fault.node),
             owner,
             message: fault.message.clone(),
+            count: fault.count,
         }
     }
 }

@@ -6,6 +6,9 @@ use wirework_graph::{Environment, EventId, GlobalId, Machine, Recipient};
 
 use crate::engine::add_event;
 
+/// Adding this turns -0 into 0. Inputs that compare equal are stored once in a replay, so they must play the same.
+const NO_NEGATIVE_ZERO: f32 = 0.0;
+
 /// One tick's input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Input {
@@ -106,7 +109,7 @@ impl InputWires {
         for (index, (action, held)) in self.actions.iter().zip(held).enumerate() {
             let value =
                 player.actions.get(index).copied().filter(|value| value.is_finite()).unwrap_or_default();
-            let down = is_down(value);
+            let (value, down) = (value + NO_NEGATIVE_ZERO, is_down(value));
             machine.set_global(
                 action.value,
                 match action.ty {
@@ -127,7 +130,10 @@ impl InputWires {
             machine.set_global(global, Value::Float(f32::from(angle) / PlayerInput::PER_DEGREE));
         }
         let from = if player.aim_from.is_finite() { player.aim_from } else { Vec3::ZERO };
-        machine.set_global(self.aim[0], Value::Vec3(from));
-        machine.set_global(self.aim[1], Value::Vec3(player.aim_direction.normalize_or(Vec3::NEG_Z)));
+        machine.set_global(self.aim[0], Value::Vec3(from + NO_NEGATIVE_ZERO));
+        machine.set_global(
+            self.aim[1],
+            Value::Vec3(player.aim_direction.normalize_or(Vec3::NEG_Z) + NO_NEGATIVE_ZERO),
+        );
     }
 }

@@ -38,6 +38,10 @@ impl Problem {
         Problem { severity: Severity::Error, path, place: None, message: message.into(), help: help.into() }
     }
 
+    pub(crate) fn into_warning(self) -> Problem {
+        Problem { severity: Severity::Warning, ..self }
+    }
+
     /// Whether it keeps the game from running.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

@@ -139,6 +139,11 @@ impl Session {
         }
         self.simulation.tick(&input);
         self.check_expectations();
+        if self.length() == Some(self.simulation.ticks()) {
+            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
+                .into_iter()
+                .for_each(|event| self.controls.handle(event));
+        }
     }
 
     fn next_input(&mut self) -> Input {

@@ -33,7 +33,7 @@ component! {
         caption: Text = Text::default(),
         /// The part of the window that it keeps to.
         anchor: Anchor = Anchor::TopLeft,
-        /// How far it is moved from there, right and down.
+        /// How far it is moved from there, right and down. Labels with no offset stack up, and do not overlap.
         offset: Vec2 = Vec2::ZERO,
         /// The height of its letters.
         size: f32 = 24.0 => range(4.0, 400.0),
@@ -59,11 +59,13 @@ pub(super) fn install(engine: &mut Engine) {
     let library = &mut engine.nodes;
     nodes! { library, "Messages", call;
         /// Shows the player a line of text for a while, in place of any before it.
+        #[also = "say toast"]
         Step show_message(text: Shown; seconds: f32 = 3.0) {
             let until = call.host.play.tick.saturating_add((seconds * TICKS_PER_SECOND as f32).round() as u64);
             call.host.play.message = Some(Message { text: text.0, until });
         }
         /// Prints a value on the terminal.
+        #[also = "print println echo debug"]
         Step log(value: Shown) { call.host.cue(call.owner(), CueKind::Log(value.0))? }
     }
 }

@@ -45,11 +45,13 @@ pub(super) fn install(engine: &mut Engine) {
     let library = &mut engine.nodes;
     nodes! { library, "Entities", call;
         /// The entity of that name, or none.
+        #[also = "get get_node lookup"]
         Pure find(name: EntityName) -> Entity {
             let named = call.host.world.query::<(Entity, &Name)>().filter(|(_, found)| found.text == name.0);
             named.map(|(entity, _)| entity).min().unwrap_or_default()
         }
         /// Every entity in a group.
+        #[also = "tag tagged"]
         Pure group(group: GroupName) -> List<Entity> {
             let members = call.host.world.query::<(Entity, &Groups)>().filter(|(_, groups)| groups.has(&group));
             let mut members: Vec<Entity> = members.map(|(entity, _)| entity).collect();

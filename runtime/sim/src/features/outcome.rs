@@ -56,10 +56,13 @@ pub(super) fn install(engine: &mut Engine) {
         Step win(message: Text = "You win!".into()) { end(call, Outcome::Won, message) }
         /// Loses the game, unless it is already won or lost. The message is shown, its first line as a title;
         /// graphs and physics go on behind it.
+        #[also = "game_over fail"]
         Step lose(message: Text = "Game over".into()) { end(call, Outcome::Lost, message) }
         /// Starts the game again at the end of this tick, with the level and every variable as they first were.
+        #[also = "reset reload"]
         Step restart() { call.host.play.ending.restart = true }
         /// Closes the game's window.
+        #[also = "exit"]
         Step quit() { call.host.cue(call.owner(), CueKind::Quit)? }
     }
 }

@@ -9,7 +9,7 @@ reflect_enum! {
     pub enum ShapeKind {
         /// A box of the shape's size.
         Box = "box",
-        /// A ball as wide as the largest of the three sizes.
+        /// A ball as wide as the largest of the three sizes. It stays round at any scale.
         Sphere = "sphere",
         /// An upright pill, as tall as the size's Y and as wide as the larger of its X and Z.
         Capsule = "capsule",
@@ -40,7 +40,7 @@ component! {
         kind: ShapeKind = ShapeKind::Box,
         /// Its whole width, height and depth in metres, before the entity's scale.
         size: Vec3 = Vec3::ONE => keyed_by("kind").range(0.001, 100_000.0),
-        /// Its colour, which tints its pattern.
+        /// Its colour, which tints its pattern. Shapes are opaque.
         color: Color = Color::rgb(0.75, 0.75, 0.75),
         /// The detail on its surface.
         pattern: Pattern = Pattern::Plain,

@@ -136,6 +136,7 @@ pub(super) fn install(engine: &mut Engine) {
     let library = &mut engine.nodes;
     nodes! { library, "Entities", call;
         /// Puts a copy of a prefab in the game at once. Its graphs start after the steps that are already queued.
+        #[also = "create instantiate clone"]
         Step spawn(prefab: PrefabPath; at: Vec3, rotation: Optional<Quat>) -> Entity {
             let stage = &mut *call.host;
             stage.spawned.add(at)?;

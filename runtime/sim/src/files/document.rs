@@ -15,15 +15,19 @@ pub(super) type Node<'a> = Spanned<DeValue<'a>>;
 
 /// Where problems are collected while a game is read.
 #[derive(Default)]
-pub(super) struct Problems(RefCell<Vec<Problem>>);
+pub(super) struct Problems {
+    errors: RefCell<Vec<Problem>>,
+    warnings: RefCell<Vec<Problem>>,
+}
 
 impl Problems {
-    /// Past this many, more are no help, and would be slow to work out.
+    /// Past this many errors, or warnings, more are no help, and would be slow to work out.
     const MOST: usize = 500;
 
     pub(super) fn add(&self, problem: Problem) {
-        if !self.is_full() || (problem.is_error() && !self.has_errors()) {
-            self.0.borrow_mut().push(problem);
+        let mut list = if problem.is_error() { &self.errors } else { &self.warnings }.borrow_mut();
+        if list.len() < Self::MOST {
+            list.push(problem);
         }
     }
 
@@ -32,15 +36,15 @@ impl Problems {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.0.borrow().len() >= Self::MOST
+        self.errors.borrow().len() >= Self::MOST
     }
 
     pub(super) fn has_errors(&self) -> bool {
-        self.0.borrow().iter().any(Problem::is_error)
+        !self.errors.borrow().is_empty()
     }
 
     pub(super) fn into_sorted(self) -> Vec<Problem> {
-        let mut problems = self.0.into_inner();
+        let mut problems = [self.errors.into_inner(), self.warnings.into_inner()].concat();
         problems.sort_by_key(|problem| {
             (problem.path.clone(), problem.place.as_ref().map(|place| (place.line, place.column)))
         });
@@ -63,6 +67,12 @@ impl<'a> Document<'a> {
                 file.text.get(..span.start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
             let help = match file.text.get(span.start..).unwrap_or_default() {
                 _ if error.message().contains("duplicate") => "rename one of the two, or remove it",
+                rest if line.contains('\u{a0}') || rest.starts_with('\u{a0}') => {
+                    "replace the no-break space here with a plain one"
+                }
+                rest if line.contains("= #") || rest.starts_with('#') => {
+                    "a colour goes in quotes, as `#` starts a comment: \"#ff8800\""
+                }
                 rest if rest.trim().is_empty() || error.message().contains("unclosed") => {
                     "the file may have been cut off: add what is missing, and close every bracket and quote"
                 }
@@ -87,6 +97,10 @@ impl<'a> Document<'a> {
     ) -> Option<T> {
         self.problems.add(self.file.error(span, message, help));
         None
+    }
+
+    pub(super) fn warn(&self, span: Range<usize>, message: impl Into<String>, help: impl Into<String>) {
+        self.problems.add(self.file.error(span, message, help).into_warning());
     }
 
     /// Says that a value is not what its place takes.

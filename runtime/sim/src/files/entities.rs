@@ -1,19 +1,18 @@
 //! Levels and prefabs: entities by name, with components, graphs and placed prefabs.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use toml::de::DeTable;
-use wirework_ecs::{ComponentId, ComponentInfo, Entity, FieldInfo, Reflect, Text, Type, Value, Vec3, World};
+use wirework_ecs::{Entity, Reflect, Text, Value, Vec3, World};
 use wirework_graph::{Environment, choose, suggest};
 
+use super::components::read_component;
 use super::document::{Document, Key, Node, entries, one_or_many};
 use super::graphs::Graphs;
 use super::settings::ENTITY_KEYS;
+use super::trial::{Origin, Trial};
 use super::values::Values;
-use crate::features::bodies::{Bodies, Body};
 use crate::features::names::{Groups, Name};
-use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, Part, resolved, stand_in};
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
@@ -99,7 +98,9 @@ impl<'a> Reader<'a> {
     fn read_prefab(&mut self, document: &Document<'_>) -> Option<Blueprint> {
         document.only_keys(&document.root, "a prefab", &["entities"]);
         let mut entities = document.section(&document.root, "entities");
-        let is_child = |node: &Node<'_>| node.get_ref().get("parent").is_some();
+        let is_child = |node: &Node<'_>| {
+            node.get_ref().get("parent").is_some_and(|parent| parent.get_ref().as_str() != Some(""))
+        };
         entities.sort_by_key(|(_, node)| is_child(node));
         match entities[..] {
             [] => document.error(0..0, "this prefab has no entity", "give it one: `[entities.thing]`"),
@@ -120,21 +121,27 @@ impl<'a> Reader<'a> {
         let names: BTreeMap<&str, usize> =
             entities.iter().enumerate().map(|(index, (key, _))| (key.get_ref().as_ref(), index)).collect();
         let values = Values { document, environment: self.environment, entities: &names };
-        let mut blueprint =
-            Blueprint { parts: vec![Part::default(); entities.len()], graphs: Vec::new(), gravity: GRAVITY };
-        self.graphs.attach(values, &document.root, &mut blueprint.graphs);
-        // By part: the key of the entity that it is, or that placed it.
-        let mut places: Vec<Range<usize>> = entities.iter().map(|(key, _)| key.span()).collect();
+        let mut blueprint = Blueprint {
+            parts: vec![Part::default(); entities.len()],
+            graphs: self.graphs.without_entity(values),
+            gravity: GRAVITY,
+        };
+        let origin = |(key, node): &(&Key<'_>, &Node<'_>)| Origin {
+            span: key.span(),
+            placed: node.get_ref().get("prefab").is_some(),
+        };
+        let mut origins: Vec<Origin> = entities.iter().map(origin).collect();
         for (index, (key, node)) in entities.into_iter().enumerate() {
             let Some(table) = document.table(node) else { continue };
             if let Some(path) = table.get("prefab") {
                 self.place(document, path, index, &mut blueprint.parts);
-                places.resize(blueprint.parts.len(), key.span());
+                origins.resize(blueprint.parts.len(), origins[index].clone());
             }
             self.entity(values, key, table, &mut blueprint.parts[index]);
         }
         if !document.problems.has_errors() {
-            self.try_out(document, &blueprint, &places);
+            let trial = Trial { document, graphs: self.graphs, blueprint: &blueprint, origins: &origins };
+            trial.run(World::new(self.environment.registry().clone()));
         }
         Some(blueprint)
     }
@@ -212,148 +219,24 @@ impl<'a> Reader<'a> {
                     );
                 }
                 (_, Some(id)) => read_component(values, id, node, part),
-                (key_text, None) => {
-                    match registry.iter().find(|&(id, _)| registry.field(id, key_text).is_some()) {
-                        Some((_, owner)) => document.error(
-                            key.span(),
-                            format!("`{key}` is not a component"),
-                            format!("it is a field of one: `{} = {{ {key} = ... }}`", owner.name),
-                        ),
-                        None => document.unknown(
-                            key,
-                            format!("there is no component `{key}`"),
-                            registry.iter().map(|(_, info)| info.name.as_str()).chain(ENTITY_KEYS),
-                        ),
-                    }
-                    .unwrap_or(())
-                }
+                (_, None) => _ = self.no_component(document, key),
             }
         }
         Some(())
     }
 
-    /// Builds a blueprint once, to report now what would otherwise go wrong in play.
-    fn try_out(&self, document: &Document<'_>, blueprint: &Blueprint, places: &[Range<usize>]) -> Option<()> {
-        let parents =
-            |index: usize| std::iter::successors(Some(index), |&child| blueprint.parts[child].parent);
-        if let Some(index) =
-            (0..places.len()).find(|&index| parents(index).nth(places.len().min(1000)).is_some())
-        {
-            return document.error(
-                places[index].clone(),
-                "this entity's parents go round in a circle, or are more than 1000 deep",
-                "remove one `parent`",
-            );
-        }
-        let mut world = World::new(self.environment.registry().clone());
-        let mut bodies = Bodies::new(&mut world, GRAVITY);
-        let entities = blueprint
-            .place(&mut world)
-            .map_or_else(|refusal| document.error(0..0, refusal.0, "use fewer entities or parents"), Some)?;
-        let place = |entity: Entity| {
-            entities
-                .iter()
-                .position(|&other| other == entity)
-                .map(|index| places[index].clone())
-                .unwrap_or_default()
-        };
-        for (entity, _) in
-            world.query::<(Entity, &Body)>().filter(|&(entity, _)| world.get::<Shape>(entity).is_none())
-        {
-            document.error::<()>(
-                place(entity),
-                "this entity has a `Body` but no `Shape`",
-                "give it one: `Shape = { box = [1, 1, 1] }`",
-            );
-        }
-        for (entity, error) in bodies.sync(&mut world) {
-            document.error::<()>(
-                place(entity),
-                format!("this entity cannot be a body: {error}"),
-                "check its size, scale, position and density",
-            );
-        }
-        Some(())
-    }
-}
-
-fn read_component(values: Values<'_>, id: ComponentId, node: &Node<'_>, part: &mut Part) {
-    let info = values.environment.registry().info(id);
-    let fields = part
-        .components
-        .entry(id)
-        .or_insert_with(|| info.fields.iter().map(|field| field.default.clone()).collect());
-    let mut given = Vec::new();
-    for (key, node) in values.document.table(node).map(entries).unwrap_or_default() {
-        let named = info.fields.iter().position(|field| *field.name == **key.get_ref());
-        let index = match (named, shorthands(info).find(|shorthand| shorthand.key == key.get_ref())) {
-            (Some(index), _) => index,
-            (None, Some(Shorthand { field, choice, variant, .. })) => {
-                fields[choice] = Value::Enum(variant);
-                field
+    fn no_component(&self, document: &Document<'_>, key: &Key<'_>) -> Option<()> {
+        let registry = self.environment.registry();
+        let help = match registry.iter().find(|&(id, _)| registry.field(id, key.get_ref()).is_some()) {
+            Some((_, owner)) => format!("it is a field of one: `{} = {{ {key} = ... }}`", owner.name),
+            None if key.get_ref() == "gravity" => {
+                "it is a setting of the level; move it above the first entity".to_owned()
             }
-            (None, None) => {
-                let known = info
-                    .fields
-                    .iter()
-                    .map(|field| field.name.as_str())
-                    .chain(shorthands(info).map(|shorthand| shorthand.key));
-                values.document.unknown::<(), _>(key, format!("`{}` has no field `{key}`", info.name), known);
-                continue;
+            None => {
+                let known = registry.iter().map(|(_, info)| info.name.as_str()).chain(ENTITY_KEYS);
+                return document.unknown(key, format!("there is no component `{key}`"), known);
             }
         };
-        if given.contains(&index) {
-            values.document.error::<()>(
-                key.span(),
-                format!("this gives `{}` its `{}` a second time", info.name, info.fields[index].name),
-                "remove one of the two",
-            );
-        }
-        given.push(index);
-        if let Some(value) = read_field(values, &info.fields[index], node) {
-            fields[index] = value;
-        }
+        document.error(key.span(), format!("`{key}` is not a component"), help)
     }
-}
-
-fn read_field(values: Values<'_>, field: &FieldInfo, node: &Node<'_>) -> Option<Value> {
-    let value = values.read(node, &field.ty)?;
-    let numbers = match value {
-        Value::Float(number) => vec![number],
-        Value::Int(number) => vec![number as f32],
-        Value::Vec3(numbers) => numbers.to_array().to_vec(),
-        _ => Vec::new(),
-    };
-    match field.range {
-        Some((least, most)) if numbers.iter().any(|number| !(least..=most).contains(number)) => {
-            values.document.error(
-                node.span(),
-                format!("`{}` is out of range", field.name),
-                format!("keep it from {least} to {most}"),
-            )
-        }
-        _ => Some(value),
-    }
-}
-
-/// A key that sets an enum field and another together, as `box = [4, 3, 1]` does.
-struct Shorthand<'a> {
-    key: &'a str,
-    field: usize,
-    choice: usize,
-    variant: u32,
-}
-
-fn shorthands(info: &ComponentInfo) -> impl Iterator<Item = Shorthand<'_>> {
-    let keyed = info.fields.iter().enumerate().filter_map(|(field, keyed)| {
-        let choice = info.fields.iter().position(|other| Some(&other.name) == keyed.keyed_by.as_ref())?;
-        let Type::Enum(choices) = &info.fields[choice].ty else { return None };
-        Some(choices.variants.iter().zip(0..).map(move |(key, variant)| Shorthand {
-            key,
-            field,
-            choice,
-            variant,
-        }))
-    });
-    keyed.flatten()
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use toml::de::{DeTable, DeValue};
 use wirework_assets::Source;
 use wirework_ecs::Text;
-use wirework_graph::{Catalog, Compiled, Environment, VariableKind, choose, compile, parse, suggest};
+use wirework_graph::{
+    Catalog, Compiled, Environment, EventId, Program, VariableKind, choose, compile, parse, suggest,
+};
 
 use super::document::{Node, Problems, entries, one_or_many};
 use super::values::Values;
@@ -38,9 +40,36 @@ pub(super) fn compile_file(
 pub(super) struct Graphs {
     pub names: Vec<Text>,
     pub compiled: Vec<Option<Compiled>>,
+    pub contacts: [EventId; 4],
 }
 
 impl Graphs {
+    fn program(&self, index: usize) -> Option<&Program> {
+        self.compiled[index].as_ref()?.program.as_ref()
+    }
+
+    /// Whether a graph listens for an event that only a body gets.
+    pub(super) fn awaits_contact(&self, index: usize) -> bool {
+        self.program(index).is_some_and(|program| self.contacts.iter().any(|&event| program.handles(event)))
+    }
+
+    /// Reads the `graphs` at the top of a file, which are the level's or the game's own.
+    pub(super) fn without_entity(&self, values: Values<'_>) -> Vec<Attachment> {
+        let (document, mut attached) = (values.document, Vec::new());
+        self.attach(values, &document.root, &mut attached);
+        for &Attachment { program, .. } in &attached {
+            let needs = match self.program(program) {
+                Some(program) if program.reads_self() => "uses `self`",
+                _ if self.awaits_contact(program) => "listens for contacts",
+                _ => continue,
+            };
+            let message = format!("`{}` {needs}, but here it is on no entity", self.names[program]);
+            let span = document.root.get("graphs").map(Node::span).unwrap_or_default();
+            document.warn(span, message, "move it to the `graphs` of an entity");
+        }
+        attached
+    }
+
     /// Reads a table's `graphs`. One that `attached` already has gets the new values on top of its own.
     pub(super) fn attach(&self, values: Values<'_>, table: &DeTable<'_>, attached: &mut Vec<Attachment>) {
         let inherited = attached.len();

@@ -22,9 +22,9 @@ use crate::controls::{self, ControlsGraph};
 use crate::engine::{Engine, Wires};
 use crate::features::names::{EntityName, GroupName};
 use crate::features::sounds::{self, SoundName};
-use crate::features::spawning::PrefabPath;
+use crate::features::spawning::{Attachment, Blueprint, PrefabPath};
 use crate::game::{Game, Loaded, Names};
-use crate::problem::TextFile;
+use crate::problem::{Problem, TextFile};
 
 pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
     let problems = Problems::default();
@@ -93,18 +93,22 @@ fn read(
         .iter()
         .zip(&graph_files.texts)
         .map(|(name, file)| compile_file(name, file.as_ref()?, catalog, environment, problems));
-    let graphs = Graphs { compiled: compiled.collect(), names: graph_files.names.clone() };
+    let graphs = Graphs {
+        compiled: compiled.collect(),
+        names: graph_files.names.clone(),
+        contacts: wires.contacts.all(),
+    };
 
     let (name, start) = (settings.name(), settings.start(names));
-    let mut game_graphs = Vec::new();
-    graphs.attach(
-        Values { document: &document, environment, entities: &BTreeMap::new() },
-        &document.root,
-        &mut game_graphs,
-    );
+    let game_graphs =
+        graphs.without_entity(Values { document: &document, environment, entities: &BTreeMap::new() });
     let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);
     let prefabs: Vec<_> = (0..prefabs.len()).map(|index| reader.prefab(index).cloned()).collect();
     let levels: Vec<_> = levels.iter().map(|document| reader.level(document.as_ref()?)).collect();
+
+    if !problems.has_errors() {
+        warn_of_unattached(&graph_files, &game_graphs, levels.iter().chain(&prefabs).flatten(), problems);
+    }
 
     let programs: Vec<Program> =
         graphs.compiled.into_iter().map(|compiled| compiled?.program).collect::<Option<_>>()?;
@@ -133,6 +137,26 @@ fn read(
         names: names.clone(),
         wires,
     })
+}
+
+fn warn_of_unattached<'a>(
+    files: &Files,
+    own: &'a [Attachment],
+    blueprints: impl Iterator<Item = &'a Blueprint>,
+    problems: &Problems,
+) {
+    let lists = blueprints
+        .flat_map(|blueprint| blueprint.parts.iter().map(|part| &part.graphs).chain([&blueprint.graphs]));
+    let attached: BTreeSet<usize> = lists.flatten().chain(own).map(|graph| graph.program).collect();
+    for (index, (name, file)) in files.names.iter().zip(files.texts.iter().flatten()).enumerate() {
+        if !attached.contains(&index) {
+            let help = format!("add `graphs = [\"{name}\"]` to an entity, or above a level's first entity");
+            problems.add(
+                Problem::in_file(file.path.clone(), "nothing uses this graph, so it never runs", help)
+                    .into_warning(),
+            );
+        }
+    }
 }
 
 type Actions = Vec<(Text, Type)>;

@@ -1,15 +1,17 @@
 //! Reading a game's folder.
 //!
-//! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `entities`
-//! and `scenario`; `graphs` compiles and formats the `.wire` files. A function that returns `None` has
-//! already said why.
+//! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `entities`,
+//! `components` and `scenario`; `graphs` compiles and formats the `.wire` files. A function that returns `None`
+//! has already said why.
 
+mod components;
 mod document;
 mod entities;
 mod graphs;
 mod load;
 mod scenario;
 mod settings;
+mod trial;
 mod values;
 
 use std::path::Path;
@@ -30,12 +32,10 @@ pub fn open_folder(folder: &Path) -> Result<Source, Problem> {
     let problem = |message: String, help: String| Problem::in_file(folder.to_owned(), message, help);
     let make = "give a game's folder, or make one with `wirework new`".to_owned();
     if folder.is_file() {
-        let parent =
-            folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        return Err(problem(
-            "this is a file, and a game is a folder".to_owned(),
-            format!("give the folder that holds {SETTINGS}, such as `{}`", parent.display()),
-        ));
+        let game = folder.ancestors().find(|above| above.join(SETTINGS).is_file());
+        let game = game.map(|game| if game.as_os_str().is_empty() { Path::new(".") } else { game });
+        let help = game.map_or(make, |game| format!("give the game's folder: `{}`", game.display()));
+        return Err(problem("this is a file, and a game is a folder".to_owned(), help));
     }
     let source = Source::folder(folder, &FOLDERS)
         .map_err(|error| problem(format!("this folder cannot be read: {error}"), make.clone()))?;

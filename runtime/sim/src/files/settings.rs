@@ -115,6 +115,11 @@ impl Settings<'_> {
                         format!("`{name}` is already an input of `send`"),
                         "choose another name",
                     ),
+                    name if !node.get_ref().is_str() => document.error(
+                        node.span(),
+                        format!("`{name}` is under an event, where a type such as \"int\" is wanted"),
+                        "if it is a variable, move it under `[variables]`",
+                    ),
                     name => Some((Text::from(name), values.type_named(node)?)),
                 },
             );

@@ -32,7 +32,7 @@ impl Values<'_> {
                 document.numbers(node, "[1, 2]").map(|numbers| Value::Vec2(Vec2::from(numbers)))
             }
             (Type::Vec3, _) => {
-                document.numbers(node, "[0, 1.5, -8]").map(|numbers| Value::Vec3(Vec3::from(numbers)))
+                document.numbers(node, "[1, 2, 0.5]").map(|numbers| Value::Vec3(Vec3::from(numbers)))
             }
             (Type::Rotation, DeValue::Array(_)) => document
                 .numbers(node, "[0, 90, 0]")

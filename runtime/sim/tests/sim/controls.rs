@@ -1,7 +1,7 @@
 use wirework_ecs::Vec2;
-use wirework_sim::{DeviceEvent, Key, MouseButton, PadButton, Session, Side};
+use wirework_sim::{DeviceEvent, Driver, Key, MouseButton, PadButton, Scenario, Session, Side, Start};
 
-use crate::fixture::{FLOOR, assert_near, run, said, session, value};
+use crate::fixture::{FLOOR, assert_near, game, run, said, session, source, value};
 
 fn controlled(controls: &str, graph: &str) -> Session {
     session(&[("controls.wire", controls), ("graphs/main.wire", graph)])
@@ -105,6 +105,31 @@ fn chords_holds_and_toggles() {
     keys(&mut game, &[(Key::Z, true)]);
     run(&mut game, 1);
     assert_eq!(value(&mut game, "input.crouch"), "false");
+}
+
+#[test]
+fn a_latch_sees_its_button_while_it_is_skipped_and_other_nodes_are_still_skipped() {
+    let controls = "action charge = if key(\"A\") then hold(key(\"B\"), seconds: 1) else false\n\
+        action light = pad_trigger(\"left\") != 0 and 1 / pad_trigger(\"left\") > 2";
+    let mut game = controlled(controls, "on pressed charge { log(\"charge\") }");
+    keys(&mut game, &[(Key::A, true), (Key::B, true), (Key::A, false), (Key::B, false)]);
+    assert!(run(&mut game, 120).is_empty());
+    keys(&mut game, &[(Key::B, true), (Key::A, true)]);
+    assert!(run(&mut game, 55).is_empty());
+    assert_eq!(run(&mut game, 10), ["charge"]);
+}
+
+#[test]
+fn what_a_scenario_left_pressed_is_let_go_when_it_ends() {
+    let files = [
+        ("controls.wire", "action jump = key(\"Space\")"),
+        ("graphs/main.wire", JUMP),
+        ("tests/a.toml", "steps = [{ at = 0.1, press = 'key Space' }]"),
+    ];
+    let loaded = game(&files);
+    let scenario = Scenario::all(&source(&files), loaded.names()).remove(0).1.unwrap();
+    let mut session = Session::new(loaded, &Start::default(), Driver::Scenario(scenario)).unwrap();
+    assert_eq!(run(&mut session, 20), ["down true", "up"]);
 }
 
 #[test]

@@ -25,11 +25,7 @@ pub(crate) fn load(files: &[(&str, &str)]) -> Loaded {
 
 pub(crate) fn game(files: &[(&str, &str)]) -> Arc<Game> {
     let Loaded { game, problems, .. } = load(files);
-    assert!(
-        problems.is_empty(),
-        "{}",
-        problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
-    );
+    assert!(game.is_some(), "{}", problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
     game.unwrap()
 }
 

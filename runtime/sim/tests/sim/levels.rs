@@ -8,6 +8,7 @@ parent = "door"
 Transform = { position = [1, 0, 0] }
 
 [entities.door]
+parent = ""
 Transform = { rotation = [0, 90, 0] }
 Shape = { box = [2, 3, 0.2], color = "#8a5a2b" }
 groups = "doors"

@@ -46,7 +46,7 @@ gravty = [0, 0, 0]  #! a level has no setting `gravty` (did you mean `gravity`?)
 transform = {}  #! there is no component `transform` (did you mean `Transform`?)
 position = [1, 2, 3]  #! `position` is not a component (it is a field of one: `Transform = { position = ... }`)
 Transform.positon = [1, 2, 3]  #! `Transform` has no field `positon` (did you mean `position`?)
-Transform.position = [1, 2]  #! this should be 3 numbers, but is a list of 2 (write it like this: [0, 1.5, -8])
+Transform.position = [1, 2]  #! this should be 3 numbers, but is a list of 2 (write it like this: [1, 2, 0.5])
 Transform.rotation = 90  #! this should be degrees about X, Y and Z, but is a whole number (write it like this: [0, 90, 0])
 Transform.scale = [1, nan, 1]  #! this is not a finite number (use one nearer to zero)
 Shape.shpere = 1  #! `Shape` has no field `shpere` (did you mean `sphere`?)
@@ -79,6 +79,7 @@ graphs = [
 #[test]
 fn entities_that_could_not_be_built() {
     let level = r##"
+graphs = "graphs/main.wire"
 [entities.ghost]  #! this entity has a `Body` but no `Shape` (give it one: `Shape = { box = [1, 1, 1] }`)
 Body = {}
 [entities.far]  #! this entity cannot be a body: position is 1000000, but must be from -100000 to 100000 (check its size, scale, position and density)
@@ -93,6 +94,36 @@ Body = {}
     check_inline("prefabs/a.toml", inside, &[]);
     let two = "[entities.a]\n[entities.b]  #! a prefab has one entity without a parent, and this is a second (add `parent = \"a\"`)";
     check_inline("prefabs/a.toml", two, &[]);
+}
+
+#[test]
+fn what_would_run_but_not_as_meant_is_a_warning() {
+    let level = r##"
+graphs = ["graphs/main.wire"]  #! `graphs/main.wire` uses `self`, but here it is on no entity (move it to the `graphs` of an entity)
+[entities.coin]  #! this trigger is dynamic, so it will fall through everything (give its Body `motion = "static"`, or `"kinematic"` if a graph moves it)
+Shape = {}
+Body = { trigger = true }
+[entities.ghost]  #! `graphs/main.wire` listens for contacts, but this entity has no `Body` (give it one, such as `Body = { motion = "static", trigger = true }`)
+graphs = ["graphs/main.wire"]
+"##;
+    check_inline("levels/main.toml", level, &[("graphs/main.wire", "on hit { destroy(self) }")]);
+    let loaded = load(&[("graphs/spare.wire", "")]);
+    assert!(loaded.game.is_some());
+    assert_eq!(
+        loaded.problems.iter().map(|problem| &problem.message).collect::<Vec<_>>(),
+        ["nothing uses this graph, so it never runs"]
+    );
+}
+
+#[test]
+fn no_number_of_warnings_hides_an_error() {
+    let unread: String = (0..600).map(|n| format!("def a{n} = 1\n")).collect();
+    let loaded = load(&[("graphs/main.wire", &unread), ("levels/main.toml", "[entities.a]\nShap = {}")]);
+    assert!(loaded.game.is_none());
+    assert_eq!(
+        (loaded.problems.len(), loaded.problems[500].message.as_str()),
+        (501, "there is no component `Shap`")
+    );
 }
 
 #[test]
@@ -132,13 +163,19 @@ on pressed jmup {  #! there is no event `pressed jmup` (did you mean `pressed ju
   log(outcome == "win")  #! there is no outcome `win` (did you mean `won`?)
   play_sound("impakt")  #! there is no sound `impakt` (did you mean `impact`?)
   log(key("A"))  #! `key` can be used only in controls.wire (declare an action there, and listen for it here: `on pressed jump`)
-}"##;
+  log(ball.Shape)  #! nothing is called `ball` (did you mean `find("ball")`?)
+  log(outcome == won)  #! nothing is called `won` (put it in quotes: "won")
+}
+on update {}  #! there is no event `update` (did you mean `tick`?)
+on pressed Space {}  #! there is no event `pressed Space` (declare an action in controls.wire, as in `action jump = key("Space")`, and write `on pressed jump`)
+"##;
     let others = [
         ("prefabs/ball.toml", "[entities.ball]\ngroups = [\"balls\"]"),
         ("controls.wire", "action jump = key(\"Space\")"),
     ];
     check_inline("graphs/main.wire", graph, &others);
     let controls = "action jump = key(\"Spcae\")  #! there is no key `Spcae` (did you mean `Space`?)\n\
+        action lean = axis(\"A\", false)  #! `negative` needs a bool, but this is text (write `key(\"A\")`)\n\
         action say = \"hi\"  #! an action cannot be text (make it a bool, a float or a vec2)";
     check_inline("controls.wire", controls, &[("graphs/main.wire", "on pressed jump { log(input.jump) }")]);
 }

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
+use wirework_ecs::Vec2;
 use wirework_sim::{
-    DeviceEvent, Driver, Game, Input, Key, Progress, Replay, Session, Simulation, Snapshot, Start,
+    DeviceEvent, Driver, Game, Input, Key, Progress, Replay, Session, Side, Simulation, Snapshot, Start,
 };
 
 use crate::fixture::{FLOOR, game, run};
@@ -107,6 +108,19 @@ fn a_replay_plays_the_same_even_after_actions_are_added_and_rebound() {
     };
     assert_eq!(play(FIRE), (log.clone(), replay.hash()));
     assert_eq!(play("action first = true\naction fire = key(\"G\")").0, log);
+}
+
+#[test]
+fn a_stick_that_drifts_within_its_dead_zone_replays_the_same() {
+    let game = rain("action fire = dead_zone(pad_stick(\"left\"))");
+    let mut session = Session::new(game.clone(), &Start::default(), Driver::Devices).unwrap().recorded();
+    session.tick();
+    session.device_event(DeviceEvent::PadStick(Side::Left, Vec2::splat(-0.05)));
+    session.tick();
+    let mut replayed =
+        Session::new(game, &Start::default(), Driver::Replay(session.recording().unwrap())).unwrap();
+    run(&mut replayed, 2);
+    assert_eq!(replayed.simulation().hash(), session.simulation().hash());
 }
 
 #[test]

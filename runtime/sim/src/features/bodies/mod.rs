@@ -68,6 +68,10 @@ pub(crate) struct ContactEvents {
 }
 
 impl ContactEvents {
+    pub(crate) fn all(&self) -> [EventId; 4] {
+        [self.hit, self.separate, self.trigger_enter, self.trigger_exit]
+    }
+
     pub(crate) fn declare(environment: &mut Environment) -> ContactEvents {
         let other = [("other", Type::Entity)];
         let hit =
@@ -103,7 +107,7 @@ pub(crate) fn sync(stage: &mut Stage) {
         let (place, owner) = ("the physics".to_owned(), Some(stage.name_of(entity)));
         stage.announce(
             entity,
-            CueKind::Fault { place, owner, message: format!("this body was refused: {error}") },
+            CueKind::Fault { place, owner, message: format!("this body was refused: {error}"), count: 1 },
         );
     }
 }

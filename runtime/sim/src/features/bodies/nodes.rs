@@ -32,6 +32,7 @@ pub(super) fn install(library: &mut Library<Stage>) {
     nodes! { library, "Physics", call;
         /// Gives a body a push, in kilogram metres a second. A push `at` a point off its middle also spins it.
         /// Only a dynamic body gives way.
+        #[also = "push add_force apply_force kick"]
         Step apply_impulse(entity: Entity, impulse: Vec3; at: Optional<Vec3>) {
             let id = call.host.body(entity)?.0;
             call.host.bodies.physics.apply_impulse(id, impulse, at.0)?;
@@ -59,6 +60,7 @@ pub(super) fn install(library: &mut Library<Stage>) {
         Pure is_asleep(entity: Entity) -> bool { call.host.body(entity)?.1.is_asleep() }
         /// The first solid body along a line, passing through triggers and `ignore`. With no hit, `point` and
         /// `distance` are those of the line's end.
+        #[also = "trace line_trace"]
         Pure raycast(; from: Vec3, direction: Vec3, distance: f32 = 100.0, ignore: Entity = Entity::NONE)
             => (hit: bool, entity: Entity, point: Vec3, normal: Vec3, distance: f32)
         {

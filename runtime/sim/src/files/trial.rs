@@ -1,0 +1,96 @@
+//! Builds a level or a prefab once while it is read, to report now what would go wrong in play.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use wirework_ecs::{Entity, Vec3, World};
+
+use super::document::Document;
+use super::graphs::Graphs;
+use crate::features::bodies::{Bodies, Body, Motion};
+use crate::features::shapes::Shape;
+use crate::features::spawning::Blueprint;
+
+/// How many parents an entity may have above it.
+const MAX_DEPTH: usize = 1000;
+
+/// Where a part of a blueprint comes from.
+#[derive(Clone)]
+pub(super) struct Origin {
+    /// The key of the entity that it is, or that placed it.
+    pub span: Range<usize>,
+    /// Whether it is from a prefab, whose own file has had the warnings.
+    pub placed: bool,
+}
+
+pub(super) struct Trial<'a> {
+    pub document: &'a Document<'a>,
+    pub graphs: &'a Graphs,
+    pub blueprint: &'a Blueprint,
+    /// By part.
+    pub origins: &'a [Origin],
+}
+
+impl Trial<'_> {
+    pub(super) fn run(&self, mut world: World) -> Option<()> {
+        let Trial { document, blueprint, origins, .. } = *self;
+        let parents =
+            |index: usize| std::iter::successors(Some(index), |&child| blueprint.parts[child].parent);
+        if let Some(index) =
+            (0..origins.len()).find(|&index| parents(index).nth(origins.len().min(MAX_DEPTH)).is_some())
+        {
+            let message =
+                format!("this entity's parents go round in a circle, or are more than {MAX_DEPTH} deep");
+            return document.error(origins[index].span.clone(), message, "remove one `parent`");
+        }
+        let mut bodies = Bodies::new(&mut world, Vec3::ZERO);
+        let entities = blueprint
+            .place(&mut world)
+            .map_or_else(|refusal| document.error(0..0, refusal.0, "use fewer entities"), Some)?;
+        let refused: BTreeMap<Entity, _> = bodies.sync(&mut world).into_iter().collect();
+        for ((entity, part), Origin { span, placed }) in
+            entities.into_iter().zip(&blueprint.parts).zip(origins)
+        {
+            let span = span.clone();
+            match (world.get::<Body>(entity), refused.get(&entity)) {
+                (Some(_), _) if world.get::<Shape>(entity).is_none() => {
+                    document.error::<()>(
+                        span,
+                        "this entity has a `Body` but no `Shape`",
+                        "give it one: `Shape = { box = [1, 1, 1] }`",
+                    );
+                }
+                (_, Some(error)) => {
+                    document.error::<()>(
+                        span,
+                        format!("this entity cannot be a body: {error}"),
+                        "check its size, scale, position and density",
+                    );
+                }
+                _ if *placed => {}
+                (Some(Body { trigger: true, motion: Motion::Dynamic, gravity_scale, .. }), _)
+                    if *gravity_scale != 0.0 =>
+                {
+                    let help = "give its Body `motion = \"static\"`, or `\"kinematic\"` if a graph moves it";
+                    document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
+                }
+                (None, _)
+                    if let Some(graph) =
+                        part.graphs.iter().find(|graph| self.graphs.awaits_contact(graph.program)) =>
+                {
+                    let message = format!(
+                        "`{}` listens for contacts, but this entity has no `Body`",
+                        self.graphs.names[graph.program]
+                    );
+                    document.warn(
+                        span,
+                        message,
+                        "give it one, such as `Body = { motion = \"static\", trigger = true }`",
+                    );
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+}
