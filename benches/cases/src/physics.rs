@@ -20,7 +20,7 @@ pub trait Physics {
     fn cast_ray(&self, ray: &Ray) -> Option<f32>;
 }
 
-/// The mean speed under which a pile counts as at rest, in m/s. A few crates may still be toppling.
+/// The median speed under which a pile counts as at rest, in m/s.
 const REST_SPEED: f32 = 0.05;
 /// How far a crate may be pressed into the floor, in metres.
 const FLOOR_DEPTH: f32 = 0.1;

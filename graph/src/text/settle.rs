@@ -145,7 +145,7 @@ impl Fresh {
             taken.extend(node.name.iter().chain(&node.label).cloned());
             match &node.kind {
                 Kind::Get(name) | Kind::Action(name) | Kind::Variable { name, .. } => {
-                    drop(taken.insert(name.clone()))
+                    taken.insert(name.clone());
                 }
                 Kind::Event { outputs, .. } => taken.extend(outputs.iter().map(|(_, name)| name.clone())),
                 _ => {}
