@@ -1,0 +1,1 @@
+//! Graphs as boxes and wires.

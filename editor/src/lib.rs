@@ -1,0 +1,1 @@
+//! Wirework's editor.
