@@ -22,5 +22,7 @@ pub mod texture;
 pub use crate::color::Color;
 pub use crate::image::{Image, ImageError};
 pub use crate::mesh::{Mesh, MeshError, Vertex};
-pub use crate::source::{Source, read_text, write_file};
-pub use crate::text::{Align, Glyph, GlyphAtlas, TextLayout, Typesetter};
+pub use crate::source::{
+    Source, decode_text, normalize_text, read_text, read_text_bytes, remove_unfinished_writes, write_file,
+};
+pub use crate::text::{Align, Font, Glyph, GlyphAtlas, TextLayout, Typesetter};

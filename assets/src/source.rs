@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// The largest text file that is read, in bytes.
 const MAX_TEXT: u64 = 64 << 20;
+/// How the name of a file that is still being written begins.
+const UNFINISHED: &str = ".wirework-writing-";
 
 /// A game's files: a folder, or a set of files in memory.
 ///
@@ -23,6 +26,7 @@ pub struct Source {
 enum File {
     Disk(PathBuf),
     Memory(Vec<u8>),
+    Read(Result<Arc<str>, Arc<io::Error>>),
 }
 
 impl Source {
@@ -64,6 +68,14 @@ impl Source {
         Source { root: label.into(), files }
     }
 
+    /// Files that have been read already, each as [`read_text`] gave it. Messages call them by their names.
+    pub fn already_read(
+        files: impl IntoIterator<Item = (String, Result<Arc<str>, Arc<io::Error>>)>,
+    ) -> Source {
+        let files = files.into_iter().map(|(name, read)| (name, File::Read(read))).collect();
+        Source { root: PathBuf::new(), files }
+    }
+
     /// Every file's name, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
@@ -81,13 +93,20 @@ impl Source {
     pub fn text(&self, name: &str) -> io::Result<String> {
         match self.files.get(name).ok_or(io::ErrorKind::NotFound)? {
             File::Disk(path) => read_text(path),
-            File::Memory(bytes) => decode(bytes),
+            File::Memory(bytes) => decode_text(bytes),
+            File::Read(Ok(text)) => Ok(text.to_string()),
+            File::Read(Err(error)) => Err(io::Error::new(error.kind(), error.clone())),
         }
     }
 }
 
 /// A text file with its byte order mark gone, its lines ending in `\n` and its accents composed.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    decode_text(&read_text_bytes(path)?)
+}
+
+/// The bytes of a text file, unless it is too large to be one.
+pub fn read_text_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if std::fs::File::open(path)?.take(MAX_TEXT + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT {
         return Err(io::Error::new(
@@ -95,16 +114,23 @@ pub fn read_text(path: &Path) -> io::Result<String> {
             format!("it is larger than {} MB", MAX_TEXT >> 20),
         ));
     }
-    decode(&bytes)
+    Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> io::Result<String> {
+/// The bytes of a text file as [`read_text`] gives them.
+pub fn decode_text(bytes: &[u8]) -> io::Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
         return Err(io::Error::new(io::ErrorKind::InvalidData, format!("line {line} is not UTF-8")));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
+    Ok(normalize_text(text.into_owned()))
+}
+
+/// Text with its lines ending in `\n` and its accents composed.
+pub fn normalize_text(text: String) -> String {
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+    if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
 /// Writes a file so that, whatever happens, it holds either all of its old bytes or all of these.
@@ -112,7 +138,8 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Through a link to the file itself, so that the link stays one.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    let mut file =
+        tempfile::Builder::new().prefix(UNFINISHED).make_in(path.parent().unwrap_or(&path), create)?;
     file.write_all(bytes)?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
@@ -120,6 +147,16 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// Removes what [`write_file`] left in a folder when its process was killed. Nothing may be writing there.
+pub fn remove_unfinished_writes(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+            // One that stays is hidden, and harms nothing.
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -132,9 +169,9 @@ mod tests {
         for saved in
             ["café\nb".as_bytes(), "\u{feff}café\r\nb".as_bytes(), "cafe\u{301}\rb".as_bytes(), &utf16]
         {
-            assert_eq!(decode(saved).unwrap(), "café\nb");
+            assert_eq!(decode_text(saved).unwrap(), "café\nb");
         }
-        assert_eq!(decode(b"a\ncaf\xe9").unwrap_err().to_string(), "line 2 is not UTF-8");
+        assert_eq!(decode_text(b"a\ncaf\xe9").unwrap_err().to_string(), "line 2 is not UTF-8");
     }
 
     #[test]

@@ -1,5 +1,14 @@
 //! A game that is open for editing, with no window.
 
 mod edit;
+mod files;
+mod history;
+mod kind;
+mod project;
+mod saving;
 
 pub use crate::edit::{Edit, Place, Refusal, Symbol};
+pub use crate::history::History;
+pub use crate::kind::{FileKind, short_name};
+pub use crate::project::Project;
+pub use crate::saving::{Conflict, SaveError, Settlement};

@@ -1,0 +1,125 @@
+//! What a file is, going by its name, and which names a file may have.
+
+use crate::edit::Refusal;
+
+pub(crate) const SETTINGS: &str = "game.toml";
+pub(crate) const CONTROLS: &str = "controls.wire";
+/// The folders that belong to a game.
+pub(crate) const FOLDERS: [&str; 5] = ["assets", "graphs", "levels", "prefabs", "tests"];
+/// What follows a graph's name in that of its layout.
+pub(crate) const LAYOUT: &str = ".layout";
+/// The longest name of a file or a folder, in bytes. Systems allow 255, and a layout's name is longer.
+const MAX_NAME: usize = 200;
+
+/// What a file of a game holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// `game.toml`.
+    Settings,
+    /// `controls.wire`.
+    Controls,
+    /// `graphs/*.wire`.
+    Graph,
+    /// Where a graph's nodes are drawn: `*.wire.layout`.
+    Layout,
+    /// `levels/*.toml`.
+    Level,
+    /// `prefabs/*.toml`.
+    Prefab,
+    /// `tests/*.toml`.
+    Scenario,
+    /// Anything else.
+    Other,
+}
+
+impl FileKind {
+    /// The kind of the file with this name, whatever its letter case.
+    pub fn of(name: &str) -> FileKind {
+        let inside = |kind: &FileKind| {
+            kind.home().is_some_and(|(folder, ending)| {
+                name.split_once('/').is_some_and(|(first, _)| first.eq_ignore_ascii_case(folder))
+                    && without_ending(name, ending).is_some()
+            })
+        };
+        if name.eq_ignore_ascii_case(SETTINGS) {
+            FileKind::Settings
+        } else if name.eq_ignore_ascii_case(CONTROLS) {
+            FileKind::Controls
+        } else if without_ending(name, ".wire.layout").is_some() {
+            FileKind::Layout
+        } else {
+            let kinds = [FileKind::Graph, FileKind::Level, FileKind::Prefab, FileKind::Scenario];
+            kinds.into_iter().find(inside).unwrap_or(FileKind::Other)
+        }
+    }
+
+    /// The folder and the ending of a kind of which a game can have many: `("graphs", ".wire")`.
+    pub fn home(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            FileKind::Graph => Some(("graphs", ".wire")),
+            FileKind::Level => Some(("levels", ".toml")),
+            FileKind::Prefab => Some(("prefabs", ".toml")),
+            FileKind::Scenario => Some(("tests", ".toml")),
+            _ => None,
+        }
+    }
+
+    /// What a sentence calls it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            FileKind::Settings => "settings file",
+            FileKind::Controls => "controls graph",
+            FileKind::Graph => "graph",
+            FileKind::Layout => "layout",
+            FileKind::Level => "level",
+            FileKind::Prefab => "prefab",
+            FileKind::Scenario => "scenario",
+            FileKind::Other => "file",
+        }
+    }
+}
+
+/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`.
+pub fn short_name(file: &str) -> &str {
+    FileKind::of(file).home().map_or(file, |(folder, end)| &file[folder.len() + 1..file.len() - end.len()])
+}
+
+pub(crate) fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
+    let (stem, last) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    last.eq_ignore_ascii_case(ending).then_some(stem)
+}
+
+/// Whether a file is loaded as text.
+pub(crate) fn is_text(name: &str) -> bool {
+    FileKind::of(name) != FileKind::Other
+        || [".md", ".txt", ".toml", ".wire"].iter().any(|ending| without_ending(name, ending).is_some())
+}
+
+/// Whether a name is one that a listing of the game's folder could give. Only such a file is ever written.
+pub(crate) fn is_in_game(name: &str) -> bool {
+    let plain = |part: &str| !part.is_empty() && !part.starts_with('.');
+    let listed = |(first, _): (&str, _)| FOLDERS.iter().any(|folder| folder.eq_ignore_ascii_case(first));
+    name.split('/').all(plain)
+        && name.split_once('/').is_none_or(listed)
+        && !(cfg!(windows) && name.contains(['\\', ':']))
+}
+
+/// Refuses the name of a file or a folder that Linux, macOS or Windows would not take.
+pub(crate) fn check_portable(part: &str) -> Result<(), Refusal> {
+    let stem = part.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let is_device = match stem.as_bytes() {
+        [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit] => digit.is_ascii_digit(),
+        _ => ["con", "prn", "aux", "nul"].contains(&stem.as_str()),
+    };
+    Err(Refusal(match part.chars().find(|&c| c.is_control() || "<>:\"|?*".contains(c)) {
+        Some(c) if c.is_control() => "A file's name cannot hold a tab or a line break.".to_owned(),
+        Some(c) => format!("A file's name cannot hold `{c}`."),
+        None if part.is_empty() => "A name is needed on each side of a `/`.".to_owned(),
+        None if part.starts_with(['.', ' ']) || part.ends_with(['.', ' ']) => {
+            "A file's name cannot start or end with a dot or a space.".to_owned()
+        }
+        None if is_device => format!("Windows does not allow a file called `{part}`."),
+        None if part.len() > MAX_NAME => "This name is too long for a file.".to_owned(),
+        None => return Ok(()),
+    }))
+}
