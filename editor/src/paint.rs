@@ -1,0 +1,110 @@
+//! From imgui's draw lists to a canvas, with places in their order at which panels paint for themselves.
+//!
+//! A frame is shown first and painted afterwards, and when input is waiting it is not painted at all. So a panel
+//! works out what to paint in its `show`, calls [`mark`], and paints when `Workspace::paint` calls it.
+
+use std::cell::Cell;
+
+use glam::Vec2;
+use imgui::{DrawCmd, DrawData, Ui};
+use wirework_render_vk::{Canvas, CanvasVertex, Rect, Result, TextureId};
+
+/// Who paints at a mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    /// What lies over the scene: gizmos, outlines and the HUD.
+    Viewport,
+    /// A graph's tab, by a number that `Graphs` chooses.
+    Graph(usize),
+    /// The picture of a template.
+    Template(usize),
+}
+
+/// A mark is an image whose texture's number says whose it is. The font's number is 0.
+impl Layer {
+    const KINDS: usize = 4;
+
+    fn texture(self) -> imgui::TextureId {
+        imgui::TextureId::new(match self {
+            Layer::Viewport => 1,
+            Layer::Graph(number) => 2 + number * Layer::KINDS,
+            Layer::Template(number) => 3 + number * Layer::KINDS,
+        })
+    }
+
+    fn of(texture: imgui::TextureId) -> Option<Layer> {
+        let number = texture.id() / Layer::KINDS;
+        [None, Some(Layer::Viewport), Some(Layer::Graph(number)), Some(Layer::Template(number))]
+            [texture.id() % Layer::KINDS]
+    }
+}
+
+thread_local! {
+    static AGAIN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Has `layer` painted over what this window has drawn so far, and under what it draws next, clipped to `rect`.
+pub(crate) fn mark(ui: &Ui, layer: Layer, rect: Rect) {
+    let (list, min, max) = (ui.get_window_draw_list(), rect.min.to_array(), rect.max.to_array());
+    list.with_clip_rect_intersect(min, max, || list.add_image(layer.texture(), min, max).build());
+}
+
+/// Asks for another frame after this one. The editor draws only after input, so whatever moves calls this.
+pub(crate) fn again() {
+    AGAIN.set(true);
+}
+
+/// Whether [`again`] has been called since this was.
+pub(crate) fn take_again() -> bool {
+    AGAIN.take()
+}
+
+/// Room that is used again each frame.
+#[derive(Default)]
+pub(crate) struct Converter {
+    vertices: Vec<CanvasVertex>,
+    indices: Vec<u32>,
+}
+
+impl Converter {
+    /// Adds a frame to the canvas. At each mark, `painter` is given the canvas, and the clip that is set on it.
+    pub(crate) fn convert(
+        &mut self,
+        frame: &DrawData,
+        font: TextureId,
+        canvas: &mut Canvas,
+        mut painter: impl FnMut(Layer, &mut Canvas, Rect),
+    ) -> Result<()> {
+        // With no lists, imgui's array of them is a null pointer, which must not be made a slice.
+        if frame.draw_lists_count() == 0 {
+            return Ok(());
+        }
+        for list in frame.draw_lists() {
+            for command in list.commands() {
+                let DrawCmd::Elements { count: count @ 1.., cmd_params: command } = command else { continue };
+                let [left, top, right, bottom] = command.clip_rect;
+                let clip = Rect { min: Vec2::new(left, top), max: Vec2::new(right, bottom) };
+                canvas.set_clip(Some(clip));
+                if let Some(layer) = Layer::of(command.texture_id) {
+                    painter(layer, canvas, clip);
+                    continue;
+                }
+                // Only the stretch of the list's vertices that this command uses is copied.
+                let indices = &list.idx_buffer()[command.idx_offset..][..count];
+                let (first, last) =
+                    indices.iter().fold((u16::MAX, 0), |(first, last), &at| (at.min(first), at.max(last)));
+                let vertices = &list.vtx_buffer()[command.vtx_offset..][first.into()..=last.into()];
+                self.vertices.clear();
+                self.vertices.extend(vertices.iter().map(|vertex| CanvasVertex {
+                    position: vertex.pos.into(),
+                    uv: vertex.uv.into(),
+                    color: vertex.col,
+                }));
+                self.indices.clear();
+                self.indices.extend(indices.iter().map(|&at| u32::from(at - first)));
+                canvas.triangles(&self.vertices, &self.indices, font)?;
+            }
+        }
+        Ok(())
+    }
+}

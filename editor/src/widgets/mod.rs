@@ -1,0 +1,22 @@
+//! The widgets that panels share. Where one takes a `name`, that is both its imgui ID and its landmark.
+
+mod buttons;
+mod dialog;
+mod fields;
+mod numbers;
+mod picker;
+mod rows;
+mod text;
+mod value;
+
+pub(crate) use self::buttons::{
+    button, icon_button, icon_toggle, menu_item, primary_button, tinted_icon_button,
+};
+pub(crate) use self::dialog::{Answer, dialog, dialog_buttons};
+pub(crate) use self::fields::{search_box, text_field};
+pub(crate) use self::picker::{choice_list, picker};
+pub(crate) use self::rows::{list_row, property, section};
+pub(crate) use self::text::{
+    elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip,
+};
+pub(crate) use self::value::{Edited, Hints, value};

@@ -1,0 +1,86 @@
+//! The rows that panels are made of.
+
+use imgui::{StyleColor, Ui};
+
+use super::{elided, tooltip};
+use crate::landmark::landmark;
+use crate::theme::{self, Font, Icon, Rgba, px};
+
+/// The share of a property's row that its label takes, and the most that this may be, before scaling.
+const LABEL_SHARE: f32 = 0.34;
+const WIDEST_LABEL: f32 = 150.0;
+
+/// Starts a row with a label that `help` explains. The next widget fills the rest of it. Until then the label is
+/// the last widget, so it can be given a context menu.
+pub(crate) fn property(ui: &Ui, label: &str, help: &str) {
+    let ([left, _], width) = (ui.cursor_pos(), ui.content_region_avail()[0]);
+    let room = (width * LABEL_SHARE).min(px(WIDEST_LABEL)).round();
+    let shown = elided(ui, label, room - px(4.0));
+    ui.align_text_to_frame_padding();
+    ui.text_colored(theme::mix(theme::DIM, theme::TEXT, 0.35), &shown);
+    tooltip(ui, if shown == label { help.to_owned() } else { format!("{label}\n{help}") }.trim_end(), "");
+    ui.same_line();
+    ui.set_cursor_pos([left + room, ui.cursor_pos()[1]]);
+    ui.set_next_item_width(width - room);
+}
+
+/// A heading that folds what follows it away; true while that is shown. Buttons may be put over its right end.
+pub(crate) fn section(ui: &Ui, name: &str, icon: Icon, title: &str) -> bool {
+    let _id = ui.push_id(name);
+    let [left, top] = ui.cursor_screen_pos();
+    let width = ui.content_region_avail()[0];
+    // imgui keeps whether it is open, and takes the clicks; its own looks are not wanted.
+    let open = {
+        let _colors =
+            [StyleColor::Text, StyleColor::Header, StyleColor::HeaderHovered, StyleColor::HeaderActive]
+                .map(|part| ui.push_style_color(part, theme::CLEAR));
+        let flags = imgui::TreeNodeFlags::DEFAULT_OPEN | imgui::TreeNodeFlags::ALLOW_ITEM_OVERLAP;
+        ui.collapsing_header("##section", flags)
+    };
+    landmark(ui, name);
+    let _font = theme::font(ui, Font::Strong);
+    let (list, y) = (ui.get_window_draw_list(), top + px(4.0));
+    let fill = if ui.is_item_hovered() { theme::HOVER } else { theme::RAISED };
+    let corner = [left + width, top + ui.frame_height()];
+    list.add_rect([left, top], corner, fill).filled(true).rounding(px(theme::ROUNDING)).build();
+    let chevron = if open { Icon::ChevronDown } else { Icon::ChevronRight };
+    list.add_text([left + px(4.0), y], theme::DIM, chevron.unicode().to_string());
+    list.add_text([left + px(23.0), y], theme::ACCENT, icon.unicode().to_string());
+    list.add_text([left + px(44.0), y], theme::TEXT, elided(ui, title, width - px(72.0)));
+    open
+}
+
+/// A row of a list, as high as a field: an icon, a label and, at the right, a dim `detail`. True when clicked.
+/// It is the last widget afterwards, for drags and context menus.
+pub(crate) fn list_row(
+    ui: &Ui,
+    name: &str,
+    icon: (Icon, Rgba),
+    label: &str,
+    detail: &str,
+    chosen: bool,
+) -> bool {
+    let _id = ui.push_id(name);
+    let ([left, top], width) = (ui.cursor_screen_pos(), ui.content_region_avail()[0].max(1.0));
+    let clicked = ui.invisible_button("row", [width, ui.frame_height()]);
+    if !ui.is_item_visible() {
+        return clicked;
+    }
+    landmark(ui, name);
+    let (list, y) = (ui.get_window_draw_list(), top + px(4.0));
+    if let Some(fill) = chosen.then_some(theme::CHOSEN).or(ui.is_item_hovered().then_some(theme::HOVER)) {
+        list.add_rect([left, top], ui.item_rect_max(), fill)
+            .filled(true)
+            .rounding(px(theme::ROUNDING))
+            .build();
+    }
+    list.add_text([left + px(6.0), y], icon.1, icon.0.unicode().to_string());
+    let label = elided(ui, label, width - px(32.0));
+    list.add_text([left + px(28.0), y], theme::TEXT, &label);
+    let room = width - px(46.0) - ui.calc_text_size(&label)[0];
+    if room > px(24.0) {
+        let detail = elided(ui, detail, room);
+        list.add_text([left + width - px(6.0) - ui.calc_text_size(&detail)[0], y], theme::DIM, &detail);
+    }
+    clicked
+}

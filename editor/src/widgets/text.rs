@@ -1,0 +1,112 @@
+//! Headings, hints and tooltips.
+
+use std::borrow::Cow;
+
+use imgui::{ItemHoveredFlags, StyleColor, StyleVar, Ui};
+
+use crate::paint;
+use crate::theme::{self, Font, Icon, px};
+
+/// The width at which a tooltip's lines are broken, before scaling.
+const TOOLTIP_WIDTH: f32 = 340.0;
+
+/// A user's text as a label. imgui would hide all that follows `##`.
+pub(crate) fn literal(text: &str) -> Cow<'_, str> {
+    if text.contains('#') { text.replace('#', "#\u{200b}").into() } else { text.into() }
+}
+
+/// An icon and a user's text, as a label.
+pub(crate) fn labelled(icon: Icon, text: &str) -> String {
+    format!("{}  {}", icon.unicode(), literal(text))
+}
+
+/// The icon for a file of the game.
+pub(crate) fn file_icon(name: &str) -> Icon {
+    match name.split('/').next() {
+        Some("controls.wire") => Icon::Gamepad2,
+        Some("game.toml") => Icon::Settings,
+        _ if name.ends_with(".wire") => Icon::Workflow,
+        Some("levels") => Icon::Map,
+        Some("prefabs") => Icon::Package,
+        Some("tests") => Icon::FlaskConical,
+        _ => Icon::File,
+    }
+}
+
+/// Whether a text has every word of a search, in any case.
+pub(crate) fn matches(search: &str, text: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// As much of a text as fits a width, ending in an ellipsis if that is not all.
+pub(crate) fn elided<'a>(ui: &Ui, text: &'a str, width: f32) -> Cow<'a, str> {
+    if ui.calc_text_size(text)[0] <= width {
+        return text.into();
+    }
+    let room = width - ui.calc_text_size("…")[0];
+    let ends: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+    let fitting = ends.partition_point(|&end| ui.calc_text_size(&text[..end])[0] <= room);
+    format!("{}…", &text[..ends.get(fitting.saturating_sub(1)).copied().unwrap_or(0)]).into()
+}
+
+pub(crate) fn heading(ui: &Ui, text: &str) {
+    let _font = theme::font(ui, Font::Strong);
+    ui.text(text);
+}
+
+/// Dim, wrapped words of explanation.
+pub(crate) fn hint(ui: &Ui, text: &str) {
+    let _color = ui.push_style_color(StyleColor::Text, theme::DIM);
+    ui.text_wrapped(text);
+}
+
+/// What a panel with nothing in it says: why, and what to do. Each line is centred.
+pub(crate) fn empty_state(ui: &Ui, icon: Icon, text: &str) {
+    let [width, height] = ui.content_region_avail();
+    ui.dummy([0.0, (height * 0.3 - px(30.0)).clamp(0.0, px(60.0))]);
+    let mut lines = vec![icon.unicode().to_string(), String::new()];
+    for word in text.split_whitespace() {
+        let line = lines.last_mut().expect("there are two at least");
+        let longer = format!("{line} {word}").trim_start().to_owned();
+        if line.is_empty() || ui.calc_text_size(&longer)[0] <= width - px(16.0) {
+            *line = longer;
+        } else {
+            lines.push(word.to_owned());
+        }
+    }
+    let _spacing = ui.push_style_var(StyleVar::ItemSpacing([0.0, px(3.0)]));
+    for line in lines {
+        let [x, y] = ui.cursor_pos();
+        ui.set_cursor_pos([x + ((width - ui.calc_text_size(&line)[0]) / 2.0).max(0.0).round(), y]);
+        ui.text_colored(theme::DIM, line);
+    }
+}
+
+/// Explains the last widget once the pointer has rested on it. `shortcut` may be empty.
+pub(crate) fn tooltip(ui: &Ui, text: &str, shortcut: &str) {
+    let hovered = ItemHoveredFlags::ALLOW_WHEN_DISABLED;
+    if text.is_empty() || !ui.is_item_hovered_with_flags(hovered) || ui.is_any_mouse_down() {
+        return;
+    }
+    if !ui.is_item_hovered_with_flags(hovered | ItemHoveredFlags::DELAY_NORMAL) {
+        return paint::again();
+    }
+    let _opaque = ui.push_style_var(StyleVar::Alpha(1.0));
+    let _padding = ui.push_style_var(StyleVar::WindowPadding([px(9.0), px(6.0)]));
+    let _color = ui.push_style_color(StyleColor::Text, theme::TEXT);
+    let _font = theme::font(ui, Font::Body);
+    ui.tooltip(|| {
+        // A tooltip is measured in its first frame, and seen in its second.
+        if ui.is_window_appearing() {
+            paint::again();
+        }
+        let wrap = ui.push_text_wrap_pos_with_pos(px(TOOLTIP_WIDTH));
+        ui.text(text);
+        wrap.end();
+        if !shortcut.is_empty() {
+            ui.same_line_with_spacing(0.0, px(12.0));
+            ui.text_colored(theme::DIM, shortcut);
+        }
+    });
+}
