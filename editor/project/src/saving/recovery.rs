@@ -60,7 +60,7 @@ impl Work {
 
 pub(super) struct Slot {
     path: PathBuf,
-    _lock: File,
+    lock: File,
     alone: bool,
     others_wait: bool,
 }
@@ -90,8 +90,8 @@ impl Slot {
         }
         free.sort_by_key(|(path, _)| !path.exists());
         let others_wait = free.get(1).is_some_and(|(path, _)| path.exists());
-        let (path, _lock) = free.swap_remove(0);
-        Ok(Slot { path, _lock, alone, others_wait })
+        let (path, lock) = free.swap_remove(0);
+        Ok(Slot { path, lock, alone, others_wait })
     }
 
     /// Whether no other editor had the game open.
@@ -128,5 +128,12 @@ impl Slot {
             }
         };
         kept.map_err(|error| format!("{} cannot be written ({error})", self.path.display()))
+    }
+}
+
+impl Drop for Slot {
+    /// Closing the file would not do while a program that is being started has a copy of its handle.
+    fn drop(&mut self) {
+        _ = self.lock.unlock();
     }
 }

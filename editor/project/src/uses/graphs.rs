@@ -1,0 +1,199 @@
+//! Mentions in `.wire` text. The parser has already turned each name that a `let`, a `def` or a loop gives into
+//! a wire, so what is left of a name means the variable.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use wirework_ecs::Type;
+use wirework_graph::model::{Graph, Input, Kind, Literal, Node, NodeId, Source, pin};
+use wirework_graph::{Catalog, Environment, PinType, Span, Survey, parse, parse_expression, survey};
+
+use super::{Mention, Role, Search, Spelling};
+use crate::edit::{Place, Symbol};
+use crate::kind::FileKind;
+use crate::project::Project;
+
+/// How far a path of fields is followed. Wires may go round in a circle.
+const MAX_PATH: usize = 64;
+
+type Hit = (Range<usize>, Spelling, Role);
+
+/// Whether a name that the controls graph reads is one of its actions.
+pub(super) fn is_action(project: &Project, file: &str, name: &str) -> bool {
+    let text = project.text(file).filter(|_| FileKind::of(file) == FileKind::Controls);
+    let graph = text.and_then(|text| parse(text, project.catalog(file)).ok());
+    graph.is_some_and(|graph| graph.nodes().any(|(_, node)| node.kind == Kind::Action(name.to_owned())))
+}
+
+impl Search<'_> {
+    /// Gives whether the file could be parsed.
+    pub(super) fn graph(&mut self, file: &str, text: &str) -> bool {
+        let Ok(graph) = parse(text, self.project.catalog(file)) else { return false };
+        let environment = match FileKind::of(file) {
+            FileKind::Controls => self.draft.names.control_environment(),
+            _ => self.environment(),
+        };
+        let (hits, keys) = (Scan::new(self, file, text, &graph, environment).hits(), graph.keys());
+        self.found.extend(hits.into_iter().map(|(id, (span, spelling, role))| {
+            let place = Place::Nodes(file.to_owned(), keys.get(&id).cloned().into_iter().collect());
+            Mention { place, span, spelling, role }
+        }));
+        true
+    }
+
+    /// The mentions in one of a scenario's expectations, in order. `None` if it cannot be parsed.
+    pub(super) fn expression(&self, file: &str, text: &str) -> Option<Vec<Hit>> {
+        let graph = parse_expression(text, self.project.catalog(file)).ok()?;
+        // An expression is read as an action.
+        let mut environment = self.environment().clone();
+        environment.allow_actions();
+        let hits = Scan::new(self, file, text, &graph, &environment).hits();
+        let mut hits: Vec<Hit> = hits.into_iter().map(|(_, hit)| hit).collect();
+        hits.sort_by_key(|(span, ..)| span.start);
+        Some(hits)
+    }
+}
+
+struct Scan<'a> {
+    search: &'a Search<'a>,
+    file: &'a str,
+    text: &'a str,
+    graph: &'a Graph,
+    catalog: &'a Catalog,
+    survey: Survey,
+    /// The nodes that look like reads of variables, but say what `send` sends.
+    events: BTreeSet<NodeId>,
+}
+
+/// What a path has come to, before its next field.
+#[derive(PartialEq)]
+enum Reached<'a> {
+    /// A first name, such as `game`.
+    Name(&'a str),
+    Component(&'a str),
+    Value,
+}
+
+impl<'a> Scan<'a> {
+    fn new(
+        search: &'a Search<'a>,
+        file: &'a str,
+        text: &'a str,
+        graph: &'a Graph,
+        environment: &Environment,
+    ) -> Scan<'a> {
+        let catalog = search.project.catalog(file);
+        let survey = survey(graph, catalog, environment);
+        let mut scan = Scan { search, file, text, graph, catalog, survey, events: BTreeSet::new() };
+        let inputs = graph.nodes().flat_map(|(_, node)| node.inputs.iter().map(move |input| (node, input)));
+        let events = inputs.filter(|(node, input)| scan.declared(node, input) == Some(&PinType::Event));
+        scan.events = events.filter_map(|(_, input)| wired_to(input)).collect();
+        scan
+    }
+
+    fn hits(&self) -> Vec<(NodeId, Hit)> {
+        let of_node = |(id, node): (NodeId, &'a Node)| {
+            let word = self.word(id, node).map(|(span, role)| (span, Spelling::Bare, role));
+            let texts = node.inputs.iter().filter_map(move |input| self.literal(id, node, input));
+            word.into_iter().chain(texts).map(move |hit| (id, hit))
+        };
+        self.graph.nodes().flat_map(of_node).collect()
+    }
+
+    /// Where a node itself spells the symbol.
+    fn word(&self, id: NodeId, node: &Node) -> Option<(Range<usize>, Role)> {
+        let (name, Span { start, end, .. }) = (self.search.symbol.name(), node.span);
+        let at = |start: usize, role: Role| Some((start..start + name.len(), role));
+        let is_own = FileKind::of(self.file) == FileKind::Controls;
+        let refers = match (&node.kind, &self.search.symbol) {
+            (Kind::Variable { name: found, .. }, Symbol::GraphVariable(..)) if found == name => {
+                return at(start, Role::Declares);
+            }
+            (Kind::Action(found), Symbol::Action(_)) if is_own && found == name => {
+                return at(end - name.len(), Role::Declares);
+            }
+            (Kind::Event { name: found, .. }, Symbol::Action(_)) => {
+                let (how, what) = found.split_once(' ')?;
+                let after = start + how.len();
+                let is_it = ["pressed", "released"].contains(&how) && what == name;
+                return at(after + self.text[after..end].find(name).filter(|_| is_it)?, Role::Refers);
+            }
+            (Kind::Event { name: found, .. }, Symbol::Event(_)) => found == name,
+            (Kind::Get(found), symbol) if found == name => match symbol {
+                Symbol::Event(_) => self.events.contains(&id),
+                Symbol::GraphVariable(..) => !self.events.contains(&id),
+                Symbol::Action(_) => is_own,
+                _ => false,
+            },
+            (Kind::Field(found), symbol) if found == name => match symbol {
+                Symbol::GameVariable(_) => self.owner(id, MAX_PATH) == Reached::Name("game"),
+                Symbol::Action(_) => !is_own && self.owner(id, MAX_PATH) == Reached::Name("input"),
+                Symbol::Component(_) => self.reached(id, MAX_PATH) == Reached::Component(name),
+                Symbol::Field(component, _) => self.owner(id, MAX_PATH) == Reached::Component(component),
+                _ => false,
+            },
+            _ => false,
+        };
+        at(start, Role::Refers).filter(|_| refers)
+    }
+
+    /// What a field is read from.
+    fn owner(&self, field: NodeId, depth: usize) -> Reached<'a> {
+        self.behind(field, pin::OF, depth)
+    }
+
+    fn behind(&self, id: NodeId, pin: &str, depth: usize) -> Reached<'a> {
+        let from = self.graph[id].input(pin).and_then(wired_to).filter(|_| depth > 0);
+        from.map_or(Reached::Value, |from| self.reached(from, depth - 1))
+    }
+
+    fn reached(&self, id: NodeId, depth: usize) -> Reached<'a> {
+        let environment = self.search.environment();
+        match &self.graph[id].kind {
+            Kind::Get(name) if environment.first_names().any(|first| first == name) => Reached::Name(name),
+            Kind::Value => self.behind(id, pin::VALUE, depth),
+            // A vector's `x` has a type, and a component that is called `x` has none.
+            Kind::Field(name)
+                if environment.registry().find(name).is_some()
+                    && !self.survey.results.contains_key(&id)
+                    && self.owner(id, depth) == Reached::Value =>
+            {
+                Reached::Component(name)
+            }
+            _ => Reached::Value,
+        }
+    }
+
+    /// Where a text that is typed on a pin spells the symbol.
+    fn literal(&self, id: NodeId, node: &Node, input: &Input) -> Option<Hit> {
+        let Source::Literal(Literal::Text(text)) = &input.source else { return None };
+        let as_a = |ty: &Type| self.search.role_of_asset(self.file, text, ty);
+        let role = match (self.declared(node, input), self.survey.wanted.get(&(id, input.pin.clone()))) {
+            (Some(PinType::Event), _) => {
+                (self.search.symbol == Symbol::Event(text.clone())).then_some(Role::Refers)
+            }
+            _ if self.compares_with_a_name(node) => as_a(&Type::Asset("name".into())),
+            // An error nearby can keep the checker from a pin, but not from its declaration.
+            (_, Some(ty)) | (Some(PinType::Is(ty)), None) => as_a(ty),
+            _ => None,
+        }?;
+        let written = &self.text[input.span.start..input.span.end];
+        let (open, close) = (written.find('"')?, written.rfind('"')?);
+        Some((input.span.start + open..input.span.start + close + 1, Spelling::WireText, role))
+    }
+
+    /// Whether a node is such as `other.Name.text == "player"`.
+    fn compares_with_a_name(&self, node: &Node) -> bool {
+        let is_name = |side: NodeId| self.owner(side, MAX_PATH) == Reached::Component("Name");
+        matches!(node.kind, Kind::Binary(operator) if operator.compares()) && node.sources().any(is_name)
+    }
+
+    fn declared(&self, node: &Node, input: &Input) -> Option<&'a PinType> {
+        let Kind::Call(name) = &node.kind else { return None };
+        self.catalog.find(name)?.inputs.iter().find(|pin| pin.name == input.pin).map(|pin| &pin.ty)
+    }
+}
+
+fn wired_to(input: &Input) -> Option<NodeId> {
+    if let Source::Wire(from, _) = input.source { Some(from) } else { None }
+}

@@ -1,0 +1,230 @@
+//! Mentions in TOML files: the settings, levels, prefabs and scenarios.
+
+use std::ops::Range;
+
+use wirework_ecs::{Text, Type};
+use wirework_graph::{choose, parse};
+
+use super::entities::Paths;
+use super::tree::Item;
+use super::{Mention, Role, Search, Spelling};
+use crate::edit::{Place, Symbol};
+use crate::kind::FileKind;
+
+impl Search<'_> {
+    /// Gives whether the file could be parsed.
+    pub(super) fn table(&mut self, file: &str, text: &str) -> bool {
+        let Some(root) = Item::parse(text) else { return false };
+        let mut scan = Scan {
+            search: self,
+            file,
+            graphs: self.draft.graphs.iter().map(|graph| graph.file.clone()).collect(),
+            paths: Paths::to(&self.symbol, self.draft, file),
+            entity: Vec::new(),
+            found: Vec::new(),
+            obstacles: Vec::new(),
+        };
+        match FileKind::of(file) {
+            FileKind::Settings => scan.settings(&root),
+            FileKind::Scenario => scan.scenario(&root),
+            _ => scan.blueprint(&root),
+        }
+        let Scan { found, obstacles, .. } = scan;
+        self.found.extend(found);
+        self.obstacles.extend(obstacles);
+        true
+    }
+}
+
+struct Scan<'a> {
+    search: &'a Search<'a>,
+    file: &'a str,
+    graphs: Vec<Text>,
+    paths: Paths,
+    /// The keys of the entity that is being read, if one is.
+    entity: Vec<&'a str>,
+    found: Vec<Mention>,
+    obstacles: Vec<String>,
+}
+
+impl<'a> Scan<'a> {
+    fn settings(&mut self, root: &Item) {
+        let [variables, events, components] = ["variables", "events", "components"].map(|key| root.get(key));
+        let declared = match &self.search.symbol {
+            Symbol::GameVariable(name) => Some(variables.get(name)),
+            Symbol::Event(name) => Some(events.get(name)),
+            Symbol::Component(name) => Some(components.get(name)),
+            Symbol::Field(component, name) => Some(components.get(component).get(name)),
+            _ => None,
+        };
+        declared.into_iter().for_each(|item| self.key(item, Role::Declares));
+        for declaration in components.entries.values().chain([variables]).flat_map(|all| all.entries.values())
+        {
+            if let Some(Ok(ty)) =
+                declaration.get("type").as_str().map(|ty| self.search.environment().parse_type(ty))
+            {
+                self.value(declaration.get("value"), &ty);
+            }
+        }
+        root.get("levels").each().iter().chain([root.get("start")]).for_each(|item| self.level(item));
+        self.attachments(root);
+    }
+
+    fn scenario(&mut self, root: &Item) {
+        self.level(root.get("level"));
+        for item in root.get("steps").each().iter().flat_map(|step| step.get("expect").each()) {
+            let Some(text) = item.as_str() else { continue };
+            match self.search.expression(self.file, text) {
+                Some(hits) if let Some(&(.., role)) = hits.first() => self.parts(
+                    item,
+                    hits.into_iter().map(|(span, spelling, _)| (span, spelling)).collect(),
+                    role,
+                ),
+                None if self.search.is_spelt_in(text) => self.obstacles.push(self.file.to_owned()),
+                _ => {}
+            }
+        }
+    }
+
+    fn blueprint(&mut self, root: &'a Item) {
+        self.attachments(root);
+        for (key, entity) in &root.get("entities").entries {
+            self.entity(key, entity);
+        }
+    }
+
+    fn entity(&mut self, key: &'a str, entity: &'a Item) {
+        self.entity.push(key);
+        match &self.search.symbol {
+            Symbol::Entity(home, name) if self.entity.len() == 1 && home == self.file && name == key => {
+                self.key(entity, Role::Declares)
+            }
+            _ if self.entity.len() > 1 && self.paths.ends_in_it(&self.entity) => {
+                self.key(entity, Role::Refers)
+            }
+            _ => {}
+        }
+        self.attachments(entity);
+        for (key, item) in &entity.entries {
+            match key.as_str() {
+                "parent" => self.value(item, &Type::Entity),
+                "prefab" => self.value(item, &Type::Asset("prefab".into())),
+                "groups" => self.groups(item),
+                "without" => item.each().iter().for_each(|item| self.left_out(item)),
+                "children" => item.entries.iter().for_each(|(key, child)| self.entity(key, child)),
+                component => self.component(component, item),
+            }
+        }
+        self.entity.pop();
+    }
+
+    /// An entity's own groups are taken to the letter.
+    fn groups(&mut self, list: &Item) {
+        let Symbol::Group(group) = &self.search.symbol else { return };
+        for item in list.each().iter().filter(|item| item.as_str() == Some(group)) {
+            self.whole(item, Role::Declares);
+        }
+    }
+
+    fn left_out(&mut self, item: &Item) {
+        let is_it = match &self.search.symbol {
+            Symbol::Component(name) => item.as_str() == Some(name),
+            Symbol::File(file) => self.graph_named(item).is_some_and(|index| *self.graphs[index] == **file),
+            _ => false,
+        };
+        if is_it {
+            self.whole(item, Role::Refers);
+        }
+    }
+
+    fn component(&mut self, name: &str, table: &Item) {
+        match &self.search.symbol {
+            Symbol::Component(component) if component == name => self.key(table, Role::Refers),
+            Symbol::Field(component, field) if component == name => self.key(table.get(field), Role::Refers),
+            Symbol::Group(_) if name == "Groups" => return self.groups(table.get("names")),
+            _ => {}
+        }
+        let registry = self.search.environment().registry();
+        for field in registry.find(name).into_iter().flat_map(|id| &registry.info(id).fields) {
+            self.value(table.get(&field.name), &field.ty);
+        }
+    }
+
+    fn attachments(&mut self, owner: &Item) {
+        for attachment in owner.get("graphs").each() {
+            let path = attachment.entries.get("use").unwrap_or(attachment);
+            let Some(graph) = self.graph_named(path).map(|index| &self.search.draft.graphs[index]) else {
+                continue;
+            };
+            match &self.search.symbol {
+                Symbol::File(file) if **file == *graph.file => self.whole(path, Role::Refers),
+                Symbol::GraphVariable(file, name) if **file == *graph.file && name != "use" => {
+                    self.key(attachment.get(name), Role::Refers)
+                }
+                _ => {}
+            }
+            for (key, given) in attachment.entries.iter().filter(|(key, _)| *key != "use") {
+                match graph.parameters.iter().find(|parameter| *parameter.name == **key) {
+                    Some(parameter) => self.value(given, &parameter.ty),
+                    None => self.untyped(given, &graph.file),
+                }
+            }
+        }
+    }
+
+    /// A value for a parameter that its graph does not show, perhaps because that cannot be parsed.
+    fn untyped(&mut self, given: &Item, graph: &str) {
+        let project = self.search.project;
+        if given.each().iter().filter_map(Item::as_str).any(|text| self.search.is_spelt_in(text))
+            && project.text(graph).is_none_or(|text| parse(text, project.catalog(graph)).is_err())
+        {
+            self.obstacles.push(graph.to_owned());
+        }
+    }
+
+    fn graph_named(&self, path: &Item) -> Option<usize> {
+        choose(path.as_str()?, &self.graphs)
+    }
+
+    fn level(&mut self, item: &Item) {
+        let level = item.as_str().and_then(|typed| self.search.level_named(typed));
+        if level.is_some_and(|level| self.search.symbol == Symbol::File(level.to_owned())) {
+            self.whole(item, Role::Refers);
+        }
+    }
+
+    fn value(&mut self, item: &Item, ty: &Type) {
+        match (ty, item.as_str()) {
+            (Type::List(ty), _) => item.each().iter().for_each(|item| self.value(item, ty)),
+            (Type::Entity, Some(path)) if let Some(part) = self.paths.part_of(path) => {
+                self.parts(item, vec![(part, Spelling::Bare)], Role::Refers)
+            }
+            (_, Some(text)) if let Some(role) = self.search.role_of_asset(self.file, text, ty) => {
+                self.whole(item, role)
+            }
+            _ => {}
+        }
+    }
+
+    fn key(&mut self, item: &Item, role: Role) {
+        item.keys.iter().for_each(|span| self.note(span.clone(), Spelling::Key, role));
+    }
+
+    fn whole(&mut self, item: &Item, role: Role) {
+        self.parts(item, vec![(0..item.as_str().map_or(0, str::len), Spelling::Bare)], role);
+    }
+
+    fn parts(&mut self, item: &Item, parts: Vec<(Range<usize>, Spelling)>, role: Role) {
+        if let Some((text, span)) = item.text.clone() {
+            self.note(span, Spelling::Within(text, parts), role);
+        }
+    }
+
+    fn note(&mut self, span: Range<usize>, spelling: Spelling, role: Role) {
+        let place = match self.entity.is_empty() {
+            true => Place::File(self.file.to_owned()),
+            false => Place::Entities(self.file.to_owned(), vec![self.entity.join("/")]),
+        };
+        self.found.push(Mention { place, span, spelling, role });
+    }
+}
