@@ -11,7 +11,7 @@ use crate::templates;
 /// The longest side of a screenshot, in pixels.
 const MAX_SIDE: u32 = 8192;
 
-/// A 3D game engine whose games are wired as node graphs. With no command, it plays the `crates` template.
+/// A 3D game engine whose games are wired as node graphs. With no command, it opens the editor.
 #[derive(Parser)]
 #[command(name = "wirework", version)]
 pub(crate) struct Arguments {
@@ -21,6 +21,11 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Open a game in the editor
+    Edit {
+        /// The game's folder [default: choose one, or make one from a template]
+        game: Option<PathBuf>,
+    },
     /// Make a new game from a template
     New {
         /// The folder to make, which also names the game

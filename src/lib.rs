@@ -15,6 +15,7 @@ struct Architecture;
 mod arguments;
 mod check;
 mod console;
+mod edit;
 mod reference;
 mod run;
 mod templates;
@@ -34,8 +35,9 @@ use crate::arguments::{Arguments, Command};
 pub fn main(engine: Engine) -> ExitCode {
     let engine = Arc::new(engine);
     let result = match Arguments::parse().command {
-        None => run::showcase(&engine),
-        Some(Command::New { game, template }) => templates::create(&game, &template),
+        None => edit::edit(&engine, None),
+        Some(Command::Edit { game }) => edit::edit(&engine, game.as_deref()),
+        Some(Command::New { game, template }) => templates::new(&game, &template),
         Some(Command::Templates) => templates::list(),
         Some(Command::Run(arguments)) => run::run(&engine, &arguments),
         Some(Command::Check { game, json }) => check::check(&engine, &game, json),

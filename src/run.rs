@@ -11,7 +11,7 @@ use wirework_sim::{Driver, Engine, Game, Outcome, Replay, Scenario, Session, Sou
 
 use crate::arguments::{Play, Run, Screenshot};
 use crate::console::{Console, report};
-use crate::{Failure, templates};
+use crate::Failure;
 
 /// Set by Ctrl-C while a play has files to write, so that it ends in good order.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -65,12 +65,6 @@ pub(crate) fn fast_forward(
 
 pub(crate) fn run(engine: &Arc<Engine>, arguments: &Run) -> Result<(), Failure> {
     play(load(engine, &source(&arguments.game)?)?, arguments)
-}
-
-/// What the program does when it is given no command.
-pub(crate) fn showcase(engine: &Arc<Engine>) -> Result<(), Failure> {
-    eprintln!("note: playing the `crates` template; `wirework --help` lists the commands");
-    play(load(engine, &templates::source("crates"))?, &Run::default())
 }
 
 fn play(game: Arc<Game>, arguments: &Run) -> Result<(), Failure> {

@@ -5,11 +5,13 @@ use std::path::Path;
 use anstream::println;
 use include_dir::{Dir, File, include_dir};
 use wirework_assets::write_file;
-use wirework_sim::Source;
 
 use crate::Failure;
 
 static TEMPLATES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+/// Each line of a layout stands alone, so git can keep the lines of both sides and never needs to ask.
+const GIT_ATTRIBUTES: &str = "*.wire.layout merge=union\n";
 
 pub(crate) fn names() -> Vec<&'static str> {
     let mut names: Vec<&str> = TEMPLATES.dirs().filter_map(|template| template.path().to_str()).collect();
@@ -31,8 +33,10 @@ fn files(template: &str) -> Vec<(String, &'static [u8])> {
     files.into_iter().map(|file| (name(file), file.contents())).collect()
 }
 
-pub(crate) fn source(template: &str) -> Source {
-    Source::memory(template, files(template))
+/// A template's picture or its description, which lie beside its folder so that a new game does not get them.
+#[cfg(feature = "editor")]
+pub(crate) fn companion(template: &str, ending: &str) -> &'static [u8] {
+    TEMPLATES.get_file(format!("{template}.{ending}")).map_or(&[], File::contents)
 }
 
 pub(crate) fn list() -> Result<(), Failure> {
@@ -40,8 +44,14 @@ pub(crate) fn list() -> Result<(), Failure> {
     Ok(())
 }
 
-pub(crate) fn create(folder: &Path, template: &str) -> Result<(), Failure> {
+pub(crate) fn new(folder: &Path, template: &str) -> Result<(), Failure> {
     let template = template.to_lowercase();
+    create(folder, &template)?;
+    println!("made {} from the template `{template}`; `wirework edit` opens it", folder.display());
+    Ok(())
+}
+
+pub(crate) fn create(folder: &Path, template: &str) -> Result<(), Failure> {
     std::fs::create_dir_all(folder).map_err(Failure::at(folder))?;
     // A fresh checkout's `.git` is no reason to refuse.
     let mut entries = folder.read_dir().map_err(Failure::at(folder))?.flatten();
@@ -49,8 +59,8 @@ pub(crate) fn create(folder: &Path, template: &str) -> Result<(), Failure> {
         return Err(Failure::at(folder)("this folder is not empty; choose a new name"));
     }
     let whole = folder.canonicalize().map_err(Failure::at(folder))?;
-    let name = whole.file_name().map_or(template.as_str().into(), |name| name.to_string_lossy());
-    for (file, bytes) in files(&template) {
+    let name = whole.file_name().map_or(template.into(), |name| name.to_string_lossy());
+    for (file, bytes) in files(template) {
         let path = folder.join(&file);
         let bytes = if file == "game.toml" {
             &renamed(&String::from_utf8_lossy(bytes), &name).into_bytes()
@@ -61,7 +71,10 @@ pub(crate) fn create(folder: &Path, template: &str) -> Result<(), Failure> {
             .and_then(|()| write_file(&path, bytes))
             .map_err(Failure::at(&path))?;
     }
-    println!("made {} from the template `{template}`; `wirework run` plays it", folder.display());
+    let attributes = folder.join(".gitattributes");
+    if !attributes.exists() {
+        write_file(&attributes, GIT_ATTRIBUTES.as_bytes()).map_err(Failure::at(&attributes))?;
+    }
     Ok(())
 }
 

@@ -51,3 +51,89 @@ pub(crate) fn dock_next_window(_: &Ui, node: u32) {
     // SAFETY: a frame has begun. imgui makes a node that does not exist.
     unsafe { sys::igSetNextWindowDockID(node, sys::ImGuiCond_Appearing as i32) }
 }
+
+/// Darkens what is behind a dialog now. imgui would fade it in, over frames that nothing else needs.
+pub(crate) fn dim_at_once(_: &Ui) {
+    // SAFETY: there is a context, and nothing else refers to it during the write.
+    unsafe { (*sys::igGetCurrentContext()).DimBgRatio = 1.0 }
+}
+
+/// Brings a window's tab to the front, and gives it the keyboard.
+pub(crate) fn focus_window(_: &Ui, name: &str) {
+    // SAFETY: a frame has begun, and the name outlives the call.
+    unsafe { sys::igSetWindowFocus_Str(c_text(name).as_ptr()) }
+}
+
+/// The corners of a docked window's tab.
+pub(crate) fn tab_of(_: &Ui, name: &str) -> Option<[[f32; 2]; 2]> {
+    // SAFETY: a frame has begun. A window lives as long as its context.
+    let window = unsafe { sys::igFindWindowByName(c_text(name).as_ptr()).as_ref()? };
+    window.DockIsActive().then_some([window.DockTabItemRect.Min.into(), window.DockTabItemRect.Max.into()])
+}
+
+/// A place in the dock: a set of tabs, or two places side by side.
+#[derive(Clone, Copy)]
+pub(crate) struct DockNode(pub u32);
+
+impl DockNode {
+    fn get(self, _: &Ui) -> Option<*mut sys::ImGuiDockNode> {
+        // SAFETY: a frame has begun.
+        Some(unsafe { sys::igDockBuilderGetNode(self.0) }).filter(|node| !node.is_null())
+    }
+
+    pub(crate) fn exists(self, ui: &Ui) -> bool {
+        self.get(ui).is_some()
+    }
+
+    /// Makes this an empty dock of a size, whatever it held.
+    pub(crate) fn clear(self, _: &Ui, size: [f32; 2]) {
+        // SAFETY: a frame has begun, and the node is made before it is sized.
+        unsafe {
+            sys::igDockBuilderRemoveNode(self.0);
+            sys::igDockBuilderAddNode(self.0, sys::ImGuiDockNodeFlags_DockSpace);
+            sys::igDockBuilderSetNodeSize(self.0, [size[0].max(1.0), size[1].max(1.0)].into());
+        }
+    }
+
+    /// Cuts a share off one side and returns it. This becomes the rest.
+    pub(crate) fn cut(&mut self, _: &Ui, side: imgui::Direction, share: f32) -> DockNode {
+        let (mut cut, mut rest) = (0, 0);
+        // SAFETY: a frame has begun, and both pointers are to locals.
+        unsafe { sys::igDockBuilderSplitNode(self.0, side as i32, share, &raw mut cut, &raw mut rest) };
+        self.0 = rest;
+        DockNode(cut)
+    }
+
+    pub(crate) fn put(self, _: &Ui, window: &str) {
+        // SAFETY: a frame has begun, and the name outlives the call.
+        unsafe { sys::igDockBuilderDockWindow(c_text(window).as_ptr(), self.0) }
+    }
+
+    pub(crate) fn finish(self, _: &Ui) {
+        // SAFETY: a frame has begun.
+        unsafe { sys::igDockBuilderFinish(self.0) }
+    }
+
+    /// Multiplies the sizes that its parts keep while the centre takes what is left.
+    pub(crate) fn scale(self, ui: &Ui, factor: f32) {
+        let mut nodes = Vec::from_iter(self.get(ui));
+        while let Some(node) = nodes.pop() {
+            // SAFETY: each pointer is to a live node of one tree, and nothing else refers to it meanwhile.
+            let node = unsafe { &mut *node };
+            node.SizeRef = [node.SizeRef.x * factor, node.SizeRef.y * factor].into();
+            nodes.extend(node.ChildNodes.into_iter().filter(|child| !child.is_null()));
+        }
+    }
+
+    /// Fills the current window with this dock. Returns its centre, and the middle of that one's bottom edge.
+    pub(crate) fn show(self, _: &Ui) -> (DockNode, [f32; 2]) {
+        let flags = sys::ImGuiDockNodeFlags_NoWindowMenuButton | sys::ImGuiDockNodeFlags_NoCloseButton;
+        // SAFETY: a frame has begun, and the centre is read before anything can remove it.
+        unsafe {
+            sys::igDockSpace(self.0, [0.0, 0.0].into(), flags, std::ptr::null());
+            sys::igDockBuilderGetCentralNode(self.0).as_ref().map_or((self, [0.0; 2]), |centre| {
+                (DockNode(centre.ID), [centre.Pos.x + centre.Size.x / 2.0, centre.Pos.y + centre.Size.y])
+            })
+        }
+    }
+}

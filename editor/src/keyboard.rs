@@ -3,6 +3,10 @@
 use std::cell::Cell;
 
 use imgui::{Key, Ui, WindowFocusedFlags};
+use winit::event::WindowEvent;
+use wirework_player::Desk;
+use wirework_render_vk::Rect;
+use wirework_sim::DeviceEvent;
 
 /// How many frames a command from the Edit menu waits for the focus to return to a panel.
 const PATIENCE: i32 = 4;
@@ -110,6 +114,15 @@ pub(crate) fn command(ui: &Ui) -> Option<Command> {
 /// The key that went down in this frame, by its place on the keyboard, as a controls graph names it.
 pub(crate) fn struck_key() -> Option<wirework_sim::Key> {
     STRUCK.get()
+}
+
+/// Notes the key that an event presses, as a game would hear it.
+pub(crate) fn hear(event: &WindowEvent) {
+    Desk::default().translate(event, Rect::new(0.0, 0.0, 1.0, 1.0), |heard| {
+        if let DeviceEvent::Key(key, true) = heard {
+            set_struck_key(Some(key));
+        }
+    });
 }
 
 pub(crate) fn set_struck_key(key: Option<wirework_sim::Key>) {

@@ -4,6 +4,7 @@
 //! works out what to paint in its `show`, calls [`mark`], and paints when `Workspace::paint` calls it.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use glam::Vec2;
 use imgui::{DrawCmd, DrawData, Ui};
@@ -40,7 +41,7 @@ impl Layer {
 }
 
 thread_local! {
-    static AGAIN: Cell<bool> = const { Cell::new(false) };
+    static AGAIN: Cell<Option<Duration>> = const { Cell::new(None) };
 }
 
 /// Has `layer` painted over what this window has drawn so far, and under what it draws next, clipped to `rect`.
@@ -51,11 +52,17 @@ pub(crate) fn mark(ui: &Ui, layer: Layer, rect: Rect) {
 
 /// Asks for another frame after this one. The editor draws only after input, so whatever moves calls this.
 pub(crate) fn again() {
-    AGAIN.set(true);
+    again_in(0.0);
 }
 
-/// Whether [`again`] has been called since this was.
-pub(crate) fn take_again() -> bool {
+/// Asks for another frame no later than this. Ask again in each frame until then.
+pub(crate) fn again_in(seconds: f32) {
+    let wait = Duration::from_secs_f32(seconds.max(0.0));
+    AGAIN.set(Some(AGAIN.get().map_or(wait, |asked| asked.min(wait))));
+}
+
+/// The shortest wait that has been asked for since this was last called.
+pub(crate) fn take_again() -> Option<Duration> {
     AGAIN.take()
 }
 

@@ -115,6 +115,11 @@ impl Renderer {
         self.resources.add_texture(&self.layouts, image)
     }
 
+    /// Adds a white texture with no mipmaps, such as a font's, from one byte of opacity a pixel.
+    pub fn add_mask(&mut self, size: [u32; 2], coverage: &[u8]) -> Result<TextureId> {
+        self.resources.add_mask(&self.layouts, size, coverage)
+    }
+
     /// Gives a texture a new image, of any size, from the next frame on.
     pub fn update_texture(&mut self, id: TextureId, image: &Image) -> Result<()> {
         self.resources.replace_texture(&self.layouts, &mut self.queue, id, Some(image))

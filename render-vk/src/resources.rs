@@ -86,6 +86,15 @@ impl Resources {
         Ok(TextureId(self.textures.len() as u32 - 1))
     }
 
+    pub(crate) fn add_mask(&mut self, layouts: &Layouts, size: [u32; 2], coverage: &[u8]) -> Result<TextureId> {
+        if coverage.len() as u64 != u64::from(size[0]) * u64::from(size[1]) {
+            return Err(Error::Invalid("a mask takes one byte a pixel"));
+        }
+        let texture = self.upload(layouts, size, vk::Format::R8_UNORM, coverage, Sampling::Clamped)?;
+        self.textures.push(Some(texture));
+        Ok(TextureId(self.textures.len() as u32 - 1))
+    }
+
     /// Replaces a texture, or with no `image` removes it.
     pub(crate) fn replace_texture(
         &mut self,

@@ -1,9 +1,12 @@
 //! Tests of the `wirework` program and its templates, as a user meets them.
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod determinism;
 mod manual;
 mod pictures;
 mod program;
 mod templates;
+#[cfg(target_os = "linux")]
 mod window;

@@ -31,6 +31,7 @@ pub(crate) fn dialog<T>(
     let popup = ui.modal_popup_config(name).flags(flags).begin_popup();
     padding.pop();
     let _popup = popup?;
+    internals::dim_at_once(ui);
     heading(ui, title);
     landmark::landmark(ui, name);
     ui.dummy([0.0, px(2.0)]);

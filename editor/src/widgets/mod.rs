@@ -17,6 +17,6 @@ pub(crate) use self::fields::{search_box, text_field};
 pub(crate) use self::picker::{choice_list, picker};
 pub(crate) use self::rows::{list_row, property, section};
 pub(crate) use self::text::{
-    elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip,
+    elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip, wrapped,
 };
 pub(crate) use self::value::{Edited, Hints, value};

@@ -50,6 +50,18 @@ pub(crate) fn elided<'a>(ui: &Ui, text: &'a str, width: f32) -> Cow<'a, str> {
     format!("{}…", &text[..ends.get(fitting.saturating_sub(1)).copied().unwrap_or(0)]).into()
 }
 
+/// A text broken between words into lines that fit a width.
+pub(crate) fn wrapped(ui: &Ui, text: &str, width: f32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().map(|line| (format!("{line} {word}"), line)) {
+            Some((longer, line)) if ui.calc_text_size(&longer)[0] <= width => *line = longer,
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
 pub(crate) fn heading(ui: &Ui, text: &str) {
     let _font = theme::font(ui, Font::Strong);
     ui.text(text);
@@ -65,16 +77,7 @@ pub(crate) fn hint(ui: &Ui, text: &str) {
 pub(crate) fn empty_state(ui: &Ui, icon: Icon, text: &str) {
     let [width, height] = ui.content_region_avail();
     ui.dummy([0.0, (height * 0.3 - px(30.0)).clamp(0.0, px(60.0))]);
-    let mut lines = vec![icon.unicode().to_string(), String::new()];
-    for word in text.split_whitespace() {
-        let line = lines.last_mut().expect("there are two at least");
-        let longer = format!("{line} {word}").trim_start().to_owned();
-        if line.is_empty() || ui.calc_text_size(&longer)[0] <= width - px(16.0) {
-            *line = longer;
-        } else {
-            lines.push(word.to_owned());
-        }
-    }
+    let lines = [icon.unicode().to_string()].into_iter().chain(wrapped(ui, text, width - px(16.0)));
     let _spacing = ui.push_style_var(StyleVar::ItemSpacing([0.0, px(3.0)]));
     for line in lines {
         let [x, y] = ui.cursor_pos();
@@ -90,7 +93,7 @@ pub(crate) fn tooltip(ui: &Ui, text: &str, shortcut: &str) {
         return;
     }
     if !ui.is_item_hovered_with_flags(hovered | ItemHoveredFlags::DELAY_NORMAL) {
-        return paint::again();
+        return paint::again_in(ui.io().hover_delay_normal / 2.0);
     }
     let _opaque = ui.push_style_var(StyleVar::Alpha(1.0));
     let _padding = ui.push_style_var(StyleVar::WindowPadding([px(9.0), px(6.0)]));

@@ -1,0 +1,335 @@
+//! The bar of menus and tools at the top, the status bar at the bottom, and the shortcuts that do the same.
+
+use std::path::PathBuf;
+
+use imgui::{Condition, Key, StyleColor, StyleVar, Ui, WindowFlags};
+use wirework_project::Project;
+
+use crate::dock::{Dock, Panel};
+use crate::keyboard::{self, Command, Shortcut};
+use crate::landmark::landmark;
+use crate::theme::{self, Font, Icon, px};
+use crate::widgets::{button, icon_button, icon_toggle, labelled, menu_item, tinted_icon_button, tooltip};
+
+/// The bars' heights, before scaling.
+pub(crate) const TOP: f32 = 37.0;
+pub(crate) const BOTTOM: f32 = 25.0;
+
+/// What the user asks of the editor as a whole.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Action {
+    Save,
+    Undo,
+    Redo,
+    Leave(Destination),
+    /// Starts the game, or lets a paused one go on.
+    Play,
+    Pause,
+    Stop,
+    OpenControls,
+    Open(Panel),
+    Close(Panel),
+    ResetLayout,
+    Zoom(isize),
+    ListShortcuts,
+}
+
+/// Where the user goes from the open game.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Destination {
+    Chooser,
+    /// The chooser, with its folder browser open.
+    Browser,
+    Game(PathBuf),
+    Quit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Editing,
+    Playing,
+    Paused,
+}
+
+pub(crate) const SAVE: Shortcut = Shortcut::ctrl(Key::S);
+
+/// The action whose keys were just pressed. Saving and the keys of play also work while typing.
+pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
+    let ctrl = Shortcut::ctrl;
+    let always = [
+        (Shortcut::key(Key::F5), if mode == Mode::Editing { Action::Play } else { Action::Stop }),
+        (Shortcut::key(Key::F6), if mode == Mode::Paused { Action::Play } else { Action::Pause }),
+    ];
+    let when_free = [
+        (ctrl(Key::Z), Action::Undo),
+        (ctrl(Key::Y), Action::Redo),
+        (ctrl(Key::Z).shift(), Action::Redo),
+        (ctrl(Key::N), Action::Leave(Destination::Chooser)),
+        (ctrl(Key::O), Action::Leave(Destination::Browser)),
+        (ctrl(Key::Q), Action::Leave(Destination::Quit)),
+        (Shortcut::key(Key::F1), Action::ListShortcuts),
+    ];
+    let in_popup = crate::internals::any_popup_is_open(ui);
+    let always = always.into_iter().find(|(keys, _)| keys.struck(ui) && !in_popup);
+    let found = always.or_else(|| when_free.into_iter().find(|(keys, _)| keys.pressed(ui)));
+    found.map(|(_, action)| action).or((SAVE.struck(ui) && !keyboard::claimed(ui)).then_some(Action::Save))
+}
+
+/// The step of zoom whose keys were just pressed.
+pub(crate) fn zoom_shortcut(ui: &Ui) -> Option<isize> {
+    let keys =
+        [(Key::Equal, 1), (Key::KeypadAdd, 1), (Key::Minus, -1), (Key::KeypadSubtract, -1), (Key::Alpha0, 0)];
+    let struck = |key| Shortcut::ctrl(key).struck(ui) || Shortcut::ctrl(key).shift().struck(ui);
+    keys.into_iter().find(|&(key, _)| struck(key) && !keyboard::claimed(ui)).map(|(_, step)| step)
+}
+
+pub(crate) struct TopBar<'a> {
+    pub project: &'a Project,
+    pub dock: &'a Dock,
+    pub recent: &'a [PathBuf],
+    pub mode: Mode,
+}
+
+impl TopBar<'_> {
+    pub(crate) fn show(&self, ui: &Ui, actions: &mut Vec<Action>) {
+        let tall =
+            ui.push_style_var(StyleVar::FramePadding([px(8.0), (px(TOP) - ui.text_line_height()) / 2.0]));
+        let edge = [StyleVar::WindowBorderSize(0.0), StyleVar::WindowRounding(0.0)]
+            .map(|look| ui.push_style_var(look));
+        let bar = ui.begin_main_menu_bar();
+        drop(edge);
+        if bar.is_none() {
+            return;
+        }
+        let spacing = ui.push_style_var(StyleVar::ItemSpacing([px(9.0), px(8.0)]));
+        let padding = ui.push_style_var(StyleVar::WindowPadding([px(12.0), px(10.0)]));
+        ui.text_colored(theme::ACCENT, format!(" {}", Icon::Workflow.unicode()));
+        menu(ui, "File", || self.file_menu(ui, actions));
+        menu(ui, "Edit", || self.edit_menu(ui, actions));
+        menu(ui, "Window", || self.window_menu(ui, actions));
+        menu(ui, "Help", || {
+            if menu_item(ui, "menu/shortcuts", Icon::Keyboard, "Shortcuts", "F1") {
+                actions.push(Action::ListShortcuts);
+            }
+        });
+        drop((padding, spacing, tall));
+        self.tools(ui, actions);
+    }
+
+    fn file_menu(&self, ui: &Ui, actions: &mut Vec<Action>) {
+        let mut item = |name, icon, label, keys, action| {
+            actions.extend(menu_item(ui, name, icon, label, keys).then_some(action))
+        };
+        item("menu/new", Icon::FilePlus, "New game…", "Ctrl+N", Action::Leave(Destination::Chooser));
+        item("menu/open", Icon::FolderOpen, "Open a game…", "Ctrl+O", Action::Leave(Destination::Browser));
+        ui.separator();
+        item("menu/save", Icon::Save, "Save", "Ctrl+S", Action::Save);
+        // The first is the open game.
+        for (index, game) in self.recent.iter().enumerate().skip(1) {
+            if index == 1 {
+                ui.separator();
+            }
+            let name = game.file_name().unwrap_or_default().to_string_lossy();
+            if menu_item(ui, &format!("menu/recent/{index}"), Icon::Clock, &name, "") {
+                actions.push(Action::Leave(Destination::Game(game.clone())));
+            }
+            tooltip(ui, &game.to_string_lossy(), "");
+        }
+        ui.separator();
+        if menu_item(ui, "menu/quit", Icon::LogOut, "Quit", "Ctrl+Q") {
+            actions.push(Action::Leave(Destination::Quit));
+        }
+    }
+
+    /// Undo and redo: landmark, icon, words, keys, whether it can be done, and the action.
+    fn steps(&self) -> [(&str, Icon, String, &str, bool, Action); 2] {
+        let history = self.project.history();
+        let words =
+            |verb: &str, step: Option<&str>| step.map_or(verb.to_owned(), |step| format!("{verb}: {step}"));
+        let (undo, redo) = (history.next_undo(), history.next_redo());
+        [
+            ("undo", Icon::Undo2, words("Undo", undo), "Ctrl+Z", undo.is_some(), Action::Undo),
+            ("redo", Icon::Redo2, words("Redo", redo), "Ctrl+Y", redo.is_some(), Action::Redo),
+        ]
+    }
+
+    fn edit_menu(&self, ui: &Ui, actions: &mut Vec<Action>) {
+        for (name, icon, words, keys, possible, action) in self.steps() {
+            let _greyed = ui.begin_disabled(!possible);
+            actions.extend(menu_item(ui, &format!("menu/{name}"), icon, &words, keys).then_some(action));
+        }
+        ui.separator();
+        for (command, label, keys, _) in Command::ALL {
+            let icon = match command {
+                Command::Cut => Icon::Scissors,
+                Command::Copy => Icon::Copy,
+                Command::Paste => Icon::ClipboardPaste,
+                Command::Duplicate => Icon::CopyPlus,
+                Command::Delete => Icon::Trash2,
+                Command::Rename => Icon::Pencil,
+                Command::SelectAll => Icon::SquareDashed,
+            };
+            if menu_item(ui, &format!("menu/{}", label.to_lowercase()), icon, label, keys) {
+                command.send(ui);
+            }
+        }
+    }
+
+    fn window_menu(&self, ui: &Ui, actions: &mut Vec<Action>) {
+        for panel in Panel::ALL.into_iter().filter(|&panel| panel != Panel::Viewport) {
+            let open = self.dock.is_open(panel);
+            let tick = if open { Icon::Check.unicode().to_string() } else { String::new() };
+            if menu_item(ui, &format!("menu/{}", panel.name()), panel.icon(), panel.name(), &tick) {
+                actions.push(if open { Action::Close(panel) } else { Action::Open(panel) });
+            }
+        }
+        ui.separator();
+        for (name, icon, label, keys, action) in [
+            ("menu/larger", Icon::ZoomIn, "Larger", "Ctrl++", Action::Zoom(1)),
+            ("menu/smaller", Icon::ZoomOut, "Smaller", "Ctrl+-", Action::Zoom(-1)),
+            ("menu/natural size", Icon::Scan, "Natural size", "Ctrl+0", Action::Zoom(0)),
+            ("menu/reset layout", Icon::PanelsTopLeft, "Reset the layout", "", Action::ResetLayout),
+        ] {
+            actions.extend(menu_item(ui, name, icon, label, keys).then_some(action));
+        }
+    }
+
+    fn tools(&self, ui: &Ui, actions: &mut Vec<Action>) {
+        let (width, step) = (ui.window_size()[0], ui.frame_height() + px(4.0));
+        let put = |x: f32| ui.set_cursor_pos([x.round(), ((px(TOP) - ui.frame_height()) / 2.0).round()]);
+        let mut x = ui.cursor_pos()[0] + px(14.0);
+        put(x);
+        let color = if self.project.has_unsaved_work() { theme::SELECTION } else { theme::DIM };
+        actions.extend(
+            tinted_icon_button(ui, "toolbar/save", Icon::Save, color, "Save", "Ctrl+S")
+                .then_some(Action::Save),
+        );
+        for (name, icon, words, keys, possible, action) in self.steps() {
+            x += step;
+            put(x);
+            let _greyed = ui.begin_disabled(!possible);
+            actions.extend(icon_button(ui, &format!("toolbar/{name}"), icon, &words, keys).then_some(action));
+        }
+
+        x = (width / 2.0 - px(70.0)).max(x + step * 2.0);
+        put(x);
+        let playing = self.mode != Mode::Editing;
+        let (name, icon, label, color, tip, action) = match playing {
+            false => ("toolbar/play", Icon::Play, "Play", theme::GOOD, "Play the open level", Action::Play),
+            true => (
+                "toolbar/stop",
+                Icon::Square,
+                "Stop",
+                theme::ERROR,
+                "Stop, and put everything back",
+                Action::Stop,
+            ),
+        };
+        let colors = [
+            (StyleColor::Text, color),
+            (StyleColor::Button, theme::mix(theme::APP, color, 0.16)),
+            (StyleColor::ButtonHovered, theme::mix(theme::APP, color, 0.28)),
+        ]
+        .map(|(part, color)| ui.push_style_color(part, color));
+        let font = theme::font(ui, Font::Strong);
+        actions.extend(button(ui, name, &labelled(icon, label)).then_some(action));
+        drop((font, colors));
+        tooltip(ui, tip, "F5");
+        x += px(86.0);
+        put(x);
+        let greyed = ui.begin_disabled(!playing);
+        let (paused, tip) =
+            (self.mode == Mode::Paused, if self.mode == Mode::Paused { "Go on" } else { "Pause" });
+        if icon_toggle(ui, "toolbar/pause", Icon::Pause, paused, tip, "F6") {
+            actions.push(if paused { Action::Play } else { Action::Pause });
+        }
+        greyed.end();
+
+        let label = labelled(Icon::Gamepad2, "Controls");
+        put((width - ui.calc_text_size(&label)[0] - px(32.0)).max(x + step));
+        let _quiet = ui.push_style_color(StyleColor::Button, theme::PANEL);
+        actions.extend(button(ui, "toolbar/controls", &label).then_some(Action::OpenControls));
+        tooltip(ui, "Open the graph that turns keys, the mouse and pads into actions", "");
+    }
+}
+
+fn menu(ui: &Ui, name: &str, items: impl FnOnce()) {
+    let _lit = ui.push_style_color(StyleColor::Header, theme::HOVER);
+    ui.menu(name, items);
+    landmark(ui, format_args!("menu/{name}"));
+}
+
+pub(crate) fn status_bar(ui: &Ui, project: &Project, mode: Mode, actions: &mut Vec<Action>) {
+    let [width, height] = ui.io().display_size;
+    let looks = [
+        StyleVar::WindowPadding([px(6.0), px(1.0)]),
+        StyleVar::WindowRounding(0.0),
+        StyleVar::WindowBorderSize(0.0),
+        StyleVar::WindowMinSize([1.0; 2]),
+    ]
+    .map(|look| ui.push_style_var(look));
+    let fill = if mode == Mode::Editing { theme::APP } else { theme::mix(theme::APP, theme::GOOD, 0.16) };
+    let fill = ui.push_style_color(StyleColor::WindowBg, fill);
+    let flags = WindowFlags::NO_DECORATION
+        | WindowFlags::NO_MOVE
+        | WindowFlags::NO_DOCKING
+        | WindowFlags::NO_SCROLL_WITH_MOUSE
+        | WindowFlags::NO_FOCUS_ON_APPEARING
+        | WindowFlags::NO_SAVED_SETTINGS;
+    let window = ui.window("status").flags(flags).position([0.0, height - px(BOTTOM)], Condition::Always);
+    let shown = window.size([width, px(BOTTOM)], Condition::Always).begin();
+    drop((looks, fill));
+    let Some(_window) = shown else { return };
+
+    let flat = |name: &str, color, label: &str| {
+        let _colors = [
+            (StyleColor::Text, color),
+            (StyleColor::Button, theme::CLEAR),
+            (StyleColor::ButtonHovered, theme::RAISED),
+        ]
+        .map(|(part, color)| ui.push_style_color(part, color));
+        let _padding = ui.push_style_var(StyleVar::FramePadding([px(6.0), px(3.0)]));
+        let pressed = ui.button(format!("{label}###{name}"));
+        landmark(ui, name);
+        pressed
+    };
+    let problems = &project.loaded().problems;
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let counts = [
+        ("status/errors", errors, "error", Icon::CircleX, theme::ERROR),
+        ("status/warnings", problems.len() - errors, "warning", Icon::TriangleAlert, theme::WARNING),
+    ];
+    let mut shown: Vec<_> = counts
+        .into_iter()
+        .filter(|&(_, count, ..)| count > 0)
+        .map(|(name, count, noun, icon, color)| (name, color, labelled(icon, &counted(count, noun))))
+        .collect();
+    if shown.is_empty() {
+        shown.push(("status/no problems", theme::DIM, labelled(Icon::CircleCheck, "No problems")));
+    }
+    for (name, color, label) in shown {
+        actions.extend(flat(name, color, &label).then_some(Action::Open(Panel::Console)));
+        tooltip(ui, "Show the console", "");
+        ui.same_line();
+    }
+    if mode != Mode::Editing {
+        let state = if mode == Mode::Paused { "Paused" } else { "Playing" };
+        ui.text_colored(theme::GOOD, format!("    {state}. Levels are locked until you stop."));
+        landmark(ui, format_args!("status/{}", state.to_lowercase()));
+        ui.same_line();
+    }
+
+    let unsaved: Vec<&str> = project.dirty_names().collect();
+    let (name, color, label) = match unsaved.len() {
+        0 => ("status/saved", theme::DIM, labelled(Icon::Check, "Saved")),
+        count => ("status/unsaved", theme::SELECTION, labelled(Icon::Save, &counted(count, "unsaved file"))),
+    };
+    ui.set_cursor_pos([width - ui.calc_text_size(&label)[0] - px(20.0), px(1.0)]);
+    actions.extend(flat(name, color, &label).then_some(Action::Save));
+    tooltip(ui, &unsaved.join("\n"), "Ctrl+S");
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

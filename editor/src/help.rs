@@ -1,0 +1,60 @@
+//! The list of shortcuts.
+
+use imgui::{Key, Ui};
+
+use crate::theme::{self, px};
+use crate::widgets::{dialog, heading, primary_button};
+
+type Group = (&'static str, &'static [(&'static str, &'static str)]);
+
+/// Columns of groups of keys, with what each does.
+const COLUMNS: [&[Group]; 1] = [&[
+    (
+        "Everywhere",
+        &[
+            ("Ctrl+S", "Save"),
+            ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
+            ("Ctrl+N, Ctrl+O", "New game, open"),
+            ("F5", "Play, stop"),
+            ("F6", "Pause, go on"),
+            ("Ctrl + - 0", "Size of the editor"),
+            ("Ctrl+Q", "Quit"),
+        ],
+    ),
+    (
+        "In the focused panel",
+        &[
+            ("Ctrl+X, C, V", "Cut, copy, paste"),
+            ("Ctrl+D", "Duplicate"),
+            ("Ctrl+A", "Select all"),
+            ("F2", "Rename"),
+            ("Delete", "Delete"),
+        ],
+    ),
+]];
+
+/// Returns whether it is still open.
+pub(crate) fn list_shortcuts(ui: &Ui) -> bool {
+    let closed = dialog(ui, "shortcuts", "Shortcuts", 40.0 + 310.0 * COLUMNS.len() as f32, || {
+        let [left, top] = ui.cursor_pos();
+        let (width, mut bottom) = (ui.content_region_avail()[0] / COLUMNS.len() as f32, top);
+        for (column, groups) in COLUMNS.iter().enumerate() {
+            ui.set_cursor_pos([left + (width * column as f32).round(), top]);
+            ui.group(|| groups.iter().for_each(|group| show_group(ui, group)));
+            bottom = bottom.max(ui.cursor_pos()[1]);
+        }
+        ui.set_cursor_pos([left, bottom]);
+        (primary_button(ui, "shortcuts/close", "Close") || ui.is_key_pressed(Key::Escape)).then_some(())
+    });
+    closed.is_none()
+}
+
+fn show_group(ui: &Ui, (title, keys): &Group) {
+    heading(ui, title);
+    for (keys, meaning) in *keys {
+        ui.text_colored(theme::ACCENT, keys);
+        ui.same_line_with_pos(px(128.0));
+        ui.text(meaning);
+    }
+    ui.dummy([0.0, px(8.0)]);
+}

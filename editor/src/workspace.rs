@@ -1,0 +1,303 @@
+//! The open game with its panels. This is the one place that knows them all: it gives each what it shows, and then
+//! carries out what they ask.
+
+use imgui::Ui;
+use winit::event::WindowEvent;
+use wirework_project::{Edit, FileKind, Place, Project, short_name};
+use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
+
+use crate::bars::{self, Action, Destination, Mode, TopBar};
+use crate::dock::{Arrangement, Dock, Panel};
+use crate::paint::{self, Layer};
+use crate::preferences::Preferences;
+use crate::request::Request;
+use crate::theme::px;
+use crate::toasts::{Toasts, Tone};
+use crate::widgets::{Answer, dialog, dialog_buttons, file_icon, hint, labelled};
+use crate::{help, internals, keyboard};
+
+/// How many unsaved files the question about them names.
+const FILES_NAMED: usize = 6;
+const LOCKED: &str = "Levels and prefabs cannot be changed while the game plays. Stop it first (F5).";
+
+pub(crate) struct Workspace {
+    pub project: Project,
+    /// The level or prefab that the viewport and the hierarchy show.
+    scene: Option<String>,
+    /// Its selected entities, by name.
+    selection: Vec<String>,
+    /// The project's files when they were last looked at, and its revision then.
+    known_files: (Vec<String>, u64),
+    dock: Dock,
+    toasts: Toasts,
+    /// Where the user wants to go, until unsaved work has been asked about.
+    leaving: Option<Destination>,
+    listing_shortcuts: bool,
+}
+
+impl Workspace {
+    pub(crate) fn new(project: Project, arrangement: Arrangement) -> Workspace {
+        Workspace {
+            scene: first_level(&project),
+            selection: Vec::new(),
+            known_files: (project.names().map(str::to_owned).collect(), project.revision()),
+            dock: Dock::new(arrangement),
+            toasts: Toasts::default(),
+            leaving: None,
+            listing_shortcuts: false,
+            project,
+        }
+    }
+
+    /// The game's name, with a star if it has unsaved work.
+    pub(crate) fn title(&self) -> String {
+        format!("{}{}", game_name(&self.project), if self.project.has_unsaved_work() { " *" } else { "" })
+    }
+
+    pub(crate) fn arrangement(&self) -> &Arrangement {
+        &self.dock.arrangement
+    }
+
+    pub(crate) fn leave(&mut self, destination: Destination) {
+        self.leaving = Some(destination);
+        paint::again();
+    }
+
+    fn mode(&self) -> Mode {
+        Mode::Editing
+    }
+
+    /// Is given each of the window's events, just before the step that imgui sees it in.
+    pub(crate) fn window_event(&mut self, event: &WindowEvent) {
+        keyboard::hear(event);
+    }
+
+    /// Shows everything once. Returns where to go, when the game is to be closed.
+    pub(crate) fn show(&mut self, ui: &Ui, preferences: &mut Preferences) -> Option<Destination> {
+        self.follow_files();
+        let (mut actions, mut requests, mode) =
+            (Vec::from_iter(bars::shortcut(ui, self.mode())), Vec::new(), self.mode());
+        // What is being typed is part of the work that is saved, played or asked about.
+        if !actions.is_empty() || self.leaving.is_some() && !internals::any_popup_is_open(ui) {
+            internals::leave_field(ui);
+        }
+        TopBar { project: &self.project, dock: &self.dock, recent: &preferences.recent, mode }
+            .show(ui, &mut actions);
+        self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
+        self.show_panels(ui, &mut requests);
+        self.dock.end(ui);
+        bars::status_bar(ui, &self.project, mode, &mut actions);
+        self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
+        self.toasts.show(ui, self.dock.foot());
+
+        requests.extend(self.project.take_notices().into_iter().map(Request::Notice));
+        if !requests.is_empty() || !actions.is_empty() {
+            paint::again();
+        }
+        requests.into_iter().for_each(|request| self.carry_out(request));
+        actions.into_iter().for_each(|action| self.act(ui, action, preferences));
+        self.ask_before_leaving(ui)
+    }
+
+    fn show_panels(&mut self, ui: &Ui, _requests: &mut Vec<Request>) {
+        let Workspace { project, dock, scene, .. } = self;
+        let title = scene
+            .as_deref()
+            .map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
+        dock.viewport(ui, &title, scene.as_ref().is_some_and(|file| project.is_dirty(file)), || {});
+        // The tabs of graphs and texts go here, in `dock.centre()`.
+        dock.panel(ui, Panel::Hierarchy, || {});
+        dock.panel(ui, Panel::Files, || {});
+        dock.panel(ui, Panel::Levels, || {});
+        dock.panel(ui, Panel::Inspector, || {});
+        dock.panel(ui, Panel::Game, || {});
+        dock.panel(ui, Panel::Console, || {});
+        dock.panel(ui, Panel::Uses, || {});
+        dock.panel(ui, Panel::History, || {});
+    }
+
+    /// Comes before painting: meshes are made here, and the scene's instances listed.
+    pub(crate) fn prepare(&mut self, _renderer: &mut Renderer) -> render::Result<()> {
+        Ok(())
+    }
+
+    /// Paints at a panel's mark. `clip` is already set on the canvas.
+    pub(crate) fn paint(&mut self, layer: Layer, _canvas: &mut Canvas, _clip: Rect) {
+        match layer {
+            Layer::Viewport => {}
+            Layer::Graph(_) => {}
+            Layer::Template(_) => {}
+        }
+    }
+
+    /// What is drawn under the panels, if the viewport is in view.
+    pub(crate) fn scene(&self) -> Option<Frame<'_>> {
+        None
+    }
+
+    fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::Edit(edit) => self.apply(edit),
+            Request::Notice(text) => self.notify(Tone::Notice, text),
+            Request::Reveal(place) => self.reveal(place),
+            Request::Select(names) => self.selection = names,
+            Request::Rename(_) => {}
+            Request::FindUses(_) => self.dock.open(Panel::Uses),
+        }
+    }
+
+    fn act(&mut self, ui: &Ui, action: Action, preferences: &mut Preferences) {
+        match action {
+            Action::Save => drop(self.save()),
+            // A drag is made into a step when it ends, from the text as it was when it began.
+            Action::Undo | Action::Redo if ui.is_any_mouse_down() => {}
+            Action::Undo => self.go_to_step(self.project.history().done().saturating_sub(1)),
+            Action::Redo => self.go_to_step(self.project.history().done() + 1),
+            Action::Leave(destination) => self.leave(destination),
+            Action::Play | Action::Pause | Action::Stop => {}
+            Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
+            Action::Open(panel) => self.dock.open(panel),
+            Action::Close(panel) => self.dock.close(panel),
+            Action::ResetLayout => self.dock.reset(),
+            Action::Zoom(step) => preferences.step_zoom(step),
+            Action::ListShortcuts => self.listing_shortcuts = true,
+        }
+    }
+
+    fn notify(&mut self, tone: Tone, text: String) {
+        self.toasts.say(tone, text);
+    }
+
+    fn is_locked(&self, file: &str) -> bool {
+        self.mode() != Mode::Editing && matches!(FileKind::of(file), FileKind::Level | FileKind::Prefab)
+    }
+
+    fn apply(&mut self, edit: Edit) {
+        if edit.files.iter().any(|(file, _)| self.is_locked(file)) {
+            return self.notify(Tone::Notice, LOCKED.to_owned());
+        }
+        self.project.apply(edit);
+        self.follow_files();
+    }
+
+    /// Undoes or redoes until this many steps are in effect, and shows the last that it passed.
+    fn go_to_step(&mut self, done: usize) {
+        let history = self.project.history();
+        let (undoing, count) = (done < history.done(), done.abs_diff(history.done()));
+        let mut passed = history.steps().skip(done.min(history.done())).take(count);
+        if passed.any(|(_, place)| self.is_locked(place.file())) {
+            drop(passed);
+            return self.notify(Tone::Notice, LOCKED.to_owned());
+        }
+        drop(passed);
+        let Some((label, place)) = self.project.go_to_step(done) else { return };
+        self.follow_files();
+        let (tone, verb) = if undoing { (Tone::Undone, "Undid") } else { (Tone::Redone, "Redid") };
+        let others = if count > 1 {
+            format!(", and {}", bars::counted(count - 1, "other step"))
+        } else {
+            String::new()
+        };
+        self.toasts.say(tone, format!("{verb}: {label}{others}"));
+        // A step that made its file leaves nothing to show.
+        if self.project.text(place.file()).is_some() {
+            self.reveal(place);
+        }
+    }
+
+    /// Opens the place's file in the panel that edits it, and brings what it names into view.
+    fn reveal(&mut self, place: Place) {
+        match (FileKind::of(place.file()), &place) {
+            (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => {}
+            (FileKind::Level | FileKind::Prefab, Place::File(file) | Place::Entities(file, _)) => {
+                if self.scene.replace(file.clone()).as_ref() != Some(file) {
+                    self.selection.clear();
+                }
+                if let Place::Entities(_, names) = &place {
+                    self.selection.clone_from(names);
+                }
+                self.dock.open(Panel::Viewport);
+            }
+            (FileKind::Settings, Place::File(_)) => self.dock.open(Panel::Game),
+            // Anything else is shown as text.
+            _ => {}
+        }
+    }
+
+    /// Keeps what is open in step with files that are renamed or deleted, whether here, by an undo or outside.
+    fn follow_files(&mut self) {
+        if self.known_files.1 == self.project.revision() {
+            return;
+        }
+        let now: Vec<String> = self.project.names().map(str::to_owned).collect();
+        let before = std::mem::replace(&mut self.known_files, (now.clone(), self.project.revision())).0;
+        for gone in before.iter().filter(|name| now.binary_search(name).is_err()) {
+            // A file that comes as another of its kind goes is that one, renamed.
+            let successor = now
+                .iter()
+                .find(|name| FileKind::of(name) == FileKind::of(gone) && before.binary_search(name).is_err());
+            if self.scene.as_ref() == Some(gone) {
+                self.scene = successor.cloned();
+                if successor.is_none() {
+                    self.selection.clear();
+                }
+            }
+        }
+        self.scene = self.scene.take().or_else(|| first_level(&self.project));
+    }
+
+    /// Returns whether everything is now saved.
+    fn save(&mut self) -> bool {
+        let count = self.project.dirty_names().count();
+        let saved = self.project.save();
+        match &saved {
+            Ok(()) if count == 0 => self.toasts.say(Tone::Saved, "Everything is saved".to_owned()),
+            Ok(()) => self.toasts.say(Tone::Saved, format!("Saved {}", bars::counted(count, "file"))),
+            Err(error) => self.notify(Tone::Failure, error.to_string()),
+        }
+        saved.is_ok()
+    }
+
+    fn ask_before_leaving(&mut self, ui: &Ui) -> Option<Destination> {
+        self.leaving.as_ref()?;
+        if !self.project.has_unsaved_work() {
+            return self.leaving.take();
+        }
+        let title = format!("Save your changes to {}?", game_name(&self.project));
+        let answer = dialog(ui, "unsaved", &title, 420.0, || {
+            let unsaved: Vec<&str> = self.project.dirty_names().collect();
+            for file in unsaved.iter().take(FILES_NAMED) {
+                hint(ui, &labelled(file_icon(file), file));
+            }
+            if unsaved.len() > FILES_NAMED {
+                hint(ui, &format!("and {} more", unsaved.len() - FILES_NAMED));
+            }
+            dialog_buttons(ui, "unsaved", "Save", Some("Don't save"), true)
+        })?;
+        let destination = self.leaving.take();
+        match answer {
+            Answer::Yes => destination.filter(|_| self.save()),
+            Answer::No => destination.inspect(|_| self.project.discard_unsaved_work()),
+            Answer::Cancel => None,
+        }
+    }
+}
+
+fn game_name(project: &Project) -> String {
+    let folder = || Some(project.folder()?.file_name()?.to_string_lossy().into_owned());
+    project
+        .loaded()
+        .draft
+        .name
+        .as_ref()
+        .map(ToString::to_string)
+        .or_else(folder)
+        .unwrap_or_else(|| "Game".to_owned())
+}
+
+/// The level that the game starts in, or else any.
+fn first_level(project: &Project) -> Option<String> {
+    let start = project.loaded().draft.start.as_deref();
+    let levels = || project.names_of(FileKind::Level);
+    levels().find(|file| Some(short_name(file)) == start).or_else(|| levels().next()).map(str::to_owned)
+}
