@@ -1,6 +1,6 @@
 //! What a panel asks of the editor. A panel is given what it shows, and changes nothing but its own state.
 
-use wirework_project::{Edit, Place, Refusal, Symbol};
+use wirework_project::{Edit, FileKind, Place, Refusal, Settlement, Symbol};
 
 /// Carried out after the frame's panels have been drawn, in order.
 pub(crate) enum Request {
@@ -16,6 +16,14 @@ pub(crate) enum Request {
     Rename(Symbol),
     /// Lists every use.
     FindUses(Symbol),
+    /// Asks for the name of a new graph or scenario, which starts with this folder, and makes and opens it.
+    NewFile(FileKind, String),
+    /// Opens a file as plain text, whatever else can edit it.
+    OpenText(String),
+    /// Undoes or redoes until this many steps are in effect.
+    GoToStep(usize),
+    /// Ends the conflict of a file that has changed both here and on disk.
+    Settle(String, Settlement),
 }
 
 impl From<Result<Edit, Refusal>> for Request {

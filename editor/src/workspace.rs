@@ -3,13 +3,15 @@
 
 use imgui::Ui;
 use winit::event::WindowEvent;
-use wirework_project::{Edit, FileKind, Place, Project, short_name};
+use wirework_project::{Edit, FileKind, Place, Project, Symbol, short_name};
 use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 
 use crate::bars::{self, Action, Destination, Mode, TopBar};
 use crate::dock::{Arrangement, Dock, Panel};
+use crate::files::{ConflictDialog, FilesPanel, Naming, Renamed, TextTabs};
 use crate::paint::{self, Layer};
 use crate::preferences::Preferences;
+use crate::reports::{Console, HistoryPanel, UsesPanel};
 use crate::request::Request;
 use crate::theme::px;
 use crate::toasts::{Toasts, Tone};
@@ -30,6 +32,13 @@ pub(crate) struct Workspace {
     known_files: (Vec<String>, u64),
     dock: Dock,
     toasts: Toasts,
+    files: FilesPanel,
+    texts: TextTabs,
+    console: Console,
+    uses: UsesPanel,
+    history: HistoryPanel,
+    naming: Option<Naming>,
+    conflict: ConflictDialog,
     /// Where the user wants to go, until unsaved work has been asked about.
     leaving: Option<Destination>,
     listing_shortcuts: bool,
@@ -43,6 +52,13 @@ impl Workspace {
             known_files: (project.names().map(str::to_owned).collect(), project.revision()),
             dock: Dock::new(arrangement),
             toasts: Toasts::default(),
+            files: FilesPanel::default(),
+            texts: TextTabs::default(),
+            console: Console::default(),
+            uses: UsesPanel::default(),
+            history: HistoryPanel::default(),
+            naming: None,
+            conflict: ConflictDialog::default(),
             leaving: None,
             listing_shortcuts: false,
             project,
@@ -86,6 +102,8 @@ impl Workspace {
         self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
         self.show_panels(ui, &mut requests);
         self.dock.end(ui);
+        let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
+        self.conflict.show(ui, &self.project, &mut requests);
         bars::status_bar(ui, &self.project, mode, &mut actions);
         self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
         self.toasts.show(ui, self.dock.foot());
@@ -95,25 +113,27 @@ impl Workspace {
             paint::again();
         }
         requests.into_iter().for_each(|request| self.carry_out(request));
+        renamed.into_iter().for_each(|renamed| self.follow_rename(renamed));
         actions.into_iter().for_each(|action| self.act(ui, action, preferences));
         self.ask_before_leaving(ui)
     }
 
-    fn show_panels(&mut self, ui: &Ui, _requests: &mut Vec<Request>) {
+    fn show_panels(&mut self, ui: &Ui, requests: &mut Vec<Request>) {
         let Workspace { project, dock, scene, .. } = self;
         let title = scene
             .as_deref()
             .map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
         dock.viewport(ui, &title, scene.as_ref().is_some_and(|file| project.is_dirty(file)), || {});
         // The tabs of graphs and texts go here, in `dock.centre()`.
+        self.texts.show(ui, dock.centre(), project, requests);
         dock.panel(ui, Panel::Hierarchy, || {});
-        dock.panel(ui, Panel::Files, || {});
+        dock.panel(ui, Panel::Files, || self.files.show(ui, project, requests));
         dock.panel(ui, Panel::Levels, || {});
         dock.panel(ui, Panel::Inspector, || {});
         dock.panel(ui, Panel::Game, || {});
-        dock.panel(ui, Panel::Console, || {});
-        dock.panel(ui, Panel::Uses, || {});
-        dock.panel(ui, Panel::History, || {});
+        dock.panel(ui, Panel::Console, || self.console.show(ui, project, requests));
+        dock.panel(ui, Panel::Uses, || self.uses.show(ui, project, requests));
+        dock.panel(ui, Panel::History, || self.history.show(ui, project.history(), requests));
     }
 
     /// Comes before painting: meshes are made here, and the scene's instances listed.
@@ -141,8 +161,15 @@ impl Workspace {
             Request::Notice(text) => self.notify(Tone::Notice, text),
             Request::Reveal(place) => self.reveal(place),
             Request::Select(names) => self.selection = names,
-            Request::Rename(_) => {}
-            Request::FindUses(_) => self.dock.open(Panel::Uses),
+            Request::Rename(symbol) => self.naming = Some(Naming::rename(symbol)),
+            Request::FindUses(symbol) => {
+                self.uses.find(symbol);
+                self.dock.open(Panel::Uses);
+            }
+            Request::NewFile(kind, folder) => self.naming = Some(Naming::new_file(kind, folder)),
+            Request::OpenText(file) => self.texts.open(&file, None),
+            Request::GoToStep(done) => self.go_to_step(done),
+            Request::Settle(file, how) => self.project.settle(&file, how),
         }
     }
 
@@ -165,6 +192,7 @@ impl Workspace {
     }
 
     fn notify(&mut self, tone: Tone, text: String) {
+        self.console.notice(text.clone());
         self.toasts.say(tone, text);
     }
 
@@ -207,7 +235,15 @@ impl Workspace {
 
     /// Opens the place's file in the panel that edits it, and brings what it names into view.
     fn reveal(&mut self, place: Place) {
+        let (file, loaded) = (place.file(), self.project.loaded());
+        let is_broken = self.project.text(file).is_none()
+            || loaded.draft.blueprints().any(|found| *found.file == *file && found.blueprint.is_none())
+            || FileKind::of(file) == FileKind::Settings && loaded.names.is_none();
+        let line = if let Place::Line(_, line) = place { Some(line) } else { None };
         match (FileKind::of(place.file()), &place) {
+            (kind, _) if is_broken && (kind != FileKind::Controls || self.project.read_error(file).is_some()) => {
+                self.texts.open(file, line)
+            }
             (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => {}
             (FileKind::Level | FileKind::Prefab, Place::File(file) | Place::Entities(file, _)) => {
                 if self.scene.replace(file.clone()).as_ref() != Some(file) {
@@ -219,9 +255,20 @@ impl Workspace {
                 self.dock.open(Panel::Viewport);
             }
             (FileKind::Settings, Place::File(_)) => self.dock.open(Panel::Game),
-            // Anything else is shown as text.
-            _ => {}
+            _ => self.texts.open(file, line),
         }
+    }
+
+    /// Keeps what is selected or listed when it has been given another name.
+    fn follow_rename(&mut self, Renamed(old, new): Renamed) {
+        if let Symbol::Entity(file, path) = &old
+            && self.scene.as_ref() == Some(file)
+        {
+            let above = path.rfind('/').map_or("", |end| &path[..=end]);
+            let renamed = self.selection.iter_mut().filter(|selected| *selected == path);
+            renamed.for_each(|selected| *selected = format!("{above}{}", new.name()));
+        }
+        self.uses.follow(&old, new);
     }
 
     /// Keeps what is open in step with files that are renamed or deleted, whether here, by an undo or outside.
@@ -250,6 +297,7 @@ impl Workspace {
     fn save(&mut self) -> bool {
         let count = self.project.dirty_names().count();
         let saved = self.project.save();
+        self.conflict.insist();
         match &saved {
             Ok(()) if count == 0 => self.toasts.say(Tone::Saved, "Everything is saved".to_owned()),
             Ok(()) => self.toasts.say(Tone::Saved, format!("Saved {}", bars::counted(count, "file"))),

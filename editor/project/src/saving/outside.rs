@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use similar::TextMerge;
+use similar::{ChangeTag, TextDiff, TextMerge};
 
 use super::folder::Found;
 use super::listed;
@@ -40,6 +40,13 @@ impl Conflict<'_> {
     pub fn merged(&self) -> Option<String> {
         let merge = TextMerge::from_lines(self.base?, self.mine?, self.theirs?);
         (!merge.is_conflicted()).then(|| merge.to_string())
+    }
+
+    /// The lines that [`Conflict::mine`] or [`Conflict::theirs`] removes and adds, each after `- ` or `+ `.
+    pub fn changed_lines(&self, version: Option<&str>) -> Vec<String> {
+        let diff = TextDiff::from_lines(self.base.unwrap_or_default(), version.unwrap_or_default());
+        let changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
+        changes.map(|change| format!("{} {}", change.tag(), change.value().trim())).collect()
     }
 }
 

@@ -59,7 +59,9 @@ impl Project {
 }
 
 impl Symbol {
-    fn renamed(&self, new: &str) -> Symbol {
+    /// The same thing under another name; for a file, that is its whole name in the game.
+    #[must_use]
+    pub fn renamed(&self, new: &str) -> Symbol {
         let mut renamed = self.clone();
         let (Symbol::GraphVariable(_, name)
         | Symbol::GameVariable(name)
@@ -188,7 +190,7 @@ impl Search<'_> {
             let file = mentions[0].place.file();
             let old = project.text_to_change(file)?;
             let places = mentions.iter().filter(|mention| mention.role != Role::Shared);
-            let text = splice(old, places.map(|mention| (&mention.span, &mention.spelling)), new);
+            let text = splice(old, places.map(|mention| (&mention.span, &mention.spelling)).collect(), new);
             if matches!(FileKind::of(file), FileKind::Graph | FileKind::Controls) {
                 let (before, after) = match [old, &text].map(|text| parse(text, project.catalog(file))) {
                     [Ok(before), Ok(after)] if is_wired_alike(&before, &after) => (before, after),

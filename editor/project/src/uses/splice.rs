@@ -9,11 +9,7 @@ use wirework_graph::model::Graph;
 use super::Spelling;
 
 /// `text` with `name` at each of these places, which are in order.
-pub(super) fn splice<'a>(
-    text: &str,
-    places: impl IntoIterator<Item = (&'a Range<usize>, &'a Spelling)>,
-    name: &str,
-) -> String {
+pub(super) fn splice(text: &str, places: Vec<(&Range<usize>, &Spelling)>, name: &str) -> String {
     let (mut spliced, mut done) = (String::with_capacity(text.len()), 0);
     for (span, spelling) in places {
         spliced += &text[std::mem::replace(&mut done, span.end)..span.start];
@@ -22,7 +18,7 @@ pub(super) fn splice<'a>(
             Spelling::WireText => wire_text(name),
             Spelling::Key => Key::new(name).to_string(),
             Spelling::Within(value, parts) => {
-                let changed = splice(value, parts.iter().map(|(span, spelling)| (span, spelling)), name);
+                let changed = splice(value, parts.iter().map(|(span, spelling)| (span, spelling)).collect(), name);
                 toml_string(&text[span.clone()], value, &changed)
             }
         };
@@ -45,12 +41,12 @@ fn toml_string(written: &str, old: &str, new: &str) -> String {
 }
 
 /// A layout file for a graph whose nodes are as they were, but may have new keys. A line's key is its first text
-/// in double quotes.
+/// in double quotes; a frame has a title there.
 pub(super) fn rekey(layout: &str, before: &Graph, after: &Graph) -> String {
     let keys: BTreeMap<String, String> =
         before.keys().into_values().zip(after.keys().into_values()).collect();
     let line = |line: &str| match line.splitn(3, '"').collect::<Vec<_>>()[..] {
-        [head, key, rest] if let Some(key) = keys.get(key) => format!("{head}\"{key}\"{rest}"),
+        [head, key, rest] if let Some(key) = keys.get(key).filter(|_| !head.starts_with("frame")) => format!("{head}\"{key}\"{rest}"),
         _ => line.to_owned(),
     };
     layout.split_inclusive('\n').map(line).collect()
