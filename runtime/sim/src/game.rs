@@ -8,6 +8,7 @@ use wirework_ecs::{Text, Type};
 use wirework_graph::{Diagnostic, Environment, Linked, choose, compile_expression, suggest};
 
 use crate::controls::ControlsGraph;
+use crate::draft::Draft;
 use crate::engine::{Engine, Wires};
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::level_name;
@@ -23,8 +24,8 @@ pub struct Game {
     pub(crate) controls: ControlsGraph,
     /// The graphs that `game.toml` attaches to the game itself.
     pub(crate) graphs: Vec<Attachment>,
-    pub(crate) levels: BTreeMap<Text, Blueprint>,
-    pub(crate) prefabs: BTreeMap<Text, Blueprint>,
+    pub(crate) levels: BTreeMap<Text, Arc<Blueprint>>,
+    pub(crate) prefabs: BTreeMap<Text, Arc<Blueprint>>,
     /// A hash of the files that it was made from.
     pub(crate) fingerprint: u64,
 }
@@ -34,6 +35,7 @@ pub struct Game {
 pub struct Names {
     pub(crate) engine: Arc<Engine>,
     pub(crate) environment: Environment,
+    pub(crate) control_environment: Environment,
     pub(crate) levels: Vec<Text>,
 }
 
@@ -41,8 +43,10 @@ pub struct Names {
 pub struct Loaded {
     /// The game, unless one of the problems is an error.
     pub game: Option<Arc<Game>>,
-    /// Its names, unless `game.toml` or the controls cannot be read.
+    /// Its names, unless `game.toml` cannot be read.
     pub names: Option<Names>,
+    /// As much of it as could be read, whatever the problems.
+    pub draft: Arc<Draft>,
     /// Every error and warning, by file and line.
     pub problems: Vec<Problem>,
 }
@@ -70,6 +74,16 @@ impl Game {
 }
 
 impl Names {
+    /// What the game's graphs can see. An action that is not yet wired counts as a bool.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// What the controls graph can see.
+    pub fn control_environment(&self) -> &Environment {
+        &self.control_environment
+    }
+
     /// The level that a user means, who may have typed its file's name; or else a suggestion.
     pub(crate) fn level(&self, typed: &str) -> Result<Text, String> {
         let file = typed.trim().replace('\\', "/");

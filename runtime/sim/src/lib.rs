@@ -25,6 +25,7 @@
 
 mod controls;
 mod cue;
+mod draft;
 mod engine;
 mod features;
 mod files;
@@ -45,6 +46,7 @@ pub use wirework_physics::Lanes;
 
 pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
 pub use crate::cue::{Cue, CueKind};
+pub use crate::draft::{BlueprintFile, Draft, GraphFile, Parameter};
 pub use crate::engine::Engine;
 pub use crate::features::bodies::{Body, Motion};
 pub use crate::features::camera::{Camera, Viewpoint};
@@ -52,6 +54,7 @@ pub use crate::features::hud::{Anchor, Label};
 pub use crate::features::names::{Groups, Name};
 pub use crate::features::outcome::Outcome;
 pub use crate::features::shapes::{Pattern, Shape, ShapeKind};
+pub use crate::features::spawning::{Attachment, Blueprint, Copied, Part};
 pub use crate::files::{Reformatted, open_folder, reformat};
 pub use crate::game::{Game, Loaded, Names};
 pub use crate::input::{Input, PlayerInput};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wirework_ecs::{ComponentId, Entity, Quat, Transform, Value, Vec3, World};
+use wirework_ecs::{ComponentId, Entity, Quat, Registry, Text, Transform, Value, Vec3, World};
 use wirework_graph::{Machine, Optional, Refusal, nodes};
 
 use super::asset;
@@ -22,27 +22,55 @@ asset! {
     PrefabPath = "prefab"
 }
 
-/// A level or a prefab, with the prefabs placed in it written out. A prefab's root is its first part.
+/// A level or a prefab, with the prefabs placed in it written out.
 #[derive(Clone, Default)]
-pub(crate) struct Blueprint {
+pub struct Blueprint {
+    /// The file's own entities in its order, and then the children of its copies. A prefab's root is first.
     pub parts: Vec<Part>,
     /// A level's own graphs.
     pub graphs: Vec<Attachment>,
+    /// A level's gravity, in m/s².
     pub gravity: Vec3,
+    /// Whether it holds all that its file and its prefabs say. What has an error is left out.
+    pub whole: bool,
 }
 
-/// One entity of a [`Blueprint`]. Entities in its values are [`stand_in`]s for other parts.
+/// One entity of a [`Blueprint`]. An entity in its values is the part at that entity's index.
 #[derive(Clone, Default)]
-pub(crate) struct Part {
+pub struct Part {
+    /// Its key in the file; or for a child of a copy, the copy's key and then its keys under `children`.
+    pub keys: Vec<Text>,
+    /// Those keys with `/` between, by which the file refers to it.
+    pub path: Text,
+    /// What it is a copy of.
+    pub copied: Option<Copied>,
+    /// The part that it is a child of.
     pub parent: Option<usize>,
+    /// A value for each field of each component. `Transform` is absent where no file gives it.
     pub components: BTreeMap<ComponentId, Vec<Value>>,
+    /// Its graphs, those from its prefab first.
     pub graphs: Vec<Attachment>,
 }
 
+/// Where a [`Part`] of a placed prefab comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Copied {
+    /// The prefab, by its place in [`Draft::prefabs`](crate::Draft::prefabs).
+    pub prefab: usize,
+    /// Which of the prefab's parts this is.
+    pub part: usize,
+    /// The part that places the prefab.
+    pub root: usize,
+    /// Where the copies of the prefab's other parts begin.
+    pub rest: usize,
+}
+
 /// A graph, and values for some of its parameters.
-#[derive(Clone)]
-pub(crate) struct Attachment {
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attachment {
+    /// The graph, by its place in [`Draft::graphs`](crate::Draft::graphs).
     pub program: usize,
+    /// Each by its place among the graph's variables.
     pub given: Vec<(usize, Value)>,
 }
 
@@ -59,14 +87,40 @@ pub(crate) fn stand_in(index: usize) -> Entity {
     Entity::new(index as u32, 1)
 }
 
-/// `value` with each stand-in replaced by its entry in `entities`.
-pub(crate) fn resolved(value: &Value, entities: &[Entity]) -> Value {
+/// `value` with each stand-in replaced by the entity that `entity_at` gives for its part.
+fn resolved(value: &Value, entity_at: &impl Fn(usize) -> Entity) -> Value {
     match value {
-        Value::Entity(entity) if *entity != Entity::NONE => Value::Entity(entities[entity.index() as usize]),
+        Value::Entity(entity) if *entity != Entity::NONE => Value::Entity(entity_at(entity.index() as usize)),
         Value::List(items) => {
-            Value::List(Arc::new(items.iter().map(|item| resolved(item, entities)).collect()))
+            Value::List(Arc::new(items.iter().map(|item| resolved(item, entity_at)).collect()))
         }
         _ => value.clone(),
+    }
+}
+
+impl Copied {
+    /// Where this copy has one of the prefab's parts.
+    pub fn place_of(self, part: usize) -> usize {
+        part.checked_sub(1).map_or(self.root, |after_root| self.rest + after_root)
+    }
+
+    /// The part as `prefab` gives it, before any override, and without a name.
+    pub fn inherit(self, prefab: &Blueprint) -> Part {
+        let original = &prefab.parts[self.part];
+        let mut part = Part {
+            copied: Some(self),
+            parent: original.parent.filter(|_| self.part > 0).map(|parent| self.place_of(parent)),
+            components: original.components.clone(),
+            graphs: original.graphs.clone(),
+            ..Part::default()
+        };
+        let given = part.graphs.iter_mut().flat_map(|graph| &mut graph.given).map(|(_, value)| value);
+        for value in part.components.values_mut().flatten().chain(given) {
+            if matches!(value, Value::Entity(_) | Value::List(_)) {
+                *value = resolved(value, &|part| stand_in(self.place_of(part)));
+            }
+        }
+        part
     }
 }
 
@@ -78,13 +132,29 @@ pub(crate) fn attach(
 ) -> Result<(), Refusal> {
     for Attachment { program, given } in graphs {
         let given: Vec<(usize, Value)> =
-            given.iter().map(|(index, value)| (*index, resolved(value, entities))).collect();
+            given.iter().map(|(index, value)| (*index, resolved(value, &|part| entities[part]))).collect();
         machine.attach(*program, owner, &given)?;
     }
     Ok(())
 }
 
 impl Blueprint {
+    /// A new world with an entity for each part, at that part's index, and no graphs. A parent that would
+    /// close a circle is left out.
+    pub fn to_world(&self, registry: Arc<Registry>) -> World {
+        let mut world = World::new(registry);
+        for part in &self.parts {
+            let entity = world.spawn((Transform::IDENTITY,));
+            for (&component, values) in &part.components {
+                world.insert_values(entity, component, values).expect("it was read with this registry");
+            }
+        }
+        for (index, part) in self.parts.iter().enumerate() {
+            _ = world.set_parent(stand_in(index), part.parent.map(stand_in));
+        }
+        world
+    }
+
     /// Makes the entities, one for each part, without their graphs.
     pub(crate) fn place(&self, world: &mut World) -> Result<Vec<Entity>, Refusal> {
         if world.len() + self.parts.len() > MAX_ENTITIES {
@@ -93,7 +163,8 @@ impl Blueprint {
         let entities: Vec<Entity> = self.parts.iter().map(|_| world.spawn((Transform::IDENTITY,))).collect();
         for (part, &entity) in self.parts.iter().zip(&entities) {
             for (&component, values) in &part.components {
-                let values: Vec<Value> = values.iter().map(|value| resolved(value, &entities)).collect();
+                let values: Vec<Value> =
+                    values.iter().map(|value| resolved(value, &|part| entities[part])).collect();
                 world.insert_values(entity, component, &values)?;
             }
             if let Some(parent) = part.parent {

@@ -1,6 +1,6 @@
 //! A TOML file, read with the place of everything in it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use toml::Spanned;
@@ -18,6 +18,8 @@ pub(super) type Node<'a> = Spanned<DeValue<'a>>;
 pub(super) struct Problems {
     errors: RefCell<Vec<Problem>>,
     warnings: RefCell<Vec<Problem>>,
+    muted: Cell<bool>,
+    losses: Cell<usize>,
 }
 
 impl Problems {
@@ -25,26 +27,49 @@ impl Problems {
     const MOST: usize = 500;
 
     pub(super) fn add(&self, problem: Problem) {
+        if problem.is_error() {
+            self.note_loss();
+        }
         let mut list = if problem.is_error() { &self.errors } else { &self.warnings }.borrow_mut();
-        if list.len() < Self::MOST {
+        if list.len() < Self::MOST && !self.muted.get() {
             list.push(problem);
         }
+    }
+
+    /// Drops the problems that follow, or stops dropping them, and says whether they were being dropped. It is
+    /// for those that only come of an error which has been reported.
+    pub(super) fn mute(&self, muted: bool) -> bool {
+        self.muted.replace(muted)
+    }
+
+    /// Notes that something in a file was not understood.
+    pub(super) fn note_loss(&self) {
+        self.losses.set(self.losses.get() + 1);
+    }
+
+    pub(super) fn losses(&self) -> usize {
+        self.losses.get()
     }
 
     pub(super) fn keep<T>(&self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
+    /// Whether an error that has been found need not be put into words.
     pub(super) fn is_full(&self) -> bool {
-        self.errors.borrow().len() >= Self::MOST
+        let full = self.muted.get() || self.errors.borrow().len() >= Self::MOST;
+        if full {
+            self.note_loss();
+        }
+        full
     }
 
     pub(super) fn has_errors(&self) -> bool {
         !self.errors.borrow().is_empty()
     }
 
-    pub(super) fn into_sorted(self) -> Vec<Problem> {
-        let mut problems = [self.errors.into_inner(), self.warnings.into_inner()].concat();
+    pub(super) fn take_sorted(&self) -> Vec<Problem> {
+        let mut problems = [self.errors.take(), self.warnings.take()].concat();
         problems.sort_by_key(|problem| {
             (problem.path.clone(), problem.place.as_ref().map(|place| (place.line, place.column)))
         });

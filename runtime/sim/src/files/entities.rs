@@ -1,19 +1,21 @@
 //! Levels and prefabs: entities by name, with components, graphs and placed prefabs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use toml::de::DeTable;
-use wirework_ecs::{Entity, Reflect, Text, Value, Vec3, World};
+use wirework_ecs::{Reflect, Text, Value, Vec3, World};
 use wirework_graph::{Environment, choose, suggest};
 
 use super::components::read_component;
+use super::copies::{keys_within, leave_out, write_out};
 use super::document::{Document, Key, Node, entries, one_or_many};
 use super::graphs::Graphs;
 use super::settings::ENTITY_KEYS;
 use super::trial::{Origin, Trial};
 use super::values::Values;
 use crate::features::names::{Groups, Name};
-use crate::features::spawning::{Blueprint, Part, resolved, stand_in};
+use crate::features::spawning::{Blueprint, Part};
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// The strongest gravity along an axis, in m/s².
@@ -27,19 +29,34 @@ const MAX_NESTING: usize = 32;
 pub(super) fn mentioned<'d>(document: &'d Document<'_>) -> impl Iterator<Item = (&'d str, Vec<&'d str>)> {
     let entities = document.root.get("entities").and_then(|node| node.get_ref().as_table());
     entities.into_iter().flatten().map(|(key, entity)| {
-        let entity = entity.get_ref();
-        let lists =
-            [entity.get("groups"), entity.get("Groups").and_then(|groups| groups.get_ref().get("names"))];
-        (
-            key.get_ref().as_ref(),
-            lists
-                .into_iter()
-                .flatten()
-                .flat_map(one_or_many)
-                .filter_map(|name| name.get_ref().as_str())
-                .collect(),
-        )
+        let mut groups = Vec::new();
+        add_groups(entity, &mut groups);
+        (key.get_ref().as_ref(), groups)
     })
+}
+
+fn add_groups<'d>(entity: &'d Node<'_>, groups: &mut Vec<&'d str>) {
+    let entity = entity.get_ref();
+    let lists = [entity.get("groups"), entity.get("Groups").and_then(|groups| groups.get_ref().get("names"))];
+    groups
+        .extend(lists.into_iter().flatten().flat_map(one_or_many).filter_map(|name| name.get_ref().as_str()));
+    for (_, child) in entity.get("children").and_then(|node| node.get_ref().as_table()).into_iter().flatten()
+    {
+        add_groups(child, groups);
+    }
+}
+
+fn gravity(document: &Document<'_>) -> Option<Vec3> {
+    let node = document.root.get("gravity")?;
+    if !node.get_ref().is_array() {
+        return document.mistyped(node, "3 numbers", "[0, -9.81, 0]");
+    }
+    let gravity = Vec3::from(document.numbers(node, "[0, -9.81, 0]")?);
+    if gravity.abs().max_element() > MAX_GRAVITY {
+        let help = format!("keep each number within {MAX_GRAVITY} of zero");
+        return document.error(node.span(), "this gravity is too strong", help);
+    }
+    Some(gravity)
 }
 
 /// Reads the files of one game, each prefab once.
@@ -48,8 +65,8 @@ pub(super) struct Reader<'a> {
     graphs: &'a Graphs,
     prefab_names: &'a [Text],
     prefab_files: &'a [Option<Document<'a>>],
-    /// By prefab, once it has been read: `None` if it has errors.
-    prefabs: BTreeMap<usize, Option<Blueprint>>,
+    /// By prefab, once it has been read: `None` if it is not TOML.
+    prefabs: BTreeMap<usize, Option<Arc<Blueprint>>>,
     /// The prefabs being read, outermost first.
     open: Vec<usize>,
 }
@@ -64,96 +81,97 @@ impl<'a> Reader<'a> {
         Reader { environment, graphs, prefab_names, prefab_files, prefabs: BTreeMap::new(), open: Vec::new() }
     }
 
-    pub(super) fn level(&mut self, document: &Document<'_>) -> Option<Blueprint> {
+    pub(super) fn level(&mut self, document: &Document<'_>) -> Blueprint {
         document.only_keys(&document.root, "a level", &["entities", "graphs", "gravity"]);
-        let mut level = self.blueprint(document, document.section(&document.root, "entities"))?;
-        if let Some(node) = document.root.get("gravity") {
-            let gravity = node
-                .get_ref()
-                .is_array()
-                .then_some(node)
-                .or_else(|| document.mistyped(node, "3 numbers", "[0, -9.81, 0]"))?;
-            level.gravity = document.numbers(gravity, "[0, -9.81, 0]")?.into();
-            if level.gravity.abs().max_element() > MAX_GRAVITY {
-                return document.error(
-                    node.span(),
-                    "this gravity is too strong",
-                    format!("keep each number within {MAX_GRAVITY} of zero"),
-                );
-            }
-        }
-        Some(level)
+        let level = self.blueprint(document, document.section(&document.root, "entities"));
+        Blueprint { gravity: gravity(document).unwrap_or(GRAVITY), ..level }
     }
 
-    pub(super) fn prefab(&mut self, index: usize) -> Option<&Blueprint> {
+    pub(super) fn prefab(&mut self, index: usize) -> Option<Arc<Blueprint>> {
         if !self.prefabs.contains_key(&index) {
             self.open.push(index);
-            let prefab = self.prefab_files[index].as_ref().and_then(|document| self.read_prefab(document));
+            let prefab = self.prefab_files[index].as_ref().map(|document| self.read_prefab(document).into());
             self.open.pop();
             self.prefabs.insert(index, prefab);
         }
-        self.prefabs[&index].as_ref()
+        self.prefabs[&index].clone()
     }
 
-    fn read_prefab(&mut self, document: &Document<'_>) -> Option<Blueprint> {
+    fn read_prefab(&mut self, document: &Document<'_>) -> Blueprint {
         document.only_keys(&document.root, "a prefab", &["entities"]);
         let mut entities = document.section(&document.root, "entities");
         let is_child = |node: &Node<'_>| {
             node.get_ref().get("parent").is_some_and(|parent| parent.get_ref().as_str() != Some(""))
         };
         entities.sort_by_key(|(_, node)| is_child(node));
-        match entities[..] {
+        let has_one_root = match entities[..] {
             [] => document.error(0..0, "this prefab has no entity", "give it one: `[entities.thing]`"),
             [(root, _), (second, node), ..] if !is_child(node) => document.error(
                 second.span(),
                 "a prefab has one entity without a parent, and this is a second",
                 format!("add `parent = \"{root}\"`"),
             ),
-            _ => self.blueprint(document, entities),
+            _ => Some(()),
+        };
+        let prefab = self.blueprint(document, entities.clone());
+        // The children that a root has from another prefab are overridden by their bare names too.
+        for part in prefab.parts.iter().filter(|part| part.keys.len() > 1) {
+            if let [name] = keys_within(&prefab, part)
+                && let Some((key, _)) = entities[1..].iter().find(|(key, _)| **key.get_ref() == **name)
+            {
+                let message = format!("this prefab already has a `{name}`, from the prefab of its root");
+                document.error::<()>(key.span(), message, "rename this one");
+            }
         }
+        Blueprint { whole: prefab.whole && has_one_root.is_some(), ..prefab }
     }
 
-    fn blueprint(
-        &mut self,
-        document: &Document<'_>,
-        entities: Vec<(&Key<'_>, &Node<'_>)>,
-    ) -> Option<Blueprint> {
-        let names: BTreeMap<&str, usize> =
-            entities.iter().enumerate().map(|(index, (key, _))| (key.get_ref().as_ref(), index)).collect();
-        let values = Values { document, environment: self.environment, entities: &names };
-        let mut blueprint = Blueprint {
-            parts: vec![Part::default(); entities.len()],
-            graphs: self.graphs.without_entity(values),
-            gravity: GRAVITY,
+    fn blueprint(&mut self, document: &Document<'_>, entities: Vec<(&Key<'_>, &Node<'_>)>) -> Blueprint {
+        let losses = document.problems.losses();
+        let named = |(key, _): &(&Key<'_>, _)| {
+            let path = Text::from(key.get_ref().as_ref());
+            Part { keys: vec![path.clone()], path, ..Part::default() }
         };
-        let origin = |(key, node): &(&Key<'_>, &Node<'_>)| Origin {
-            span: key.span(),
-            placed: node.get_ref().get("prefab").is_some(),
-        };
-        let mut origins: Vec<Origin> = entities.iter().map(origin).collect();
-        for (index, (key, node)) in entities.into_iter().enumerate() {
-            let Some(table) = document.table(node) else { continue };
-            if let Some(path) = table.get("prefab") {
-                self.place(document, path, index, &mut blueprint.parts);
-                origins.resize(blueprint.parts.len(), origins[index].clone());
+        let mut parts: Vec<Part> = entities.iter().map(named).collect();
+        let mut origins: Vec<Origin> =
+            entities.iter().map(|(key, _)| Origin { span: key.span(), placed: false }).collect();
+        for (index, (_, node)) in entities.iter().enumerate() {
+            if let Some(path) = node.get_ref().get("prefab") {
+                if self.place(document, path, index, &mut parts) != Some(true) {
+                    document.problems.note_loss();
+                }
+                origins[index].placed = true;
+                origins.resize(parts.len(), origins[index].clone());
             }
-            self.entity(values, key, table, &mut blueprint.parts[index]);
         }
+        // Backwards, so that a key with a `/` in it wins over a child with the same path.
+        let paths: Vec<Text> = parts.iter().map(|part| part.path.clone()).collect();
+        let names: BTreeMap<&str, usize> =
+            paths.iter().enumerate().rev().map(|(index, path)| (path.as_str(), index)).collect();
+        let values = Values { document, environment: self.environment, entities: &names };
+        let graphs = self.graphs.without_entity(values);
+        let name = self.environment.registry().id::<Name>();
+        for (index, (_, node)) in entities.into_iter().enumerate() {
+            parts[index].components.extend(name.map(|id| (id, vec![paths[index].to_value()])));
+            self.entity(values, node, index, &mut parts);
+        }
+        let whole = document.problems.losses() == losses;
+        let blueprint = Blueprint { parts, graphs, gravity: GRAVITY, whole };
         if !document.problems.has_errors() {
             let trial = Trial { document, graphs: self.graphs, blueprint: &blueprint, origins: &origins };
             trial.run(World::new(self.environment.registry().clone()));
         }
-        Some(blueprint)
+        blueprint
     }
 
-    /// Makes `parts[at]` a copy of a prefab's root, and adds the prefab's other parts at the end.
+    /// Makes `parts[at]` a copy of a prefab, and says whether that prefab is whole.
     fn place(
         &mut self,
         document: &Document<'_>,
         path: &Node<'_>,
         at: usize,
         parts: &mut Vec<Part>,
-    ) -> Option<()> {
+    ) -> Option<bool> {
         let name = document.text(path)?;
         let Some(index) = choose(name, self.prefab_names) else {
             return document.error(
@@ -183,31 +201,31 @@ impl<'a> Reader<'a> {
                 "use fewer",
             );
         }
-        let moved: Vec<Entity> =
-            [at].into_iter().chain(parts.len()..).take(prefab.parts.len()).map(stand_in).collect();
-        let mut copies = prefab.parts.iter().cloned().map(|mut part| {
-            part.parent = part.parent.map(|parent| moved[parent].index() as usize);
-            let given = part.graphs.iter_mut().flat_map(|graph| &mut graph.given).map(|(_, value)| value);
-            part.components
-                .values_mut()
-                .flatten()
-                .chain(given)
-                .for_each(|value| *value = resolved(value, &moved));
-            part
-        });
-        parts[at] = copies.next()?;
-        parts.extend(copies);
-        Some(())
+        write_out(&prefab, index, at, parts);
+        Some(prefab.whole)
     }
 
-    /// Reads an entity's table on top of what its prefab gave it.
-    fn entity(&self, values: Values<'_>, name: &Key<'_>, table: &DeTable<'_>, part: &mut Part) -> Option<()> {
+    /// Reads the table of an entity, or of a copy's child, on top of what its prefab gave it.
+    fn entity(&self, values: Values<'_>, node: &Node<'_>, index: usize, parts: &mut [Part]) -> Option<()> {
         let (document, registry) = (values.document, self.environment.registry());
-        part.components.insert(registry.id::<Name>()?, vec![Text::from(name.get_ref().as_ref()).to_value()]);
+        let (table, part) = (document.table(node)?, &mut parts[index]);
+        let (is_child, is_copy) = (part.keys.len() > 1, table.contains_key("prefab"));
+        leave_out(values, self.graphs, table, part);
         self.graphs.attach(values, table, &mut part.graphs);
         for (key, node) in entries(table) {
             match (key.get_ref().as_ref(), registry.find(key.get_ref())) {
-                ("prefab" | "graphs", _) => {}
+                ("prefab" | "parent", _) if is_child => {
+                    let message = format!("a copy cannot change the `{key}` of one of its children");
+                    document.error::<()>(key.span(), message, "change it in the prefab");
+                }
+                ("children" | "without", _) if !is_child && !is_copy => {
+                    let help = match key.get_ref().as_ref() {
+                        "children" => "to make a child, give an entity a `parent`",
+                        _ => "remove it",
+                    };
+                    document.error::<()>(key.span(), format!("only a copy of a prefab has `{key}`"), help);
+                }
+                ("prefab" | "graphs" | "children" | "without", _) => {}
                 ("parent", _) => part.parent = values.entity(node).flatten(),
                 ("groups", _) => {
                     let names = one_or_many(node)
@@ -221,6 +239,25 @@ impl<'a> Reader<'a> {
                 (_, Some(id)) => read_component(values, id, node, part),
                 (_, None) => _ = self.no_component(document, key),
             }
+        }
+        self.children(values, table, index, parts)
+    }
+
+    fn children(&self, values: Values<'_>, table: &DeTable<'_>, of: usize, parts: &mut [Part]) -> Option<()> {
+        let copied = parts[of].copied?;
+        let copy = copied.rest..copied.place_of(self.prefabs[&copied.prefab].as_ref()?.parts.len());
+        for (key, node) in values.document.section(table, "children") {
+            let children = copy.clone().filter_map(|index| {
+                let (name, above) = parts[index].keys.split_last()?;
+                (*above == parts[of].keys).then_some((index, name))
+            });
+            match children.clone().find(|(_, name)| ***name == **key.get_ref()) {
+                Some((index, _)) => self.entity(values, node, index, parts),
+                None => {
+                    let message = format!("`{}` has no child `{key}` from its prefab", parts[of].path);
+                    values.document.unknown(key, message, children.map(|(_, name)| name))
+                }
+            };
         }
         Some(())
     }

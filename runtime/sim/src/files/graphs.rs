@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use toml::de::{DeTable, DeValue};
 use wirework_assets::Source;
 use wirework_ecs::Text;
+use wirework_graph::model::Graph;
 use wirework_graph::{
     Catalog, Compiled, Environment, EventId, Program, VariableKind, choose, compile, parse, suggest,
 };
@@ -23,12 +24,12 @@ pub(super) fn compile_file(
     catalog: &Catalog,
     environment: &Environment,
     problems: &Problems,
-) -> Option<Compiled> {
+) -> Option<(Graph, Compiled)> {
     let (compiled, diagnostics) = match parse(&file.text, catalog) {
         Ok(graph) => {
             let mut compiled = compile(name, &graph, catalog, environment);
             let diagnostics = std::mem::take(&mut compiled.diagnostics);
-            (Some(compiled), diagnostics)
+            (Some((graph, compiled)), diagnostics)
         }
         Err(diagnostics) => (None, diagnostics),
     };
@@ -112,7 +113,12 @@ impl Graphs {
                 suggest(name, self.names.iter().map(Text::as_str)),
             );
         };
-        let compiled = self.compiled[program].as_ref()?;
+        let Some(compiled) = &self.compiled[program] else {
+            if settings.len() > 1 {
+                document.problems.note_loss();
+            }
+            return Some(Attachment { program, given: Vec::new() });
+        };
         let parameters = || {
             compiled
                 .variables
@@ -131,7 +137,10 @@ impl Graphs {
                             "declare it with `param`",
                         )
                     }
-                    None if !compiled.declares_all => None,
+                    None if !compiled.declares_all => {
+                        document.problems.note_loss();
+                        None
+                    }
                     None => document.unknown(
                         key,
                         format!("`{name}` has no parameter `{key}`"),
@@ -167,5 +176,5 @@ pub fn reformat(engine: &Engine, source: &Source) -> (Vec<Reformatted>, Vec<Prob
             }
         }
     }
-    (changes, problems.into_sorted())
+    (changes, problems.take_sorted())
 }

@@ -9,29 +9,25 @@ use std::sync::Arc;
 
 use wirework_assets::Source;
 use wirework_ecs::{Registry, Text, Type};
+use wirework_graph::model::Kind;
 use wirework_graph::{Environment, Linked, Program};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::document::{Document, Problems};
 use super::entities::{Reader, mentioned};
 use super::graphs::{Graphs, compile_file};
+use super::parameters::describe;
 use super::settings::Settings;
 use super::values::Values;
 use super::{CONTROLS, SETTINGS, file_named, level_name, names_in, text_file};
 use crate::controls::{self, ControlsGraph};
+use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
 use crate::features::names::{EntityName, GroupName};
 use crate::features::sounds::{self, SoundName};
-use crate::features::spawning::{Attachment, Blueprint, PrefabPath};
+use crate::features::spawning::PrefabPath;
 use crate::game::{Game, Loaded, Names};
 use crate::problem::{Problem, TextFile};
-
-pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
-    let problems = Problems::default();
-    let mut names = None;
-    let game = read(engine, source, &problems, &mut names).filter(|_| !problems.has_errors());
-    Loaded { game: game.map(Arc::new), names, problems: problems.into_sorted() }
-}
 
 /// The files of one kind; `None` stands for one that cannot be read.
 struct Files {
@@ -51,13 +47,8 @@ impl Files {
     }
 }
 
-/// Fills `known` as soon as it can be, whatever is wrong after that.
-fn read(
-    engine: Arc<Engine>,
-    source: &Source,
-    problems: &Problems,
-    known: &mut Option<Names>,
-) -> Option<Game> {
+pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
+    let problems = &Problems::default();
     let settings_file = Files::read(source, [file_named(source, SETTINGS).unwrap_or(SETTINGS)], problems);
     let controls_file = Files::read(source, file_named(source, CONTROLS), problems);
     let [graph_files, level_files, prefab_files] =
@@ -66,18 +57,21 @@ fn read(
     let (levels, prefabs) = (level_files.parse(problems), prefab_files.parse(problems));
     let controls = compile_controls(&engine, &controls_file, problems);
 
-    // Without the game's declarations and actions, the graphs would show only errors that are not theirs.
-    let document = settings_file.parse(problems).pop()??;
+    // Without the game's declarations, the other files would show only errors that are not theirs.
+    let blank = empty_file(SETTINGS);
+    let readable = settings_file.parse(problems).pop().flatten();
+    let readable = readable.filter(|document| Settings(document).check_format().is_some());
+    let has_settings = readable.is_some();
+    problems.mute(!has_settings);
+    let document = readable.or_else(|| Document::parse(&blank, problems)).expect("an empty file is TOML");
     let settings = Settings(&document);
-    settings.check_format()?;
-    let (controls, actions) = controls?;
 
     let documents: Vec<Option<&Document<'_>>> = levels.iter().chain(&prefabs).map(Option::as_ref).collect();
     let with_assets = |registry: Registry| environment_with_assets(registry, &prefab_files.names, &documents);
     let mut registry = engine.components.clone();
     settings.declare_components(&mut registry, &with_assets(Registry::new()));
     let mut environment = with_assets(registry);
-    let wires = Wires::declare(&mut environment, &actions);
+    let wires = Wires::declare(&mut environment, &controls.actions);
     settings.declare_variables_and_events(&mut environment);
     environment.know_of(
         engine.control_catalog(),
@@ -86,68 +80,97 @@ fn read(
     );
 
     let level_names = level_files.names.iter().map(|file| level_name(file).into()).collect();
-    let names = known.insert(Names { engine, environment, levels: level_names });
+    let names = Names { engine, environment, control_environment: controls.environment, levels: level_names };
     let (catalog, environment) = (names.engine.nodes.catalog(), &names.environment);
-    let compiled = graph_files
-        .names
-        .iter()
-        .zip(&graph_files.texts)
-        .map(|(name, file)| compile_file(name, file.as_ref()?, catalog, environment, problems));
-    let graphs = Graphs {
-        compiled: compiled.collect(),
-        names: graph_files.names.clone(),
-        contacts: wires.contacts.all(),
-    };
 
-    let (name, start) = (settings.name(), settings.start(names));
-    let game_graphs =
-        graphs.without_entity(Values { document: &document, environment, entities: &BTreeMap::new() });
+    // So would the graphs, without its actions.
+    let was_muted = problems.mute(!has_settings || !controls.declares_all);
+    let (described, compiled) = std::iter::zip(&graph_files.names, &graph_files.texts)
+        .map(|(name, file)| {
+            let read =
+                file.as_ref().and_then(|file| compile_file(name, file, catalog, environment, problems));
+            (describe(name, read.as_ref(), environment), read.map(|(_, compiled)| compiled))
+        })
+        .unzip();
+    problems.mute(was_muted);
+    let graphs = Graphs { compiled, names: graph_files.names.clone(), contacts: wires.contacts.all() };
+
     let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);
-    let prefabs: Vec<_> = (0..prefabs.len()).map(|index| reader.prefab(index).cloned()).collect();
-    let levels: Vec<_> = levels.iter().map(|document| reader.level(document.as_ref()?)).collect();
+    let named = |(file, blueprint): (&Text, _)| BlueprintFile { file: file.clone(), blueprint };
+    let mut draft = Draft {
+        name: settings.name(),
+        start: settings.start(&names),
+        own_graphs: graphs.without_entity(Values {
+            document: &document,
+            environment,
+            entities: &BTreeMap::new(),
+        }),
+        prefabs: (prefab_files.names.iter().enumerate())
+            .map(|(index, file)| named((file, reader.prefab(index))))
+            .collect(),
+        levels: (level_files.names.iter())
+            .zip(levels.iter().map(|document| Some(reader.level(document.as_ref()?).into())))
+            .map(named)
+            .collect(),
+        graphs: described,
+        names: names.clone(),
+    };
+    let listed = settings.listed_levels(&names);
+    draft.levels.sort_by_key(|level| listed.iter().take_while(|name| ***name != *level.level_name()).count());
 
+    let mut game = None;
     if !problems.has_errors() {
-        warn_of_unattached(&graph_files, &game_graphs, levels.iter().chain(&prefabs).flatten(), problems);
+        warn_of_unattached(&graph_files, &draft, problems);
+        let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files];
+        game = playable(&draft, graphs, controls.graph, wires, fingerprint(files)).map(Arc::new);
     }
+    Loaded {
+        game,
+        names: has_settings.then_some(names),
+        draft: draft.into(),
+        problems: problems.take_sorted(),
+    }
+}
 
+fn empty_file(name: &str) -> TextFile {
+    TextFile::new(name.into(), Ok(String::new())).expect("the text is given")
+}
+
+fn playable(
+    draft: &Draft,
+    graphs: Graphs,
+    controls: Option<ControlsGraph>,
+    wires: Wires,
+    fingerprint: u64,
+) -> Option<Game> {
+    let Names { engine, environment, .. } = &draft.names;
     let programs: Vec<Program> =
         graphs.compiled.into_iter().map(|compiled| compiled?.program).collect::<Option<_>>()?;
+    let linked =
+        Linked::new(programs, engine.nodes.catalog(), environment).expect("the compiler's own code verifies");
+    let levels = draft.levels.iter().map(|level| Some((level.level_name().into(), level.blueprint.clone()?)));
+    let prefabs = draft.prefabs.iter().map(|prefab| Some((prefab.file.clone(), prefab.blueprint.clone()?)));
     Some(Game {
-        name: name?,
-        start: start?,
-        linked: Arc::new(
-            Linked::new(programs, catalog, environment).expect("the compiler's own code verifies"),
-        ),
+        name: draft.name.clone()?,
+        start: draft.start.clone()?,
+        linked: Arc::new(linked),
         controls: controls?,
-        graphs: game_graphs,
-        levels: names
-            .levels
-            .iter()
-            .cloned()
-            .zip(levels)
-            .map(|(name, level)| Some((name, level?)))
-            .collect::<Option<_>>()?,
-        prefabs: prefab_files
-            .names
-            .iter()
-            .zip(prefabs)
-            .map(|(name, prefab)| Some((name.clone(), prefab?)))
-            .collect::<Option<_>>()?,
-        fingerprint: fingerprint([&settings_file, &controls_file, &graph_files, &level_files, &prefab_files]),
-        names: names.clone(),
+        graphs: draft.own_graphs.clone(),
+        levels: levels.collect::<Option<_>>()?,
+        prefabs: prefabs.collect::<Option<_>>()?,
+        fingerprint,
+        names: draft.names.clone(),
         wires,
     })
 }
 
-fn warn_of_unattached<'a>(
-    files: &Files,
-    own: &'a [Attachment],
-    blueprints: impl Iterator<Item = &'a Blueprint>,
-    problems: &Problems,
-) {
-    let lists = blueprints
+fn warn_of_unattached(files: &Files, draft: &Draft, problems: &Problems) {
+    let lists = draft
+        .blueprints()
+        .flat_map(|file| &file.blueprint)
         .flat_map(|blueprint| blueprint.parts.iter().map(|part| &part.graphs).chain([&blueprint.graphs]));
-    let attached: BTreeSet<usize> = lists.flatten().chain(own).map(|graph| graph.program).collect();
+    let attached: BTreeSet<usize> =
+        lists.flatten().chain(&draft.own_graphs).map(|graph| graph.program).collect();
     for (index, (name, file)) in files.names.iter().zip(files.texts.iter().flatten()).enumerate() {
         if !attached.contains(&index) {
             let help = format!("add `graphs = [\"{name}\"]` to an entity, or above a level's first entity");
@@ -159,37 +182,43 @@ fn warn_of_unattached<'a>(
     }
 }
 
-type Actions = Vec<(Text, Type)>;
+/// What is known of the controls graph. A game without the file has an empty one.
+struct Controls {
+    environment: Environment,
+    /// The graph, if it has no errors.
+    graph: Option<ControlsGraph>,
+    actions: Vec<(Text, Type)>,
+    /// Whether those are all the actions, with their true types.
+    declares_all: bool,
+}
 
-/// The controls graph if it has no errors, and its actions; `None` if not even those are known. A game
-/// without the file has an empty graph.
-fn compile_controls(
-    engine: &Engine,
-    files: &Files,
-    problems: &Problems,
-) -> Option<(Option<ControlsGraph>, Actions)> {
+fn compile_controls(engine: &Engine, files: &Files, problems: &Problems) -> Controls {
     let (catalog, (mut environment, frame)) = (engine.control_catalog(), controls::environment());
     environment.know_of(
         engine.nodes.catalog(),
         "the game's graphs",
         "declare an action here, and listen for it there: `on pressed jump`",
     );
-    let empty = TextFile::new(CONTROLS.into(), Ok(String::new())).ok();
-    let compiled = compile_file(
-        CONTROLS,
-        files.texts.first().unwrap_or(&empty).as_ref()?,
-        catalog,
-        &environment,
-        problems,
-    )?;
-    if !compiled.declares_all {
-        return None;
+    let empty = Some(empty_file(CONTROLS));
+    let file = files.texts.first().unwrap_or(&empty).as_ref();
+    let Some((graph, compiled)) =
+        file.and_then(|file| compile_file(CONTROLS, file, catalog, &environment, problems))
+    else {
+        return Controls { environment, graph: None, actions: Vec::new(), declares_all: false };
+    };
+    let mut actions: Vec<_> = controls::actions(&compiled.variables).map(|(_, action)| action).collect();
+    for item in &graph.items {
+        if let Kind::Action(name) = &graph[item.node()].kind
+            && actions.iter().all(|(known, _)| **known != **name)
+        {
+            actions.push((name.into(), Type::Bool));
+        }
     }
     let link = |program| {
         Linked::new(vec![program], catalog, &environment).expect("the compiler's own code verifies")
     };
     let graph = compiled.program.map(|program| ControlsGraph { linked: Arc::new(link(program)), frame });
-    Some((graph, controls::actions(&compiled.variables).map(|(_, action)| action).collect()))
+    Controls { environment, graph, actions, declares_all: compiled.declares_all }
 }
 
 fn environment_with_assets(

@@ -1,14 +1,16 @@
 //! Reading a game's folder.
 //!
 //! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `entities`,
-//! `components` and `scenario`; `graphs` compiles and formats the `.wire` files. A function that returns `None`
-//! has already said why.
+//! `copies`, `components` and `scenario`; `graphs` compiles and formats the `.wire` files, and `parameters`
+//! describes them. A function that returns `None` has already said why.
 
 mod components;
+mod copies;
 mod document;
 mod entities;
 mod graphs;
 mod load;
+mod parameters;
 mod scenario;
 mod settings;
 mod trial;

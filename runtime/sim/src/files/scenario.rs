@@ -38,7 +38,7 @@ pub(crate) fn read_scenario(
     let (file, problems) = (file.map_err(|problem| vec![problem])?, Problems::default());
     let scenario =
         Document::parse(&file, &problems).map(|document| Reader { document: &document, names }.scenario());
-    scenario.filter(|_| !problems.has_errors()).ok_or_else(|| problems.into_sorted())
+    scenario.filter(|_| !problems.has_errors()).ok_or_else(|| problems.take_sorted())
 }
 
 struct Reader<'a> {

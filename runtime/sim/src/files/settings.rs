@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use wirework_ecs::{FieldInfo, Registry, Text};
 use wirework_graph::{Environment, Event, is_name};
 
-use super::document::{Document, Key, entries};
+use super::document::{Document, Key, entries, one_or_many};
 use super::values::Values;
 use crate::game::Names;
 
 /// The version of the text formats: `game.toml`, levels, prefabs, scenarios and graphs.
 const FORMAT: i64 = 1;
 /// What an entity's table holds beside components.
-pub(super) const ENTITY_KEYS: [&str; 4] = ["prefab", "parent", "groups", "graphs"];
+pub(super) const ENTITY_KEYS: [&str; 6] = ["prefab", "parent", "groups", "graphs", "children", "without"];
 
 pub(super) struct Settings<'a>(pub &'a Document<'a>);
 
@@ -23,7 +23,7 @@ impl Settings<'_> {
         document.only_keys(
             &document.root,
             "a game",
-            &["format", "name", "start", "graphs", "variables", "events", "components"],
+            &["format", "name", "start", "levels", "graphs", "variables", "events", "components"],
         );
         let Some(node) = document.root.get("format") else {
             return document.error(
@@ -69,6 +69,12 @@ impl Settings<'_> {
             return self.0.error(0..0, "the game does not say which level it starts in", help);
         };
         self.0.level(node, names)
+    }
+
+    /// The levels that are put in an order.
+    pub(super) fn listed_levels(&self, names: &Names) -> Vec<Text> {
+        let listed = self.0.root.get("levels").map(one_or_many).unwrap_or_default();
+        listed.iter().filter_map(|node| self.0.level(node, names)).collect()
     }
 
     /// Adds the game's own components. `types` knows the kinds of asset.

@@ -1,0 +1,177 @@
+//! New entities.
+
+use std::collections::{HashMap, HashSet};
+
+use wirework_ecs::{Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World};
+use wirework_graph::{choose, from_angles};
+use wirework_sim::{Blueprint, Body, Camera, Copied, Label, Motion, Part, Shape, ShapeKind};
+
+use super::writer::{UNKNOWN, Writer, table_of};
+use super::{Scene, entity_at, index_of};
+use crate::staged::stem;
+use crate::toml_text::{join, quoted};
+use crate::{Edit, Refusal, short_name};
+
+/// Something that can be added to a level or a prefab.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NewEntity {
+    /// A solid that stands still.
+    Shape(ShapeKind),
+    /// Only a place, to hang other entities or graphs on.
+    Empty,
+    /// A camera that looks at the point given.
+    Camera,
+    /// Text on the screen.
+    Label,
+    /// An unseen box that reports what enters it.
+    Trigger,
+    /// A copy of the prefab in this file.
+    Prefab(String),
+}
+
+/// Hands out names that no entity of a scene has.
+pub(super) struct Namer<'a> {
+    scene: &'a Scene,
+    /// Those handed out, and those that a prefab's root has for children from another prefab.
+    taken: HashSet<String>,
+    next: HashMap<String, u32>,
+}
+
+impl<'a> Namer<'a> {
+    pub(super) fn new(scene: &'a Scene) -> Namer<'a> {
+        let parts =
+            scene.blueprint.parts.iter().filter(|part| part.copied.is_some_and(|copied| copied.root == 0));
+        let taken =
+            parts.filter(|_| scene.is_prefab()).filter_map(|part| Some(part.keys.get(1)?.to_string()));
+        Namer { scene, taken: taken.collect(), next: HashMap::new() }
+    }
+
+    /// `wish`, or else `wish_2`, `wish_3` and so on.
+    pub(super) fn name(&mut self, wish: &str) -> String {
+        let mut name = wish.to_owned();
+        while self.scene.find(&name).is_some() || !self.taken.insert(name.clone()) {
+            let number =
+                self.next.entry(stem(wish).to_owned()).and_modify(|number| *number += 1).or_insert(2);
+            name = format!("{}_{number}", stem(wish));
+        }
+        name
+    }
+}
+
+impl NewEntity {
+    /// One of each kind of shape, with its name.
+    pub fn shapes() -> Vec<(String, NewEntity)> {
+        let Type::Enum(kinds) = ShapeKind::ty() else { return Vec::new() };
+        let shape = |(name, index): (&Text, u32)| {
+            Some((name.to_string(), NewEntity::Shape(ShapeKind::from_value(&Value::Enum(index))?)))
+        };
+        kinds.variants.iter().zip(0..).filter_map(shape).collect()
+    }
+}
+
+impl Scene {
+    /// Adds an entity that stands on the point `ground` of the world. In a prefab it hangs on the root, unless it
+    /// is given another parent.
+    pub fn add(&self, what: &NewEntity, ground: Vec3, parent: Option<Entity>) -> Result<Edit, Refusal> {
+        let (mut part, mut place) = (Part::default(), Transform::at(ground));
+        let mut prefab = None;
+        let solid = |part: &mut Part, shape: Shape, trigger: bool| {
+            let height = shape.extent(Vec3::ONE).y / 2.0;
+            self.give(part, shape);
+            self.give(part, Body { motion: Motion::Static, trigger, ..Body::default() });
+            height
+        };
+        let wish = match what {
+            &NewEntity::Shape(kind) => {
+                let name =
+                    NewEntity::shapes().into_iter().find(|(_, shape)| shape == what).map(|(name, _)| name);
+                let size = match kind {
+                    ShapeKind::Capsule => Vec3::new(0.8, 1.8, 0.8),
+                    ShapeKind::Ramp => Vec3::new(2.0, 1.0, 3.0),
+                    ShapeKind::Plane => Vec3::new(4.0, 0.02, 4.0),
+                    _ => Vec3::ONE,
+                };
+                place.position.y += solid(&mut part, Shape { kind, size, ..Shape::default() }, false);
+                name.unwrap_or_default()
+            }
+            NewEntity::Trigger => {
+                let shape = Shape { size: Vec3::splat(2.0), visible: false, ..Shape::default() };
+                place.position.y += solid(&mut part, shape, true);
+                "trigger".to_owned()
+            }
+            NewEntity::Empty => "empty".to_owned(),
+            NewEntity::Camera => {
+                place.position += Vec3::new(0.0, 3.0, 7.0);
+                place.rotation = from_angles(Vec3::new(-20.0, 0.0, 0.0));
+                self.give(&mut part, Camera::default());
+                "camera".to_owned()
+            }
+            NewEntity::Label => {
+                place = parent.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
+                self.give(&mut part, Label { text: "Text".into(), ..Label::default() });
+                "label".to_owned()
+            }
+            NewEntity::Prefab(file) => {
+                let (index, blueprint) = self.placeable(file)?;
+                // Only its place is written, so the copy's own numbering of the prefab's parts does not matter.
+                part = Copied { prefab: index, part: 0, root: 0, rest: 0 }.inherit(blueprint);
+                place =
+                    Transform { position: ground + Vec3::Y * self.height_of(blueprint), ..self.local(&part) };
+                prefab = Some(&self.files.draft.prefabs[index].file);
+                short_name(file).rsplit('/').next().unwrap_or_default().to_owned()
+            }
+        };
+        let name = Namer::new(self).name(&wish);
+        let parent = parent.or(self.roots.first().copied().filter(|_| self.is_prefab()));
+        let base = prefab.map(|_| part.clone());
+        let mut old = base.clone().unwrap_or_default();
+        old.components.extend(base.as_ref().map(|_| (ComponentId::TRANSFORM, vec![UNKNOWN; 3])));
+        (part.keys, part.parent) = (vec![name.as_str().into()], parent.map(index_of));
+        let outer = parent.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
+        self.put_transform(&mut part, place.relative_to(outer))?;
+        let mut files = self.files.clone();
+        files.change(&self.file, |toml, files| {
+            toml.open(&table_of(&[&name]));
+            prefab.inspect(|file| toml.set(&join(&table_of(&[&name]), &["prefab"]), &quoted(file)));
+            Writer::new(toml, files, &self.blueprint.parts).entity(&old, &part, base.as_ref());
+            Ok(())
+        })?;
+        let files = if prefab.is_some() && self.is_prefab() { files.checked(&self.files)? } else { files };
+        Ok(self.edit_named(files, "Add", vec![name]))
+    }
+
+    fn give<T: Component>(&self, part: &mut Part, component: T) {
+        let mut world = World::new(self.world.registry().clone());
+        let (entity, registry) = (world.spawn((component,)), self.world.registry());
+        let values =
+            |id| registry.fields(id).filter_map(|(field, _)| world.field(entity, field).ok()).collect();
+        part.components.extend(registry.id::<T>().map(|id| (id, values(id))));
+    }
+
+    fn placeable(&self, typed: &str) -> Result<(usize, &Blueprint), Refusal> {
+        let prefabs = &self.files.draft.prefabs;
+        let files: Vec<_> = prefabs.iter().map(|prefab| prefab.file.clone()).collect();
+        let index = choose(typed, &files).ok_or_else(|| Refusal(format!("{typed} is not a prefab.")))?;
+        let prefab = &prefabs[index];
+        match prefab.blueprint.as_deref().filter(|blueprint| !blueprint.parts.is_empty()) {
+            _ if *prefab.file == *self.file => {
+                Err(Refusal("A prefab cannot be placed in itself.".to_owned()))
+            }
+            Some(blueprint) => Ok((index, blueprint)),
+            None => Err(Refusal(format!("{typed} has an error. The console says what to mend."))),
+        }
+    }
+
+    /// How far a prefab's root is above the lowest point of its shapes.
+    fn height_of(&self, prefab: &Blueprint) -> f32 {
+        let world = prefab.to_world(self.world.registry().clone());
+        let bottoms = world.query::<(Entity, &Shape)>().filter_map(|(entity, shape)| {
+            let place = world.world_transform(entity)?;
+            let up =
+                if shape.kind == ShapeKind::Sphere { Vec3::Y } else { place.rotation.inverse() * Vec3::Y };
+            Some(place.position.y - up.abs().dot(shape.extent(place.scale)) / 2.0)
+        });
+        let root = world.world_transform(entity_at(0)).unwrap_or_default();
+        bottoms.reduce(f32::min).map_or(0.0, |bottom| root.position.y - bottom)
+    }
+}

@@ -1,0 +1,216 @@
+//! Edits of entities' fields, components and groups, and of a level's own settings.
+
+use std::collections::{BTreeSet, HashMap};
+
+use wirework_ecs::{ComponentId, Entity, Text, Transform, Type, Value, Vec3};
+use wirework_sim::{Body, Groups, Name, Part, Shape};
+
+use super::{Scene, index_of};
+use crate::toml_text::{tidied, written};
+use crate::{Edit, Place, Refusal};
+
+/// How many steps a metre is cut into when a place is worked out and not typed.
+const STEPS_IN_A_METRE: f64 = 10_000.0;
+/// A level's gravity if it gives none, in m/s².
+const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+/// The strongest gravity along an axis that a level may have, in m/s².
+const MAX_GRAVITY: f32 = 1000.0;
+
+impl Scene {
+    /// What the files give an entity's field, which is named by its place in its component.
+    pub fn field(&self, entity: Entity, component: ComponentId, field: usize) -> Option<Value> {
+        match self.part(entity).components.get(&component) {
+            Some(values) => values.get(field).cloned(),
+            None => self.values(self.part(entity), component)?.into_iter().nth(field),
+        }
+    }
+
+    /// Sets one field of several entities, each to its own value. Those without the component are passed over.
+    pub fn set_field(
+        &self,
+        component: ComponentId,
+        field: usize,
+        values: &[(Entity, Value)],
+    ) -> Result<Edit, Refusal> {
+        let entities: Vec<Entity> = values.iter().map(|(entity, _)| *entity).collect();
+        let mut values = values.iter();
+        let files = self.rewritten(&entities, |_, part, _| match values.next() {
+            Some((_, value)) => self.put(part, component, field, value),
+            None => Ok(()),
+        })?;
+        let name = &self.world.registry().info(component).fields[field].name;
+        Ok(self.edit(files, &format!("Set {} of", name.replace('_', " ")), &entities))
+    }
+
+    fn put(
+        &self,
+        part: &mut Part,
+        component: ComponentId,
+        field: usize,
+        value: &Value,
+    ) -> Result<(), Refusal> {
+        let Some(mut values) = self.values(part, component) else { return Ok(()) };
+        let info = &self.world.registry().info(component).fields[field];
+        values[field] = tidied(value, &values[field], &info.ty, info.range)?;
+        part.components.insert(component, values);
+        Ok(())
+    }
+
+    /// Where the files put an entity in the world, whatever is being previewed.
+    pub fn world_transform(&self, entity: Entity) -> Transform {
+        self.ancestors(entity)
+            .map(|above| self.local(self.part(above)))
+            .fold(self.local(self.part(entity)), Transform::then)
+    }
+
+    pub(super) fn local(&self, part: &Part) -> Transform {
+        match part.components.get(&ComponentId::TRANSFORM).map(Vec::as_slice) {
+            Some(&[Value::Vec3(position), Value::Rotation(rotation), Value::Vec3(scale)]) => {
+                Transform { position, rotation, scale }
+            }
+            _ => Transform::IDENTITY,
+        }
+    }
+
+    /// Gives a part a transform that was worked out, without the digits that only arithmetic gave it.
+    pub(super) fn put_transform(&self, part: &mut Part, new: Transform) -> Result<(), Refusal> {
+        let old = self.local(part);
+        let settled = |new: Vec3, old: Vec3| {
+            let rounded = new.map(|x| ((f64::from(x) * STEPS_IN_A_METRE).round() / STEPS_IN_A_METRE) as f32);
+            let noise = old.abs() * 4.0 * f32::EPSILON + (0.5 / STEPS_IN_A_METRE) as f32;
+            Value::Vec3(Vec3::select((new - old).abs().cmplt(noise), old, rounded))
+        };
+        let values = [
+            settled(new.position, old.position),
+            Value::Rotation(new.rotation),
+            settled(new.scale, old.scale),
+        ];
+        values
+            .iter()
+            .enumerate()
+            .try_for_each(|(field, value)| self.put(part, ComponentId::TRANSFORM, field, value))
+    }
+
+    /// Puts entities at places in the world. `verb` starts the label: `Move`, `Rotate` or `Scale`.
+    pub fn set_transforms(&self, verb: &str, in_world: &[(Entity, Transform)]) -> Result<Edit, Refusal> {
+        let entities: Vec<Entity> = in_world.iter().map(|&(entity, _)| entity).collect();
+        let wanted: HashMap<Entity, Transform> = in_world.iter().copied().collect();
+        let files = self.rewritten(&entities, |entity, part, _| {
+            let mut outer = Transform::IDENTITY;
+            for above in self.ancestors(entity) {
+                if let Some(&moved) = wanted.get(&above) {
+                    outer = outer.then(moved);
+                    break;
+                }
+                outer = outer.then(self.local(&self.blueprint.parts[index_of(above)]));
+            }
+            self.put_transform(part, wanted[&entity].relative_to(outer))
+        })?;
+        Ok(self.edit(files, verb, &entities))
+    }
+
+    /// Whether a component is one that users add and remove. The rest are an entity's place, name and groups.
+    pub fn is_optional(&self, component: ComponentId) -> bool {
+        let registry = self.world.registry();
+        ![Some(ComponentId::TRANSFORM), registry.id::<Name>(), registry.id::<Groups>()]
+            .contains(&Some(component))
+    }
+
+    /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape`, which it needs.
+    pub fn add_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
+        let registry = self.world.registry();
+        let needed = registry.id::<Shape>().filter(|_| Some(component) == registry.id::<Body>());
+        self.change_components(entities, component, "Add", "to", |part, base| {
+            for id in needed.into_iter().chain([component]) {
+                let inherited = base.and_then(|base| base.components.get(&id).cloned());
+                part.components.entry(id).or_insert_with(|| inherited.unwrap_or_else(|| self.defaults(id)));
+            }
+        })
+    }
+
+    /// Takes a component from some entities. A `Body` goes with the `Shape` that it needs.
+    pub fn remove_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
+        let registry = self.world.registry();
+        let needing = registry.id::<Body>().filter(|_| Some(component) == registry.id::<Shape>());
+        self.change_components(entities, component, "Remove", "from", |part, _| {
+            part.components.retain(|&id, _| id != component && Some(id) != needing);
+        })
+    }
+
+    fn change_components(
+        &self,
+        entities: &[Entity],
+        component: ComponentId,
+        verb: &str,
+        preposition: &str,
+        change: impl Fn(&mut Part, Option<&Part>),
+    ) -> Result<Edit, Refusal> {
+        let name = &self.world.registry().info(component).name;
+        if !self.is_optional(component) {
+            return Err(Refusal(format!("Every entity has a {name}.")));
+        }
+        let files = self.rewritten(entities, |_, part, base| {
+            change(part, base);
+            Ok(())
+        })?;
+        // The copies of a prefab have overrides of their own, which may not fit any more.
+        let files = if self.is_prefab() { files.checked(&self.files)? } else { files };
+        Ok(self.edit(files, &format!("{verb} {name} {preposition}"), entities))
+    }
+
+    /// The groups that an entity is in.
+    pub fn groups(&self, entity: Entity) -> Vec<Text> {
+        self.world.get::<Groups>(entity).map(|groups| groups.names.iter().collect()).unwrap_or_default()
+    }
+
+    /// Every group that an entity of any level or prefab is in.
+    pub fn all_groups(&self) -> BTreeSet<Text> {
+        let id = self.world.registry().id::<Groups>();
+        let parts = self.draft().blueprints().flat_map(|file| &file.blueprint).flat_map(|file| &file.parts);
+        let lists = parts.filter_map(|part| match part.components.get(&id?)?.first()? {
+            Value::List(names) => Some(names.iter()),
+            _ => None,
+        });
+        lists
+            .flatten()
+            .filter_map(|name| if let Value::Text(name) = name { Some(name.clone()) } else { None })
+            .collect()
+    }
+
+    /// Puts entities in a group, or takes them out of it.
+    pub fn set_in_group(&self, entities: &[Entity], group: &str, is_in: bool) -> Result<Edit, Refusal> {
+        let group = if is_in { group.trim() } else { group };
+        let id = self.world.registry().id::<Groups>().filter(|_| !is_in || !group.is_empty());
+        let id = id.ok_or_else(|| Refusal("Give the group a name.".to_owned()))?;
+        let files = self.rewritten(entities, |entity, part, _| {
+            let mut groups = self.groups(entity);
+            match groups.iter().any(|name| **name == *group) {
+                false if is_in => groups.push(group.into()),
+                true if !is_in => groups.retain(|name| **name != *group),
+                _ => return Ok(()),
+            }
+            let names: Vec<Value> = groups.into_iter().map(Value::Text).collect();
+            part.components.insert(id, vec![Value::List(names.into())]);
+            Ok(())
+        })?;
+        Ok(self.edit(files, "Change groups of", entities))
+    }
+
+    /// Sets a level's gravity, in m/s², or with `None` makes it the Earth's.
+    pub fn set_gravity(&self, gravity: Option<Vec3>) -> Result<Edit, Refusal> {
+        if self.is_prefab() {
+            return Err(Refusal("Only a level has gravity.".to_owned()));
+        }
+        let [new, old] = [gravity.unwrap_or(GRAVITY), self.blueprint.gravity].map(Value::Vec3);
+        let new = tidied(&new, &old, &Type::Vec3, Some((-MAX_GRAVITY, MAX_GRAVITY)))?;
+        let mut files = self.files.clone();
+        files.change(&self.file, |toml, _| {
+            match new == Value::Vec3(GRAVITY) {
+                true => toml.remove(&["gravity"]),
+                false => toml.set(&["gravity"], &written(&new, &Type::Vec3, &|_| String::new())),
+            }
+            Ok(())
+        })?;
+        Ok(files.into_edit("Set gravity", Place::Entities(self.file.clone(), Vec::new())))
+    }
+}

@@ -1,0 +1,121 @@
+//! A game's files at one moment, on which an edit is worked out, in stages if need be.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use wirework_ecs::Registry;
+use wirework_sim::{Blueprint, Draft, Engine, Game, Loaded, Part, Source};
+
+use crate::toml_text::TomlText;
+use crate::{Edit, FileKind, Place, Project, Refusal};
+
+#[derive(Clone)]
+pub(crate) struct Staged {
+    engine: Arc<Engine>,
+    /// What the files said when they were last read.
+    pub draft: Arc<Draft>,
+    texts: BTreeMap<String, Arc<str>>,
+    /// The errors in the settings, levels and prefabs then.
+    errors: Vec<String>,
+    /// The files that have been written or deleted since the project was looked at.
+    changed: Vec<String>,
+}
+
+fn errors_of(loaded: &Loaded) -> Vec<String> {
+    let errors = loaded.problems.iter().filter(|problem| problem.is_error());
+    let kinds = [FileKind::Settings, FileKind::Level, FileKind::Prefab];
+    let in_toml = errors.filter(|error| kinds.contains(&FileKind::of(&error.path.to_string_lossy())));
+    in_toml.map(|error| format!("{}; {}", error.message, error.help)).collect()
+}
+
+impl Staged {
+    pub(crate) fn of(project: &Project) -> Staged {
+        let texts = project.names().filter_map(|name| Some((name.to_owned(), project.text(name)?.clone())));
+        Staged {
+            engine: project.engine().clone(),
+            draft: project.loaded().draft.clone(),
+            texts: texts.collect(),
+            errors: errors_of(project.loaded()),
+            changed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn registry(&self) -> &Arc<Registry> {
+        self.draft.names.environment().registry()
+    }
+
+    pub(crate) fn blueprint(&self, file: &str) -> Option<&Arc<Blueprint>> {
+        self.draft.blueprints().find(|found| *found.file == *file)?.blueprint.as_ref()
+    }
+
+    /// A part as its prefab gives it.
+    pub(crate) fn inherited(&self, part: &Part) -> Option<Part> {
+        let copied = part.copied?;
+        Some(copied.inherit(self.draft.prefabs[copied.prefab].blueprint.as_ref()?))
+    }
+
+    /// A file that is ready to be edited.
+    pub(crate) fn toml(&self, file: &str) -> Result<TomlText<'_>, Refusal> {
+        let is_toml = |text: &str| self.blueprint(file).is_some() || toml_edit::Document::parse(text).is_ok();
+        let text = self.texts.get(file).filter(|text| is_toml(text)).ok_or_else(|| {
+            Refusal(format!("{file} cannot be read, so it is left as it is. The console says what to mend."))
+        })?;
+        Ok(TomlText::new(text))
+    }
+
+    /// Changes one TOML file. The draft stays as it was until [`Staged::reload`].
+    pub(crate) fn change(
+        &mut self,
+        file: &str,
+        change: impl FnOnce(&mut TomlText<'_>, &Staged) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let mut toml = self.toml(file)?;
+        change(&mut toml, self)?;
+        let text = toml.to_string();
+        self.write(file, Some(text));
+        Ok(())
+    }
+
+    pub(crate) fn write(&mut self, file: &str, text: Option<String>) {
+        if self.texts.get(file).map(|old| &**old) == text.as_deref() {
+            return;
+        }
+        match text {
+            Some(text) => self.texts.insert(file.to_owned(), text.into()),
+            None => self.texts.remove(file),
+        };
+        if !self.changed.iter().any(|name| name == file) {
+            self.changed.push(file.to_owned());
+        }
+    }
+
+    pub(crate) fn reload(&mut self) {
+        let files = self.texts.iter().map(|(name, text)| (name.clone(), Ok(text.clone())));
+        let loaded = Game::load(self.engine.clone(), &Source::already_read(files));
+        (self.errors, self.draft) = (errors_of(&loaded), loaded.draft);
+    }
+
+    /// Refuses changes that put an error in the settings, a level or a prefab which `before` did not have.
+    pub(crate) fn checked(mut self, before: &Staged) -> Result<Staged, Refusal> {
+        self.reload();
+        match self.errors.iter().find(|error| !before.errors.contains(error)) {
+            Some(error) if self.errors.len() > before.errors.len() => {
+                Err(Refusal(format!("That would leave the game with an error: {error}.")))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    pub(crate) fn into_edit(self, label: impl Into<String>, place: Place) -> Edit {
+        let files =
+            self.changed.iter().map(|file| (file.clone(), self.texts.get(file).map(|text| text.to_string())));
+        Edit { label: label.into(), place, files: files.collect(), joins: false }
+    }
+}
+
+/// A name without the number that makes it unique: `box` for `box_2`.
+pub(crate) fn stem(name: &str) -> &str {
+    name.rsplit_once('_')
+        .filter(|(stem, end)| !stem.is_empty() && end.parse::<u32>().is_ok())
+        .map_or(name, |(stem, _)| stem)
+}

@@ -1,0 +1,118 @@
+//! Values as a person would write them.
+
+use toml_writer::{ToTomlValue, TomlStringBuilder};
+use wirework_ecs::{Color, Entity, Quat, Type, Value, Vec2, Vec3};
+use wirework_graph::{from_angles, to_angles};
+
+use crate::Refusal;
+
+pub(crate) fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
+fn number(value: f32) -> String {
+    // Adding zero takes the sign off a negative zero. TOML's whole numbers end at 64 bits.
+    if value.abs() < 1e15 { (value + 0.0).to_string() } else { format!("{value:e}") }
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+}
+
+/// A rotation's degrees about X, Y and Z as a file has them: to a thousandth, and with as few turns as will do.
+pub fn angles_of(rotation: Quat) -> Vec3 {
+    let tidy = |angles: Vec3| {
+        angles.map(|angle| match ((angle + 180.0).rem_euclid(360.0) * 1000.0).round() as i32 - 180_000 {
+            -180_000 => 180.0,
+            thousandths => thousandths as f32 / 1000.0,
+        })
+    };
+    let angles = to_angles(rotation);
+    let (upright, over) =
+        (tidy(angles), tidy(Vec3::new(180.0 - angles.x, angles.y + 180.0, angles.z + 180.0)));
+    // Straight up or down, yaw and roll turn about one axis, and only their sum is known.
+    let locked = tidy(Vec3::new(90f32.copysign(angles.x), angles.y - angles.z * angles.x.signum(), 0.0));
+    match upright {
+        _ if angles.x.abs() > 89.9
+            && same(&Value::Rotation(from_angles(locked)), &Value::Rotation(rotation)) =>
+        {
+            locked
+        }
+        _ if over.z == 0.0 && upright.z != 0.0 => over,
+        _ => upright,
+    }
+}
+
+/// The TOML for a value.
+pub(crate) fn written(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> String) -> String {
+    match (value, ty) {
+        (Value::Bool(value), _) => value.to_string(),
+        (Value::Int(value), _) => value.to_string(),
+        (Value::Float(value), _) => number(*value),
+        (Value::Vec2(value), _) => list(value.to_array().map(number)),
+        (Value::Vec3(value), _) => list(value.to_array().map(number)),
+        (Value::Rotation(value), _) => list(angles_of(*value).to_array().map(number)),
+        (Value::Color(value), _) => quoted(&value.to_hex()),
+        (Value::Text(value), _) => quoted(value),
+        (Value::Entity(Entity::NONE), _) => quoted(""),
+        (Value::Entity(entity), _) => quoted(&name_of(*entity)),
+        (Value::Enum(index), Type::Enum(choices)) => quoted(&choices.variants[*index as usize]),
+        (Value::Enum(index), _) => index.to_string(),
+        (Value::List(items), Type::List(item)) => {
+            list(items.iter().map(|value| written(value, item, name_of)))
+        }
+        (Value::List(items) | Value::Record(items), _) => {
+            list(items.iter().map(|value| written(value, ty, name_of)))
+        }
+    }
+}
+
+/// Whether a file could not tell two values apart.
+pub(crate) fn same(a: &Value, b: &Value) -> bool {
+    /// What a thousandth of a degree changes a quaternion's parts by, and a little less.
+    const TURN: f32 = 8e-6;
+    match (a, b) {
+        (Value::Rotation(a), Value::Rotation(b)) => a.abs_diff_eq(*b, TURN) || a.abs_diff_eq(-*b, TURN),
+        (Value::Color(a), Value::Color(b)) => a.to_hex() == b.to_hex(),
+        _ => a == b,
+    }
+}
+
+/// A value that takes the place of `old`: in range, and with the noise of arithmetic rounded from what differs.
+pub(crate) fn tidied(
+    value: &Value,
+    old: &Value,
+    ty: &Type,
+    range: Option<(f32, f32)>,
+) -> Result<Value, Refusal> {
+    if !ty.admits(value) {
+        return Err(Refusal(format!("That value is not of the type {ty}.")));
+    }
+    let (least, most) = range.unwrap_or((f32::MIN, f32::MAX));
+    let tidy = |new: f32, old: f32| match new {
+        _ if !new.is_finite() => Err(Refusal("That is not a finite number.".to_owned())),
+        _ if new == old => Ok(old),
+        _ => Ok(format!("{new:.5e}").parse().unwrap_or(new).clamp(least, most)),
+    };
+    let old = if ty.admits(old) { old } else { &ty.default_value() };
+    Ok(match (value, old, ty) {
+        (&Value::Int(new), ..) => Value::Int(new.clamp(least as i32, most as i32)),
+        (&Value::Float(new), &Value::Float(old), _) => Value::Float(tidy(new, old)?),
+        (Value::Vec2(new), Value::Vec2(old), _) => {
+            Value::Vec2(Vec2::new(tidy(new.x, old.x)?, tidy(new.y, old.y)?))
+        }
+        (Value::Vec3(new), Value::Vec3(old), _) => {
+            Value::Vec3(Vec3::new(tidy(new.x, old.x)?, tidy(new.y, old.y)?, tidy(new.z, old.z)?))
+        }
+        (Value::Rotation(new), ..) => {
+            tidy(new.length_recip() + new.length(), 2.0)?;
+            if same(value, old) { old.clone() } else { Value::Rotation(new.normalize()) }
+        }
+        (Value::Color(new), ..) => Value::Color(Color::from_hex(&new.to_hex()).unwrap_or(*new)),
+        (Value::List(items), _, Type::List(item)) => {
+            let items = items.iter().map(|value| tidied(value, value, item, range));
+            Value::List(items.collect::<Result<Vec<_>, _>>()?.into())
+        }
+        _ => value.clone(),
+    })
+}

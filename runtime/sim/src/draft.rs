@@ -1,0 +1,73 @@
+//! As much of a game as can be read while it has errors, which is what an editor shows.
+
+use std::sync::Arc;
+
+use wirework_ecs::{Text, Type, Value};
+
+use crate::features::spawning::{Attachment, Blueprint};
+use crate::files::level_name;
+use crate::game::Names;
+
+/// A game's files as they were understood. It comes from the same reading as the [`Game`](crate::Game).
+pub struct Draft {
+    /// What its graphs can see. Without a readable `game.toml`, that is only what every game has.
+    pub names: Names,
+    /// The name in `game.toml`.
+    pub name: Option<Text>,
+    /// The name of the level that it starts in.
+    pub start: Option<Text>,
+    /// The graphs that `game.toml` attaches to the game itself.
+    pub own_graphs: Vec<Attachment>,
+    /// Those that `game.toml` lists, and then the rest by name.
+    pub levels: Vec<BlueprintFile>,
+    /// By name.
+    pub prefabs: Vec<BlueprintFile>,
+    /// By name.
+    pub graphs: Vec<GraphFile>,
+}
+
+/// A level or a prefab.
+pub struct BlueprintFile {
+    /// Its file.
+    pub file: Text,
+    /// What it holds, unless it is not TOML.
+    pub blueprint: Option<Arc<Blueprint>>,
+}
+
+/// What is needed of a graph to attach it.
+pub struct GraphFile {
+    /// Its file.
+    pub file: Text,
+    /// The `##` lines that open it.
+    pub description: Text,
+    /// Those that have a type, in file order.
+    pub parameters: Vec<Parameter>,
+}
+
+/// A `param` of a graph.
+pub struct Parameter {
+    /// Its place among the graph's variables, by which an [`Attachment`] gives it a value.
+    pub index: usize,
+    /// Its name.
+    pub name: Text,
+    /// The `##` lines above it.
+    pub description: Text,
+    /// Its type.
+    pub ty: Type,
+    /// What it is when it is given no value, unless the graph works that out as it starts.
+    pub default: Option<Value>,
+}
+
+impl Draft {
+    /// The levels, and then the prefabs.
+    pub fn blueprints(&self) -> impl Iterator<Item = &BlueprintFile> {
+        self.levels.iter().chain(&self.prefabs)
+    }
+}
+
+impl BlueprintFile {
+    /// What a level is called: `main` for `levels/main.toml`.
+    pub fn level_name(&self) -> &str {
+        level_name(&self.file)
+    }
+}
