@@ -74,7 +74,10 @@ impl Editor {
         let preferences = setup.config_folder.as_deref().map(Preferences::read).unwrap_or_default();
         let mut context = Context::create();
         context.set_ini_filename(None);
-        context.load_ini_settings(&preferences.layout);
+        // imgui takes a length of zero to mean that it must look for the end itself.
+        if !preferences.layout.is_empty() {
+            context.load_ini_settings(&preferences.layout);
+        }
         configure(context.io_mut());
         keyboard::reset();
         let mut editor = Editor {
