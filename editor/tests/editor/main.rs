@@ -1,0 +1,3 @@
+//! The editor, worked with mouse and keys but with no window.
+
+mod files;
