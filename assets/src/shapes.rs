@@ -1,6 +1,6 @@
 //! The basic shapes, centred on the origin.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
 
 use glam::{Vec2, Vec3};
 
@@ -12,6 +12,8 @@ const BOX_BEVEL: f32 = 0.035;
 const SEGMENTS: u32 = 32;
 /// Bands from a pole to the equator, as fine as the segments.
 const CAP_BANDS: u32 = SEGMENTS / 4;
+/// The texture coordinates of a whole face, anticlockwise.
+const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
 
 impl Mesh {
     /// A cube with sides of 1 m. Scale it into any box: its bevel keeps its width.
@@ -20,17 +22,82 @@ impl Mesh {
         let sides =
             [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|normal| (normal, Vec3::Y.cross(normal)));
         for (normal, tangent) in sides.into_iter().chain([(Vec3::Y, Vec3::X), (Vec3::NEG_Y, Vec3::X)]) {
-            let first = mesh.vertices.len() as u32;
-            mesh.indices.extend([0, 2, 1, 1, 2, 3].map(|corner| first + corner));
-            mesh.vertices.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|uv| Vertex {
-                position: normal * 0.5 + tangent * (uv.x - 0.5) + tangent.cross(normal) * (uv.y - 0.5),
-                normal,
-                tangent,
-                uv,
-                uv_size: Vec2::ONE,
+            mesh.add_face(normal * 0.5, normal, tangent, Vec2::ONE, &SQUARE);
+        }
+        mesh
+    }
+
+    /// Half of that cube, whose top rises from nothing at +Z to its full height at -Z.
+    pub fn ramp() -> Self {
+        let mut mesh = Self { bevel: BOX_BEVEL, ..Self::default() };
+        let slope = Vec3::new(0.0, 1.0, 1.0).normalize();
+        mesh.add_face(Vec3::ZERO, slope, Vec3::X, Vec2::new(1.0, SQRT_2), &SQUARE);
+        for (normal, tangent, corners) in [
+            (Vec3::NEG_Y, Vec3::X, &SQUARE[..]),
+            (Vec3::NEG_Z, Vec3::NEG_X, &SQUARE),
+            (Vec3::X, Vec3::NEG_Z, &[Vec2::Y, Vec2::ONE, Vec2::X]),
+            (Vec3::NEG_X, Vec3::Z, &[Vec2::ZERO, Vec2::Y, Vec2::ONE]),
+        ] {
+            mesh.add_face(normal * 0.5, normal, tangent, Vec2::ONE, corners);
+        }
+        mesh
+    }
+
+    /// An upright cylinder, 1 m wide and 1 m tall.
+    pub fn cylinder() -> Self {
+        let mut mesh = Self::tube(0.5, 1);
+        mesh.add_disc(Vec3::Y);
+        mesh.add_disc(Vec3::NEG_Y);
+        mesh
+    }
+
+    /// A cone with its tip upwards, 1 m wide and 1 m tall.
+    pub fn cone() -> Self {
+        let mut mesh = Self::tube(0.0, CAP_BANDS);
+        mesh.add_disc(Vec3::NEG_Y);
+        mesh
+    }
+
+    /// The curved side of a shape 1 m tall, which widens from `top_radius` to half a metre.
+    fn tube(top_radius: f32, bands: u32) -> Self {
+        let flare = 0.5 - top_radius;
+        let uv_size = Vec2::new(PI, flare.hypot(1.0));
+        let mut mesh = Self { indices: join_rings(bands + 1, [top_radius == 0.0, false]), ..Self::default() };
+        for down in (0..=bands).map(|band| band as f32 / bands as f32) {
+            mesh.vertices.extend((0..=SEGMENTS).map(|segment| {
+                let (sin, cos) = around(segment);
+                Vertex {
+                    position: (Vec3::new(sin, 0.0, cos) * (top_radius + flare * down)).with_y(0.5 - down),
+                    normal: Vec3::new(sin, flare, cos).normalize(),
+                    tangent: Vec3::new(cos, 0.0, -sin),
+                    uv: Vec2::new(segment as f32 / SEGMENTS as f32, down),
+                    uv_size,
+                }
             }));
         }
         mesh
+    }
+
+    /// Closes the top or the bottom of a tube.
+    fn add_disc(&mut self, normal: Vec3) {
+        let rim = (0..SEGMENTS).map(around).map(|(sin, cos)| Vec2::new(sin, cos * normal.y) / 2.0 + 0.5);
+        let mut rim: Vec<_> = rim.collect();
+        if normal.y < 0.0 {
+            rim.reverse();
+        }
+        self.add_face(normal * 0.5, normal, Vec3::X, Vec2::ONE, &rim);
+    }
+
+    /// Adds a convex polygon, given by its texture coordinates, of a rectangle of `uv_size` about `centre`.
+    fn add_face(&mut self, centre: Vec3, normal: Vec3, tangent: Vec3, uv_size: Vec2, corners: &[Vec2]) {
+        let first = self.vertices.len() as u32;
+        self.indices
+            .extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
+        self.vertices.extend(corners.iter().map(|&uv| {
+            let along = (uv - 0.5) * uv_size;
+            let position = centre + tangent * along.x + tangent.cross(normal) * along.y;
+            Vertex { position, normal, tangent, uv, uv_size }
+        }));
     }
 
     /// A sphere of radius 1 m.
@@ -51,8 +118,7 @@ impl Mesh {
             let from_pole = FRAC_PI_2 * band as f32 / CAP_BANDS as f32;
             let (out, up) = from_pole.sin_cos();
             mesh.vertices.extend((0..=SEGMENTS).map(|segment| {
-                // The seam's two sides get the very same position, so that no crack can open.
-                let (sin, cos) = (TAU * (segment % SEGMENTS) as f32 / SEGMENTS as f32).sin_cos();
+                let (sin, cos) = around(segment);
                 let normal = Vec3::new(out * sin, up, out * cos);
                 Vertex {
                     position: normal * radius + Vec3::Y * (barrel / 2.0 - drop),
@@ -63,22 +129,27 @@ impl Mesh {
                 }
             }));
         }
-        mesh.indices = join_rings(mesh.vertices.len() as u32 / (SEGMENTS + 1));
+        mesh.indices = join_rings(mesh.vertices.len() as u32 / (SEGMENTS + 1), [true; 2]);
         mesh
     }
 }
 
-/// Triangles between each ring of vertices and the next, where the first and last rings are poles.
-fn join_rings(rings: u32) -> Vec<u32> {
+/// The sine and cosine of a segment's angle. The seam's two sides get the very same, so that no crack can open.
+fn around(segment: u32) -> (f32, f32) {
+    (TAU * (segment % SEGMENTS) as f32 / SEGMENTS as f32).sin_cos()
+}
+
+/// Triangles between each ring of vertices and the next. `poles` says whether the first and last rings are points.
+fn join_rings(rings: u32, poles: [bool; 2]) -> Vec<u32> {
     let mut indices = Vec::new();
     for ring in 0..rings - 1 {
         for segment in 0..SEGMENTS {
             let upper = ring * (SEGMENTS + 1) + segment;
             let lower = upper + SEGMENTS + 1;
-            if ring > 0 {
+            if ring > 0 || !poles[0] {
                 indices.extend([upper, lower, upper + 1]);
             }
-            if ring < rings - 2 {
+            if ring < rings - 2 || !poles[1] {
                 indices.extend([upper + 1, lower, lower + 1]);
             }
         }
@@ -97,9 +168,14 @@ mod tests {
     #[test]
     fn shapes_face_outwards_and_enclose_their_volume() {
         let ball = 4.0 / 3.0 * PI;
-        for (mesh, volume) in
-            [(Mesh::cube(), 1.0), (Mesh::sphere(), ball), (Mesh::capsule(1.0, 5.0), ball + 3.0 * PI)]
-        {
+        for (mesh, volume) in [
+            (Mesh::cube(), 1.0),
+            (Mesh::sphere(), ball),
+            (Mesh::capsule(1.0, 5.0), ball + 3.0 * PI),
+            (Mesh::cylinder(), PI / 4.0),
+            (Mesh::cone(), PI / 12.0),
+            (Mesh::ramp(), 0.5),
+        ] {
             mesh.check().unwrap();
             let mut enclosed = 0.0;
             for [a, b, c] in triangles(&mesh) {
@@ -113,7 +189,7 @@ mod tests {
 
     #[test]
     fn texture_coordinates_grow_along_the_tangent_frame() {
-        for mesh in [Mesh::cube(), Mesh::capsule(0.5, 3.0)] {
+        for mesh in [Mesh::cube(), Mesh::capsule(0.5, 3.0), Mesh::cylinder(), Mesh::cone(), Mesh::ramp()] {
             for [a, b, _] in triangles(&mesh) {
                 let along = (b.uv - a.uv) * a.uv_size;
                 let expected = a.tangent * along.x + a.tangent.cross(a.normal) * along.y;

@@ -108,7 +108,7 @@ pub(crate) struct Body {
     pub steered: bool,
     /// Zero unless the body is dynamic.
     pub inverse_mass: f32,
-    /// About the shape's axes. Zero unless the body is dynamic and may turn.
+    /// About the shape's principal axes. Zero unless the body is dynamic and may turn.
     pub inverse_inertia: Vec3,
     pub friction: f32,
     pub bounce: f32,
@@ -223,7 +223,7 @@ impl Body {
 
     #[inline]
     pub(crate) fn world_inverse_inertia(&self) -> Mat3 {
-        let (axes, i) = (Mat3::from_quat(self.place.rotation), self.inverse_inertia);
+        let (axes, i) = (self.shape.principal_axes(self.place.rotation), self.inverse_inertia);
         Mat3::from_cols(axes.x_axis * i.x, axes.y_axis * i.y, axes.z_axis * i.z) * axes.transpose()
     }
 

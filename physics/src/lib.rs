@@ -1,7 +1,7 @@
-//! Wirework's rigid-body solver: boxes, spheres and capsules that fall, collide, stack and sleep, with
-//! triggers, contact events and ray casts. It is deterministic: the same calls give the same bits in any
-//! build, at any SIMD width, and after a snapshot is restored. Units are metres, kilograms, seconds and
-//! radians.
+//! Wirework's rigid-body solver: boxes, spheres, capsules, cylinders, cones and ramps that fall, collide,
+//! stack and sleep, with triggers, contact events and ray casts. It is deterministic: the same calls give the
+//! same bits in any build, at any SIMD width, and after a snapshot is restored. Units are metres, kilograms,
+//! seconds and radians.
 //!
 //! ```
 //! use glam::Vec3;
@@ -29,6 +29,7 @@ mod islands;
 mod lanes;
 mod manifold;
 mod narrow_phase;
+mod outline;
 mod pose;
 mod ray;
 mod shape;

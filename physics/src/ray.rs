@@ -2,8 +2,11 @@
 
 use glam::Vec3;
 use parry3d::query::Ray;
+use parry3d::query::details::local_ray_intersection_with_support_map_with_params as search_along;
+use parry3d::query::gjk::VoronoiSimplex;
 
-use crate::{BodyId, World};
+use crate::outline::Convex;
+use crate::{BodyId, Pose, Shape, World};
 
 /// Where a ray first meets a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +21,30 @@ pub struct RayHit {
     pub normal: Vec3,
     /// From the origin, in metres.
     pub distance: f32,
+}
+
+impl Shape {
+    /// How far along the unit `direction` a ray first meets the shape at `pose`, and the normal there. A ray that
+    /// starts inside meets it at once, with a normal that points back along it.
+    #[inline]
+    pub fn cast_ray(&self, pose: Pose, origin: Vec3, direction: Vec3) -> Option<(f32, Vec3)> {
+        let back = pose.rotation.conjugate();
+        let ray = Ray::new(back * (origin - pose.position), back * direction);
+        let (distance, normal) =
+            match self.with_parry(|it| it.cast_local_ray_and_get_normal(&ray, f32::MAX, true)) {
+                Some(hit) => hit.map(|hit| (hit.time_of_impact, hit.normal)),
+                None => self.search_along(ray),
+            }?;
+        Some((distance, if distance > 0.0 { pose.rotation * normal } else { -direction }))
+    }
+
+    fn search_along(&self, ray: Ray) -> Option<(f32, Vec3)> {
+        // The search is more exact from close by.
+        let lead = (-ray.origin.dot(ray.dir) - 1.5 * self.outer_radius()).max(0.0);
+        let near = Ray::new(ray.point_at(lead), ray.dir);
+        let hit = search_along(&Convex(*self), &mut VoronoiSimplex::new(), &near, f32::MAX, true)?;
+        Some((lead + hit.time_of_impact, self.normal_at(near.point_at(hit.time_of_impact))))
+    }
 }
 
 impl World {
@@ -49,18 +76,14 @@ impl World {
         let (mut reach, mut nearest) = (limit.min(f32::MAX), None);
         self.broad_phase.cast_ray(self.lanes, origin, direction, reach, |slot| {
             let body = &self.bodies[slot];
-            let (back, offset) = (body.place.rotation.conjugate(), origin - body.place.position);
             if body.trigger || !filter(body.user) {
                 return reach;
             }
-            let ray = Ray::new(back * offset, back * direction);
-            let hit =
-                body.shape.with_parry(|shape| shape.cast_local_ray_and_get_normal(&ray, f32::MAX, true));
             // A tie goes to the lower slot, whichever the tree offers first.
-            if let Some(hit) = hit
-                && (hit.time_of_impact, slot) < (reach, nearest.map_or(u32::MAX, |(slot, _)| slot))
+            if let Some((distance, normal)) = body.shape.cast_ray(body.pose(), origin, direction)
+                && (distance, slot) < (reach, nearest.map_or(u32::MAX, |(slot, _)| slot))
             {
-                (reach, nearest) = (hit.time_of_impact, Some((slot, hit.normal)));
+                (reach, nearest) = (distance, Some((slot, normal)));
             }
             reach
         });
@@ -70,7 +93,7 @@ impl World {
             body: self.bodies.id(slot),
             user: body.user,
             point: origin + direction * reach,
-            normal: if reach > 0.0 { body.place.rotation * normal } else { -direction },
+            normal,
             distance: reach,
         })
     }

@@ -6,15 +6,13 @@
 use glam::{Mat3, Vec3};
 
 use super::patch::{Patch, Point};
+use super::{GRAZE, ON_LINE};
 use crate::Pose;
 
 /// A later axis must be better by this many metres, so that rounding never picks between flush faces.
 const PREFERENCE: f32 = 5e-4;
 /// Edges whose cross product has a smaller squared length are parallel, and a face's axis covers them.
 const PARALLEL: f32 = 1e-4;
-/// Boxes that face each other over a strip narrower than this many metres slide past each other. Otherwise a
-/// crate would trip on the seam between two flush floor tiles.
-const GRAZE: f32 = 1.5e-3;
 
 /// Finds the gap and the normal, and, if the gap is under `near`, the points less than `margin` apart.
 pub(super) fn collide(a: Vec3, b: Vec3, relative: Pose, near: f32, margin: f32, patch: &mut Patch) {
@@ -140,9 +138,6 @@ impl Polygon {
     /// Writes the part that is not `outside` a line to `kept`.
     #[inline]
     fn clip(&self, outside: impl Fn(Vec3) -> f32, kept: &mut Self) {
-        /// A corner this many metres over the line is on it. Cutting there would split the edges of flush
-        /// boxes at places that rounding picks.
-        const ON_LINE: f32 = 1e-3;
         kept.count = 0;
         let corners = &self.corners[..self.count];
         let Some(&(mut from)) = corners.last() else { return };

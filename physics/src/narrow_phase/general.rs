@@ -1,15 +1,14 @@
-//! Contacts between any two shapes, from parry.
+//! Contacts among boxes, spheres and capsules, and sweeps of any two shapes, from parry.
 
 use glam::Vec3;
+use parry3d::query::details::cast_shapes_support_map_support_map;
 use parry3d::query::{
     ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher, ShapeCastOptions,
 };
 
 use super::patch::{Patch, Point};
+use crate::outline::Convex;
 use crate::{Pose, Shape};
-
-/// Points closer together than this many metres are one point.
-const SAME_POINT: f32 = 1e-3;
 
 /// parry's output buffer. It is emptied before each use, so it carries no state.
 pub(super) type Buffer = ContactManifold<(), ()>;
@@ -31,18 +30,12 @@ pub(super) fn collide(
             DefaultQueryDispatcher.contact_manifold_convex_convex(&pose, a, b, None, None, margin, buffer)
         })
     });
-    debug_assert!(supported.is_ok(), "every shape is convex");
+    debug_assert!(matches!(supported, Some(Some(Ok(())))), "parry has these shapes");
     patch.start(buffer.local_n1, margin);
     for found in buffer.points.iter().filter(|found| found.dist < margin) {
         let position = found.local_p1 + patch.normal * (0.5 * found.dist);
         patch.gap = patch.gap.min(found.dist);
-        if patch
-            .points()
-            .iter()
-            .all(|point| point.position.distance_squared(position) > SAME_POINT * SAME_POINT)
-        {
-            patch.push(Point { position, gap: found.dist });
-        }
+        patch.push_if_new(Point { position, gap: found.dist });
     }
 }
 
@@ -52,5 +45,9 @@ pub(super) fn sweep(a: &Shape, b: &Shape, relative: Pose, travel: Vec3) -> Optio
     let pose = relative.to_parry();
     let hit =
         a.with_parry(|a| b.with_parry(|b| DefaultQueryDispatcher.cast_shapes(&pose, travel, a, b, options)));
-    Some(hit.ok()??.time_of_impact)
+    let hit = match hit.flatten() {
+        Some(hit) => hit.ok()?,
+        None => cast_shapes_support_map_support_map(&pose, travel, &Convex(*a), &Convex(*b), options),
+    };
+    Some(hit?.time_of_impact)
 }

@@ -1,6 +1,7 @@
 //! Brings a contact's manifold up to date with its bodies.
 
 mod boxes;
+mod convex;
 mod general;
 mod patch;
 
@@ -15,6 +16,12 @@ pub(crate) use patch::Patch;
 /// Surfaces closer than this many metres get contact points even at rest, so that the solver can stop them
 /// before they meet. Bodies that touched have parted once they are farther apart.
 pub(crate) const MARGIN: f32 = 0.02;
+/// Faces that meet over a strip narrower than this many metres slide past each other. Otherwise a crate would
+/// trip on the seam between two flush floor tiles.
+const GRAZE: f32 = 1.5e-3;
+/// A corner this many metres over the edge of a face is on it. Cutting there would split the edges of flush
+/// boxes at places that rounding picks.
+const ON_LINE: f32 = 1e-3;
 /// Two boxes keep their manifold until one has moved this share of the smaller's radius against the other.
 const RECYCLE_SHARE: f32 = 0.005;
 /// The most that this comes to, in metres. It is well under `MARGIN`, so no point that matters is missed.
@@ -118,6 +125,10 @@ impl NarrowPhase {
         match (a, b) {
             (&Shape::Box { half_extents: a }, &Shape::Box { half_extents: b }) => {
                 boxes::collide(a, b, relative, near, margin, &mut self.patch);
+            }
+            (Shape::Cylinder { .. } | Shape::Cone { .. } | Shape::Ramp { .. }, _)
+            | (_, Shape::Cylinder { .. } | Shape::Cone { .. } | Shape::Ramp { .. }) => {
+                convex::collide(a, b, relative, margin, &mut self.patch);
             }
             _ => general::collide(a, b, relative, margin, &mut self.buffer, &mut self.patch),
         }

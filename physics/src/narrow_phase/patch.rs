@@ -3,9 +3,12 @@
 use glam::Vec3;
 
 use crate::manifold::MAX_POINTS;
+use crate::outline::MAX_CORNERS;
 
-/// Two clipped quadrilaterals give eight points, and parry can add its closest pair.
-const CAPACITY: usize = 9;
+/// The corners of two clipped faces, and the closest pair.
+const CAPACITY: usize = MAX_CORNERS + 1;
+/// Points closer together than this many metres are one point.
+const SAME_POINT: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Point {
@@ -36,6 +39,16 @@ impl Patch {
         if let Some(free) = self.points.get_mut(self.count) {
             *free = point;
             self.count += 1;
+        }
+    }
+
+    pub(super) fn push_if_new(&mut self, new: Point) {
+        if self
+            .points()
+            .iter()
+            .all(|old| old.position.distance_squared(new.position) > SAME_POINT * SAME_POINT)
+        {
+            self.push(new);
         }
     }
 

@@ -92,6 +92,8 @@ pub(super) struct Batch<F> {
     even_mass: F,
     slide_impulse: [F; 2],
     twist_mass: F,
+    /// How much the centre slides for a unit of twisting impulse.
+    twist_slide: [F; 2],
     twist_impulse: F,
     /// Each point's distance from the centre.
     levers: [F; MAX_POINTS],
@@ -219,7 +221,9 @@ impl<F: Wide> Batch<F> {
         let (ax, bx, ay, by) = (a.cross(ex), b.cross(ex), a.cross(ey), b.cross(ey));
         let (turn_a, turn_b) = (ia * ax, ib * bx);
         let xx = inverse_mass + ax.dot(turn_a) + bx.dot(turn_b);
-        let yy = inverse_mass + ay.dot(ia * ay) + by.dot(ib * by);
+        let (roll_a, roll_b) = (ia * ay, ib * by);
+        let yy = inverse_mass + ay.dot(roll_a) + by.dot(roll_b);
+        self.twist_slide = [n.dot(turn_a + turn_b), n.dot(roll_a + roll_b)];
         let xy = ay.dot(turn_a) + by.dot(turn_b);
         let scale = (xx * yy - xy * xy).recip_or_zero();
         self.slide_mass = [yy * scale, xx * scale, F::zero() - xy * scale];
@@ -362,7 +366,9 @@ impl<F: Wide> Batch<F> {
             (self.twist_impulse - self.twist_mass * w.dot(self.normal)).min(most).max(F::zero() - most);
 
         let ([xx, yy, xy], [old_x, old_y]) = (self.slide_mass, self.slide_impulse);
-        let (vx, vy) = (v.dot(self.ex), v.dot(self.ey));
+        // The slide answers to the new twist. Solved apart, the two feed each other under a lopsided body.
+        let (twisted, [per_x, per_y]) = (twist - self.twist_impulse, self.twist_slide);
+        let (vx, vy) = (v.dot(self.ex) + per_x * twisted, v.dot(self.ey) + per_y * twisted);
         let (x, y) = (old_x - (xx * vx + xy * vy), old_y - (xy * vx + yy * vy));
         let most = self.friction * self.load();
         // Scaling the impulse that would stick down to the limit leaves it askew where one way is easier than the
@@ -374,11 +380,7 @@ impl<F: Wide> Batch<F> {
         let share = wanted.if_above(most, most / wanted, F::splat(1.0));
         let (x, y) = (x * share, y * share);
 
-        self.apply(
-            pair,
-            self.along_plane([x - old_x, y - old_y]),
-            self.normal * (twist - self.twist_impulse),
-        );
+        self.apply(pair, self.along_plane([x - old_x, y - old_y]), self.normal * twisted);
         (self.slide_impulse, self.twist_impulse) = ([x, y], twist);
     }
 

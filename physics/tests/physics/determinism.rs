@@ -31,7 +31,7 @@ impl Playground {
     fn define(&mut self) -> BodyDef {
         let rng = &mut self.rng;
         BodyDef {
-            shape: random_shape(rng),
+            shape: random_solid(rng),
             motion: [Motion::Static, Motion::Kinematic].get(rng.usize(0..12)).copied().unwrap_or_default(),
             pose: random_pose(rng, 2.5),
             velocity: random_vector(rng, 3.0),

@@ -6,5 +6,6 @@ mod events;
 mod impacts;
 mod rays;
 mod scene;
+mod solids;
 mod stacks;
 mod textbook;

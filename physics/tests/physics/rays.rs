@@ -58,7 +58,7 @@ fn the_tree_finds_what_trying_every_body_finds() {
     let mut bodies = Vec::new();
     for _ in 0..300 {
         let (shape, pose, velocity) =
-            (random_shape(&mut rng), random_pose(&mut rng, 8.0), random_vector(&mut rng, 9.0));
+            (random_solid(&mut rng), random_pose(&mut rng, 8.0), random_vector(&mut rng, 9.0));
         let def = BodyDef { shape, pose, velocity, motion: Motion::Kinematic, ..BodyDef::default() };
         bodies.push((scene.put(def.clone()), def));
     }

@@ -146,6 +146,17 @@ pub(crate) fn random_shape(rng: &mut Rng) -> Shape {
     }
 }
 
+/// Any of the six shapes.
+pub(crate) fn random_solid(rng: &mut Rng) -> Shape {
+    let size = random_vector(rng, 0.2) + 0.5;
+    match rng.u8(0..5) {
+        0 => Shape::Cylinder { radius: size.x, half_height: size.y },
+        1 => Shape::Cone { radius: size.x, half_height: size.y },
+        2 => Shape::Ramp { half_extents: size },
+        _ => random_shape(rng),
+    }
+}
+
 #[track_caller]
 pub(crate) fn assert_near(actual: f32, expected: f32, tolerance: f32) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");

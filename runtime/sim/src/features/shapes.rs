@@ -1,8 +1,12 @@
 //! The solids that entities are drawn as, and collide as.
 
-use wirework_ecs::{Color, Vec3, component, reflect_enum};
+use wirework_ecs::{Color, Transform, Vec3, component, reflect_enum};
+use wirework_physics::{self as physics, Pose};
 
 use crate::engine::Engine;
+
+/// How thick a plane is, in metres: enough to stop what falls on it, and to be seen from its edge.
+const PLANE_THICKNESS: f32 = 0.02;
 
 reflect_enum! {
     /// A kind of solid.
@@ -13,6 +17,14 @@ reflect_enum! {
         Sphere = "sphere",
         /// An upright pill, as tall as the size's Y and as wide as the larger of its X and Z.
         Capsule = "capsule",
+        /// An upright drum, as tall as the size's Y and as wide as the larger of its X and Z.
+        Cylinder = "cylinder",
+        /// A cone with its tip upwards, sized as a cylinder is.
+        Cone = "cone",
+        /// A wedge of the shape's size, which rises towards -Z.
+        Ramp = "ramp",
+        /// A level sheet of the size's X and Z. It is always 2 cm thick.
+        Plane = "plane",
     }
 }
 
@@ -55,19 +67,44 @@ component! {
     }
 }
 
+impl ShapeKind {
+    /// The collider of a solid of this kind and [`Shape::extent`].
+    pub(crate) fn collider(self, extent: Vec3) -> physics::Shape {
+        let half = extent / 2.0;
+        match self {
+            Self::Box | Self::Plane => physics::Shape::Box { half_extents: half },
+            Self::Sphere => physics::Shape::Sphere { radius: half.x },
+            Self::Capsule => physics::Shape::Capsule { radius: half.x, half_height: half.y - half.x },
+            Self::Cylinder => physics::Shape::Cylinder { radius: half.x, half_height: half.y },
+            Self::Cone => physics::Shape::Cone { radius: half.x, half_height: half.y },
+            Self::Ramp => physics::Shape::Ramp { half_extents: half },
+        }
+    }
+}
+
 impl Shape {
-    /// The size of the box that just holds the solid, under an entity's scale. Spheres and capsules stay round,
+    /// The size of the box that just holds the solid, under an entity's scale. Round shapes stay round,
     /// so that what is drawn is what collides.
     pub fn extent(&self, scale: Vec3) -> Vec3 {
         let size = (self.size * scale).abs();
         match self.kind {
-            ShapeKind::Box => size,
+            ShapeKind::Box | ShapeKind::Ramp => size,
+            ShapeKind::Plane => size.with_y(PLANE_THICKNESS),
+            ShapeKind::Cylinder | ShapeKind::Cone => Vec3::splat(size.x.max(size.z)).with_y(size.y),
             ShapeKind::Sphere => Vec3::splat(size.max_element()),
             ShapeKind::Capsule => {
                 let width = size.x.max(size.z);
                 Vec3::new(width, size.y.max(width), width)
             }
         }
+    }
+
+    /// How far along the unit `direction` a ray first meets the solid of an entity that is at `transform` in the
+    /// world, and the normal there. A ray that starts inside meets it at once.
+    pub fn cast_ray(&self, transform: Transform, origin: Vec3, direction: Vec3) -> Option<(f32, Vec3)> {
+        let (collider, rotation) = (self.kind.collider(self.extent(transform.scale)), transform.rotation);
+        let position = transform.position + rotation * collider.centre_of_mass();
+        collider.cast_ray(Pose { position, rotation }, origin, direction)
     }
 }
 

@@ -141,3 +141,22 @@ fn what_the_physics_refuses_is_reported_once_and_the_game_goes_on() {
     assert_eq!(run(&mut game, 30), wanted);
     assert_eq!(value(&mut game, "game.score"), "30");
 }
+
+#[test]
+fn every_shape_rests_and_is_hit_where_it_is_drawn() {
+    for (kind, middle, top) in
+        [("cylinder", 1.0, 2.0), ("cone", 1.0, 1.5), ("ramp", 1.0, 0.75), ("plane", 0.01, 0.02)]
+    {
+        let solid = CRATE.replace("0.5", "1.5").replace("box = 1", &format!("{kind} = 2"));
+        let mut game = level(&format!("{FLOOR}{solid}"), "");
+        assert_eq!(run(&mut game, 120), [""; 0]);
+        assert_near(&mut game, "distance(find(\"crate\").Transform.position, vec3(0, 0, 0))", middle, 0.003);
+        assert_near(
+            &mut game,
+            "raycast(from: vec3(0, 5, 0.25), direction: vec3(0, -1, 0)).point.y",
+            top,
+            0.005,
+        );
+        assert_eq!(value(&mut game, "is_asleep(find(\"crate\"))"), "true");
+    }
+}

@@ -17,6 +17,7 @@ struct Link {
     /// `None` if the physics refused it.
     id: Option<BodyId>,
     made_from: (Body, ShapeKind, Vec3),
+    /// The entity's, which for a cone or a ramp is not at its body's centre of mass.
     pose: Pose,
 }
 
@@ -120,8 +121,8 @@ impl Bodies {
                     if keeps_moving { (old.velocity(), old.angular_velocity()) } else { Default::default() };
                 self.physics.redefine(id, &BodyDef { velocity, angular_velocity, ..def })
             }
-            Some((id, _)) if body.motion == Motion::Kinematic => self.physics.move_to(id, pose),
-            Some((id, _)) => self.physics.teleport(id, pose),
+            Some((id, _)) if body.motion == Motion::Kinematic => self.physics.move_to(id, link.body_pose()),
+            Some((id, _)) => self.physics.teleport(id, link.body_pose()),
             None => self.physics.add(&link.def()).map(|id| link.id = Some(id)),
         }
     }
@@ -131,6 +132,8 @@ impl Bodies {
         self.physics.step(dt);
         let mut children = Vec::new();
         for (entity, pose) in self.physics.moved().map(|(user, pose)| (entity_of(user), pose)) {
+            let link = self.links.get(entity.index() as usize).and_then(Option::as_ref);
+            let pose = link.map_or(pose, |link| link.shifted(pose, -1.0));
             if world.parent(entity).is_some() {
                 children.push((
                     std::iter::successors(Some(entity), |&child| world.parent(child)).count(),
@@ -165,23 +168,30 @@ fn remember(links: &mut [Option<Link>], entity: Entity, pose: Pose) {
 }
 
 impl Link {
+    fn body_pose(&self) -> Pose {
+        self.shifted(self.pose, 1.0)
+    }
+
+    /// Moves a pose from the middle of the shape to its centre of mass, or with a `sign` of -1 back again.
+    fn shifted(&self, pose: Pose, sign: f32) -> Pose {
+        let centre = self.made_from.1.collider(self.made_from.2).centre_of_mass();
+        if centre == Vec3::ZERO {
+            pose
+        } else {
+            Pose { position: pose.position + pose.rotation * centre * sign, ..pose }
+        }
+    }
+
     fn def(&self) -> BodyDef {
         let (body, kind, extent) = &self.made_from;
-        let half = *extent / 2.0;
         BodyDef {
-            shape: match kind {
-                ShapeKind::Box => physics::Shape::Box { half_extents: half },
-                ShapeKind::Sphere => physics::Shape::Sphere { radius: half.x },
-                ShapeKind::Capsule => {
-                    physics::Shape::Capsule { radius: half.x, half_height: half.y - half.x }
-                }
-            },
+            shape: kind.collider(*extent),
             motion: match body.motion {
                 Motion::Dynamic => physics::Motion::Dynamic,
                 Motion::Kinematic => physics::Motion::Kinematic,
                 Motion::Static => physics::Motion::Static,
             },
-            pose: self.pose,
+            pose: self.body_pose(),
             density: body.density,
             friction: body.friction,
             bounce: body.bounce,
