@@ -19,6 +19,8 @@ const SHADERS: &[(&str, &str, &[&str])] = &[
     ("occlusion", "", &["view", "cover", "occlusion"]),
     ("resolve", "", &["tone", "cover", "resolve"]),
     ("upscale", "", &["cover", "upscale"]),
+    ("lines_fast", "alias Depth = texture_depth_2d;", &["lines"]),
+    ("lines_full", "alias Depth = texture_depth_multisampled_2d;", &["lines"]),
     ("overlay", "", &["overlay"]),
 ];
 
@@ -36,7 +38,7 @@ fn main() {
 
 fn compile(source: &str) -> Result<Vec<u32>, String> {
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES)
+    let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES | Capabilities::LINEAR_INTERPOLATION)
         .validate(&module)
         .map_err(|error| error.emit_to_string(source))?;
     let options = spv::Options {

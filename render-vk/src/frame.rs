@@ -5,7 +5,7 @@ use wirework_assets::Color;
 
 use crate::{Canvas, MeshId, Sky};
 
-/// Everything in one picture. Only meshes and textures are kept from one frame to the next.
+/// Everything in one picture. Only meshes, textures and the last scene are kept from one frame to the next.
 #[derive(Clone, Copy, Default)]
 pub struct Frame<'a> {
     /// Where the scene is seen from.
@@ -14,9 +14,14 @@ pub struct Frame<'a> {
     pub sky: Sky,
     /// What is in the scene, in any order.
     pub instances: &'a [Instance],
+    /// Names this camera, sky and instances. While it and the viewport's size stay the same, the scene is not
+    /// drawn again, and a frame costs little more than its overlay. With `None` it is always drawn.
+    pub revision: Option<u64>,
+    /// Drawn over the scene, in order.
+    pub lines: &'a [Line],
     /// The part of the picture that shows the scene; `None` is all of it. The rest is black.
     pub viewport: Option<Rect>,
-    /// Drawn over the whole picture, after tone mapping.
+    /// Drawn over the whole picture, after tone mapping; what comes before its [`Canvas::scene`] is under the scene.
     pub overlay: Option<&'a Canvas>,
 }
 
@@ -92,6 +97,19 @@ pub struct Instance {
     pub material: Material,
     /// Varies a textured pattern a little. Keep it the same for an object from frame to frame.
     pub seed: u32,
+}
+
+/// A straight line in the world, unlit, and equally wide at any distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// Where it starts and ends. One that is not finite is left out.
+    pub ends: [Vec3; 2],
+    /// Its colour and opacity at each end.
+    pub colors: [Color; 2],
+    /// In pixels.
+    pub width: f32,
+    /// A factor on its opacity wherever an instance is in front of it: with 0 it is hidden there.
+    pub hidden: f32,
 }
 
 /// An opaque metallic-roughness surface.

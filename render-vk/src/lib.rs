@@ -36,7 +36,7 @@ pub use wirework_assets::{Align, Color};
 
 pub use crate::canvas::{Canvas, CanvasVertex, TextStyle};
 pub use crate::error::{Error, Result};
-pub use crate::frame::{Camera, Frame, Instance, Material, Pattern, Rect};
+pub use crate::frame::{Camera, Frame, Instance, Line, Material, Pattern, Rect};
 pub use crate::gpu::Validation;
 pub use crate::options::{Options, Quality};
 pub use crate::renderer::Renderer;

@@ -1,6 +1,7 @@
 //! An immediate-mode builder of 2D triangles.
 
 mod shapes;
+mod strokes;
 mod text;
 
 use std::ops::Range;
@@ -41,6 +42,8 @@ pub struct Canvas {
     pub(crate) indices: Vec<u32>,
     pub(crate) runs: Vec<Run>,
     pub(crate) typesetter: Typesetter,
+    /// How many runs lie under the scene.
+    pub(crate) under_scene: usize,
     clip: Option<Rect>,
 }
 
@@ -55,6 +58,7 @@ impl Canvas {
         self.vertices.clear();
         self.indices.clear();
         self.runs.clear();
+        self.under_scene = 0;
         self.typesetter.release_glyphs();
         self.clip = None;
     }
@@ -62,6 +66,12 @@ impl Canvas {
     /// Keeps what is drawn from now on inside a rectangle, or with `None` lets it go anywhere.
     pub fn set_clip(&mut self, clip: Option<Rect>) {
         self.clip = clip;
+    }
+
+    /// Puts the frame's 3D scene here in the order: over what has been drawn, and under what follows. Without
+    /// this it is under everything.
+    pub fn scene(&mut self) {
+        self.under_scene = self.runs.len();
     }
 
     /// Stretches a texture over a rectangle, multiplied by `tint`.
@@ -103,7 +113,7 @@ impl Canvas {
         self.vertices.extend(vertices);
         self.indices.extend(indices.into_iter().map(|index| first_vertex + index));
         let end = self.indices.len() as u32;
-        match self.runs.last_mut() {
+        match self.runs[self.under_scene..].last_mut() {
             Some(run) if run.texture == texture && run.clip == self.clip => run.indices.end = end,
             _ => self.runs.push(Run { indices: start..end, clip: self.clip, texture }),
         }

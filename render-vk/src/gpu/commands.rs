@@ -218,6 +218,11 @@ impl Commands {
         ));
     }
 
+    /// Draws six vertices for each of `count` instances, from which a shader makes two triangles.
+    pub(crate) fn quads(&self, count: u32) {
+        record!(self.cmd_draw(6, count, 0, 0));
+    }
+
     /// Draws the one triangle that a shader stretches over the viewport.
     pub(crate) fn cover_viewport(&self) {
         record!(self.cmd_draw(3, 1, 0, 0));

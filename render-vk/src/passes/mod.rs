@@ -1,9 +1,10 @@
-//! The passes of a frame, in order: shadows, the scene, occlusion, the finish and the overlay.
+//! The passes of a frame, in order: shadows, the scene, occlusion, the finish, lines and the overlay.
 //!
 //! Whatever can fail happens in `prepare`, before a window's image is acquired; `record` only
 //! writes commands.
 
 mod finish;
+mod lines;
 mod occlusion;
 mod overlay;
 mod scene;
@@ -12,6 +13,7 @@ mod shadow;
 use ash::vk;
 
 use self::finish::FinishPass;
+use self::lines::LinePass;
 use self::occlusion::OcclusionPass;
 use self::overlay::OverlayPass;
 use self::scene::ScenePass;
@@ -62,7 +64,8 @@ pub(crate) struct Recording<'a> {
 /// Where a prepared frame's scene goes, and how it is shadowed.
 pub(crate) struct SceneView {
     area: Pixels,
-    cascades: Cascades,
+    /// `None` if the last scene will do.
+    cascades: Option<Cascades>,
 }
 
 pub(crate) struct Passes {
@@ -70,7 +73,10 @@ pub(crate) struct Passes {
     scene: ScenePass,
     occlusion: Option<OcclusionPass>,
     finish: FinishPass,
+    lines: LinePass,
     overlay: OverlayPass,
+    /// The revision and the viewport's size of the scene that the targets hold.
+    kept: Option<(u64, [u32; 2])>,
     quality: Quality,
     list: DrawList,
     instances: PerFrame<StreamBuffer>,
@@ -86,6 +92,8 @@ impl Passes {
             occlusion: (quality == Quality::Full).then(|| OcclusionPass::new(layouts)).transpose()?,
             finish: FinishPass::new(layouts, quality, format)?,
             overlay: OverlayPass::new(layouts, format)?,
+            lines: LinePass::new(layouts, quality, format)?,
+            kept: None,
             quality,
             list: DrawList::default(),
             instances: PerFrame::new(|| StreamBuffer::new(layouts.device()))?,
@@ -111,50 +119,75 @@ impl Passes {
         else {
             return Ok(None);
         };
-        let (camera, aspect, slot) =
-            (&frame.camera, area.size[0] as f32 / area.size[1] as f32, gpu.queue.slot());
+        self.lines.prepare(gpu, frame.lines, &frame.camera, area.size)?;
+        if frame.revision.is_some_and(|revision| self.kept == Some((revision, area.size))) {
+            return Ok(Some(SceneView { area, cascades: None }));
+        }
+        self.kept = None;
+        let cascades = self.prepare_scene(gpu, frame, area.size)?;
+        Ok(Some(SceneView { area, cascades: Some(cascades) }))
+    }
+
+    fn prepare_scene(
+        &mut self,
+        gpu: &mut Preparing<'_>,
+        frame: &Frame<'_>,
+        size: [u32; 2],
+    ) -> Result<Cascades> {
+        let (camera, aspect, slot) = (&frame.camera, size[0] as f32 / size[1] as f32, gpu.queue.slot());
         let cascades = Cascades::fit(camera, aspect, frame.sky.sun(), self.shadow.cascade_texels());
         self.list
             .build(frame.instances, (camera, aspect), &cascades, |id| Ok(gpu.resources.mesh(id)?.bounds))?;
         self.instances.get_mut(slot).fill(&self.list.instances)?;
         let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades);
         self.views.get_mut(slot).resource.write(bytemuck::bytes_of(&uniform));
-        let scene_size = self.quality.scene_size(area.size);
+        let scene_size = self.quality.scene_size(size);
         self.scene.prepare(gpu, scene_size, &self.list.seen)?;
         if let Some(occlusion) = &mut self.occlusion {
             occlusion.prepare(gpu, scene_size)?;
         }
-        Ok(Some(SceneView { area, cascades }))
+        Ok(cascades)
     }
 
     /// Draws a prepared frame into `target`, which must be ready as a colour target.
     pub(crate) fn record(
-        &self,
+        &mut self,
         gpu: &Recording<'_>,
         frame: &Frame<'_>,
         view: Option<&SceneView>,
         target: ImageRef,
     ) {
-        if let Some(view) = view {
-            gpu.commands.vertices(1, self.instances.get(gpu.slot).buffer());
-            let shadows = self.shadow.record(gpu, &view.cascades, &self.list.casters);
-            gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
-            gpu.commands.bind(gpu.layouts, 1, shadows);
-            let [light, depth] = self.scene.record(gpu, &self.list.seen);
-            if let Some(occlusion) = &self.occlusion {
-                gpu.commands.bind(gpu.layouts, 2, occlusion.record(gpu, depth));
-            }
-            gpu.commands.bind(gpu.layouts, 1, light);
+        if let Some(SceneView { area, cascades: Some(cascades) }) = view {
+            self.record_scene(gpu, cascades);
+            self.kept = frame.revision.map(|revision| (revision, area.size));
         }
+        let (under, over) =
+            frame.overlay.map(|canvas| canvas.runs.split_at(canvas.under_scene)).unwrap_or_default();
         let covered = view.is_some_and(|view| view.area.size == target.size);
         gpu.commands.pass(Some(target), None, !covered, || {
+            self.overlay.record(gpu, under, target.size);
             if let Some(view) = view {
+                let [light, depth] = self.scene.targets();
+                gpu.commands.bind(gpu.layouts, 1, light);
+                if let Some(occlusion) = &self.occlusion {
+                    gpu.commands.bind(gpu.layouts, 2, occlusion.target());
+                }
                 self.finish.record(gpu, view.area);
+                self.lines.record(gpu, depth);
             }
-            if let Some(canvas) = frame.overlay {
-                self.overlay.record(gpu, canvas, target.size);
-            }
+            self.overlay.record(gpu, over, target.size);
         });
+    }
+
+    fn record_scene(&self, gpu: &Recording<'_>, cascades: &Cascades) {
+        gpu.commands.vertices(1, self.instances.get(gpu.slot).buffer());
+        let shadows = self.shadow.record(gpu, cascades, &self.list.casters);
+        gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
+        gpu.commands.bind(gpu.layouts, 1, shadows);
+        self.scene.record(gpu, &self.list.seen);
+        if let Some(occlusion) = &self.occlusion {
+            occlusion.record(gpu, self.scene.targets()[1]);
+        }
     }
 }
 

@@ -28,9 +28,14 @@ impl OcclusionPass {
         gpu.fit_target(&mut self.target, size, FORMAT, 1)
     }
 
-    /// Returns the occlusion, ready to sample. The view must be bound.
-    pub(super) fn record(&self, gpu: &Recording<'_>, depth: &Texture) -> &Texture {
-        let (commands, target) = (gpu.commands, self.target.as_ref().expect(PREPARED));
+    /// The occlusion, which can be sampled once it has been recorded.
+    pub(super) fn target(&self) -> &Texture {
+        self.target.as_ref().expect(PREPARED)
+    }
+
+    /// The view must be bound.
+    pub(super) fn record(&self, gpu: &Recording<'_>, depth: &Texture) {
+        let (commands, target) = (gpu.commands, self.target());
         commands.discard(target.resource.get(), Use::Sampled, Use::ColorTarget);
         commands.pass(Some(target.resource.get()), None, false, || {
             commands.pipeline(&self.pipeline);
@@ -38,6 +43,5 @@ impl OcclusionPass {
             commands.cover_viewport();
         });
         commands.transition(target.resource.get(), Use::ColorTarget, Use::Sampled);
-        target
     }
 }

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use ash::vk::{Format, VertexInputRate};
 
 use super::{PREPARED, Preparing, Recording};
+use crate::canvas::Run;
 use crate::frame::Pixels;
 use crate::gpu::{Layouts, PerFrame, Pipeline, PipelineDesc, Sampling, StreamBuffer, VertexStream, shader};
 use crate::resources::Texture;
@@ -66,13 +67,16 @@ impl OverlayPass {
         self.indices.get_mut(gpu.queue.slot()).fill(&canvas.indices)
     }
 
-    pub(super) fn record(&self, gpu: &Recording<'_>, canvas: &Canvas, size: [u32; 2]) {
+    pub(super) fn record(&self, gpu: &Recording<'_>, runs: &[Run], size: [u32; 2]) {
+        if runs.is_empty() {
+            return;
+        }
         let (commands, (glyphs, _)) = (gpu.commands, self.glyphs.as_ref().expect(PREPARED));
         commands.pipeline(&self.pipeline);
         commands.viewport(Pixels::all(size));
         commands.vertices(0, self.vertices.get(gpu.slot).buffer());
         commands.indices(self.indices.get(gpu.slot).buffer());
-        for run in &canvas.runs {
+        for run in runs {
             let Some(area) = run.clip.map_or(Some(Pixels::all(size)), |clip| clip.pixels(size)) else {
                 continue;
             };

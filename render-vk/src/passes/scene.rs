@@ -105,10 +105,14 @@ impl ScenePass {
         Ok(())
     }
 
-    /// Returns the scene's light and depth, ready to sample. The view, shadows and instances must be bound.
-    pub(super) fn record(&self, gpu: &Recording<'_>, batches: &[Batch]) -> [&Texture; 2] {
-        let targets = [&self.light, &self.depth].map(|target| target.as_ref().expect(PREPARED));
-        let (commands, [light, depth]) = (gpu.commands, targets.map(|target| target.resource.get()));
+    /// The scene's light and depth, which can be sampled once they have been recorded.
+    pub(super) fn targets(&self) -> [&Texture; 2] {
+        [&self.light, &self.depth].map(|target| target.as_ref().expect(PREPARED))
+    }
+
+    /// The view, shadows and instances must be bound.
+    pub(super) fn record(&self, gpu: &Recording<'_>, batches: &[Batch]) {
+        let (commands, [light, depth]) = (gpu.commands, self.targets().map(|target| target.resource.get()));
         commands.discard(light, Use::Sampled, Use::ColorTarget);
         commands.discard(depth, Use::Sampled, Use::DepthTarget);
         commands.pass(Some(light), Some(depth), false, || {
@@ -120,7 +124,6 @@ impl ScenePass {
         });
         commands.transition(light, Use::ColorTarget, Use::Sampled);
         commands.transition(depth, Use::DepthTarget, Use::Sampled);
-        targets
     }
 
     fn draw(&self, gpu: &Recording<'_>, batch: &Batch) {

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 use wirework_assets::{Image, Mesh};
 use wirework_render_vk::{
-    Camera, Canvas, Color, Frame, Instance, Material, MeshId, Options, Quality, Rect, Renderer, Sky,
+    Camera, Canvas, Color, Frame, Instance, Line, Material, MeshId, Options, Quality, Rect, Renderer, Sky,
     Validation,
 };
 
@@ -15,6 +15,8 @@ pub(crate) struct Stage {
     pub(crate) camera: Camera,
     pub(crate) sky: Sky,
     pub(crate) instances: Vec<Instance>,
+    pub(crate) revision: Option<u64>,
+    pub(crate) lines: Vec<Line>,
     pub(crate) viewport: Option<Rect>,
     pub(crate) canvas: Canvas,
     pub(crate) cube: MeshId,
@@ -42,6 +44,8 @@ impl Stage {
             camera: Camera::looking_at(Vec3::Z * 5.0, Vec3::ZERO),
             sky: Sky { clouds: 0.0, ..Sky::default() },
             instances: Vec::new(),
+            revision: None,
+            lines: Vec::new(),
             viewport: None,
             canvas: Canvas::new(),
             cube: renderer.add_mesh(&Mesh::cube()).unwrap(),
@@ -66,10 +70,18 @@ impl Stage {
     }
 
     pub(crate) fn with_frame<T>(&mut self, act: impl FnOnce(&mut Renderer, &Frame<'_>) -> T) -> T {
-        let Self { camera, sky, viewport, .. } = *self;
+        let Self { camera, sky, revision, viewport, .. } = *self;
         act(
             &mut self.renderer,
-            &Frame { camera, sky, viewport, instances: &self.instances, overlay: Some(&self.canvas) },
+            &Frame {
+                camera,
+                sky,
+                revision,
+                viewport,
+                lines: &self.lines,
+                instances: &self.instances,
+                overlay: Some(&self.canvas),
+            },
         )
     }
 

@@ -3,20 +3,22 @@
 use winit::event::{MouseButton as Button, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use wirework_ecs::Vec2;
+use wirework_render_vk::Rect;
 use wirework_sim::{DeviceEvent, Key, MouseButton};
 
 /// How many pixels of a touchpad's scrolling count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
+/// Tells a game what the keyboard and the mouse do.
 #[derive(Default)]
-pub(crate) struct Desk {
+pub struct Desk {
     /// In pixels, while it is over the window.
     cursor: Option<Vec2>,
 }
 
 impl Desk {
-    /// Calls `emit` with what the event means to a game in a window of `size` pixels.
-    pub(crate) fn translate(&mut self, event: &WindowEvent, size: Vec2, mut emit: impl FnMut(DeviceEvent)) {
+    /// Calls `emit` with what the event means to a game that is shown in `area` of the window.
+    pub fn translate(&mut self, event: &WindowEvent, area: Rect, mut emit: impl FnMut(DeviceEvent)) {
         match *event {
             // A key that is already down when the window gains the focus was meant for another window.
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !event.repeat => {
@@ -34,7 +36,7 @@ impl Desk {
                 if let Some(from) = self.cursor.replace(at) {
                     emit(DeviceEvent::MouseMoved((at - from) * Vec2::new(1.0, -1.0)));
                 }
-                emit(DeviceEvent::PointerAt(at / size));
+                emit(DeviceEvent::PointerAt((at - area.min) / (area.max - area.min)));
             }
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::MouseWheel { delta, .. } => emit(DeviceEvent::Wheel(match delta {

@@ -4,7 +4,7 @@ use wirework_ecs::{Entity, Vec2};
 use wirework_render_vk::{Align, Canvas, Color, Rect, TextStyle};
 use wirework_sim::{Anchor, Label, Outcome, Session};
 
-use crate::picture::linear;
+use crate::scenery::linear;
 
 /// The window for which sizes are given, in pixels. The HUD is scaled so that one of this shape fits.
 const REFERENCE: Vec2 = Vec2::new(960.0, 720.0);
@@ -24,16 +24,18 @@ struct Card<'a> {
 
 struct Hud<'a> {
     canvas: &'a mut Canvas,
+    /// The top left corner and the size of the game's part of the canvas.
+    origin: Vec2,
     window: Vec2,
     scale: f32,
     /// By anchor: the height in pixels that earlier cards have taken there.
     taken: [f32; 9],
 }
 
-pub(crate) fn draw(canvas: &mut Canvas, session: &Session, crosshair: bool, [width, height]: [u32; 2]) {
-    canvas.clear();
-    let window = Vec2::new(width as f32, height as f32);
-    let mut hud = Hud { canvas, window, scale: (window / REFERENCE).min_element(), taken: [0.0; 9] };
+/// Adds to `canvas` the HUD of a game that is shown in `area` of it.
+pub fn draw_hud(canvas: &mut Canvas, session: &Session, crosshair: bool, area: Rect) {
+    let (origin, window) = (area.min, area.max - area.min);
+    let mut hud = Hud { canvas, origin, window, scale: (window / REFERENCE).min_element(), taken: [0.0; 9] };
     let simulation = session.simulation();
     let mut labels: Vec<(Entity, &Label)> = simulation.world().query::<(Entity, &Label)>().collect();
     labels.sort_by_key(|&(entity, _)| entity);
@@ -54,7 +56,7 @@ pub(crate) fn draw(canvas: &mut Canvas, session: &Session, crosshair: bool, [wid
         });
     }
     if crosshair {
-        hud.crosshair(session.pointer() * window);
+        hud.crosshair(origin + session.pointer() * window);
     }
     let (outcome, words) = simulation.outcome();
     if outcome != Outcome::Playing {
@@ -99,7 +101,7 @@ impl Hud<'_> {
         let content =
             lines.iter().fold(Vec2::ZERO, |sum, (_, size, _)| Vec2::new(sum.x.max(size.x), sum.y + size.y));
         let size = content + 2.0 * padding;
-        let mut corner = (MARGIN + card.offset) * self.scale + (room - size) * side;
+        let mut corner = self.origin + (MARGIN + card.offset) * self.scale + (room - size) * side;
         // A card that was not placed by hand goes beyond the last at its anchor, away from the edge.
         if card.offset == Vec2::ZERO {
             let taken = &mut self.taken[card.anchor as usize];

@@ -1,6 +1,7 @@
 //! Presents a Wirework game: it turns a [`Session`](wirework_sim::Session)'s state and cues into pictures, sound
 //! and a HUD, and devices into its events. [`play`] does so in a window; [`screenshot`] and [`Soundtrack`]
-//! need no display or sound card.
+//! need no display or sound card. A program with a window of its own, such as the editor, uses the parts that
+//! [`play`] is made of: [`Desk`], [`Playback`], [`Scenery`], [`camera`] and [`draw_hud`].
 //!
 //! ```no_run
 //! use wirework_sim::{Driver, Engine, Game, Session, Start, open_folder};
@@ -17,10 +18,16 @@ mod hud;
 mod interpolation;
 mod pads;
 mod picture;
+mod playback;
+mod scenery;
 mod sounds;
 mod window;
 
+pub use crate::desk::Desk;
+pub use crate::hud::draw_hud;
 pub use crate::picture::screenshot;
+pub use crate::playback::Playback;
+pub use crate::scenery::{Scenery, camera};
 pub use crate::sounds::Soundtrack;
 pub use crate::window::play;
 
@@ -37,7 +44,7 @@ pub enum Error {
     /// Validation was switched on, and found something.
     #[error("Vulkan's validation layer reported:\n{}", .0.join("\n"))]
     Validation(Vec<String>),
-    /// A sound file could not be written.
+    /// A sound device could not be opened, or a sound file written.
     #[error(transparent)]
     Sound(#[from] wirework_audio::Error),
 }

@@ -9,17 +9,11 @@ use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
-use wirework_audio::Output;
-use wirework_ecs::Vec2;
 use wirework_render_vk::{Options, Renderer};
-use wirework_sim::{Cue, CueKind, Session, TICKS_PER_SECOND};
+use wirework_sim::{Cue, Session, TICKS_PER_SECOND};
 
-use crate::Error;
-use crate::desk::Desk;
-use crate::interpolation::Interpolation;
-use crate::pads::Pads;
 use crate::picture::Picture;
-use crate::sounds::{Sounds, listener};
+use crate::{Desk, Error, Playback};
 
 /// The least time between frames. It matters where nothing else paces them, as in a minimised window.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
@@ -33,6 +27,10 @@ pub fn play(
     observe: &mut dyn FnMut(&Cue),
 ) -> Result<(), Error> {
     let event_loop = EventLoop::new().map_err(window_error)?;
+    let mut playback = Playback::new(session);
+    if let Err(error) = playback.open_speakers() {
+        eprintln!("note: playing silently: {error}");
+    }
     let mut player = Player {
         session,
         observe,
@@ -40,10 +38,7 @@ pub fn play(
         last_tick: last_tick.unwrap_or(u64::MAX),
         screen: None,
         desk: Desk::default(),
-        pads: Pads::open(),
-        speakers: Output::open().inspect_err(|error| eprintln!("note: playing silently: {error}")).ok(),
-        sounds: Sounds::new(),
-        interpolation: Interpolation::default(),
+        playback,
         last_frame: Instant::now(),
         result: Ok(()),
     };
@@ -74,10 +69,7 @@ struct Player<'a> {
     last_tick: u64,
     screen: Option<Screen>,
     desk: Desk,
-    pads: Pads,
-    speakers: Option<Output>,
-    sounds: Sounds,
-    interpolation: Interpolation,
+    playback: Playback,
     last_frame: Instant,
     result: Result<(), Error>,
 }
@@ -89,43 +81,28 @@ impl Player<'_> {
             .with_inner_size(LogicalSize::new(1280, 720));
         let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
         let renderer = Renderer::for_window(window.clone(), window.inner_size().into(), Options::default())?;
-        self.screen = Some(Screen { window, picture: Picture::new(renderer)?, cursor_hidden: false });
+        self.screen = Some(Screen { window, picture: Picture::new(renderer), cursor_hidden: false });
         self.last_frame = Instant::now();
         Ok(())
     }
 
-    /// Runs the ticks that are due, and returns how far this frame lies past the last; `None` if the game is over.
-    fn advance(&mut self) -> Option<f32> {
-        let Self { session, observe, speakers, sounds, interpolation, .. } = self;
-        self.pads.poll(|event| session.device_event(event));
+    /// Runs the ticks that are due, and returns whether the game goes on.
+    fn advance(&mut self) -> bool {
+        self.playback.poll_pads(|event| self.session.device_event(event));
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
-        let mut over = session.simulation().ticks() >= self.last_tick;
-        let fraction = session.advance(elapsed.as_secs_f64(), self.last_tick, |session| {
-            for cue in session.take_cues() {
-                observe(&cue);
-                match (&cue.kind, speakers.as_mut().zip(sounds.of(&cue))) {
-                    (CueKind::Restarted, _) => *interpolation = Interpolation::default(),
-                    (CueKind::Quit, _) => over = true,
-                    (_, Some((speakers, (sound, play)))) => speakers.play(sound, play),
-                    _ => {}
-                }
-            }
-            interpolation.after_tick(session.simulation().world());
-        });
-        (!over).then_some(fraction)
+        let ticks_remain = self.session.simulation().ticks() < self.last_tick;
+        self.playback.advance(self.session, elapsed.as_secs_f64(), self.last_tick, self.observe);
+        ticks_remain && !self.playback.has_quit()
     }
 
-    fn draw(&mut self, fraction: f32) -> Result<(), Error> {
-        let simulation = self.session.simulation();
-        let Some(screen) = self.screen.as_mut().filter(|_| simulation.has_started()) else { return Ok(()) };
-        let place = |entity| self.interpolation.place(simulation.world(), entity, fraction);
+    fn draw(&mut self) -> Result<(), Error> {
+        let started = self.session.simulation().has_started();
+        let Some(screen) = self.screen.as_mut().filter(|_| started) else { return Ok(()) };
+        let place = |entity| self.playback.place(self.session, entity);
         let ((), viewpoint) = screen.picture.render(self.session, place, Renderer::draw)?;
         if std::mem::replace(&mut screen.cursor_hidden, viewpoint.crosshair) != viewpoint.crosshair {
             screen.window.set_cursor_visible(!viewpoint.crosshair);
-        }
-        if let Some(speakers) = &mut self.speakers {
-            speakers.set_listener(listener(viewpoint));
         }
         Ok(())
     }
@@ -148,19 +125,20 @@ impl ApplicationHandler for Player<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        let size = Vec2::from(screen.picture.renderer.size().map(|side| side.max(1) as f32));
-        self.session.set_aspect(size.x / size.y);
+        let area = screen.picture.area();
+        self.session.set_aspect(area.max.x / area.max.y);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(size) => screen.picture.renderer.resize(size.into()),
-            WindowEvent::RedrawRequested => match self.advance() {
-                Some(fraction) => {
-                    let drawn = self.draw(fraction);
+            WindowEvent::RedrawRequested => {
+                if self.advance() {
+                    let drawn = self.draw();
                     self.stop_unless_ok(event_loop, drawn);
+                } else {
+                    event_loop.exit();
                 }
-                None => event_loop.exit(),
-            },
-            _ => self.desk.translate(&event, size, |event| self.session.device_event(event)),
+            }
+            _ => self.desk.translate(&event, area, |event| self.session.device_event(event)),
         }
     }
 
