@@ -77,6 +77,18 @@ pub enum PinType {
     Entities,
 }
 
+impl PinType {
+    /// Whether a value of this type can be wired to it.
+    pub fn admits(&self, ty: &Type) -> bool {
+        match (ty, self) {
+            (_, PinType::Is(wanted)) => ty == wanted || (*ty == Type::Int && *wanted == Type::Float),
+            (Type::List(item), PinType::Entities) => **item == Type::Entity,
+            (_, PinType::Shown) | (Type::List(_), PinType::AnyList) | (Type::Entity, PinType::Entities) => true,
+            _ => false,
+        }
+    }
+}
+
 impl fmt::Display for PinType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -123,6 +135,11 @@ impl Catalog {
         self.overloads(name).first().map(|&index| &self.declarations[index])
     }
 
+    /// Every declaration of that name.
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &Declaration> + use<'_> {
+        self.overloads(name).iter().map(|&index| &self.declarations[index])
+    }
+
     pub(crate) fn overloads(&self, name: &str) -> &[usize] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
@@ -163,7 +180,7 @@ impl Catalog {
     }
 
     /// Whether this is a call of a step, or of a node that nobody knows.
-    pub(crate) fn may_be_step(&self, kind: &Kind) -> bool {
+    pub fn may_be_step(&self, kind: &Kind) -> bool {
         matches!(kind, Kind::Call(name) if self.find(name).is_none_or(|found| found.role.is_step()))
     }
 }

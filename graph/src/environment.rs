@@ -64,7 +64,9 @@ pub struct Environment {
     pub(crate) elsewhere: BTreeMap<&'static str, [&'static str; 2]>,
     /// The help for words that users try after `on`, and that are no event here.
     pub(crate) event_hints: Vec<(&'static str, &'static str)>,
-    pub(crate) has_actions: bool,
+    /// Other words that users try for an event, by its name.
+    event_synonyms: BTreeMap<Text, &'static str>,
+    has_actions: bool,
 }
 
 impl Environment {
@@ -93,7 +95,7 @@ impl Environment {
             outputs: Vec::new(),
             sendable: false,
         };
-        let (globals, scopes, assets, elsewhere, event_hints) = Default::default();
+        let (globals, scopes, assets, elsewhere, event_hints, event_synonyms) = Default::default();
         Environment {
             registry,
             events: vec![start],
@@ -102,6 +104,7 @@ impl Environment {
             assets,
             elsewhere,
             event_hints,
+            event_synonyms,
             has_actions: false,
         }
     }
@@ -109,6 +112,21 @@ impl Environment {
     /// Lets graphs declare actions, as the controls graph does.
     pub fn allow_actions(&mut self) {
         self.has_actions = true;
+    }
+
+    /// Whether graphs may declare actions.
+    pub fn has_actions(&self) -> bool {
+        self.has_actions
+    }
+
+    /// Lists other `words` that users try for an event, with spaces between.
+    pub fn add_event_synonyms(&mut self, event: &str, words: &'static str) {
+        self.event_synonyms.insert(event.into(), words);
+    }
+
+    /// The other words for an event, with spaces between.
+    pub fn event_synonyms(&self, event: &str) -> &'static str {
+        self.event_synonyms.get(event).copied().unwrap_or_default()
     }
 
     /// Lets the checker say of `catalog`'s nodes that they can be used only in another `place`, with this `help`.
@@ -179,7 +197,18 @@ impl Environment {
         &self.globals
     }
 
-    pub(crate) fn event(&self, name: &str) -> Option<(EventId, &Event)> {
+    /// The names of a kind of asset, as far as they are known.
+    pub fn assets(&self, kind: &str) -> &[Text] {
+        self.assets.get(kind).and_then(Option::as_deref).unwrap_or_default()
+    }
+
+    /// The types that are written as one word.
+    pub fn types(&self) -> impl Iterator<Item = Type> {
+        Self::TYPES.into_iter().chain(self.assets.keys().cloned().map(Type::Asset))
+    }
+
+    /// The event of that name.
+    pub fn event(&self, name: &str) -> Option<(EventId, &Event)> {
         let index = self.events.iter().position(|event| *event.name == *name)?;
         Some((EventId(index as u32), &self.events[index]))
     }
@@ -189,15 +218,18 @@ impl Environment {
         let (first, second) = typed.split_once(' ').unwrap_or((typed, ""));
         let names = || self.events.iter().map(|event| event.name.as_str());
         let subjects = names().filter_map(|name| name.strip_prefix(first)?.strip_prefix(' '));
+        let meant: Vec<&str> = names().filter(|name| is_among(first, self.event_synonyms(name))).collect();
         match (nearest(second, subjects), self.event_hints.iter().find(|(words, _)| is_among(first, words))) {
             _ if self.event(first).is_some() => suggest(second, Policy::WORDS.map(|(_, word)| word)),
             (Some(subject), _) if !second.is_empty() => format!("did you mean `{first} {subject}`?"),
+            _ if !meant.is_empty() => format!("did you mean `{}`?", meant.join("`, or `")),
             (_, Some((_, help))) => (*help).to_owned(),
             _ => suggest(typed, names()),
         }
     }
 
-    pub(crate) fn global(&self, path: &str) -> Option<(GlobalId, &Global)> {
+    /// The global with that path.
+    pub fn global(&self, path: &str) -> Option<(GlobalId, &Global)> {
         let index = self.globals.iter().position(|global| *global.path == *path)?;
         Some((GlobalId(index as u32), &self.globals[index]))
     }
@@ -207,7 +239,7 @@ impl Environment {
     }
 
     /// The names that a graph can start a path with.
-    pub(crate) fn first_names(&self) -> impl Iterator<Item = &str> {
+    pub fn first_names(&self) -> impl Iterator<Item = &str> {
         let undotted = self.globals.iter().map(|global| &*global.path).filter(|path| !path.contains('.'));
         undotted.chain(self.scopes.iter().map(|scope| &**scope))
     }
@@ -221,10 +253,9 @@ impl Environment {
                 return Err(format!("lists nest at most {} deep", Self::MAX_LIST_NESTING));
             }
         }
-        let named = || Self::TYPES.into_iter().chain(self.assets.keys().cloned().map(Type::Asset));
-        let item = named().find(|ty| ty.to_string() == inner);
+        let item = self.types().find(|ty| ty.to_string() == inner);
         let item = item.ok_or_else(|| {
-            suggest(inner, named().map(|ty| ty.to_string()).chain(["list<int>".to_owned()]))
+            suggest(inner, self.types().map(|ty| ty.to_string()).chain(["list<int>".to_owned()]))
         })?;
         Ok((0..lists).fold(item, |ty, _| Type::list(ty)))
     }

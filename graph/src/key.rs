@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::{Graph, Item, Kind, Node, NodeId, Source};
 
 /// An item with the nodes that belong to it, in the order of the flow.
-pub(crate) struct Section {
+#[derive(Clone, Debug)]
+pub struct Section {
+    /// The item.
     pub item: Item,
+    /// The steps that it is the first to run.
     pub steps: Vec<NodeId>,
+    /// The pure nodes that it is the first to read.
     pub values: Vec<NodeId>,
 }
 
@@ -47,7 +51,7 @@ impl Graph {
 
     /// Shares the nodes out among the items. A step belongs to the first item that runs it, and a pure node to
     /// the first that reads it.
-    pub(crate) fn sections(&self) -> Vec<Section> {
+    pub fn sections(&self) -> Vec<Section> {
         let own = self.items.iter().filter(|item| !matches!(item, Item::Loose(_)));
         let mut taken: BTreeSet<NodeId> = own.map(|item| item.node()).collect();
         let mut take = |mut stack: Vec<NodeId>, onward: &dyn Fn(NodeId) -> Vec<NodeId>| {

@@ -42,14 +42,15 @@ mod verify;
 mod vm;
 
 pub use catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
-pub use compile::{Compiled, compile, compile_expression};
+pub use compile::{Compiled, Survey, compile, compile_expression, survey};
 pub use diagnostic::{Diagnostic, Severity, Span, suggest};
 pub use environment::{Environment, Event, EventId, Global, GlobalId, choose};
+pub use key::Section;
 pub use library::{AnyList, Argument, Call, Library, Optional, Refusal, Shown, value_of};
 pub use nodes::{from_angles, to_angles};
 pub use program::{Program, Variable, VariableKind};
 pub use show::show;
-pub use text::{is_name, parse, parse_expression};
+pub use text::{Phrasing, is_name, parse, parse_expression};
 pub use verify::{InvalidProgram, Linked};
 pub use vm::{
     Fault, Host, InstanceId, InvalidSnapshot, Machine, MachineSnapshot, Progress, Recipient, TICKS_PER_SECOND,

@@ -166,7 +166,8 @@ impl Kind {
         }
     }
 
-    pub(crate) fn is_loop(&self) -> bool {
+    /// Whether it runs its body again and again.
+    pub fn is_loop(&self) -> bool {
         matches!(self, Kind::Loop | Kind::While | Kind::ForEach | Kind::ForRange)
     }
 
@@ -176,22 +177,23 @@ impl Kind {
     }
 
     /// Whether it is a step whatever the library says.
-    pub(crate) fn is_statement(&self) -> bool {
+    pub fn is_statement(&self) -> bool {
         self.is_loop() || self.is_exit() || matches!(self, Kind::If | Kind::Let | Kind::Assign(_))
     }
 
     /// The name of the variable or action that it declares.
-    pub(crate) fn declares(&self) -> Option<&str> {
+    pub fn declares(&self) -> Option<&str> {
         if let Kind::Variable { name, .. } | Kind::Action(name) = self { Some(name) } else { None }
     }
 
-    pub(crate) fn is_root(&self) -> bool {
+    /// Whether it is a variable, an action or an event, which nothing leads to.
+    pub fn is_root(&self) -> bool {
         matches!(self, Kind::Variable { .. } | Kind::Action(_) | Kind::Event { .. })
     }
 }
 
 /// A flow output. Flow that meets an unwired one ends the innermost loop's pass, or else the run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flow {
     /// A branch's true side, or a loop's body.
     Body,
@@ -368,12 +370,13 @@ impl Node {
         self.flows[flow as usize] = to;
     }
 
-    pub(crate) fn successors(&self) -> impl DoubleEndedIterator<Item = NodeId> + '_ {
+    /// The steps that its flow outputs lead to.
+    pub fn successors(&self) -> impl DoubleEndedIterator<Item = NodeId> + '_ {
         self.flows.iter().flatten().copied()
     }
 
     /// The nodes that its inputs are wired to.
-    pub(crate) fn sources(&self) -> impl DoubleEndedIterator<Item = NodeId> + '_ {
+    pub fn sources(&self) -> impl DoubleEndedIterator<Item = NodeId> + '_ {
         self.inputs.iter().filter_map(|input| match input.source {
             Source::Wire(node, _) => Some(node),
             Source::Literal(_) => None,
@@ -409,6 +412,11 @@ impl Graph {
 
     pub(crate) fn inputs_mut(&mut self) -> impl Iterator<Item = &mut Input> {
         self.nodes.iter_mut().flatten().flat_map(|node| &mut node.inputs)
+    }
+
+    /// A node, unless it has been removed.
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.nodes.get(id.0 as usize)?.as_ref()
     }
 
     /// Every node, oldest first.

@@ -1,13 +1,15 @@
 //! Shapes text into positioned glyphs, which are rasterised at the size they are shown.
 
 mod atlas;
+mod font;
 
 use std::sync::Arc;
 
-use cosmic_text::{Attrs, Buffer, CacheKeyFlags, FontSystem, Metrics, Shaping, SwashCache, fontdb};
+use cosmic_text::{Attrs, Buffer, CacheKey, CacheKeyFlags, FontSystem, Metrics, Shaping, SwashCache, fontdb};
 use glam::Vec2;
 
 pub use self::atlas::{Glyph, GlyphAtlas};
+pub use self::font::Font;
 
 /// The distance between baselines, as a multiple of the text's size.
 const LINE_SPACING: f32 = 1.25;
@@ -43,6 +45,8 @@ pub struct Typesetter {
     buffer: Buffer,
     rasteriser: SwashCache,
     atlas: GlyphAtlas,
+    /// The files of the [`Font`]s used so far.
+    loaded: Vec<(&'static [u8], fontdb::ID)>,
 }
 
 impl Default for Typesetter {
@@ -55,6 +59,7 @@ impl Default for Typesetter {
             buffer: Buffer::new_empty(Metrics::relative(16.0, LINE_SPACING)),
             rasteriser: SwashCache::new(),
             atlas: GlyphAtlas::default(),
+            loaded: Vec::new(),
         }
     }
 }
@@ -93,6 +98,30 @@ impl Typesetter {
             }
         }
         glyphs
+    }
+
+    /// Appends the visible glyphs of one line, whose baseline starts at `pen`.
+    pub fn label(&mut self, text: &str, font: &Font, size: f32, mut pen: Vec2, glyphs: &mut Vec<Glyph>) {
+        if !SIZES.contains(&size) || !pen.abs().cmplt(Vec2::splat(1e6)).all() {
+            return;
+        }
+        let known = self.loaded.iter().find(|(data, _)| std::ptr::eq(*data, font.data)).map(|&(_, id)| id);
+        let id = known.unwrap_or_else(|| {
+            let id = self.fonts.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(font.data)))[0];
+            self.loaded.push((font.data, id));
+            id
+        });
+        // Half pixels, so that a zoom meets the same pictures again. The pen keeps to the true size.
+        let pictured = (size * 2.0).round() / 2.0;
+        for (glyph, advance) in text.chars().map(|c| font.glyph(c)) {
+            let (weight, flags) = (fontdb::Weight::NORMAL, CacheKeyFlags::DISABLE_HINTING);
+            let (key, x, y) = CacheKey::new(id, glyph, pictured, (pen.x, pen.y.round()), weight, flags);
+            let rasterise = || self.rasteriser.get_image_uncached(&mut self.fonts, key);
+            let found = self.atlas.find_or_add(key, rasterise);
+            let corner = Vec2::new(x as f32, y as f32);
+            glyphs.extend(found.map(|glyph| Glyph { position: glyph.position + corner, ..glyph }));
+            pen.x += advance * size;
+        }
     }
 
     /// The pictures of the glyphs set so far.
@@ -161,6 +190,18 @@ mod tests {
             typesetter.release_glyphs();
             let glyphs = typesetter.set("MWQ@", Vec2::ZERO, &TextLayout { size: size as f32, ..PLAIN });
             assert_eq!(glyphs.len(), 4);
+        }
+    }
+
+    #[test]
+    fn a_label_ends_where_its_width_says_at_any_size() {
+        let (mut typesetter, font) = (Typesetter::default(), Font::built_in());
+        for size in [7.3, 13.0, 40.0] {
+            let mut glyphs = Vec::new();
+            typesetter.label("Größe H", &font, size, Vec2::ZERO, &mut glyphs);
+            assert_eq!(glyphs.len(), 6);
+            let short = font.width("Größe H") * size - glyphs[5].position.x - glyphs[5].size.x;
+            assert!((-1.0..size * 0.1).contains(&short), "{short} at {size}");
         }
     }
 

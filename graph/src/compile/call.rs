@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
         let given: Vec<Option<Typed>> = given.into_iter().collect::<Option<_>>()?;
         let misfits = |&&index: &&usize| {
             let pins = declarations[index].inputs.iter().zip(&given);
-            pins.filter(|(pin, value)| value.as_ref().is_some_and(|value| !fits(&value.ty, &pin.ty))).count()
+            pins.filter(|(pin, value)| value.as_ref().is_some_and(|value| !pin.ty.admits(&value.ty))).count()
         };
         let index = *overloads.iter().min_by_key(misfits)?;
         let inputs: Vec<Option<Option<Typed>>> = declarations[index]
@@ -128,7 +128,7 @@ impl<'a> Compiler<'a> {
             (None, ..) => return Some(None),
             (Some(value), PinType::Is(ty), _) => self.convert(id, pin.name, value, ty)?,
             (Some(value), PinType::Shown, _) if value.ty != Type::Text => self.text(&[value]),
-            (Some(value), ty, _) if fits(&value.ty, ty) => value,
+            (Some(value), ty, _) if ty.admits(&value.ty) => value,
             (Some(value), ty, _) => {
                 let message = format!("`{}` cannot take {}", pin.name, article(&value.ty));
                 return self.input_error(id, pin.name, message, format!("it takes: {ty}"));
@@ -190,14 +190,5 @@ impl<'a> Compiler<'a> {
             }
             None => self.input_error(id, pin, format!("there is no event `{name}`"), suggest(name, own)),
         }
-    }
-}
-
-fn fits(ty: &Type, pin: &PinType) -> bool {
-    match (ty, pin) {
-        (_, PinType::Is(wanted)) => ty == wanted || (*ty == Type::Int && *wanted == Type::Float),
-        (Type::List(item), PinType::Entities) => **item == Type::Entity,
-        (_, PinType::Shown) | (Type::List(_), PinType::AnyList) | (Type::Entity, PinType::Entities) => true,
-        _ => false,
     }
 }

@@ -10,6 +10,7 @@ mod flow;
 mod operator;
 mod place;
 mod step;
+mod survey;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +19,8 @@ use wirework_ecs::Type;
 
 use self::code::Code;
 use self::place::Place;
+use self::survey::Findings;
+pub use self::survey::{Survey, survey};
 use crate::bytecode::{Column, HeldColumn, Instruction, Slot};
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, Severity, Span, suggest};
@@ -87,6 +90,8 @@ struct Compiler<'a> {
     /// The pure nodes being evaluated, outermost first.
     evaluating: Vec<NodeId>,
     loops: Vec<flow::Loop>,
+    /// Kept only for a [`Survey`].
+    findings: Option<Findings>,
 }
 
 impl<'a> Compiler<'a> {
@@ -115,10 +120,23 @@ impl<'a> Compiler<'a> {
             learnt: Vec::new(),
             evaluating: Vec::new(),
             loops: Vec::new(),
+            findings: None,
         }
     }
 
     fn run(mut self) -> Compiled {
+        self.items();
+        let sound = self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+        let variables = self.program.variables.clone();
+        Compiled {
+            program: sound.then_some(self.program),
+            declares_all: self.variables.values().all(Option::is_some),
+            diagnostics: self.diagnostics.into_iter().collect(),
+            variables,
+        }
+    }
+
+    fn items(&mut self) {
         let graph = self.graph;
         for id in graph.items.iter().map(|item| item.node()) {
             match &graph[id].kind {
@@ -152,14 +170,6 @@ impl<'a> Compiler<'a> {
                 }
                 _ => {}
             }
-        }
-        let sound = self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-        let variables = self.program.variables.clone();
-        Compiled {
-            program: sound.then_some(self.program),
-            declares_all: self.variables.values().all(Option::is_some),
-            diagnostics: self.diagnostics.into_iter().collect(),
-            variables,
         }
     }
 
@@ -222,7 +232,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn action(&mut self, id: NodeId) -> Option<Typed> {
-        if !self.environment.has_actions {
+        if !self.environment.has_actions() {
             return self.error(id, "only the controls graph declares actions", "move it to `controls.wire`");
         }
         self.evaluate_latches(id);
@@ -304,6 +314,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn learn(&mut self, id: NodeId, outputs: Outputs) {
+        self.note_outputs(id, &outputs);
         self.known.insert(id, outputs);
         self.learnt.push(id);
     }

@@ -161,6 +161,20 @@ impl Compiler<'_> {
     }
 }
 
+impl Operator {
+    /// Whether it can combine values of these types.
+    pub fn combines(self, a: &Type, b: &Type) -> bool {
+        let widened = |ty: &Type| if *ty == Type::Int { Type::Float } else { ty.clone() };
+        let (a, b) = (widened(a), widened(b));
+        match self {
+            Operator::And | Operator::Or => a == Type::Bool && b == Type::Bool,
+            Operator::Equal | Operator::NotEqual => a == b,
+            Operator::Multiply if a == Type::Float => instruction(self, &b, &a).is_some(),
+            _ => instruction(self, &a, &b).is_some(),
+        }
+    }
+}
+
 /// The instruction and the result's type. The sides of `>` and `>=` have been swapped.
 fn instruction(operator: Operator, a: &Type, b: &Type) -> Option<(Binary, Type)> {
     use Operator::*;

@@ -41,6 +41,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn place(&mut self, id: NodeId) -> Option<Place> {
+        let place = self.follow(id)?;
+        if self.findings.is_some() && !matches!(place, Place::Scope(_) | Place::Component(..)) {
+            let ty = self.type_of(id, &place);
+            self.note_result(id, ty);
+        }
+        Some(place)
+    }
+
+    fn follow(&mut self, id: NodeId) -> Option<Place> {
         match &self.graph[id].kind {
             Kind::Get(name) => self.named(id, name),
             Kind::Field(name) => {

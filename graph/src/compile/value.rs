@@ -17,6 +17,7 @@ const MAX_DEPTH: usize = 256;
 impl Compiler<'_> {
     /// Reads an input. `wanted` only guides what a literal means; the result may have another type.
     pub(super) fn read(&mut self, id: NodeId, pin: &str, wanted: Option<&Type>) -> Option<Typed> {
+        self.note_wanted(id, pin, wanted);
         let value = match self.source(id, pin)? {
             Source::Literal(literal) => self.literal(id, pin, literal, wanted),
             Source::Wire(from, output) => self.wire(id, pin, *from, output, wanted),
@@ -162,6 +163,7 @@ impl Compiler<'_> {
             let outputs = self.within(from, |compiler| compiler.evaluate(from, wanted));
             // A named literal means what each reader wants it to: `def red = "#f00"`.
             if node.kind == Kind::Value && node.sources().next().is_none() {
+                self.note_outputs(from, &outputs);
                 return Some(outputs?.pop()?.1);
             }
             self.learn(from, outputs);
@@ -240,7 +242,7 @@ impl Compiler<'_> {
         result
     }
 
-    fn evaluate(&mut self, id: NodeId, wanted: Option<&Type>) -> Outputs {
+    pub(super) fn evaluate(&mut self, id: NodeId, wanted: Option<&Type>) -> Outputs {
         let value = match &self.graph[id].kind {
             Kind::Call(name) => return self.call(id, name, false),
             Kind::Get(name)

@@ -1,56 +1,38 @@
-//! Writes pure nodes as expressions, and wires as names.
+//! Writes pure nodes as expressions.
 
-use super::printer::{Named, Need, Printer};
-use super::{Binding, PRINTED_NESTING};
-use crate::model::{Kind, Literal, NodeId, Notes, Source, pin};
+use super::Binding;
+use crate::catalog::Catalog;
+use crate::model::{Graph, Kind, Literal, NodeId, Source, pin};
 
-impl Printer<'_> {
-    pub(super) fn is_pure(&self, id: NodeId) -> bool {
-        !self.outline.steps.contains(&id) && !self.graph[id].kind.is_root()
-    }
+/// Writes expressions. Whoever implements it decides which wires are names.
+pub(super) trait Formula<'a> {
+    fn parts(&self) -> (&'a Graph, &'a Catalog);
 
-    /// Whether a node is written inside the one node that reads it.
-    pub(super) fn nests(&self, id: NodeId) -> bool {
-        let node = &self.graph[id];
-        let plain = node.name.is_none() && node.kind != Kind::Value && node.notes == Notes::default();
-        self.is_pure(id) && plain && self.reads.get(&id) == Some(&1)
-    }
+    /// What a reader's pin calls an output, or `None` if the output's node is written there.
+    fn wire(&mut self, reader: (NodeId, &str), from: NodeId, output: &str, depth: usize) -> Option<String>;
 
-    pub(super) fn value(&mut self, id: NodeId, pin: &str) -> String {
-        self.operand(id, pin, Binding::Select, 0)
-    }
+    /// Notes that a variable's name has been written.
+    fn mention(&mut self, _name: &str) {}
 
     /// What fills an input, in brackets unless it binds at least as tightly as `least`.
-    pub(super) fn operand(&mut self, id: NodeId, pin: &str, least: Binding, depth: usize) -> String {
-        let (text, binding) = match self.graph[id].input(pin).map(|input| &input.source) {
+    fn operand(&mut self, id: NodeId, pin: &str, least: Binding, depth: usize) -> String {
+        let (text, binding) = match self.parts().0[id].input(pin).map(|input| &input.source) {
             None => ("_".to_owned(), Binding::Atom),
             Some(Source::Literal(literal)) => write_literal(literal),
-            Some(Source::Wire(from, output)) => {
-                // `def a = b` would name the nested node itself, not the one that passes it through.
-                let renames = self.graph[id].kind == Kind::Value && output == pin::RESULT;
-                let nested = self.nests(*from) && depth < PRINTED_NESTING && !renames;
-                // Only once, or a circle of wires would be followed for ever.
-                if depth == PRINTED_NESTING
-                    && self.nests(*from)
-                    && self.needs.insert(Need::Name(*from, pin::RESULT.to_owned()))
-                {
-                    self.too_deep.push(*from);
+            Some(Source::Wire(from, output)) => match self.wire((id, pin), *from, output, depth) {
+                Some(name) => (name, Binding::Atom),
+                None => {
+                    let (text, binding) = self.formula(*from, depth + 1);
+                    (if output == pin::RESULT { text } else { format!("{text}.{output}") }, binding)
                 }
-                let (text, binding) = if nested {
-                    self.formula(*from, depth + 1)
-                } else {
-                    (self.reference(*from, output), Binding::Atom)
-                };
-                let whole = output == pin::RESULT || matches!(self.graph[*from].kind, Kind::Event { .. });
-                (if whole { text } else { format!("{text}.{output}") }, binding)
-            }
+            },
         };
         if binding < least { format!("({text})") } else { text }
     }
 
     /// A node as an expression.
-    pub(super) fn formula(&mut self, id: NodeId, depth: usize) -> (String, Binding) {
-        let graph = self.graph;
+    fn formula(&mut self, id: NodeId, depth: usize) -> (String, Binding) {
+        let graph = self.parts().0;
         let mut at = |pin: &str, least: Binding| self.operand(id, pin, least, depth);
         let atom = match &graph[id].kind {
             Kind::Binary(operator) => {
@@ -85,8 +67,7 @@ impl Printer<'_> {
             }
             Kind::Call(name) => self.call(id, name, depth),
             Kind::Get(name) => {
-                let captor = self.meaning(name).cloned();
-                self.needs.extend(captor.map(|(node, pin)| Need::Name(node, pin)));
+                self.mention(name);
                 name.clone()
             }
             _ => return (at(pin::VALUE, Binding::Select), Binding::Select),
@@ -96,9 +77,10 @@ impl Printer<'_> {
 
     /// Inputs go in the order of their declaration, the leading ones unnamed where it says so.
     fn call(&mut self, id: NodeId, name: &str, depth: usize) -> String {
-        let declaration = self.catalog.find(name);
+        let (graph, catalog) = self.parts();
+        let declaration = catalog.find(name);
         let declared = declaration.map_or(&[][..], |declaration| &declaration.inputs);
-        let mut pins: Vec<&str> = self.graph[id].inputs.iter().map(|input| input.pin.as_str()).collect();
+        let mut pins: Vec<&str> = graph[id].inputs.iter().map(|input| input.pin.as_str()).collect();
         pins.sort_by_key(|&pin| {
             let numbered = pin.parse::<usize>().unwrap_or(usize::MAX);
             (declared.iter().position(|input| input.name == pin).unwrap_or(usize::MAX), numbered)
@@ -107,36 +89,49 @@ impl Printer<'_> {
         let mut leading = true;
         let mut inputs = Vec::new();
         for (index, pin) in pins.into_iter().enumerate() {
-            leading &= index < unnamed && pin == self.catalog.input_at(name, index);
+            leading &= index < unnamed && pin == catalog.input_at(name, index);
             let value = self.operand(id, pin, Binding::Select, depth);
             inputs.push(if leading { value } else { format!("{pin}: {value}") });
         }
         format!("{name}({})", inputs.join(", "))
     }
+}
 
-    fn meaning(&self, name: &str) -> Option<&Named> {
-        self.local.get(name).or(self.shared.get(name))
+/// Writes formulas for an editor, which says what each wire is called.
+pub struct Phrasing<'a, F> {
+    /// The graph.
+    pub graph: &'a Graph,
+    /// Its nodes' declarations.
+    pub catalog: &'a Catalog,
+    /// Given a reader and its pin, the name of the wire there; or `None` to write the wire's source in its place.
+    pub name: F,
+}
+
+impl<F: FnMut(NodeId, &str) -> Option<String>> Phrasing<'_, F> {
+    /// What fills an input.
+    pub fn input(&mut self, id: NodeId, pin: &str) -> String {
+        self.operand(id, pin, Binding::Select, 0)
     }
 
-    /// The name that leads to an output from here.
-    fn reference(&mut self, from: NodeId, output: &str) -> String {
-        let node = &self.graph[from];
-        let (name, pin) = match &node.kind {
-            Kind::Event { outputs, .. } => {
-                (outputs.iter().rfind(|(pin, _)| pin == output).map(|(_, name)| name), output)
-            }
-            _ => (node.name.as_ref(), pin::RESULT),
-        };
-        match name {
-            Some(name) if self.meaning(name).is_some_and(|meant| meant.0 == from && meant.1 == pin) => {
-                name.clone()
-            }
-            Some(name) if self.definitions[name.as_str()] == 1 => format!("@{name}"),
-            _ => {
-                self.needs.insert(Need::Name(from, pin.to_owned()));
-                String::new()
-            }
-        }
+    /// A pure node.
+    pub fn node(&mut self, id: NodeId) -> String {
+        self.formula(id, 0).0
+    }
+}
+
+impl<'a, F: FnMut(NodeId, &str) -> Option<String>> Formula<'a> for Phrasing<'a, F> {
+    fn parts(&self) -> (&'a Graph, &'a Catalog) {
+        (self.graph, self.catalog)
+    }
+
+    fn wire(&mut self, (reader, pin): (NodeId, &str), _: NodeId, _: &str, _: usize) -> Option<String> {
+        (self.name)(reader, pin)
+    }
+}
+
+impl std::fmt::Display for Literal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&write_literal(self).0)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The `.wire` text, which is how a graph is stored.
 //!
 //! Reading is `lexer`, then `parser` and `expression`, then `resolve`, which turns names into wires.
-//! Writing is `outline`, which finds the if/else shapes in the flow, then `printer` and `formula`;
+//! Writing is `outline`, which finds the if/else shapes in the flow, then `printer`, `wording` and `formula`;
 //! `settle` first gives the graph whatever names and labels its text needs.
 
 mod expression;
@@ -13,7 +13,9 @@ mod printer;
 mod resolve;
 mod settle;
 mod tokens;
+mod wording;
 
+pub use formula::Phrasing;
 pub use lexer::is_name;
 pub use parser::{parse, parse_expression};
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Binding;
+use super::formula::Formula;
 use super::outline::{After, Outline};
 use crate::catalog::Catalog;
 use crate::model::{Flow, Graph, Item, Kind, NodeId, Policy, Source, pin};

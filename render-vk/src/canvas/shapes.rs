@@ -36,16 +36,15 @@ impl Shape {
         Self { centre, half_size: Vec2::splat(radius), radius, axis: Vec2::X }
     }
 
-    /// Points around the shape, `outset` pixels outside its edge, with `chords` in each corner.
-    fn contour(self, outset: f32, chords: u32) -> impl Iterator<Item = Vec2> {
+    /// Points around the shape, `outset` pixels outside its edge. Each of a corner's `chords` turns by `turn`.
+    fn contour(self, outset: f32, chords: u32, turn: Vec2) -> impl Iterator<Item = Vec2> {
         let half_size = (self.half_size + outset).max(Vec2::ZERO);
         let radius = (self.radius + outset).max(0.0).min(half_size.min_element());
-        let corners = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
-        (0..).zip(corners).flat_map(move |(quarter, corner)| {
-            (0..=chords).map(move |step| {
-                let outwards = Vec2::from_angle((quarter as f32 + step as f32 / chords as f32) * FRAC_PI_2);
-                self.centre + self.axis.rotate(corner * (half_size - radius) + outwards * radius)
-            })
+        [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().flat_map(move |first| {
+            let pivot = (first + first.perp()) * (half_size - radius);
+            std::iter::successors(Some(first), move |outwards| Some(turn.rotate(*outwards)))
+                .take(chords as usize + 1)
+                .map(move |outwards| self.centre + self.axis.rotate(pivot + outwards * radius))
         })
     }
 }
@@ -94,9 +93,9 @@ impl Canvas {
 
         let radius = shape.radius.min(shape.half_size.min_element());
         let chords = ((FRAC_PI_2 * (radius / (8.0 * CHORD_ERROR)).sqrt()).ceil() as u32).clamp(1, MAX_CHORDS);
-        let points = 4 * (chords + 1);
+        let (points, turn) = (4 * (chords + 1), Vec2::from_angle(FRAC_PI_2 / chords as f32));
         let vertices = contours.iter().flat_map(|&(outset, color)| {
-            shape.contour(outset, chords).map(move |position| CanvasVertex {
+            shape.contour(outset, chords, turn).map(move |position| CanvasVertex {
                 position,
                 uv: GlyphAtlas::SOLID,
                 color,

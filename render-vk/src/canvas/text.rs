@@ -1,7 +1,7 @@
 //! Text on a canvas.
 
 use glam::Vec2;
-use wirework_assets::{Align, Color, TextLayout};
+use wirework_assets::{Align, Color, Font, TextLayout};
 
 use super::Canvas;
 use crate::Rect;
@@ -48,6 +48,16 @@ impl Canvas {
                 let at = |min: Vec2| Rect { min, max: min + glyph.size };
                 self.quad(at(glyph.position + offset), at(glyph.texel), None, color);
             }
+        }
+    }
+
+    /// Draws one line with its baseline starting at `pen`. It is many times quicker than [`text`](Self::text).
+    pub fn label(&mut self, text: &str, font: &Font, size: f32, pen: Vec2, color: Color) {
+        let (mut glyphs, color) = (Vec::with_capacity(text.len()), color.to_srgb8());
+        self.typesetter.label(text, font, size, pen, &mut glyphs);
+        for glyph in glyphs {
+            let at = |min: Vec2| Rect { min, max: min + glyph.size };
+            self.quad(at(glyph.position), at(glyph.texel), None, color);
         }
     }
 

@@ -73,12 +73,11 @@ pub(crate) struct Wires {
 impl Wires {
     pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> Wires {
         environment.add_scope("game");
-        environment.add_event_hint("update step process frame", "did you mean `tick`?");
-        environment.add_event_hint("begin ready init create spawn", "did you mean `start`?");
-        environment.add_event_hint(
-            "collision collide touch contact overlap",
-            "did you mean `hit`, or `trigger_enter`?",
-        );
+        environment.add_event_synonyms("tick", "update step process frame");
+        environment.add_event_synonyms("start", "begin ready init create spawn");
+        environment.add_event_synonyms("hit", "collision collide touch contact bump");
+        environment.add_event_synonyms("trigger_enter", "collision touch overlap pickup collect zone");
+        environment.add_event_synonyms("trigger_exit", "leave");
         environment.add_event_hint("pressed released key click input", "declare an action in controls.wire, as in `action jump = key(\"Space\")`, and write `on pressed jump`");
         Wires {
             tick: add_event(
