@@ -20,6 +20,8 @@ pub(crate) const BORDER: Rgba = hex(0x363b47);
 pub(crate) const TEXT: Rgba = hex(0xe4e7ee);
 pub(crate) const DIM: Rgba = hex(0x949bab);
 pub(crate) const ACCENT: Rgba = hex(0x5b9cff);
+/// The accent, as a ground for white words.
+pub(crate) const DEEP_ACCENT: Rgba = hex(0x2f6bd0);
 pub(crate) const SELECTION: Rgba = hex(0xffb347);
 pub(crate) const ERROR: Rgba = hex(0xff6b6b);
 pub(crate) const WARNING: Rgba = hex(0xf2c14e);
@@ -154,7 +156,7 @@ fn set_sizes(style: &mut imgui::Style) {
     (style.frame_rounding, style.child_rounding) = (px(ROUNDING), px(ROUNDING));
     (style.grab_rounding, style.tab_rounding) = (px(4.0), px(ROUNDING));
     style.window_menu_button_position = Direction::None;
-    style.disabled_alpha = 0.3;
+    style.disabled_alpha = 0.2;
 }
 
 fn set_colors(style: &mut imgui::Style) {

@@ -4,6 +4,8 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod determinism;
+#[cfg(all(target_os = "linux", feature = "editor"))]
+mod editor;
 mod manual;
 mod pictures;
 mod program;

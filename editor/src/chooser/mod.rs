@@ -20,7 +20,7 @@ use crate::widgets::{
 };
 
 /// The page's greatest width, and its height with one row of templates, before scaling.
-const PAGE: Vec2 = Vec2::new(1040.0, 590.0);
+const PAGE: Vec2 = Vec2::new(1040.0, 530.0);
 const CARDS_ACROSS: usize = 2;
 const FIRST_NAME: &str = "My game";
 
@@ -121,8 +121,9 @@ impl Chooser {
         ui.text_colored(theme::DIM, "Build a level, wire its rules, and play it.");
         ui.dummy([0.0, px(18.0)]);
         let (gap, left) = (px(40.0), (width * 0.66).round());
+        let [x, y] = ui.cursor_pos();
         let made = ui.group(|| self.new_game(ui, left));
-        ui.same_line_with_spacing(0.0, gap);
+        ui.set_cursor_pos([x + left + gap, y]);
         let opened = ui.group(|| self.old_games(ui, recent));
         let found = self.show_browser(ui);
         let quit = Shortcut::ctrl(Key::Q).struck(ui).then_some(Destination::Quit);
@@ -169,7 +170,10 @@ impl Chooser {
         ui.same_line_with_spacing(0.0, px(12.0));
         match &folder {
             Ok(folder) => ui.text_colored(theme::DIM, elided(ui, &format!("in {}", folder.display()), room)),
-            Err(reason) => ui.text_colored(theme::WARNING, elided(ui, reason, room)),
+            Err(reason) => {
+                ui.text_colored(theme::WARNING, elided(ui, reason, room));
+                landmark(ui, "chooser/objection");
+            }
         }
         if let Some(refusal) = &self.refusal {
             ui.text_colored(theme::ERROR, wrapped(ui, refusal, width).join("\n"));

@@ -19,10 +19,10 @@ pub(crate) fn button(ui: &Ui, name: &str, label: &str) -> bool {
 pub(crate) fn primary_button(ui: &Ui, name: &str, label: &str) -> bool {
     let _font = theme::font(ui, Font::Strong);
     let _colors = [
-        (StyleColor::Text, theme::APP),
-        (StyleColor::Button, theme::ACCENT),
-        (StyleColor::ButtonHovered, theme::mix(theme::ACCENT, theme::TEXT, 0.25)),
-        (StyleColor::ButtonActive, theme::mix(theme::ACCENT, theme::APP, 0.2)),
+        (StyleColor::Text, theme::hex(0xffffff)),
+        (StyleColor::Button, theme::DEEP_ACCENT),
+        (StyleColor::ButtonHovered, theme::mix(theme::DEEP_ACCENT, theme::ACCENT, 0.45)),
+        (StyleColor::ButtonActive, theme::mix(theme::DEEP_ACCENT, theme::APP, 0.2)),
     ]
     .map(|(part, color)| ui.push_style_color(part, color));
     button(ui, name, label)

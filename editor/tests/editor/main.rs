@@ -1,3 +1,4 @@
 //! The editor, worked with mouse and keys but with no window.
 
 mod files;
+mod shell;
