@@ -26,6 +26,10 @@ pub(crate) enum Action {
     Play,
     Pause,
     Stop,
+    /// Pauses, and runs one tick.
+    Step,
+    /// Plays again from the start, with the present text.
+    Restart,
     OpenControls,
     Open(Panel),
     Close(Panel),
@@ -59,6 +63,7 @@ pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
     let always = [
         (Shortcut::key(Key::F5), if mode == Mode::Editing { Action::Play } else { Action::Stop }),
         (Shortcut::key(Key::F6), if mode == Mode::Paused { Action::Play } else { Action::Pause }),
+        (Shortcut::key(Key::F7), Action::Step),
     ];
     let when_free = [
         (ctrl(Key::Z), Action::Undo),

@@ -189,12 +189,10 @@ impl Dock {
         }
     }
 
-    /// The scene shows through this window, so it stays in the centre, where no other is behind it.
+    /// The scene fills this window, which so needs no background.
     pub(crate) fn viewport(&mut self, ui: &Ui, title: &str, unsaved: bool, fill: impl FnOnce()) {
-        let mut flags = WindowFlags::NO_BACKGROUND
-            | WindowFlags::NO_MOVE
-            | WindowFlags::NO_SCROLLBAR
-            | WindowFlags::NO_SCROLL_WITH_MOUSE;
+        let mut flags =
+            WindowFlags::NO_BACKGROUND | WindowFlags::NO_SCROLLBAR | WindowFlags::NO_SCROLL_WITH_MOUSE;
         flags.set(WindowFlags::UNSAVED_DOCUMENT, unsaved);
         internals::dock_next_window(ui, self.centre());
         let mut unpadded = Some(ui.push_style_var(StyleVar::WindowPadding([0.0; 2])));

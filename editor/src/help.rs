@@ -8,30 +8,50 @@ use crate::widgets::{dialog, heading, primary_button};
 type Group = (&'static str, &'static [(&'static str, &'static str)]);
 
 /// Columns of groups of keys, with what each does.
-const COLUMNS: [&[Group]; 1] = [&[
-    (
-        "Everywhere",
+const COLUMNS: [&[Group]; 2] = [
+    &[
+        (
+            "Everywhere",
+            &[
+                ("Ctrl+S", "Save"),
+                ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
+                ("Ctrl+N, Ctrl+O", "New game, open"),
+                ("F5", "Play, stop"),
+                ("F6", "Pause, go on"),
+                ("F7", "Run one tick"),
+                ("Ctrl + - 0", "Size of the editor"),
+                ("Ctrl+Q", "Quit"),
+            ],
+        ),
+        (
+            "In the focused panel",
+            &[
+                ("Ctrl+X, C, V", "Cut, copy, paste"),
+                ("Ctrl+D", "Duplicate"),
+                ("Ctrl+A", "Select all"),
+                ("F2", "Rename"),
+                ("Delete", "Delete"),
+            ],
+        ),
+    ],
+    &[(
+        "In the viewport",
         &[
-            ("Ctrl+S", "Save"),
-            ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-            ("Ctrl+N, Ctrl+O", "New game, open"),
-            ("F5", "Play, stop"),
-            ("F6", "Pause, go on"),
-            ("Ctrl + - 0", "Size of the editor"),
-            ("Ctrl+Q", "Quit"),
+            ("Drag", "Orbit"),
+            ("Middle-drag", "Pan; also Space+drag"),
+            ("Right-drag", "Look; fly with WASD, Q, E"),
+            ("Wheel", "Zoom"),
+            ("Double-click", "Go to that point"),
+            ("F", "Frame the selection"),
+            ("Shift+click", "Select another"),
+            ("Shift+drag", "Select all in a box"),
+            ("G, R, S, H", "Move, rotate, scale, pan"),
+            ("Ctrl+drag", "Snap a handle, or do not"),
+            ("Esc", "Cancel, select nothing"),
+            ("Right-click", "Add here, and more"),
         ],
-    ),
-    (
-        "In the focused panel",
-        &[
-            ("Ctrl+X, C, V", "Cut, copy, paste"),
-            ("Ctrl+D", "Duplicate"),
-            ("Ctrl+A", "Select all"),
-            ("F2", "Rename"),
-            ("Delete", "Delete"),
-        ],
-    ),
-]];
+    )],
+];
 
 /// Returns whether it is still open.
 pub(crate) fn list_shortcuts(ui: &Ui) -> bool {

@@ -34,6 +34,15 @@ pub(crate) fn leave_field(_: &Ui) {
     unsafe { sys::igClearActiveID() }
 }
 
+/// Keeps what `draw` adds to this window inside `area`. Unlike the bindings' own, it leaves the draw list free.
+pub(crate) fn clipped(_: &Ui, area: wirework_render_vk::Rect, draw: impl FnOnce()) {
+    // SAFETY: a frame has begun.
+    unsafe { sys::igPushClipRect(area.min.to_array().into(), area.max.to_array().into(), true) };
+    draw();
+    // SAFETY: the window is the same, as `draw` ends whatever it begins.
+    unsafe { sys::igPopClipRect() }
+}
+
 /// Puts the share `pivot` of the next window or popup at `position`.
 pub(crate) fn place_next_window(_: &Ui, position: [f32; 2], pivot: [f32; 2]) {
     // SAFETY: a frame has begun.

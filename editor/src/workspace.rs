@@ -3,18 +3,20 @@
 
 use imgui::Ui;
 use winit::event::WindowEvent;
-use wirework_project::{Edit, FileKind, Place, Project, Symbol, short_name};
+use wirework_project::{Edit, FileKind, Place, Project, Scene, Symbol, short_name};
 use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 
 use crate::bars::{self, Action, Destination, Mode, TopBar};
 use crate::dock::{Arrangement, Dock, Panel};
 use crate::files::{ConflictDialog, FilesPanel, Naming, Renamed, TextTabs};
 use crate::paint::{self, Layer};
+use crate::play::{Play, Unplayable};
 use crate::preferences::Preferences;
 use crate::reports::{Console, HistoryPanel, UsesPanel};
 use crate::request::Request;
 use crate::theme::px;
 use crate::toasts::{Toasts, Tone};
+use crate::viewport::Viewport;
 use crate::widgets::{Answer, dialog, dialog_buttons, file_icon, hint, labelled};
 use crate::{help, internals, keyboard};
 
@@ -25,13 +27,17 @@ const LOCKED: &str = "Levels and prefabs cannot be changed while the game plays.
 pub(crate) struct Workspace {
     pub project: Project,
     /// The level or prefab that the viewport and the hierarchy show.
-    scene: Option<String>,
+    scene: Option<Scene>,
+    /// The level that was open last: where a prefab leads back to, and what is played.
+    level: Option<String>,
     /// Its selected entities, by name.
     selection: Vec<String>,
     /// The project's files when they were last looked at, and its revision then.
     known_files: (Vec<String>, u64),
     dock: Dock,
     toasts: Toasts,
+    viewport: Viewport,
+    play: Play,
     files: FilesPanel,
     texts: TextTabs,
     console: Console,
@@ -47,11 +53,14 @@ pub(crate) struct Workspace {
 impl Workspace {
     pub(crate) fn new(project: Project, arrangement: Arrangement) -> Workspace {
         Workspace {
-            scene: first_level(&project),
+            scene: first_level(&project).map(|file| Scene::new(&project, &file)),
+            level: first_level(&project),
             selection: Vec::new(),
             known_files: (project.names().map(str::to_owned).collect(), project.revision()),
             dock: Dock::new(arrangement),
             toasts: Toasts::default(),
+            viewport: Viewport::default(),
+            play: Play::default(),
             files: FilesPanel::default(),
             texts: TextTabs::default(),
             console: Console::default(),
@@ -80,17 +89,19 @@ impl Workspace {
     }
 
     fn mode(&self) -> Mode {
-        Mode::Editing
+        self.play.mode()
     }
 
     /// Is given each of the window's events, just before the step that imgui sees it in.
     pub(crate) fn window_event(&mut self, event: &WindowEvent) {
         keyboard::hear(event);
+        self.play.window_event(event);
     }
 
     /// Shows everything once. Returns where to go, when the game is to be closed.
     pub(crate) fn show(&mut self, ui: &Ui, preferences: &mut Preferences) -> Option<Destination> {
         self.follow_files();
+        self.play.advance(ui, &mut |cue| self.console.hear(cue));
         let (mut actions, mut requests, mode) =
             (Vec::from_iter(bars::shortcut(ui, self.mode())), Vec::new(), self.mode());
         // What is being typed is part of the work that is saved, played or asked about.
@@ -100,7 +111,7 @@ impl Workspace {
         TopBar { project: &self.project, dock: &self.dock, recent: &preferences.recent, mode }
             .show(ui, &mut actions);
         self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
-        self.show_panels(ui, &mut requests);
+        self.show_panels(ui, &mut requests, &mut actions);
         self.dock.end(ui);
         let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
         self.conflict.show(ui, &self.project, &mut requests);
@@ -118,12 +129,21 @@ impl Workspace {
         self.ask_before_leaving(ui)
     }
 
-    fn show_panels(&mut self, ui: &Ui, requests: &mut Vec<Request>) {
-        let Workspace { project, dock, scene, .. } = self;
-        let title = scene
-            .as_deref()
-            .map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
-        dock.viewport(ui, &title, scene.as_ref().is_some_and(|file| project.is_dirty(file)), || {});
+    fn show_viewport(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
+        let Workspace { project, dock, scene, selection, level, viewport, play, .. } = self;
+        let file = scene.as_ref().map(Scene::file);
+        let title = file.map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
+        let unsaved = file.is_some_and(|file| project.is_dirty(file));
+        viewport.begin_step(scene.as_mut());
+        dock.viewport(ui, &title, unsaved, || match play.mode() {
+            Mode::Editing => viewport.show(ui, scene.as_mut(), selection, level.as_deref(), requests),
+            Mode::Playing | Mode::Paused => play.show(ui, project, actions),
+        });
+    }
+
+    fn show_panels(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
+        self.show_viewport(ui, requests, actions);
+        let Workspace { project, dock, .. } = self;
         // The tabs of graphs and texts go here, in `dock.centre()`.
         self.texts.show(ui, dock.centre(), project, requests);
         dock.panel(ui, Panel::Hierarchy, || {});
@@ -137,29 +157,39 @@ impl Workspace {
     }
 
     /// Comes before painting: meshes are made here, and the scene's instances listed.
-    pub(crate) fn prepare(&mut self, _renderer: &mut Renderer) -> render::Result<()> {
-        Ok(())
+    pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
+        self.play.prepare(renderer)?;
+        self.scene.iter().try_for_each(|scene| self.viewport.prepare(renderer, scene))
     }
 
     /// Paints at a panel's mark. `clip` is already set on the canvas.
-    pub(crate) fn paint(&mut self, layer: Layer, _canvas: &mut Canvas, _clip: Rect) {
+    pub(crate) fn paint(&mut self, layer: Layer, canvas: &mut Canvas, _clip: Rect) {
         match layer {
-            Layer::Viewport => {}
+            Layer::Viewport => {
+                canvas.scene();
+                self.play.paint(canvas);
+            }
             Layer::Graph(_) => {}
             Layer::Template(_) => {}
         }
     }
 
-    /// What is drawn under the panels, if the viewport is in view.
+    /// What is drawn at the viewport's mark, if that is in view.
     pub(crate) fn scene(&self) -> Option<Frame<'_>> {
-        None
+        self.play.frame().or_else(|| self.viewport.frame())
     }
 
     fn carry_out(&mut self, request: Request) {
         match request {
             Request::Edit(edit) => self.apply(edit),
             Request::Notice(text) => self.notify(Tone::Notice, text),
-            Request::Reveal(place) => self.reveal(place),
+            Request::Reveal(place) => {
+                let names_entities = matches!(place, Place::Entities(..));
+                self.reveal(place);
+                if names_entities {
+                    self.viewport.reveal(true);
+                }
+            }
             Request::Select(names) => self.selection = names,
             Request::Rename(symbol) => self.naming = Some(Naming::rename(symbol)),
             Request::FindUses(symbol) => {
@@ -181,13 +211,34 @@ impl Workspace {
             Action::Undo => self.go_to_step(self.project.history().done().saturating_sub(1)),
             Action::Redo => self.go_to_step(self.project.history().done() + 1),
             Action::Leave(destination) => self.leave(destination),
-            Action::Play | Action::Pause | Action::Stop => {}
+            Action::Play if self.mode() == Mode::Paused => {
+                self.play.set_paused(false);
+                self.dock.open(Panel::Viewport);
+            }
+            Action::Play | Action::Restart => self.start_playing(),
+            Action::Pause => self.play.set_paused(true),
+            Action::Step => self.play.step(&mut |cue| self.console.hear(cue)),
+            Action::Stop => self.play.stop(),
             Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
             Action::Open(panel) => self.dock.open(panel),
             Action::Close(panel) => self.dock.close(panel),
             Action::ResetLayout => self.dock.reset(),
             Action::Zoom(step) => preferences.step_zoom(step),
             Action::ListShortcuts => self.listing_shortcuts = true,
+        }
+    }
+
+    fn start_playing(&mut self) {
+        match self.play.start(&self.project, self.level.as_deref()) {
+            Ok(note) => {
+                note.into_iter().for_each(|note| self.console.notice(note));
+                self.dock.open(Panel::Viewport);
+            }
+            Err(Unplayable { reason, place }) => {
+                self.notify(Tone::Failure, reason);
+                self.dock.open(Panel::Console);
+                place.into_iter().for_each(|place| self.reveal(place));
+            }
         }
     }
 
@@ -241,16 +292,20 @@ impl Workspace {
             || FileKind::of(file) == FileKind::Settings && loaded.names.is_none();
         let line = if let Place::Line(_, line) = place { Some(line) } else { None };
         match (FileKind::of(place.file()), &place) {
-            (kind, _) if is_broken && (kind != FileKind::Controls || self.project.read_error(file).is_some()) => {
+            (kind, _)
+                if is_broken && (kind != FileKind::Controls || self.project.read_error(file).is_some()) =>
+            {
                 self.texts.open(file, line)
             }
             (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => {}
             (FileKind::Level | FileKind::Prefab, Place::File(file) | Place::Entities(file, _)) => {
-                if self.scene.replace(file.clone()).as_ref() != Some(file) {
+                if self.scene.as_ref().map(Scene::file) != Some(file) {
+                    self.open_scene(Some(file.clone()));
                     self.selection.clear();
                 }
                 if let Place::Entities(_, names) = &place {
                     self.selection.clone_from(names);
+                    self.viewport.reveal(false);
                 }
                 self.dock.open(Panel::Viewport);
             }
@@ -262,11 +317,14 @@ impl Workspace {
     /// Keeps what is selected or listed when it has been given another name.
     fn follow_rename(&mut self, Renamed(old, new): Renamed) {
         if let Symbol::Entity(file, path) = &old
-            && self.scene.as_ref() == Some(file)
+            && self.scene.as_ref().map(Scene::file) == Some(file)
         {
             let above = path.rfind('/').map_or("", |end| &path[..=end]);
             let renamed = self.selection.iter_mut().filter(|selected| *selected == path);
             renamed.for_each(|selected| *selected = format!("{above}{}", new.name()));
+        }
+        if let Symbol::File(file) = &new {
+            self.files.choose(file);
         }
         self.uses.follow(&old, new);
     }
@@ -283,14 +341,26 @@ impl Workspace {
             let successor = now
                 .iter()
                 .find(|name| FileKind::of(name) == FileKind::of(gone) && before.binary_search(name).is_err());
-            if self.scene.as_ref() == Some(gone) {
-                self.scene = successor.cloned();
+            if self.level.as_ref() == Some(gone) {
+                self.level = successor.cloned();
+            }
+            if self.scene.as_ref().map(Scene::file) == Some(gone) {
+                self.open_scene(successor.cloned());
                 if successor.is_none() {
                     self.selection.clear();
                 }
             }
         }
-        self.scene = self.scene.take().or_else(|| first_level(&self.project));
+        self.level = self.level.take().or_else(|| first_level(&self.project));
+        match &mut self.scene {
+            Some(scene) => drop(scene.refresh(&self.project)),
+            None => self.open_scene(self.level.clone()),
+        }
+    }
+
+    fn open_scene(&mut self, file: Option<String>) {
+        self.scene = file.as_ref().map(|file| Scene::new(&self.project, file));
+        self.level = file.filter(|file| FileKind::of(file) == FileKind::Level).or(self.level.take());
     }
 
     /// Returns whether everything is now saved.

@@ -1,0 +1,89 @@
+//! Files that are dragged on to the scene.
+
+use glam::{Vec2, Vec3};
+use imgui::{ItemHoveredFlags, Ui};
+use wirework_ecs::Entity;
+use wirework_project::{FileKind, Holder, NewEntity, Place, short_name};
+
+use super::sight::Sight;
+use super::{chrome, commands};
+use crate::dragged::{self, Dragged};
+use crate::request::Request;
+use crate::theme::{self, px};
+
+/// What dropping a file would do.
+pub(super) enum Landing {
+    /// Stand a copy of a prefab on this point.
+    Prefab(String, Vec3),
+    /// Attach a graph to this entity, or else to the level.
+    Graph(String, Option<Entity>),
+    Level(String),
+}
+
+impl Landing {
+    /// What is being dragged over the last widget, which must be the picture. `grid` is a step to snap to.
+    pub(super) fn find(ui: &Ui, sight: Sight<'_>, icons: &[(Entity, Vec2)], grid: f32) -> Option<Landing> {
+        let is_over = ui.is_item_hovered_with_flags(ItemHoveredFlags::ALLOW_WHEN_BLOCKED_BY_ACTIVE_ITEM);
+        let Dragged::File(file) = dragged::dragged().filter(|_| is_over)? else { return None };
+        let (pixel, scene) = (Vec2::from(ui.io().mouse_pos), sight.scene);
+        match FileKind::of(&file) {
+            FileKind::Prefab => {
+                let point = sight.point_at(pixel);
+                Some(Landing::Prefab(file, ((point / grid).round() * grid).with_y(point.y)))
+            }
+            FileKind::Graph => {
+                let root = || scene.roots().first().copied().filter(|_| scene.is_prefab());
+                Some(Landing::Graph(
+                    file,
+                    sight.entity_at(icons, pixel).map(|it| sight.meant(it, false)).or_else(root),
+                ))
+            }
+            FileKind::Level => Some(Landing::Level(file)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn entity(&self) -> Option<Entity> {
+        if let Landing::Graph(_, entity) = self { *entity } else { None }
+    }
+
+    /// Does it, if the button has been released over the last widget.
+    pub(super) fn take_drop(&self, ui: &Ui, sight: Sight<'_>, requests: &mut Vec<Request>) {
+        if dragged::drop_target(ui, |_| true).is_none() {
+            return;
+        }
+        let scene = sight.scene;
+        match self {
+            Landing::Prefab(file, point) => {
+                commands::edit_and_select(
+                    scene.add(&NewEntity::Prefab(file.clone()), *point, None),
+                    requests,
+                );
+            }
+            Landing::Graph(file, Some(entity)) => {
+                commands::edit_and_select(Holder::Entities(scene, &[*entity]).attach(file), requests);
+            }
+            Landing::Graph(file, None) => requests.push(Holder::Level(scene).attach(file).into()),
+            Landing::Level(file) => requests.push(Request::Reveal(Place::File(file.clone()))),
+        }
+    }
+
+    pub(super) fn paint(&self, ui: &Ui, sight: Sight<'_>) {
+        let words = match self {
+            Landing::Prefab(file, point) => {
+                let ring =
+                    (0..=32).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 32.0) / 2.0);
+                let ring = ring.filter_map(|out| sight.lens.project(*point + Vec3::new(out.x, 0.0, out.y)));
+                let points = ring.map(|pixel| pixel.to_array()).collect();
+                ui.get_window_draw_list().add_polyline(points, theme::SELECTION).thickness(px(2.5)).build();
+                format!("to place a copy of {} here", short_name(file))
+            }
+            Landing::Graph(file, entity) => {
+                let holder = entity.map_or("the level", |entity| sight.scene.name(entity));
+                format!("to attach {} to {holder}", short_name(file))
+            }
+            Landing::Level(file) => format!("to open {}", short_name(file)),
+        };
+        chrome::hints(ui, sight.lens.area, &[("Let go", &words)]);
+    }
+}

@@ -1,0 +1,110 @@
+//! What is shown in a scene that a player would not see: the grid, outlines and icons.
+
+use glam::Vec2;
+use wirework_ecs::{Entity, Transform};
+use wirework_render_vk::Line;
+use wirework_sim::{Camera, Shape};
+
+use super::grid;
+use super::lens::Lens;
+use super::orbit::Orbit;
+use super::outlines::{Ink, Pen};
+use super::sight::Sight;
+use super::things::{Look, Thing, nearest};
+use super::toolbar::Tools;
+use crate::theme::{self, Rgba};
+
+pub(super) const TRIGGER: Rgba = theme::hex(0x3fe0e8);
+const COLLIDER: Rgba = theme::hex(0x7dff8a);
+/// How many things get each kind of outline: the nearest.
+const MOST_OUTLINES: usize = 250;
+/// How long a camera's frustum is, in metres; and when it is selected.
+const FRUSTUM: (f32, f32) = (0.9, 3.0);
+
+/// All that the guides depend on.
+#[derive(PartialEq)]
+struct Key {
+    lens: Lens,
+    survey: u64,
+    hovered: Option<Entity>,
+    shown: [bool; 2],
+    scale: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Guides {
+    pub lines: Vec<Line>,
+    /// Each with its pixel, from far to near.
+    pub icons: Vec<(Entity, Vec2)>,
+    key: Option<Key>,
+}
+
+impl Guides {
+    /// Finds the icons, which the pointer needs before the rest can be known.
+    pub(super) fn place_icons(&mut self, sight: Sight<'_>) {
+        if self.key.as_ref().is_none_or(|key| (key.lens, key.survey) != (sight.lens, sight.survey.version)) {
+            self.icons = sight.survey.things.icons(sight.scene.world(), &sight.lens);
+        }
+    }
+
+    pub(super) fn update(&mut self, sight: Sight<'_>, orbit: &Orbit, tools: &Tools, hovered: Option<Entity>) {
+        let (survey, shown) = (sight.survey, [tools.grid, tools.colliders]);
+        let key = Key { lens: sight.lens, survey: survey.version, hovered, shown, scale: theme::scale() };
+        if self.key.as_ref() == Some(&key) {
+            return;
+        }
+        self.place_icons(sight);
+        self.key = Some(key);
+        self.lines.clear();
+        if tools.grid {
+            grid::draw(&mut self.lines, orbit);
+        }
+        let marked = survey.things.iter().filter(|thing| match thing.look {
+            Look::Solid => thing.trigger.is_some_and(|trigger| trigger || tools.colliders),
+            look => matches!(look, Look::Unseen | Look::Camera),
+        });
+        let unselected = marked.filter(|thing| survey.family.binary_search(&thing.entity).is_err());
+        self.trace(sight, unselected, FRUSTUM.0, |thing| match thing.trigger {
+            Some(true) => ink(TRIGGER, 1.5, 0.2),
+            Some(false) => ink(COLLIDER, 1.5, 0.0),
+            None => ink(theme::faded(theme::TEXT, 0.8), 1.0, 0.1),
+        });
+        let hovered = sight.scene.with_descendants(hovered.as_slice());
+        let hovered = hovered.iter().filter_map(|&entity| survey.things.get(entity));
+        self.trace(sight, hovered.filter(|thing| thing.look == Look::Solid), 0.0, |_| {
+            ink([1.0; 4], 1.5, 0.0)
+        });
+        let family = || survey.family.iter().filter_map(|&entity| survey.things.get(entity));
+        // A dark edge keeps it clear against a shape of its own colour.
+        self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::faded(theme::APP, 0.6), 4.5, 0.0));
+        self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::SELECTION, 2.5, 0.22));
+    }
+
+    fn trace<'a>(
+        &mut self,
+        sight: Sight<'_>,
+        things: impl Iterator<Item = &'a Thing>,
+        frustum: f32,
+        ink: impl Fn(&Thing) -> Ink,
+    ) {
+        let (world, eye, forward) = (sight.scene.world(), sight.lens.camera.position, sight.lens.forward());
+        let ahead = things.filter(|thing| {
+            thing.look == Look::Camera || (thing.place.position - eye).dot(forward) > -thing.radius
+        });
+        let by_distance = ahead.map(|thing| (thing.place.position.distance(eye) - thing.radius, thing));
+        for thing in nearest(by_distance.collect(), MOST_OUTLINES) {
+            let place = Transform { position: sight.survey.things.seen_at(world, thing), ..thing.place };
+            let mut pen = Pen::new(&mut self.lines, place, ink(thing));
+            if let Some(shape) = world.get::<Shape>(thing.entity) {
+                pen.shape(shape, eye);
+            }
+            if let Some(camera) = world.get::<Camera>(thing.entity) {
+                pen.frustum(camera.field_of_view, frustum);
+            }
+        }
+    }
+}
+
+fn ink(color: Rgba, width: f32, hidden: f32) -> Ink {
+    Ink { color: theme::on_canvas(color), width: width * theme::scale(), hidden }
+}
