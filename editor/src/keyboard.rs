@@ -106,9 +106,20 @@ pub(crate) fn command(ui: &Ui) -> Option<Command> {
     if !focused(ui) {
         return None;
     }
-    let sent = SENT.take().filter(|&(_, frame)| ui.frame_count() - frame <= PATIENCE);
-    sent.map(|(command, _)| command)
+    SENT.take()
+        .map(|(command, _)| command)
         .or_else(|| Command::ALL.iter().find(|(.., keys)| keys.pressed(ui)).map(|&(command, ..)| command))
+}
+
+/// Whether a command from the Edit menu has just been given up on, as no panel took it. Ask once a frame.
+pub(crate) fn command_was_lost(ui: &Ui) -> bool {
+    let Some((_, sent)) = SENT.get() else { return false };
+    crate::paint::again();
+    let lost = ui.frame_count() - sent > PATIENCE;
+    if lost {
+        SENT.set(None);
+    }
+    lost
 }
 
 /// The key that went down in this frame, by its place on the keyboard, as a controls graph names it.

@@ -22,6 +22,7 @@ use crate::{help, internals, keyboard};
 
 /// How many unsaved files the question about them names.
 const FILES_NAMED: usize = 6;
+const NO_FOCUS: &str = "First click on what that should act on: an entity, a node or a file.";
 const LOCKED: &str = "Levels and prefabs cannot be changed while the game plays. Stop it first (F5).";
 
 pub(crate) struct Workspace {
@@ -119,19 +120,26 @@ impl Workspace {
         self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
         self.toasts.show(ui, self.dock.foot());
 
+        if keyboard::command_was_lost(ui) {
+            self.toasts.say(Tone::Notice, NO_FOCUS.to_owned());
+        }
         requests.extend(self.project.take_notices().into_iter().map(Request::Notice));
         if !requests.is_empty() || !actions.is_empty() {
             paint::again();
         }
+        let revision = self.project.revision();
         requests.into_iter().for_each(|request| self.carry_out(request));
-        renamed.into_iter().for_each(|renamed| self.follow_rename(renamed));
+        if let Some(renamed) = renamed.filter(|_| self.project.revision() != revision) {
+            self.follow_rename(renamed);
+        }
         actions.into_iter().for_each(|action| self.act(ui, action, preferences));
         self.ask_before_leaving(ui)
     }
 
     fn show_viewport(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
         let Workspace { project, dock, scene, selection, level, viewport, play, .. } = self;
-        let file = scene.as_ref().map(Scene::file);
+        let file =
+            if play.mode() == Mode::Editing { scene.as_ref().map(Scene::file) } else { level.as_deref() };
         let title = file.map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
         let unsaved = file.is_some_and(|file| project.is_dirty(file));
         viewport.begin_step(scene.as_mut());
@@ -231,6 +239,7 @@ impl Workspace {
     fn start_playing(&mut self) {
         match self.play.start(&self.project, self.level.as_deref()) {
             Ok(note) => {
+                self.console.begin_play();
                 note.into_iter().for_each(|note| self.console.notice(note));
                 self.dock.open(Panel::Viewport);
             }

@@ -1,92 +1,16 @@
-//! The bar of menus and tools at the top, the status bar at the bottom, and the shortcuts that do the same.
+//! The menus, and the tools beside them.
 
 use std::path::PathBuf;
 
-use imgui::{Condition, Key, StyleColor, StyleVar, Ui, WindowFlags};
+use imgui::{StyleColor, StyleVar, Ui};
 use wirework_project::Project;
 
+use super::{Action, Destination, Mode, TOP};
 use crate::dock::{Dock, Panel};
-use crate::keyboard::{self, Command, Shortcut};
+use crate::keyboard::Command;
 use crate::landmark::landmark;
 use crate::theme::{self, Font, Icon, px};
 use crate::widgets::{button, icon_button, icon_toggle, labelled, menu_item, tinted_icon_button, tooltip};
-
-/// The bars' heights, before scaling.
-pub(crate) const TOP: f32 = 37.0;
-pub(crate) const BOTTOM: f32 = 25.0;
-
-/// What the user asks of the editor as a whole.
-#[derive(Clone, PartialEq)]
-pub(crate) enum Action {
-    Save,
-    Undo,
-    Redo,
-    Leave(Destination),
-    /// Starts the game, or lets a paused one go on.
-    Play,
-    Pause,
-    Stop,
-    /// Pauses, and runs one tick.
-    Step,
-    /// Plays again from the start, with the present text.
-    Restart,
-    OpenControls,
-    Open(Panel),
-    Close(Panel),
-    ResetLayout,
-    Zoom(isize),
-    ListShortcuts,
-}
-
-/// Where the user goes from the open game.
-#[derive(Clone, PartialEq)]
-pub(crate) enum Destination {
-    Chooser,
-    /// The chooser, with its folder browser open.
-    Browser,
-    Game(PathBuf),
-    Quit,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Editing,
-    Playing,
-    Paused,
-}
-
-pub(crate) const SAVE: Shortcut = Shortcut::ctrl(Key::S);
-
-/// The action whose keys were just pressed. Saving and the keys of play also work while typing.
-pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
-    let ctrl = Shortcut::ctrl;
-    let always = [
-        (Shortcut::key(Key::F5), if mode == Mode::Editing { Action::Play } else { Action::Stop }),
-        (Shortcut::key(Key::F6), if mode == Mode::Paused { Action::Play } else { Action::Pause }),
-        (Shortcut::key(Key::F7), Action::Step),
-    ];
-    let when_free = [
-        (ctrl(Key::Z), Action::Undo),
-        (ctrl(Key::Y), Action::Redo),
-        (ctrl(Key::Z).shift(), Action::Redo),
-        (ctrl(Key::N), Action::Leave(Destination::Chooser)),
-        (ctrl(Key::O), Action::Leave(Destination::Browser)),
-        (ctrl(Key::Q), Action::Leave(Destination::Quit)),
-        (Shortcut::key(Key::F1), Action::ListShortcuts),
-    ];
-    let in_popup = crate::internals::any_popup_is_open(ui);
-    let always = always.into_iter().find(|(keys, _)| keys.struck(ui) && !in_popup);
-    let found = always.or_else(|| when_free.into_iter().find(|(keys, _)| keys.pressed(ui)));
-    found.map(|(_, action)| action).or((SAVE.struck(ui) && !keyboard::claimed(ui)).then_some(Action::Save))
-}
-
-/// The step of zoom whose keys were just pressed.
-pub(crate) fn zoom_shortcut(ui: &Ui) -> Option<isize> {
-    let keys =
-        [(Key::Equal, 1), (Key::KeypadAdd, 1), (Key::Minus, -1), (Key::KeypadSubtract, -1), (Key::Alpha0, 0)];
-    let struck = |key| Shortcut::ctrl(key).struck(ui) || Shortcut::ctrl(key).shift().struck(ui);
-    keys.into_iter().find(|&(key, _)| struck(key) && !keyboard::claimed(ui)).map(|(_, step)| step)
-}
 
 pub(crate) struct TopBar<'a> {
     pub project: &'a Project,
@@ -262,79 +186,4 @@ fn menu(ui: &Ui, name: &str, items: impl FnOnce()) {
     let _lit = ui.push_style_color(StyleColor::Header, theme::HOVER);
     ui.menu(name, items);
     landmark(ui, format_args!("menu/{name}"));
-}
-
-pub(crate) fn status_bar(ui: &Ui, project: &Project, mode: Mode, actions: &mut Vec<Action>) {
-    let [width, height] = ui.io().display_size;
-    let looks = [
-        StyleVar::WindowPadding([px(6.0), px(1.0)]),
-        StyleVar::WindowRounding(0.0),
-        StyleVar::WindowBorderSize(0.0),
-        StyleVar::WindowMinSize([1.0; 2]),
-    ]
-    .map(|look| ui.push_style_var(look));
-    let fill = if mode == Mode::Editing { theme::APP } else { theme::mix(theme::APP, theme::GOOD, 0.16) };
-    let fill = ui.push_style_color(StyleColor::WindowBg, fill);
-    let flags = WindowFlags::NO_DECORATION
-        | WindowFlags::NO_MOVE
-        | WindowFlags::NO_DOCKING
-        | WindowFlags::NO_SCROLL_WITH_MOUSE
-        | WindowFlags::NO_FOCUS_ON_APPEARING
-        | WindowFlags::NO_SAVED_SETTINGS;
-    let window = ui.window("status").flags(flags).position([0.0, height - px(BOTTOM)], Condition::Always);
-    let shown = window.size([width, px(BOTTOM)], Condition::Always).begin();
-    drop((looks, fill));
-    let Some(_window) = shown else { return };
-
-    let flat = |name: &str, color, label: &str| {
-        let _colors = [
-            (StyleColor::Text, color),
-            (StyleColor::Button, theme::CLEAR),
-            (StyleColor::ButtonHovered, theme::RAISED),
-        ]
-        .map(|(part, color)| ui.push_style_color(part, color));
-        let _padding = ui.push_style_var(StyleVar::FramePadding([px(6.0), px(3.0)]));
-        let pressed = ui.button(format!("{label}###{name}"));
-        landmark(ui, name);
-        pressed
-    };
-    let problems = &project.loaded().problems;
-    let errors = problems.iter().filter(|problem| problem.is_error()).count();
-    let counts = [
-        ("status/errors", errors, "error", Icon::CircleX, theme::ERROR),
-        ("status/warnings", problems.len() - errors, "warning", Icon::TriangleAlert, theme::WARNING),
-    ];
-    let mut shown: Vec<_> = counts
-        .into_iter()
-        .filter(|&(_, count, ..)| count > 0)
-        .map(|(name, count, noun, icon, color)| (name, color, labelled(icon, &counted(count, noun))))
-        .collect();
-    if shown.is_empty() {
-        shown.push(("status/no problems", theme::DIM, labelled(Icon::CircleCheck, "No problems")));
-    }
-    for (name, color, label) in shown {
-        actions.extend(flat(name, color, &label).then_some(Action::Open(Panel::Console)));
-        tooltip(ui, "Show the console", "");
-        ui.same_line();
-    }
-    if mode != Mode::Editing {
-        let state = if mode == Mode::Paused { "Paused" } else { "Playing" };
-        ui.text_colored(theme::GOOD, format!("    {state}. Levels are locked until you stop."));
-        landmark(ui, format_args!("status/{}", state.to_lowercase()));
-        ui.same_line();
-    }
-
-    let unsaved: Vec<&str> = project.dirty_names().collect();
-    let (name, color, label) = match unsaved.len() {
-        0 => ("status/saved", theme::DIM, labelled(Icon::Check, "Saved")),
-        count => ("status/unsaved", theme::SELECTION, labelled(Icon::Save, &counted(count, "unsaved file"))),
-    };
-    ui.set_cursor_pos([width - ui.calc_text_size(&label)[0] - px(20.0), px(1.0)]);
-    actions.extend(flat(name, color, &label).then_some(Action::Save));
-    tooltip(ui, &unsaved.join("\n"), "Ctrl+S");
-}
-
-/// `1 error`, `2 errors`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

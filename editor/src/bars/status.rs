@@ -1,0 +1,81 @@
+//! The status bar: problems, play, and whether the work is saved.
+
+use imgui::{Condition, StyleColor, StyleVar, Ui, WindowFlags};
+use wirework_project::Project;
+
+use super::{Action, BOTTOM, Mode, counted};
+use crate::dock::Panel;
+use crate::landmark::landmark;
+use crate::theme::{self, Icon, px};
+use crate::widgets::{labelled, tooltip};
+
+pub(crate) fn status_bar(ui: &Ui, project: &Project, mode: Mode, actions: &mut Vec<Action>) {
+    let [width, height] = ui.io().display_size;
+    let looks = [
+        StyleVar::WindowPadding([px(6.0), px(1.0)]),
+        StyleVar::WindowRounding(0.0),
+        StyleVar::WindowBorderSize(0.0),
+        StyleVar::WindowMinSize([1.0; 2]),
+    ]
+    .map(|look| ui.push_style_var(look));
+    let fill = if mode == Mode::Editing { theme::APP } else { theme::mix(theme::APP, theme::GOOD, 0.16) };
+    let fill = ui.push_style_color(StyleColor::WindowBg, fill);
+    let flags = WindowFlags::NO_DECORATION
+        | WindowFlags::NO_MOVE
+        | WindowFlags::NO_DOCKING
+        | WindowFlags::NO_NAV
+        | WindowFlags::NO_SCROLL_WITH_MOUSE
+        | WindowFlags::NO_FOCUS_ON_APPEARING
+        | WindowFlags::NO_SAVED_SETTINGS;
+    let window = ui.window("status").flags(flags).position([0.0, height - px(BOTTOM)], Condition::Always);
+    let shown = window.size([width, px(BOTTOM)], Condition::Always).begin();
+    drop((looks, fill));
+    let Some(_window) = shown else { return };
+
+    let flat = |name: &str, color, label: &str| {
+        let _colors = [
+            (StyleColor::Text, color),
+            (StyleColor::Button, theme::CLEAR),
+            (StyleColor::ButtonHovered, theme::RAISED),
+        ]
+        .map(|(part, color)| ui.push_style_color(part, color));
+        let _padding = ui.push_style_var(StyleVar::FramePadding([px(6.0), px(3.0)]));
+        let pressed = ui.button(format!("{label}###{name}"));
+        landmark(ui, name);
+        pressed
+    };
+    let problems = &project.loaded().problems;
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let counts = [
+        ("status/errors", errors, "error", Icon::CircleX, theme::ERROR),
+        ("status/warnings", problems.len() - errors, "warning", Icon::TriangleAlert, theme::WARNING),
+    ];
+    let mut shown: Vec<_> = counts
+        .into_iter()
+        .filter(|&(_, count, ..)| count > 0)
+        .map(|(name, count, noun, icon, color)| (name, color, labelled(icon, &counted(count, noun))))
+        .collect();
+    if shown.is_empty() {
+        shown.push(("status/no problems", theme::DIM, labelled(Icon::CircleCheck, "No problems")));
+    }
+    for (name, color, label) in shown {
+        actions.extend(flat(name, color, &label).then_some(Action::Open(Panel::Console)));
+        tooltip(ui, "Show the console", "");
+        ui.same_line();
+    }
+    if mode != Mode::Editing {
+        let state = if mode == Mode::Paused { "Paused" } else { "Playing" };
+        ui.text_colored(theme::GOOD, format!("    {state}. Levels are locked until you stop."));
+        landmark(ui, format_args!("status/{}", state.to_lowercase()));
+        ui.same_line();
+    }
+
+    let unsaved: Vec<&str> = project.dirty_names().collect();
+    let (name, color, label) = match unsaved.len() {
+        0 => ("status/saved", theme::DIM, labelled(Icon::Check, "Saved")),
+        count => ("status/unsaved", theme::SELECTION, labelled(Icon::Save, &counted(count, "unsaved file"))),
+    };
+    ui.set_cursor_pos([width - ui.calc_text_size(&label)[0] - px(20.0), px(1.0)]);
+    actions.extend(flat(name, color, &label).then_some(Action::Save));
+    tooltip(ui, &unsaved.join("\n"), "Ctrl+S");
+}
