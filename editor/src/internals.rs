@@ -37,7 +37,7 @@ pub(crate) fn leave_field(_: &Ui) {
 /// Keeps what `draw` adds to this window inside `area`. Unlike the bindings' own, it leaves the draw list free.
 pub(crate) fn clipped(_: &Ui, area: wirework_render_vk::Rect, draw: impl FnOnce()) {
     // SAFETY: a frame has begun.
-    unsafe { sys::igPushClipRect(area.min.to_array().into(), area.max.to_array().into(), true) };
+    unsafe { sys::igPushClipRect(area.min.to_array().into(), area.max.to_array().into(), false) };
     draw();
     // SAFETY: the window is the same, as `draw` ends whatever it begins.
     unsafe { sys::igPopClipRect() }

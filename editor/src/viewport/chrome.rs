@@ -10,16 +10,19 @@ use crate::theme::{self, Font, Rgba, px};
 
 /// Between a note and the picture's edge, in pixels before scaling.
 pub(crate) const MARGIN: f32 = 8.0;
-pub(crate) const PLATE: Rgba = theme::faded(theme::APP, 0.92);
+pub(crate) const PLATE: Rgba = theme::faded(theme::APP, 0.97);
 
 /// Shows a row of widgets across the top of the window, and returns the whole pixels below it that are on the screen.
 pub(crate) fn bar(ui: &Ui, fill: Rgba, widgets: impl FnOnce()) -> Option<Rect> {
     let (corner, room) = (Vec2::from(ui.cursor_screen_pos()), Vec2::from(ui.content_region_avail()));
     let below = corner + Vec2::Y * (ui.frame_height() + px(8.0));
-    ui.get_window_draw_list()
-        .add_rect(corner.to_array(), [corner.x + room.x, below.y], fill)
-        .filled(true)
-        .build();
+    let strip = Rect { min: corner, max: below + Vec2::X * room.x };
+    crate::internals::clipped(ui, strip, || {
+        ui.get_window_draw_list()
+            .add_rect(strip.min.to_array(), strip.max.to_array(), fill)
+            .filled(true)
+            .build();
+    });
     ui.set_cursor_screen_pos((corner + Vec2::new(px(6.0), px(4.0))).to_array());
     widgets();
     let (min, max) =

@@ -73,7 +73,7 @@ impl Menu {
         let pixel = Vec2::from(ui.io().mouse_pos);
         self.point = (sight.point_at(pixel) * 100.0).round() / 100.0;
         // A click on the ground is for adding there, and leaves the selection alone.
-        let under = sight.entity_at(icons, pixel).filter(|&under| super::notes::stands_out(sight, under));
+        let under = sight.entity_at(icons, pixel).filter(|&under| sight.stands_out(under));
         let unselected = under.filter(|under| !sight.survey.family.contains(under));
         requests.extend(unselected.map(|under| select(sight.scene, [sight.meant(under, false)])));
         ui.open_popup(POPUP);

@@ -160,8 +160,7 @@ impl Gesture {
             Target::Entity(entity) => Some(entity),
             // A handle that is only clicked does not hide what is under it.
             Target::Handle(..) => {
-                let under =
-                    sight.entity_at(&[], self.start).filter(|under| sight.survey.family.contains(under));
+                let under = sight.entity_at(&[], self.start).filter(|&under| sight.stands_out(under));
                 Some(sight.meant(under?, is_adding(ui)))
             }
             Target::Nothing => None,

@@ -9,7 +9,7 @@ use crate::theme;
 /// How many fine squares it reaches from its middle.
 const REACH: i32 = 40;
 /// The opacity of fine lines, of every tenth, and of the world's axes.
-const OPACITIES: [f32; 3] = [0.13, 0.32, 0.85];
+const OPACITIES: [f32; 3] = [0.2, 0.45, 0.9];
 
 pub(super) fn draw(lines: &mut Vec<Line>, orbit: &Orbit) {
     // The fine lines are a metre apart from 4 to 40 m away, and fade as the next size takes over.
@@ -26,7 +26,7 @@ pub(super) fn draw(lines: &mut Vec<Line>, orbit: &Orbit) {
             let out = (centre.distance(middle) / radius).min(1.0);
             let (color, width) = match number {
                 0 => (theme::on_canvas(theme::faded(theme::AXES[along], OPACITIES[2])), 1.5),
-                _ => (Color::WHITE.with_alpha(if number % 10 == 0 { coarse } else { fine }), 1.0),
+                _ => (Color::BLACK.with_alpha(if number % 10 == 0 { coarse } else { fine }), 1.0),
             };
             let colors = [color.with_alpha(color.alpha * (1.0 - out)), color.with_alpha(0.0)];
             let half = Vec3::AXES[along] * radius * (1.0 - out * out).sqrt();

@@ -202,9 +202,7 @@ impl Viewport {
     ) {
         let (seen, gesture) = (sight(scene, &self.survey, &self.steering, area), self.gesture.as_ref());
         let (hovered, handle) = match target {
-            Some(Target::Entity(entity)) => {
-                (Some(entity).filter(|&entity| notes::stands_out(seen, entity)), None)
-            }
+            Some(Target::Entity(entity)) => (Some(entity).filter(|&entity| seen.stands_out(entity)), None),
             Some(Target::Handle(_, handle)) => (None, Some(handle)),
             _ => (landing.and_then(Landing::entity), None),
         };

@@ -70,18 +70,10 @@ pub(super) fn marquee(ui: &Ui, rect: Rect) {
     list.add_rect(min, max, theme::ACCENT).build();
 }
 
-/// Whether an entity is small enough on the screen to be worth pointing out. The ground is under every pixel.
-pub(super) fn stands_out(sight: Sight<'_>, entity: Entity) -> bool {
-    sight.survey.things.get(entity).is_some_and(|thing| {
-        thing.look != Look::Solid
-            || thing.radius < 3.0 * thing.place.position.distance(sight.lens.camera.position)
-    })
-}
-
 pub(super) fn name_target(ui: &Ui, sight: Sight<'_>, target: Target) {
     match target {
         Target::Side(side) => drop(chrome::tag(ui, sight.lens.area, &compass::describe(side), "")),
-        Target::Entity(entity) if stands_out(sight, entity) => {
+        Target::Entity(entity) if sight.stands_out(entity) => {
             let (scene, name) = (sight.scene, sight.scene.name(entity));
             let followed =
                 scene.world().get::<Camera>(entity).and_then(|camera| sight.survey.things.get(camera.follow));

@@ -91,6 +91,14 @@ impl Sight<'_> {
         icon.or_else(|| Some(self.survey.things.cast(self.scene.world(), self.lens.ray(pixel))?.entity))
     }
 
+    /// Whether an entity is small enough on the screen to be worth pointing out. The ground is under every pixel.
+    pub(super) fn stands_out(&self, entity: Entity) -> bool {
+        self.survey.things.get(entity).is_some_and(|thing| {
+            thing.look != Look::Solid
+                || thing.radius < 1.5 * thing.place.position.distance(self.lens.camera.position)
+        })
+    }
+
     /// The copy that an entity came with, or else itself.
     pub(super) fn whole(&self, entity: Entity) -> Entity {
         self.scene.copy_of(entity).map_or(entity, |(root, _)| root)

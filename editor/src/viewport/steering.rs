@@ -129,6 +129,6 @@ impl Steering {
 fn overview(from: Orbit, scene: &Scene, survey: &Survey, aspect: f32) -> Orbit {
     let (centre, radius) = survey.things.heart(scene.world()).unwrap_or((Vec3::ZERO, FIRST_VIEW.0));
     let radius =
-        if scene.is_prefab() { radius * 1.5 } else { (radius * 0.85).clamp(FIRST_VIEW.0, FIRST_VIEW.1) };
+        if scene.is_prefab() { radius * 1.5 } else { (radius * 0.75).clamp(FIRST_VIEW.0, FIRST_VIEW.1) };
     from.framing(centre, radius, aspect)
 }

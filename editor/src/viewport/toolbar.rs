@@ -4,7 +4,7 @@ use imgui::{Key, Ui};
 use wirework_ecs::{Type, Value};
 
 use super::gizmo::{Mode, Snap};
-use crate::keyboard::Shortcut;
+use crate::keyboard::{self, Shortcut};
 use crate::theme::{self, Icon, px};
 use crate::widgets::{
     Edited, Hints, button, heading, hint, icon_button, icon_toggle, labelled, property, tooltip, value,
@@ -118,6 +118,7 @@ impl Tools {
         hint(ui, "Drag a number, or click it to type.");
         if ui.is_key_pressed(Key::Escape) && !ui.io().want_text_input {
             ui.close_current_popup();
+            keyboard::claim(ui);
         }
     }
 }

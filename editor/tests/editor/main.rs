@@ -1,4 +1,6 @@
 //! The editor, worked with mouse and keys but with no window.
 
 mod files;
+mod play;
 mod shell;
+mod viewport;

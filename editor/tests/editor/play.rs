@@ -1,0 +1,99 @@
+//! Playing a game in the viewport.
+
+use wirework_editor::{Key, Rig};
+use wirework_project::Project;
+use wirework_sim::Engine;
+
+const SETTINGS: &str =
+    "format = 1\nname = \"Test\"\nstart = \"main\"\n\n[variables]\nticks = 0\n_secret = 1\n";
+const LEVEL: &str = "graphs = [\"graphs/rules.wire\"]\n\n\
+    [entities.crate]\nTransform = { position = [0, 3, 0] }\nShape = { box = 1 }\nBody = {}\n";
+const COUNT: &str = "on start { log(\"begun\") }\non tick { game.ticks += 1 }\n";
+
+fn open(rules: &str) -> Rig {
+    let files = [
+        ("game.toml", SETTINGS),
+        ("graphs/rules.wire", rules),
+        ("levels/main.toml", LEVEL),
+        ("levels/other.toml", "[entities.marker]\n"),
+    ];
+    Rig::editing(Project::in_memory(
+        Engine::new().into(),
+        files.map(|(name, text)| (name.to_owned(), text.to_owned())),
+    ))
+}
+
+fn variables(rig: &Rig) -> Vec<&str> {
+    rig.landmarks().iter().filter_map(|(name, _)| name.strip_prefix("play/variable/")).collect()
+}
+
+#[test]
+fn it_plays_pauses_steps_and_stops_with_everything_as_it_was() {
+    let mut rig = open(COUNT);
+    rig.click("viewport/entity/crate");
+    let picture = rig.rect("viewport/picture");
+    rig.move_to(picture.min - 20.0);
+    let look = |rig: &mut Rig| {
+        let (image, min, max) = (rig.capture().unwrap(), picture.min.as_uvec2(), picture.max.as_uvec2());
+        let pixels = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y)));
+        (pixels.map(|(x, y)| image.pixel(x, y)).collect::<Vec<_>>(), rig.project().revision())
+    };
+    let before = look(&mut rig);
+
+    rig.press(&[Key::F5]);
+    rig.wait(30);
+    assert_eq!(variables(&rig), ["ticks=30"]);
+    rig.press(&[Key::Delete]);
+    rig.press(&[Key::F6]);
+    rig.wait(30);
+    rig.click("play/step");
+    assert!(variables(&rig) == ["ticks=31"] && rig.sees("status/paused") && rig.sees("console/0"));
+    rig.press(&[Key::F6]);
+    rig.wait(9);
+    assert_eq!(variables(&rig), ["ticks=40"]);
+
+    rig.press(&[Key::Escape]);
+    rig.move_to(picture.min - 20.0);
+    assert!(look(&mut rig) == before && rig.sees("viewport/selected/crate"));
+    rig.press(&[Key::F5]);
+    assert_eq!(variables(&rig), ["ticks=0"]);
+}
+
+#[test]
+fn it_plays_the_level_that_is_open() {
+    let mut rig = open(COUNT);
+    rig.double_click("files/levels/other.toml");
+    rig.click("toolbar/play");
+    rig.wait(5);
+    assert!(rig.sees("play/tick/5") && variables(&rig) == ["ticks=0"]);
+}
+
+#[test]
+fn a_game_that_quits_stops_and_one_with_errors_does_not_start() {
+    let mut rig = open("on start { wait(0.1); quit() }\n");
+    rig.click("toolbar/play");
+    assert!(rig.sees("status/playing"));
+    rig.wait(12);
+    assert!(rig.sees("toolbar/play") && rig.sees("viewport/entity/crate"));
+    drop(rig);
+
+    let mut rig = open("on start { lgo(1) }\n");
+    rig.click("toolbar/play");
+    assert!(rig.sees("toolbar/play") && !rig.sees("status/playing") && rig.sees("console/1"));
+}
+
+#[test]
+fn a_change_during_play_is_pointed_out_and_played_after_a_restart() {
+    let mut rig = open(COUNT);
+    rig.click("toolbar/play");
+    rig.wait(5);
+    assert!(rig.sees("play/focused"));
+    rig.click("files/graphs/rules.wire");
+    assert!(rig.sees("play/unfocused"));
+    rig.press(&[Key::ModCtrl, Key::D]);
+    rig.wait(2);
+    rig.click("tab/Viewport");
+    assert!(rig.sees("play/stale"));
+    rig.click("play/restart");
+    assert!(rig.sees("play/focused") && variables(&rig) == ["ticks=0"]);
+}
