@@ -194,7 +194,6 @@ impl Dock {
         let mut flags =
             WindowFlags::NO_BACKGROUND | WindowFlags::NO_SCROLLBAR | WindowFlags::NO_SCROLL_WITH_MOUSE;
         flags.set(WindowFlags::UNSAVED_DOCUMENT, unsaved);
-        internals::dock_next_window(ui, self.centre());
         let mut unpadded = Some(ui.push_style_var(StyleVar::WindowPadding([0.0; 2])));
         tab(ui, "Viewport", &format!("{title}{}", Panel::Viewport.window()), flags, None, || {
             unpadded = None;
@@ -218,13 +217,15 @@ pub(crate) fn tab(
     fill: impl FnOnce(),
 ) {
     let padding = ui.push_style_var(tab_padding());
+    let words = if internals::is_behind_a_tab(ui, title) { theme::DIM } else { theme::TEXT };
+    let words = ui.push_style_color(StyleColor::Text, words);
     let flags = flags | WindowFlags::NO_COLLAPSE | WindowFlags::NO_FOCUS_ON_APPEARING;
     let window = ui.window(title).flags(flags).size([px(320.0), px(400.0)], Condition::FirstUseEver);
     let shown = match open {
         Some(open) => window.opened(open).begin(),
         None => window.begin(),
     };
-    padding.pop();
+    drop((words, padding));
     if let Some([min, max]) = internals::tab_of(ui, title) {
         landmark_at(Rect { min: min.into(), max: max.into() }, format_args!("tab/{name}"));
         if shown.is_some() && keyboard::focused(ui) {

@@ -26,7 +26,7 @@ fn any_collision_conserves_momentum() {
         let ids = [-1.0, 1.0].map(|side| {
             let mut pose = random_pose(&mut rng, 0.1);
             pose.position.x += 2.0 * side;
-            let (shape, velocity) = (random_shape(&mut rng), Vec3::X * -side * (2.0 + 20.0 * rng.f32()));
+            let (shape, velocity) = (random_solid(&mut rng), Vec3::X * -side * (2.0 + 20.0 * rng.f32()));
             scene.put(BodyDef { shape, pose, velocity, bounce: rng.f32(), ..BodyDef::default() })
         });
         let momenta = |scene: &Scene| ids.map(|id| scene.get(id).velocity() * scene.get(id).mass());
@@ -50,7 +50,7 @@ fn a_fast_body_stops_at_a_thin_pane() {
         let mut pose = random_pose(&mut rng, 2.0);
         pose.position.x -= 10.0;
         let velocity = Vec3::X * 240.0 + random_vector(&mut rng, 20.0);
-        let id = scene.put(BodyDef { shape: random_shape(&mut rng), pose, velocity, ..BodyDef::default() });
+        let id = scene.put(BodyDef { shape: random_solid(&mut rng), pose, velocity, ..BodyDef::default() });
         scene.run(8);
         assert!(scene.position(id).x < 0.0, "{:?}", scene.get(id));
     }

@@ -206,3 +206,24 @@ fn rays_and_triggers_find_the_true_surface() {
         assert_eq!(scene.cast_ray(Vec3::Y * 0.61 - past * 5.0, past, 99.0, |_| true), None);
     }
 }
+
+#[test]
+fn a_fast_solid_stops_at_a_thin_pane_and_a_fast_ball_at_a_solid() {
+    let mut rng = Rng::with_seed(8);
+    for _ in 0..300 {
+        let (shape, rotation) = (random_solid(&mut rng), random_pose(&mut rng, 0.0).rotation);
+        let (start, velocity) = (Vec3::X * (-6.0 - 4.0 * rng.f32()), Vec3::X * (10.0 + 110.0 * rng.f32()));
+        let mut scene = Scene::weightless().with(slab(Vec3::new(0.04, 200.0, 200.0), Vec3::ZERO));
+        let pose = Pose { position: start, rotation };
+        let id = scene.put(BodyDef { shape, pose, velocity, ..BodyDef::default() });
+        scene.run(70);
+        assert!(scene.position(id).x < 0.0, "{shape:?} at {velocity}");
+
+        let pose = Pose { position: Vec3::ZERO, rotation };
+        let mut scene =
+            Scene::weightless().with(BodyDef { shape, pose, motion: Motion::Static, ..BodyDef::default() });
+        let id = scene.put(BodyDef { velocity, ..ball(0.05, start.x, 0.0, 0.0) });
+        scene.run(70);
+        assert!(scene.get(id).velocity().distance(velocity) > 1.0, "{shape:?} at {velocity}");
+    }
+}

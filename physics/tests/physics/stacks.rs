@@ -58,7 +58,7 @@ fn a_raft_bears_more_crates_than_there_are_colours() {
 fn a_pile_of_every_shape_comes_to_rest() {
     let (mut rng, mut scene) = (Rng::with_seed(5), Scene::on_floor());
     let mut drop = |_| {
-        let (shape, pose) = (random_shape(&mut rng), random_pose(&mut rng, 3.0));
+        let (shape, pose) = (random_solid(&mut rng), random_pose(&mut rng, 3.0));
         scene.put(BodyDef { shape, pose, angular_damping: 1.0, ..BodyDef::default() })
     };
     let ids: Vec<_> = (0..120).map(&mut drop).collect();
