@@ -80,6 +80,13 @@ pub(crate) fn tab_of(_: &Ui, name: &str) -> Option<[[f32; 2]; 2]> {
     window.DockIsActive().then_some([window.DockTabItemRect.Min.into(), window.DockTabItemRect.Max.into()])
 }
 
+/// Whether a window is docked, with another's tab in front of its own.
+pub(crate) fn is_behind_a_tab(_: &Ui, name: &str) -> bool {
+    // SAFETY: a frame has begun. A window lives as long as its context.
+    let window = unsafe { sys::igFindWindowByName(c_text(name).as_ptr()).as_ref() };
+    window.is_some_and(|window| window.DockIsActive() && !window.DockTabIsVisible())
+}
+
 /// A place in the dock: a set of tabs, or two places side by side.
 #[derive(Clone, Copy)]
 pub(crate) struct DockNode(pub u32);
