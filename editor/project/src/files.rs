@@ -67,7 +67,7 @@ impl Project {
 
     /// Makes a graph that does nothing yet.
     pub fn new_graph(&self, typed: &str) -> Result<Edit, Refusal> {
-        self.new_file(FileKind::Graph, typed, "on start {}\n")
+        self.new_file(FileKind::Graph, typed, "on start {\n}\n")
     }
 
     /// Makes a scenario with one step to start from.

@@ -19,6 +19,7 @@ use self::tree::Row;
 use crate::dragged::{Dragged, drag_source};
 use crate::keyboard::{self, Command, Shortcut};
 use crate::landmark::landmark;
+use crate::reports::Line;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{elided, empty_state, file_icon, icon_button, menu_item, search_box, tooltip};
@@ -55,6 +56,11 @@ impl FilesPanel {
             self.list(ui, project, requests);
         }
         self.deletion.take_if(|deletion| deletion.show(ui, project, requests));
+    }
+
+    /// Chooses a file under the name that it has just been given.
+    pub(crate) fn choose(&mut self, file: &str) {
+        self.chosen = Some(file.to_owned());
     }
 
     fn refresh(&mut self, project: &Project) {
@@ -100,7 +106,7 @@ impl FilesPanel {
             return empty_state(ui, Icon::Search, "No file has that in its name.");
         }
         let rows = std::mem::take(&mut self.rows);
-        for index in ListClipper::new(rows.len() as i32).items_height(ui.frame_height()).begin(ui).iter() {
+        for index in ListClipper::new(rows.len() as i32).items_height(Line::height()).begin(ui).iter() {
             let row = &rows[index as usize];
             let _id = ui.push_id(&row.path);
             self.row(ui, row, project, requests);
@@ -113,7 +119,7 @@ impl FilesPanel {
 
     fn row(&mut self, ui: &Ui, row: &Row, project: &Project, requests: &mut Vec<Request>) {
         let close = ui.push_style_var(StyleVar::ItemSpacing([0.0; 2]));
-        let clicked = ui.invisible_button("row", [ui.content_region_avail()[0].max(1.0), ui.frame_height()]);
+        let clicked = ui.invisible_button("row", [ui.content_region_avail()[0].max(1.0), Line::height()]);
         close.pop();
         landmark(ui, format_args!("files/{}", row.path));
         let tip = self.paint(ui, row, project);
@@ -151,7 +157,7 @@ impl FilesPanel {
                 .build();
         }
         let is_open = row.is_folder() && !(self.closed.contains(&row.path) && self.search.trim().is_empty());
-        let (mut end, y, mut tips) = (right - px(4.0), top + px(4.0), Vec::new());
+        let (mut end, y, mut tips) = (right - px(4.0), top + px(2.0), Vec::new());
         let problems = self.problems.iter().filter(|(file, _)| !is_open && row.covers(file));
         if let Some((_, (is_error, message))) = problems.max_by_key(|(_, (is_error, _))| is_error) {
             let (icon, color) = if *is_error {
@@ -165,7 +171,7 @@ impl FilesPanel {
         }
         if !is_open && project.dirty_names().any(|file| row.covers(file)) {
             end -= px(14.0);
-            list.add_circle([end + px(7.0), top + ui.frame_height() / 2.0], px(3.0), theme::TEXT)
+            list.add_circle([end + px(7.0), top + Line::height() / 2.0], px(3.0), theme::TEXT)
                 .filled(true)
                 .build();
             tips.push("Not saved yet");

@@ -70,7 +70,7 @@ impl Naming {
 
     fn ask(&mut self, ui: &Ui, project: &Project) -> Option<Answer> {
         let (title, verb) = match &self.subject {
-            Subject::Old(symbol) => (format!("Rename the {} {}", symbol.noun(), symbol.name()), "Rename"),
+            Subject::Old(symbol) => (format!("Rename the {} “{}”", symbol.noun(), symbol.name()), "Rename"),
             Subject::New(kind) => (format!("New {}", kind.noun()), "Create"),
         };
         dialog(ui, "naming", &title, 540.0, || {

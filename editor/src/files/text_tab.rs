@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use imgui::{
     InputTextCallbackHandler, InputTextMultilineCallback, Key, StyleColor, StyleVar, TextCallbackData, Ui,
     WindowFlags,
@@ -33,6 +34,8 @@ struct TextTab {
     typed: String,
     agreed: Option<Arc<str>>,
     line_count: usize,
+    /// The longest line's length, in characters.
+    widest: usize,
     /// In bytes.
     cursor: usize,
     /// The line that was last gone to, counted from 1.
@@ -99,7 +102,7 @@ impl TextTab {
         let is_here = |problem: &&Problem| problem.path.as_os_str() == self.file.as_str();
         let problems: Vec<&Problem> = project.loaded().problems.iter().filter(is_here).collect();
         let below = problems.len().clamp(1, PROBLEM_ROWS) as f32 * Line::height() + px(5.0);
-        if let Some(_page) = ui.child_window("page").size([0.0, -below]).begin() {
+        if let Some(_page) = ui.child_window("page").size([0.0, -below]).horizontal_scrollbar(true).begin() {
             self.page(ui, text, &problems, requests);
         }
         let Some(_list) = ui.child_window("problems").begin() else { return };
@@ -117,7 +120,7 @@ impl TextTab {
         });
     }
 
-    /// The field is as tall as its text, and the page scrolls, so that the margin can keep in step with it.
+    /// The field is as large as its text, and the page scrolls, so that the margin can keep in step with it.
     fn page(&mut self, ui: &Ui, text: &Arc<str>, problems: &[&Problem], requests: &mut Vec<Request>) {
         struct Cursor<'a>(&'a mut usize);
         impl InputTextCallbackHandler for Cursor<'_> {
@@ -136,18 +139,19 @@ impl TextTab {
         ui.set_cursor_screen_pos([left + margin, top]);
         let _clear = ui.push_style_color(StyleColor::FrameBg, theme::CLEAR);
         let _flush = ui.push_style_var(StyleVar::FramePadding([px(4.0), 0.0]));
-        let size = [room[0] - margin, ((self.line_count + 2) as f32 * pitch).max(ui.window_size()[1])];
+        let advance = ui.calc_text_size("m".repeat(100))[0] / 100.0;
+        let size = [
+            ((self.widest + 3) as f32 * advance).max(room[0] - margin),
+            ((self.line_count + 2) as f32 * pitch).max(room[1]),
+        ];
         let before = self.cursor;
         let changed = ui
             .input_text_multiline("##text", &mut self.typed, size)
             .allow_tab_input(true)
             .callback(InputTextMultilineCallback::ALWAYS, Cursor(&mut self.cursor))
             .build();
-        let [right, bottom] = [left + room[0], ui.window_pos()[1] + ui.window_size()[1]];
-        landmark_at(
-            Rect { min: [left + margin, ui.window_pos()[1]].into(), max: [right, bottom].into() },
-            "text/field",
-        );
+        let (corner, view) = (Vec2::from(ui.window_pos()), Vec2::from(room));
+        landmark_at(Rect { min: corner, max: corner + view }, "text/field");
         if changed && ui.is_key_down(Key::Escape) {
             // imgui has put back what the field held when it was entered, but Escape should only leave it.
             self.typed = text.to_string();
@@ -160,12 +164,15 @@ impl TextTab {
             }));
             self.marked = None;
         }
-        let view = ui.window_size()[1];
         if let Some(line) = self.marked.filter(|_| self.arriving > 0) {
-            ui.set_scroll_y((line as f32 * pitch - view / 3.0).max(0.0));
+            ui.set_scroll_y((line as f32 * pitch - view.y / 3.0).max(0.0));
+            ui.set_scroll_x(0.0);
         } else if changed || self.cursor != before {
             let y = self.lines_above_cursor() as f32 * pitch;
-            ui.set_scroll_y(ui.scroll_y().max(y + 2.0 * pitch - view).min(y));
+            ui.set_scroll_y(ui.scroll_y().max(y + 2.0 * pitch - view.y).min(y));
+            let line = self.typed.get(..self.cursor).and_then(|above| above.rsplit('\n').next());
+            let x = line.map_or(0.0, |line| ui.calc_text_size(line)[0]);
+            ui.set_scroll_x(ui.scroll_x().max(x + margin + 3.0 * advance - view.x).min(x));
             paint::again();
         }
     }
@@ -180,6 +187,8 @@ impl TextTab {
             return;
         }
         self.line_count = text.matches('\n').count() + 1;
+        let width = |line: &str| line.chars().count() + 3 * line.matches('\t').count();
+        self.widest = text.lines().map(width).max().unwrap_or(0);
         if normalize_text(self.typed.clone()) != **text {
             self.typed = text.to_string();
             // A field that is being typed in keeps a copy of its own.
@@ -199,7 +208,7 @@ impl TextTab {
             let color = color.or((self.marked == Some(line)).then_some(theme::ACCENT));
             let (y, number) = (top + (line - 1) as f32 * pitch, line.to_string());
             if let Some(color) = color {
-                let corner = [left + ui.window_size()[0], y + pitch];
+                let corner = [ui.window_pos()[0] + ui.window_size()[0], y + pitch];
                 list.add_rect([left, y], corner, theme::mix(theme::PANEL, color, 0.16)).filled(true).build();
             }
             let x = left + width - px(10.0) - ui.calc_text_size(&number)[0];

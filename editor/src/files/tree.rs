@@ -28,7 +28,8 @@ impl Row {
     }
 }
 
-/// The game's own files, and then each folder with its folders before its files. A search opens every folder.
+/// The game's own files, and then each folder with its folders before its files, and the assets last.
+/// A search opens every folder.
 pub(super) fn rows<'a>(
     names: impl Iterator<Item = &'a str>,
     search: &str,
@@ -40,7 +41,8 @@ pub(super) fn rows<'a>(
         let rank =
             [FileKind::Settings, FileKind::Controls].iter().position(|&kind| kind == FileKind::of(name));
         let parts = name.split_inclusive('/').map(|part| (!part.ends_with('/'), part.to_lowercase(), part));
-        (rank.unwrap_or(2), parts.collect::<Vec<_>>())
+        let is_asset = name.to_lowercase().starts_with("assets/");
+        (rank.unwrap_or(2), is_asset, parts.collect::<Vec<_>>())
     });
     let (mut rows, mut listed) = (Vec::new(), BTreeSet::new());
     for name in names {

@@ -30,7 +30,7 @@ impl Level {
         match self {
             Level::Error => (Icon::CircleAlert, theme::ERROR),
             Level::Warning => (Icon::TriangleAlert, theme::WARNING),
-            Level::Message => (Icon::Info, theme::ACCENT),
+            Level::Message => (Icon::MessageSquare, theme::ACCENT),
         }
     }
 }
@@ -39,7 +39,7 @@ struct Entry {
     level: Level,
     text: String,
     aside: String,
-    /// Where it comes from, in words.
+    /// Where it comes from, in words; nothing if that is the editor.
     origin: String,
     place: Option<Place>,
     times: u64,
@@ -117,6 +117,11 @@ impl Console {
     /// Keeps something that the editor has told the user.
     pub(crate) fn notice(&mut self, text: String) {
         self.add(Entry::message(text));
+    }
+
+    /// Drops the log and the faults of earlier plays, which would be taken for those of this one.
+    pub(crate) fn begin_play(&mut self) {
+        self.messages.retain(|entry| entry.origin.is_empty());
     }
 
     /// Keeps what the playing game logs, and its faults.

@@ -31,6 +31,10 @@ pub(crate) fn dialog<T>(
     let popup = ui.modal_popup_config(name).flags(flags).begin_popup();
     padding.pop();
     let _popup = popup?;
+    // It is measured in its first frame and seen in its second, which no input may come to ask for.
+    if ui.is_window_appearing() {
+        crate::paint::again();
+    }
     internals::dim_at_once(ui);
     heading(ui, title);
     landmark::landmark(ui, name);

@@ -125,3 +125,18 @@ fn saving_over_an_outside_change_asks_first_and_can_keep_both() {
         FILES[2].1.replace("lamp", "torch").replace("door", "gate")
     );
 }
+
+#[test]
+fn the_console_counts_a_fault_that_repeats_and_forgets_it_at_the_next_play() {
+    let graph = "on start {\n  log(1)\n}\n\non tick {\n  find(\"box\").Shape.glow = 1\n}\n";
+    let (mut rig, ..) = open(&[("graphs/door.wire", graph)]);
+    for _ in 0..2 {
+        rig.press(&[Key::F5]);
+        rig.wait(20);
+        rig.press(&[Key::F5]);
+    }
+    for filter in ["tick 1", "door.wire:6 box"] {
+        rig.fill("console/filter", filter);
+        assert!(rig.sees("console/0") && !rig.sees("console/1"), "{filter}");
+    }
+}

@@ -49,8 +49,9 @@ impl Project {
             _ => {
                 search.check_name(&new)?;
                 files = search.respelt(&new)?;
-                if let Symbol::Entity(file, _) = symbol {
-                    place = Place::Entities(file.clone(), vec![new]);
+                if let Symbol::Entity(file, old) = symbol {
+                    // It has one of these after an undo, and the other after a redo.
+                    place = Place::Entities(file.clone(), vec![new, old.clone()]);
                 }
             }
         }

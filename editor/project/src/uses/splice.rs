@@ -18,7 +18,8 @@ pub(super) fn splice(text: &str, places: Vec<(&Range<usize>, &Spelling)>, name: 
             Spelling::WireText => wire_text(name),
             Spelling::Key => Key::new(name).to_string(),
             Spelling::Within(value, parts) => {
-                let changed = splice(value, parts.iter().map(|(span, spelling)| (span, spelling)).collect(), name);
+                let changed =
+                    splice(value, parts.iter().map(|(span, spelling)| (span, spelling)).collect(), name);
                 toml_string(&text[span.clone()], value, &changed)
             }
         };
@@ -46,7 +47,9 @@ pub(super) fn rekey(layout: &str, before: &Graph, after: &Graph) -> String {
     let keys: BTreeMap<String, String> =
         before.keys().into_values().zip(after.keys().into_values()).collect();
     let line = |line: &str| match line.splitn(3, '"').collect::<Vec<_>>()[..] {
-        [head, key, rest] if let Some(key) = keys.get(key).filter(|_| !head.starts_with("frame")) => format!("{head}\"{key}\"{rest}"),
+        [head, key, rest] if let Some(key) = keys.get(key).filter(|_| !head.starts_with("frame")) => {
+            format!("{head}\"{key}\"{rest}")
+        }
         _ => line.to_owned(),
     };
     layout.split_inclusive('\n').map(line).collect()

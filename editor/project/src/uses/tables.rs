@@ -14,7 +14,11 @@ use crate::kind::FileKind;
 impl Search<'_> {
     /// Gives whether the file could be parsed.
     pub(super) fn table(&mut self, file: &str, text: &str) -> bool {
-        let Some(root) = Item::parse(text) else { return false };
+        // A large level is slow to check, and the game has done that already.
+        let is_sound = self.draft.blueprints().any(|read| *read.file == *file && read.blueprint.is_some());
+        let Some(root) = is_sound.then(|| Item::of_sound(text)).or_else(|| Item::parse(text)) else {
+            return false;
+        };
         let mut scan = Scan {
             search: self,
             file,

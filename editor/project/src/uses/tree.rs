@@ -21,7 +21,11 @@ pub(super) struct Item {
 impl Item {
     /// `None` if the text is not TOML.
     pub(super) fn parse(text: &str) -> Option<Item> {
-        toml_edit::Document::parse(text).ok()?;
+        toml_edit::Document::parse(text).is_ok().then(|| Item::of_sound(text))
+    }
+
+    /// Reads a text that is known to be TOML.
+    pub(super) fn of_sound(text: &str) -> Item {
         let (source, mut events, mut root) = (Source::new(text), Vec::<Event>::new(), Item::default());
         parse_document(&source.lex().into_vec(), &mut events, &mut ());
         let mut reader = Reader { source, events: events.into_iter() };
@@ -33,7 +37,7 @@ impl Item {
             }
             header = reader.pairs(table);
         }
-        Some(root)
+        root
     }
 
     /// The value under a key, or an empty one.

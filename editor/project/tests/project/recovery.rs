@@ -153,7 +153,10 @@ fn an_editor_killed_at_any_moment_leaves_whole_files_and_its_work() {
     let mut model = Project::in_memory(ENGINE.clone(), texts(&{ model }));
     let mut versions = vec![texts(&model)];
 
-    for _ in 0..30 {
+    let (mut kills, mut cut_short) = (0, 0);
+    while kills < 30 || cut_short < 5 {
+        kills += 1;
+        assert!(kills < 500, "only {cut_short} kills came in the middle of a save");
         let mut victim = Command::new(env::current_exe().unwrap())
             .args(["--exact", thread::current().name().unwrap(), "--nocapture"])
             .env(VICTIM, folder.root.path())
@@ -179,7 +182,8 @@ fn an_editor_killed_at_any_moment_leaves_whole_files_and_its_work() {
             let mut texts = versions.iter().filter_map(|version| version.get(name));
             assert!(texts.any(|text| WINDOWS(text) == *bytes), "{name} is torn");
         }
-        let project = folder.open();
+        let mut project = folder.open();
+        cut_short += project.take_notices().iter().filter(|notice| notice.contains("cut short")).count();
         let recovered = rounds_in(&project);
         assert!(recovered >= safe && project.conflicts().next().is_none());
         assert!(texts(&project) == versions[recovered as usize], "round {recovered} is not whole");
