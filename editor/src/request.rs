@@ -2,6 +2,8 @@
 
 use wirework_project::{Edit, FileKind, Place, Refusal, Settlement, Symbol};
 
+use crate::prompt::Question;
+
 /// Carried out after the frame's panels have been drawn, in order.
 pub(crate) enum Request {
     /// Makes an edit, as one undo step.
@@ -14,6 +16,8 @@ pub(crate) enum Request {
     Select(Vec<String>),
     /// Asks for a new name, and renames every use.
     Rename(Symbol),
+    /// Asks for the name of something new, and makes it.
+    Ask(Question),
     /// Lists every use.
     FindUses(Symbol),
     /// Asks for the name of a new graph or scenario, which starts with this folder, and makes and opens it.

@@ -9,9 +9,14 @@ use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 use crate::bars::{self, Action, Destination, Mode, TopBar};
 use crate::dock::{Arrangement, Dock, Panel};
 use crate::files::{ConflictDialog, FilesPanel, Naming, Renamed, TextTabs};
+use crate::game::show_game;
+use crate::hierarchy::Hierarchy;
+use crate::inspector::Inspector;
+use crate::levels::show_levels;
 use crate::paint::{self, Layer};
 use crate::play::{Play, Unplayable};
 use crate::preferences::Preferences;
+use crate::prompt::Prompt;
 use crate::reports::{Console, HistoryPanel, UsesPanel};
 use crate::request::Request;
 use crate::theme::px;
@@ -39,6 +44,9 @@ pub(crate) struct Workspace {
     toasts: Toasts,
     viewport: Viewport,
     play: Play,
+    hierarchy: Hierarchy,
+    inspector: Inspector,
+    prompt: Option<Prompt>,
     files: FilesPanel,
     texts: TextTabs,
     console: Console,
@@ -62,6 +70,9 @@ impl Workspace {
             toasts: Toasts::default(),
             viewport: Viewport::default(),
             play: Play::default(),
+            hierarchy: Hierarchy::default(),
+            inspector: Inspector::default(),
+            prompt: None,
             files: FilesPanel::default(),
             texts: TextTabs::default(),
             console: Console::default(),
@@ -115,6 +126,7 @@ impl Workspace {
         self.show_panels(ui, &mut requests, &mut actions);
         self.dock.end(ui);
         let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
+        self.prompt.take_if(|prompt| prompt.show(ui, &self.project, self.scene.as_ref(), &mut requests));
         self.conflict.show(ui, &self.project, &mut requests);
         bars::status_bar(ui, &self.project, mode, &mut actions);
         self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
@@ -154,11 +166,20 @@ impl Workspace {
         let Workspace { project, dock, .. } = self;
         // The tabs of graphs and texts go here, in `dock.centre()`.
         self.texts.show(ui, dock.centre(), project, requests);
-        dock.panel(ui, Panel::Hierarchy, || {});
+        let is_playing = self.play.mode() != Mode::Editing;
+        dock.panel(ui, Panel::Hierarchy, || {
+            let scene = self.scene.as_ref();
+            let ground = || scene.map(|scene| self.viewport.ground(scene)).unwrap_or_default();
+            self.hierarchy.show(ui, scene, &self.selection, &ground, requests);
+        });
         dock.panel(ui, Panel::Files, || self.files.show(ui, project, requests));
-        dock.panel(ui, Panel::Levels, || {});
-        dock.panel(ui, Panel::Inspector, || {});
-        dock.panel(ui, Panel::Game, || {});
+        dock.panel(ui, Panel::Levels, || show_levels(ui, project, self.level.as_deref(), requests));
+        dock.panel(ui, Panel::Inspector, || {
+            is_playing.then(|| hint(ui, "This is how the level starts. Stop the game to change it."));
+            let _locked = ui.begin_disabled(is_playing);
+            self.inspector.show(ui, project, self.scene.as_mut(), &self.selection, requests);
+        });
+        dock.panel(ui, Panel::Game, || show_game(ui, project, &mut |value| self.play.value(value), requests));
         dock.panel(ui, Panel::Console, || self.console.show(ui, project, requests));
         dock.panel(ui, Panel::Uses, || self.uses.show(ui, project, requests));
         dock.panel(ui, Panel::History, || self.history.show(ui, project.history(), requests));
@@ -200,6 +221,9 @@ impl Workspace {
             }
             Request::Select(names) => self.selection = names,
             Request::Rename(symbol) => self.naming = Some(Naming::rename(symbol)),
+            Request::Ask(question) => {
+                self.prompt = Some(Prompt::new(question, &self.project, self.scene.as_ref()))
+            }
             Request::FindUses(symbol) => {
                 self.uses.find(symbol);
                 self.dock.open(Panel::Uses);

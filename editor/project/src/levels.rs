@@ -55,7 +55,7 @@ impl Project {
     /// Copies a level, to just after itself.
     pub fn duplicate_level(&self, file: &str) -> Result<Edit, Refusal> {
         let (at, copied, mut files) = (self.level_place(file)?, self.duplicate_file(file)?, Staged::of(self));
-        copied.files.into_iter().for_each(|(name, text)| files.write(&name, text));
+        files.take(copied.clone());
         let mut order = self.levels();
         order.insert(at + 1, copied.place.file());
         self.order_levels(&mut files, &order)?;
@@ -153,7 +153,7 @@ fn furnished(files: &Staged, file: &str, first: &Scene) -> Result<String, Refusa
 
     let mut files = files.clone();
     let apply = |edit: Edit, files: &mut Staged| {
-        edit.files.into_iter().for_each(|(name, text)| files.write(&name, text));
+        files.take(edit);
         files.reload();
         Scene::of(files.clone(), file)
     };

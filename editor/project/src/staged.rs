@@ -89,6 +89,11 @@ impl Staged {
         }
     }
 
+    /// Makes another edit part of this one.
+    pub(crate) fn take(&mut self, edit: Edit) {
+        edit.files.into_iter().for_each(|(file, text)| self.write(&file, text));
+    }
+
     pub(crate) fn reload(&mut self) {
         let files = self.texts.iter().map(|(name, text)| (name.clone(), Ok(text.clone())));
         let loaded = Game::load(self.engine.clone(), &Source::already_read(files));

@@ -68,6 +68,11 @@ impl Play {
         (self.run, self.shown) = (None, None);
     }
 
+    /// An expression's value in the game that is playing, if one is.
+    pub(crate) fn value(&mut self, expression: &str) -> Option<String> {
+        Some(self.run.as_mut()?.session.simulation_mut().evaluate(expression).ok()?.to_string())
+    }
+
     pub(crate) fn set_paused(&mut self, paused: bool) {
         self.run.iter_mut().for_each(|run| run.paused = paused);
     }

@@ -5,6 +5,7 @@ mod dialog;
 mod fields;
 mod numbers;
 mod picker;
+mod popups;
 mod rows;
 mod text;
 mod value;
@@ -15,7 +16,8 @@ pub(crate) use self::buttons::{
 pub(crate) use self::dialog::{Answer, dialog, dialog_buttons};
 pub(crate) use self::fields::{search_box, text_field};
 pub(crate) use self::picker::{choice_list, picker};
-pub(crate) use self::rows::{list_row, property, section};
+pub(crate) use self::popups::{list_popup, popup};
+pub(crate) use self::rows::{list_row, list_row_beside, property, section, section_button};
 pub(crate) use self::text::{
     elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip, wrapped,
 };

@@ -2,7 +2,7 @@
 
 use imgui::{StyleColor, Ui};
 
-use super::{elided, tooltip};
+use super::{elided, icon_button, tooltip};
 use crate::landmark::landmark;
 use crate::theme::{self, Font, Icon, Rgba, px};
 
@@ -50,6 +50,16 @@ pub(crate) fn section(ui: &Ui, name: &str, icon: Icon, title: &str) -> bool {
     open
 }
 
+/// A button over the right end of the last [`section`], with `place` others to its right.
+pub(crate) fn section_button(ui: &Ui, name: &str, icon: Icon, tip: &str, place: u8) -> bool {
+    ui.same_line();
+    ui.set_cursor_pos([
+        ui.content_region_max()[0] - f32::from(place + 1) * ui.frame_height(),
+        ui.cursor_pos()[1],
+    ]);
+    icon_button(ui, name, icon, tip, "")
+}
+
 /// A row of a list, as high as a field: an icon, a label and, at the right, a dim `detail`. True when clicked.
 /// It is the last widget afterwards, for drags and context menus.
 pub(crate) fn list_row(
@@ -60,8 +70,22 @@ pub(crate) fn list_row(
     detail: &str,
     chosen: bool,
 ) -> bool {
+    list_row_beside(ui, name, icon, label, detail, chosen, 0)
+}
+
+/// A [`list_row`] that leaves room at its right for some icon buttons.
+pub(crate) fn list_row_beside(
+    ui: &Ui,
+    name: &str,
+    icon: (Icon, Rgba),
+    label: &str,
+    detail: &str,
+    chosen: bool,
+    buttons: u8,
+) -> bool {
     let _id = ui.push_id(name);
-    let ([left, top], width) = (ui.cursor_screen_pos(), ui.content_region_avail()[0].max(1.0));
+    let width = (ui.content_region_avail()[0] - f32::from(buttons) * ui.frame_height()).max(1.0);
+    let [left, top] = ui.cursor_screen_pos();
     let clicked = ui.invisible_button("row", [width, ui.frame_height()]);
     if !ui.is_item_visible() {
         return clicked;

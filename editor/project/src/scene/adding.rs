@@ -32,17 +32,20 @@ pub enum NewEntity {
 /// Hands out names that no entity of a scene has.
 pub(super) struct Namer<'a> {
     scene: &'a Scene,
-    /// Those handed out, and those that a prefab's root has for children from another prefab.
+    /// Those handed out. A prefab whose root is a copy shares the names of that one's children, so in a prefab the
+    /// names in any such prefab are taken too.
     taken: HashSet<String>,
     next: HashMap<String, u32>,
 }
 
 impl<'a> Namer<'a> {
     pub(super) fn new(scene: &'a Scene) -> Namer<'a> {
-        let parts =
-            scene.blueprint.parts.iter().filter(|part| part.copied.is_some_and(|copied| copied.root == 0));
+        let prefabs =
+            scene.draft().prefabs.iter().flat_map(|found| &found.blueprint).filter(|_| scene.is_prefab());
+        let variants =
+            prefabs.filter(|prefab| prefab.parts.first().is_some_and(|root| root.copied.is_some()));
         let taken =
-            parts.filter(|_| scene.is_prefab()).filter_map(|part| Some(part.keys.get(1)?.to_string()));
+            variants.flat_map(|prefab| &prefab.parts).flat_map(|part| &part.keys).map(ToString::to_string);
         Namer { scene, taken: taken.collect(), next: HashMap::new() }
     }
 

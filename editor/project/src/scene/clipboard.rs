@@ -116,7 +116,9 @@ impl Scene {
     /// neither there nor here is cleared.
     pub fn paste(&self, text: &str) -> Result<Edit, Refusal> {
         let text = text.replace("\r\n", "\n");
-        let tables = toml_edit::Document::parse(&text).ok().map(|_| TomlText::new(&text));
+        let tables = toml_edit::Document::parse(&text).ok();
+        let tables = tables.filter(|found| found.get("entities").is_some_and(|item| item.is_table_like()));
+        let tables = tables.map(|_| TomlText::new(&text));
         let tables = tables.filter(|tables| !tables.keys(&["entities"]).is_empty());
         let tables = tables.ok_or_else(|| Refusal("The clipboard holds no entities.".to_owned()))?;
         let (files, added) = self.insert(&tables)?;

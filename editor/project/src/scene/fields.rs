@@ -1,20 +1,16 @@
 //! Edits of entities' fields, components and groups, and of a level's own settings.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use wirework_ecs::{ComponentId, Entity, Text, Transform, Type, Value, Vec3};
-use wirework_sim::{Body, Groups, Name, Part, Shape};
+use wirework_sim::{Blueprint, Body, Groups, Name, Part, Shape};
 
 use super::{Scene, index_of};
 use crate::toml_text::{tidied, written};
-use crate::{Edit, Place, Refusal};
+use crate::{Edit, Place, Project, Refusal, Table};
 
 /// How many steps a metre is cut into when a place is worked out and not typed.
 const STEPS_IN_A_METRE: f64 = 10_000.0;
-/// A level's gravity if it gives none, in m/s².
-const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
-/// The strongest gravity along an axis that a level may have, in m/s².
-const MAX_GRAVITY: f32 = 1000.0;
 
 impl Scene {
     /// What the files give an entity's field, which is named by its place in its component.
@@ -128,6 +124,22 @@ impl Scene {
         })
     }
 
+    /// Declares a component of the game's own, with no fields yet, and gives it to some entities.
+    pub fn add_new_component(
+        &self,
+        project: &Project,
+        entities: &[Entity],
+        name: &str,
+    ) -> Result<Edit, Refusal> {
+        let mut files = self.files.clone();
+        files.take(project.add_table(&Table::Component(name.trim().to_owned()))?);
+        files.reload();
+        let component = files.registry().find(name.trim());
+        let component =
+            component.ok_or_else(|| Refusal(format!("`{name}` cannot be a component's name.")))?;
+        Scene::of(files, &self.file).add_component(entities, component)
+    }
+
     /// Takes a component from some entities. A `Body` goes with the `Shape` that it needs.
     pub fn remove_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
         let registry = self.world.registry();
@@ -163,20 +175,6 @@ impl Scene {
         self.world.get::<Groups>(entity).map(|groups| groups.names.iter().collect()).unwrap_or_default()
     }
 
-    /// Every group that an entity of any level or prefab is in.
-    pub fn all_groups(&self) -> BTreeSet<Text> {
-        let id = self.world.registry().id::<Groups>();
-        let parts = self.draft().blueprints().flat_map(|file| &file.blueprint).flat_map(|file| &file.parts);
-        let lists = parts.filter_map(|part| match part.components.get(&id?)?.first()? {
-            Value::List(names) => Some(names.iter()),
-            _ => None,
-        });
-        lists
-            .flatten()
-            .filter_map(|name| if let Value::Text(name) = name { Some(name.clone()) } else { None })
-            .collect()
-    }
-
     /// Puts entities in a group, or takes them out of it.
     pub fn set_in_group(&self, entities: &[Entity], group: &str, is_in: bool) -> Result<Edit, Refusal> {
         let group = if is_in { group.trim() } else { group };
@@ -196,16 +194,16 @@ impl Scene {
         Ok(self.edit(files, "Change groups of", entities))
     }
 
-    /// Sets a level's gravity, in m/s², or with `None` makes it the Earth's.
-    pub fn set_gravity(&self, gravity: Option<Vec3>) -> Result<Edit, Refusal> {
+    /// Sets a level's gravity, in m/s².
+    pub fn set_gravity(&self, gravity: Vec3) -> Result<Edit, Refusal> {
         if self.is_prefab() {
             return Err(Refusal("Only a level has gravity.".to_owned()));
         }
-        let [new, old] = [gravity.unwrap_or(GRAVITY), self.blueprint.gravity].map(Value::Vec3);
-        let new = tidied(&new, &old, &Type::Vec3, Some((-MAX_GRAVITY, MAX_GRAVITY)))?;
+        let [new, old] = [gravity, self.blueprint.gravity].map(Value::Vec3);
+        let new = tidied(&new, &old, &Type::Vec3, Some((-Blueprint::MAX_GRAVITY, Blueprint::MAX_GRAVITY)))?;
         let mut files = self.files.clone();
         files.change(&self.file, |toml, _| {
-            match new == Value::Vec3(GRAVITY) {
+            match new == Value::Vec3(Blueprint::GRAVITY) {
                 true => toml.remove(&["gravity"]),
                 false => toml.set(&["gravity"], &written(&new, &Type::Vec3, &|_| String::new())),
             }

@@ -183,7 +183,7 @@ impl<'a> Holder<'a> {
     pub fn new_graph(self, project: &Project, name: &str) -> Result<(Edit, String), Refusal> {
         let (mut files, made) = (self.files(), project.new_graph(name)?);
         let file = made.place.file().to_owned();
-        made.files.into_iter().for_each(|(name, text)| files.write(&name, text));
+        files.take(made);
         files.reload();
         Ok((self.attach_in(files, &file, "New")?, file))
     }

@@ -139,6 +139,11 @@ pub(crate) fn attach(
 }
 
 impl Blueprint {
+    /// The gravity of a level that gives none, in m/s².
+    pub const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+    /// The strongest gravity along an axis.
+    pub const MAX_GRAVITY: f32 = 1000.0;
+
     /// A new world with an entity for each part, at that part's index, and no graphs. A parent that would
     /// close a circle is left out.
     pub fn to_world(&self, registry: Arc<Registry>) -> World {

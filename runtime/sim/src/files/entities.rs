@@ -17,9 +17,6 @@ use super::values::Values;
 use crate::features::names::{Groups, Name};
 use crate::features::spawning::{Blueprint, Part};
 
-const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
-/// The strongest gravity along an axis, in m/s².
-const MAX_GRAVITY: f32 = 1000.0;
 /// How many entities prefabs may bring a file to.
 const MAX_PARTS: usize = 100_000;
 /// How deeply prefabs may be placed in prefabs.
@@ -52,8 +49,8 @@ fn gravity(document: &Document<'_>) -> Option<Vec3> {
         return document.mistyped(node, "3 numbers", "[0, -9.81, 0]");
     }
     let gravity = Vec3::from(document.numbers(node, "[0, -9.81, 0]")?);
-    if gravity.abs().max_element() > MAX_GRAVITY {
-        let help = format!("keep each number within {MAX_GRAVITY} of zero");
+    if gravity.abs().max_element() > Blueprint::MAX_GRAVITY {
+        let help = format!("keep each number within {} of zero", Blueprint::MAX_GRAVITY);
         return document.error(node.span(), "this gravity is too strong", help);
     }
     Some(gravity)
@@ -84,7 +81,7 @@ impl<'a> Reader<'a> {
     pub(super) fn level(&mut self, document: &Document<'_>) -> Blueprint {
         document.only_keys(&document.root, "a level", &["entities", "graphs", "gravity"]);
         let level = self.blueprint(document, document.section(&document.root, "entities"));
-        Blueprint { gravity: gravity(document).unwrap_or(GRAVITY), ..level }
+        Blueprint { gravity: gravity(document).unwrap_or(Blueprint::GRAVITY), ..level }
     }
 
     pub(super) fn prefab(&mut self, index: usize) -> Option<Arc<Blueprint>> {
@@ -156,7 +153,7 @@ impl<'a> Reader<'a> {
             self.entity(values, node, index, &mut parts);
         }
         let whole = document.problems.losses() == losses;
-        let blueprint = Blueprint { parts, graphs, gravity: GRAVITY, whole };
+        let blueprint = Blueprint { parts, graphs, gravity: Blueprint::GRAVITY, whole };
         if !document.problems.has_errors() {
             let trial = Trial { document, graphs: self.graphs, blueprint: &blueprint, origins: &origins };
             trial.run(World::new(self.environment.registry().clone()));

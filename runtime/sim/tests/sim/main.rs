@@ -2,6 +2,7 @@
 
 mod bodies;
 mod controls;
+mod drafts;
 mod fixture;
 mod levels;
 mod problems;

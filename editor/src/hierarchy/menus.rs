@@ -1,0 +1,195 @@
+//! What can be done to entities from a menu or a shortcut, in the hierarchy and in the viewport.
+
+use imgui::Ui;
+use wirework_ecs::{Entity, Vec3};
+use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
+use wirework_sim::{Body, Camera, Label, Shape, ShapeKind};
+
+use crate::keyboard::Command;
+use crate::landmark::landmark;
+use crate::prompt::Question;
+use crate::request::Request;
+use crate::theme::{self, Icon, Rgba};
+use crate::widgets::{labelled, menu_item, tooltip};
+
+fn shape_icon(kind: ShapeKind) -> Icon {
+    match kind {
+        ShapeKind::Box => Icon::Box,
+        ShapeKind::Sphere => Icon::Circle,
+        ShapeKind::Capsule => Icon::Pill,
+        ShapeKind::Cylinder => Icon::Cylinder,
+        ShapeKind::Cone => Icon::Cone,
+        ShapeKind::Ramp => Icon::TriangleRight,
+        ShapeKind::Plane => Icon::Square,
+    }
+}
+
+/// What an entity is. All that comes from a prefab is in the accent colour.
+pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
+    let (world, copy) = (scene.world(), scene.copy_of(entity));
+    let icon = match world.get::<Shape>(entity) {
+        _ if copy.is_some_and(|(root, _)| root == entity) => Icon::Package,
+        _ if world.get::<Camera>(entity).is_some() => Icon::Video,
+        Some(shape) if !shape.visible && world.get::<Body>(entity).is_some_and(|body| body.trigger) => {
+            Icon::SquareDashed
+        }
+        Some(shape) => shape_icon(shape.kind),
+        None if world.get::<Label>(entity).is_some() => Icon::Type,
+        None => Icon::Locate,
+    };
+    (icon, if copy.is_some() { theme::ACCENT } else { theme::DIM })
+}
+
+/// Makes an edit, and selects what it has made or changed.
+pub(crate) fn edit_and_select(made: Result<Edit, Refusal>, requests: &mut Vec<Request>) {
+    let names = match &made {
+        Ok(Edit { place: Place::Entities(_, names), .. }) => Some(Request::Select(names.clone())),
+        _ => None,
+    };
+    requests.extend([made.into()].into_iter().chain(names));
+}
+
+/// Carries out one of the Edit menu's commands.
+pub(crate) fn carry_out(
+    ui: &Ui,
+    command: Command,
+    scene: &Scene,
+    selected: &[Entity],
+    requests: &mut Vec<Request>,
+) {
+    match (command, selected) {
+        (Command::SelectAll, _) => {
+            let own = scene.entities().filter(|&entity| !scene.is_inherited(entity));
+            requests.push(Request::Select(own.map(|entity| scene.name(entity).to_owned()).collect()));
+        }
+        (Command::Paste, _) => {
+            edit_and_select(scene.paste(&ui.clipboard_text().unwrap_or_default()), requests)
+        }
+        (_, []) => {}
+        (Command::Copy | Command::Cut, _) => match scene.copy(selected) {
+            Ok(text) => {
+                ui.set_clipboard_text(text);
+                requests.extend((command == Command::Cut).then(|| scene.delete(selected).into()));
+            }
+            Err(refusal) => requests.push(Err(refusal).into()),
+        },
+        (Command::Duplicate, _) => edit_and_select(scene.duplicate(selected), requests),
+        (Command::Delete, _) => requests.push(scene.delete(selected).into()),
+        (Command::Rename, &[.., last]) if scene.is_inherited(last) => {
+            let name = scene.name(last);
+            requests
+                .push(Request::Notice(format!("`{name}` has its name from its prefab. Rename it there.")));
+        }
+        (Command::Rename, &[.., last]) => requests.push(Request::Rename(symbol(scene, last))),
+    }
+}
+
+fn symbol(scene: &Scene, entity: Entity) -> Symbol {
+    Symbol::Entity(scene.file().to_owned(), scene.name(entity).to_owned())
+}
+
+/// The lines of a menu of things to add. Their landmarks are `add/box`, `add/prefabs/coin.toml` and so on.
+pub(crate) fn add_menu(
+    ui: &Ui,
+    scene: &Scene,
+    ground: &dyn Fn() -> Vec3,
+    parent: Option<Entity>,
+    requests: &mut Vec<Request>,
+) {
+    let mut offer = |name: &str, icon: Icon, label: &str, tip: &str, what: NewEntity| {
+        if menu_item(ui, &format!("add/{name}"), icon, label, "") {
+            edit_and_select(scene.add(&what, ground(), parent), requests);
+        }
+        tooltip(ui, tip, "");
+    };
+    for (name, what) in NewEntity::shapes() {
+        let NewEntity::Shape(kind) = what else { continue };
+        offer(&name, shape_icon(kind), &crate::inspector::title(&name), "", what);
+    }
+    ui.separator();
+    offer(
+        "trigger",
+        Icon::SquareDashed,
+        "Trigger",
+        "An unseen box whose graphs hear what enters it",
+        NewEntity::Trigger,
+    );
+    offer("camera", Icon::Video, "Camera", "What the player looks through", NewEntity::Camera);
+    offer("label", Icon::Type, "Label", "Text on the screen", NewEntity::Label);
+    offer("empty", Icon::Locate, "Empty", "Only a place, to hang entities or graphs on", NewEntity::Empty);
+    let prefabs: Vec<&str> = scene.draft().prefabs.iter().map(|prefab| prefab.file.as_str()).collect();
+    if prefabs.iter().all(|file| *file == scene.file()) {
+        return;
+    }
+    ui.separator();
+    // A few are quicker to reach without a menu of their own.
+    let inner = (prefabs.len() > 4).then(|| submenu(ui, "add/prefabs", Icon::Package, "Prefab"));
+    for file in prefabs.into_iter().filter(|file| *file != scene.file() && !matches!(inner, Some(None))) {
+        offer(
+            file,
+            Icon::Package,
+            short_name(file),
+            "A linked copy of this prefab",
+            NewEntity::Prefab(file.to_owned()),
+        );
+    }
+}
+
+pub(crate) fn submenu<'ui>(
+    ui: &'ui Ui,
+    name: &str,
+    icon: Icon,
+    label: &str,
+) -> Option<imgui::MenuToken<'ui>> {
+    let spacing = ui.push_style_var(imgui::StyleVar::ItemSpacing([theme::px(10.0), theme::px(8.0)]));
+    let menu = ui.begin_menu(labelled(icon, label));
+    spacing.pop();
+    if menu.is_none() {
+        landmark(ui, name);
+    }
+    menu
+}
+
+/// The lines of a menu about the selected entities. Their landmarks are `entity/rename` and so on.
+pub(crate) fn entity_menu(ui: &Ui, scene: &Scene, selected: &[Entity], requests: &mut Vec<Request>) {
+    let Some(&last) = selected.last() else { return };
+    let is_own = !scene.is_inherited(last);
+    for (command, label, keys, _) in Command::ALL {
+        let icon = match command {
+            Command::Cut => Icon::Scissors,
+            Command::Copy => Icon::Copy,
+            Command::Paste => Icon::ClipboardPaste,
+            Command::Duplicate => Icon::CopyPlus,
+            Command::Delete => Icon::Trash2,
+            Command::Rename => Icon::Pencil,
+            Command::SelectAll => continue,
+        };
+        if menu_item(ui, &format!("entity/{}", label.to_lowercase()), icon, label, keys) {
+            carry_out(ui, command, scene, selected, requests);
+        }
+    }
+    ui.separator();
+    if is_own && selected.len() == 1 {
+        if menu_item(ui, "entity/make prefab", Icon::PackagePlus, "Make a prefab…", "") {
+            requests.push(Request::Ask(Question::Prefab(scene.name(last).to_owned())));
+        }
+        tooltip(ui, "Keeps it and its children in a file, to place or spawn linked copies of", "");
+    }
+    if let Some((_, prefab)) = scene.copy_of(last) {
+        if menu_item(
+            ui,
+            "entity/open prefab",
+            Icon::PackageOpen,
+            &format!("Open the prefab {}", short_name(prefab)),
+            "",
+        ) {
+            requests.push(Request::Reveal(Place::File(prefab.to_owned())));
+        }
+        if menu_item(ui, "entity/unlink", Icon::Unlink, "Unlink from the prefab", "") {
+            edit_and_select(scene.unlink(selected), requests);
+        }
+    }
+    if is_own && menu_item(ui, "entity/uses", Icon::Search, "Find uses", "") {
+        requests.push(Request::FindUses(symbol(scene, last)));
+    }
+}

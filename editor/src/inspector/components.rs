@@ -1,0 +1,107 @@
+//! The components of the selected entities, laid out from their declarations alone.
+
+use imgui::Ui;
+use wirework_ecs::{ComponentId, Entity, Value};
+use wirework_project::{Override, Project, Scene, Table};
+
+use super::chosen::{Chosen, Shared, only};
+use super::row::{Done, Naming, Row};
+use crate::prompt::Question;
+use crate::request::Request;
+use crate::theme::Icon;
+use crate::widgets::{hint, menu_item, popup, section, section_button, tooltip};
+
+/// Values for a field of some entities, to show before they are made an edit.
+pub(super) type Preview = (ComponentId, usize, Vec<(Entity, Value)>);
+
+fn icon(component: &str) -> Icon {
+    match component {
+        "Transform" => Icon::Move3d,
+        "Shape" => Icon::Shapes,
+        "Body" => Icon::Weight,
+        "Camera" => Icon::Video,
+        "Label" => Icon::Type,
+        _ => Icon::Puzzle,
+    }
+}
+
+pub(super) fn show_component(
+    ui: &Ui,
+    project: &Project,
+    scene: &Scene,
+    chosen: &Chosen,
+    &Shared { id, ref fields }: &Shared,
+    requests: &mut Vec<Request>,
+) -> Option<Preview> {
+    let info = scene.world().registry().info(id);
+    let name = format!("inspector/{}", info.name);
+    let open = section(ui, &name, icon(&info.name), &info.name);
+    tooltip(ui, &info.doc, "");
+    if !project.engine().components.contains(id)
+        && section_button(ui, &format!("{name}/add field"), Icon::Plus, "Add a field to this component", 1)
+    {
+        requests.push(Request::Ask(Question::Declaration(Table::Component(info.name.to_string()))));
+    }
+    if scene.is_optional(id)
+        && section_button(ui, &format!("{name}/remove"), Icon::X, "Remove this component", 0)
+    {
+        requests.push(scene.remove_component(&chosen.entities, id).into());
+    }
+    if open && fields.is_empty() {
+        hint(ui, "It has no fields yet. Add one with +.");
+    }
+    let mut preview = None;
+    for (index, (field, (value, is_mixed))) in info.fields.iter().zip(fields).enumerate().filter(|_| open) {
+        let overrides = only(&chosen.overrides, Override::Field(id, index));
+        let row = Row {
+            name: &format!("{name}/{}", field.name),
+            label: &field.name,
+            help: &field.doc,
+            ty: &field.ty,
+            range: field.range,
+            value,
+            is_mixed: *is_mixed,
+            is_default: *value == field.default,
+            is_override: !overrides.is_empty(),
+        };
+        let each = |new: &dyn Fn(&Value) -> Value| -> Vec<(Entity, Value)> {
+            chosen
+                .entities
+                .iter()
+                .filter_map(|&entity| Some((entity, new(&scene.field(entity, id, index)?))))
+                .collect()
+        };
+        let made = match row.show(ui, Naming { draft: scene.draft(), scene: Some(scene) }) {
+            Some(Done::Changed(change)) if change.is_finished => {
+                scene.set_field(id, index, &each(&|own| change.on(own)))
+            }
+            Some(Done::Changed(change)) => {
+                preview = Some((id, index, each(&|own| change.on(own))));
+                continue;
+            }
+            Some(Done::Reset) => scene.set_field(id, index, &each(&|_| field.default.clone())),
+            Some(Done::Apply) => scene.apply(&overrides),
+            Some(Done::Revert) => scene.revert(&overrides),
+            None => continue,
+        };
+        requests.push(made.into());
+    }
+    preview
+}
+
+/// The popup `components`, which offers those that not all of the entities have.
+pub(super) fn offer_components(ui: &Ui, scene: &Scene, chosen: &Chosen, requests: &mut Vec<Request>) {
+    let Some(_menu) = popup(ui, "components") else { return };
+    for (id, info) in scene.world().registry().iter() {
+        if scene.is_optional(id) && chosen.components.iter().all(|shared| shared.id != id) {
+            if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {
+                requests.push(scene.add_component(&chosen.entities, id).into());
+            }
+            tooltip(ui, &info.doc, "");
+        }
+    }
+    ui.separator();
+    if menu_item(ui, "component/new", Icon::Plus, "Declare a new component…", "") {
+        requests.push(Request::Ask(Question::Component(chosen.names.clone())));
+    }
+}

@@ -1,0 +1,129 @@
+//! The graphs of entities, of a level or of the game, with their parameters.
+
+use imgui::{StyleVar, Ui};
+use wirework_ecs::Entity;
+use wirework_project::{Attached, FileKind, Holder, Override, Place, short_name};
+
+use super::chosen::only;
+use super::row::{Done, Naming, Row};
+use crate::dragged::{Dragged, drop_target};
+use crate::prompt::Question;
+use crate::request::Request;
+use crate::theme::{self, Icon, px};
+use crate::widgets::{
+    button, choice_list, icon_button, labelled, list_popup, list_row_beside, section, tooltip,
+};
+
+/// `name` starts the landmarks: `NAME/new graph`, `NAME/graph/coin`, `NAME/graph/coin/speed`.
+pub(crate) fn show_graphs(
+    ui: &Ui,
+    name: &str,
+    holder: Holder<'_>,
+    overrides: &[(Entity, Override)],
+    requests: &mut Vec<Request>,
+) {
+    let group = ui.begin_group();
+    if section(ui, &format!("{name}/graphs"), Icon::Workflow, "Graphs") {
+        let attached = holder.graphs();
+        for &which in &attached {
+            let _id = ui.push_id_usize(which.nth);
+            show_graph(ui, name, holder, which, overrides, requests);
+        }
+        show_buttons(ui, name, holder, &attached, requests);
+    }
+    group.end();
+    let is_graph =
+        |dragged: &Dragged| matches!(dragged, Dragged::File(file) if FileKind::of(file) == FileKind::Graph);
+    if let Some(Dragged::File(file)) = drop_target(ui, is_graph) {
+        requests.push(holder.attach(&file).into());
+    }
+}
+
+fn show_graph(
+    ui: &Ui,
+    name: &str,
+    holder: Holder<'_>,
+    which: Attached,
+    overrides: &[(Entity, Override)],
+    requests: &mut Vec<Request>,
+) {
+    let graph = &holder.draft().graphs[which.graph];
+    let (label, icon) = (short_name(&graph.file), (Icon::SquareArrowOutUpRight, theme::ACCENT));
+    let name = format!("{name}/graph/{label}");
+    if list_row_beside(ui, &name, icon, label, "", false, 1) {
+        requests.push(Request::Reveal(Place::File(graph.file.to_string())));
+    }
+    tooltip(ui, format!("Open {}\n{}", graph.file, graph.description).trim_end(), "");
+    ui.same_line_with_spacing(0.0, 0.0);
+    if icon_button(ui, &format!("{name}/detach"), Icon::X, "Detach this graph. Its file stays.", "") {
+        requests.push(holder.detach(which).into());
+    }
+    let scene = match holder {
+        Holder::Game(_) => None,
+        Holder::Level(scene) | Holder::Entities(scene, _) => Some(scene),
+    };
+    for parameter in &graph.parameters {
+        let (given, blank) = (holder.given(which, parameter.index), parameter.ty.default_value());
+        let last = given.last().copied().flatten();
+        let overrides = only(overrides, Override::Parameter(which, parameter.index));
+        let shown = last.or(parameter.default.as_ref());
+        let unknown = "\nUnless it is set here, the graph works it out as it starts.";
+        let row = Row {
+            name: &format!("{name}/{}", parameter.name),
+            label: &parameter.name,
+            help: &format!("{}{}", parameter.description, if shown.is_none() { unknown } else { "" }),
+            ty: &parameter.ty,
+            range: None,
+            value: shown.unwrap_or(&blank),
+            is_mixed: given.iter().any(|other| *other != last),
+            is_default: last.is_none() || last == parameter.default.as_ref(),
+            is_override: !overrides.is_empty(),
+        };
+        let faded = shown.is_none().then(|| ui.push_style_var(StyleVar::Alpha(0.55)));
+        let done = row.show(ui, Naming { draft: holder.draft(), scene });
+        drop(faded);
+        let made = match (done, scene) {
+            (Some(Done::Changed(change)), _) if change.is_finished => {
+                holder.set_parameter(which, parameter.index, Some(&change.on(shown.unwrap_or(&blank))))
+            }
+            (Some(Done::Reset), _) => {
+                holder.set_parameter(which, parameter.index, parameter.default.as_ref())
+            }
+            (Some(Done::Apply), Some(scene)) => scene.apply(&overrides),
+            (Some(Done::Revert), Some(scene)) => scene.revert(&overrides),
+            _ => continue,
+        };
+        requests.push(made.into());
+    }
+}
+
+fn show_buttons(ui: &Ui, name: &str, holder: Holder<'_>, attached: &[Attached], requests: &mut Vec<Request>) {
+    if button(ui, &format!("{name}/new graph"), &labelled(Icon::Plus, "New graph")) {
+        requests.push(Request::Ask(Question::Graph(match holder {
+            Holder::Game(_) => None,
+            Holder::Level(_) => Some(Vec::new()),
+            Holder::Entities(scene, all) => {
+                Some(all.iter().map(|&entity| scene.name(entity).to_owned()).collect())
+            }
+        })));
+    }
+    let tip = match holder {
+        Holder::Game(_) => "Makes a graph that runs in every level, and opens it",
+        Holder::Level(_) => "Makes a graph for this level's rules, and opens it",
+        Holder::Entities(..) => "Makes a graph for what this entity does, and opens it",
+    };
+    tooltip(ui, tip, "");
+    ui.same_line_with_spacing(0.0, px(4.0));
+    if button(ui, &format!("{name}/attach"), &labelled(Icon::Link, "Attach")) {
+        ui.open_popup("attach");
+    }
+    tooltip(ui, "Attaches a graph that the game already has. One can also be dragged here from Files.", "");
+    let Some(_list) = list_popup(ui, "attach") else { return };
+    let graphs = holder.draft().graphs.iter().enumerate();
+    let free: Vec<&str> =
+        graphs.filter(|(at, _)| attached.iter().all(|it| it.graph != *at)).map(|(_, it)| &*it.file).collect();
+    let picked =
+        choice_list(ui, "", &free.iter().map(|file| short_name(file).to_owned()).collect::<Vec<_>>());
+    let file = picked.and_then(|picked| free.into_iter().find(|file| short_name(file) == picked));
+    requests.extend(file.map(|file| holder.attach(file).into()));
+}

@@ -1,0 +1,189 @@
+//! The Inspector panel: the selected entities, or else the level's own settings.
+
+mod chosen;
+mod components;
+mod graphs;
+mod groups;
+mod prefab;
+mod row;
+
+use imgui::{StyleVar, Ui};
+use wirework_ecs::{Type, Value};
+use wirework_project::{Holder, Project, Scene, Symbol, short_name};
+
+use self::chosen::Chosen;
+use self::components::{Preview, offer_components, show_component};
+pub(crate) use self::graphs::show_graphs;
+use self::row::{Done, Row};
+pub(crate) use self::row::{Naming, title};
+use crate::hierarchy::entity_icon;
+use crate::prompt::Question;
+use crate::request::Request;
+use crate::theme::{self, Icon, px};
+use crate::widgets::{
+    button, elided, empty_state, file_icon, heading, hint, icon_button, labelled, text_field,
+};
+
+/// The space between rows, before scaling.
+pub(crate) const ROW_GAP: f32 = 3.0;
+
+#[derive(Default)]
+pub(crate) struct Inspector {
+    chosen: Chosen,
+    typed_group: String,
+    is_previewing: bool,
+}
+
+impl Inspector {
+    /// A value that is being dragged is previewed in the scene's world.
+    pub(crate) fn show(
+        &mut self,
+        ui: &Ui,
+        project: &Project,
+        scene: Option<&mut Scene>,
+        selection: &[String],
+        requests: &mut Vec<Request>,
+    ) {
+        let Some(scene) = scene.filter(|scene| scene.is_readable()) else {
+            return empty_state(ui, Icon::SlidersHorizontal, "What you select in a level is shown here.");
+        };
+        self.chosen.update(scene, selection);
+        let _id = ui.push_id_usize(self.chosen.serial);
+        let mut preview = None;
+        if self.chosen.entities.is_empty() {
+            show_level(ui, scene, requests);
+        } else {
+            preview = self.show_entities(ui, project, scene, requests);
+        }
+        if std::mem::replace(&mut self.is_previewing, preview.is_some()) {
+            scene.end_preview();
+        }
+        if let Some((component, field, values)) = preview {
+            values.iter().for_each(|(entity, value)| scene.preview_field(*entity, component, field, value));
+        }
+    }
+
+    fn show_entities(
+        &mut self,
+        ui: &Ui,
+        project: &Project,
+        scene: &Scene,
+        requests: &mut Vec<Request>,
+    ) -> Option<Preview> {
+        let (chosen, mut preview) = (&self.chosen, None);
+        let mut adds = show_name(ui, project, scene, chosen, requests);
+        let close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), px(ROW_GAP)]));
+        if let Some((copy, overrides)) = &chosen.copy {
+            prefab::show_copy(ui, scene, *copy, overrides, requests);
+        }
+        groups::show_groups(ui, scene, chosen, &mut self.typed_group, requests);
+        for (index, shared) in chosen.components.iter().enumerate() {
+            ui.dummy([0.0, 0.0]);
+            preview = show_component(ui, project, scene, chosen, shared, requests).or(preview);
+            if index == 0 {
+                ui.dummy([0.0, 0.0]);
+                show_graphs(
+                    ui,
+                    "inspector",
+                    Holder::Entities(scene, &chosen.entities),
+                    &chosen.overrides,
+                    requests,
+                );
+            }
+        }
+        ui.dummy([0.0, px(2.0)]);
+        adds |= button(ui, "inspector/add component", &labelled(Icon::Plus, "Add a component"));
+        close.pop();
+        if adds {
+            ui.open_popup("components");
+        }
+        offer_components(ui, scene, chosen, requests);
+        preview
+    }
+}
+
+/// The name, and what can be done with the whole entity. Returns whether a component is to be added.
+fn show_name(
+    ui: &Ui,
+    project: &Project,
+    scene: &Scene,
+    chosen: &Chosen,
+    requests: &mut Vec<Request>,
+) -> bool {
+    let (side, right) = (ui.frame_height(), ui.cursor_pos()[0] + ui.content_region_avail()[0]);
+    let one = chosen.entities.first().copied().filter(|_| chosen.entities.len() == 1);
+    let own = one.filter(|&entity| !scene.is_inherited(entity));
+    let (icon, color) = one.map_or((Icon::Boxes, theme::DIM), |entity| entity_icon(scene, entity));
+    ui.align_text_to_frame_padding();
+    ui.text_colored(color, icon.unicode().to_string());
+    ui.same_line();
+    let end = right - side * if own.is_some() { 2.0 } else { 1.0 };
+    let width = end - ui.cursor_pos()[0] - px(4.0);
+    if let Some(name) = own.map(|entity| scene.name(entity)) {
+        ui.set_next_item_width(width);
+        if let Some(typed) = text_field(ui, "inspector/name", name, "Name") {
+            let made = project.rename(&Symbol::Entity(scene.file().to_owned(), name.to_owned()), &typed);
+            let selects = made.is_ok().then(|| Request::Select(vec![typed.trim().to_owned()]));
+            requests.extend([made.into()].into_iter().chain(selects));
+        }
+    } else {
+        let words =
+            one.map_or_else(|| format!("{} entities", chosen.entities.len()), |it| scene.name(it).to_owned());
+        heading(ui, &elided(ui, &words, width - px(8.0)));
+    }
+    ui.same_line();
+    ui.set_cursor_pos([end, ui.cursor_pos()[1]]);
+    if let Some(entity) = own {
+        if icon_button(ui, "inspector/make prefab", Icon::PackagePlus, "Make a prefab of it", "") {
+            requests.push(Request::Ask(Question::Prefab(scene.name(entity).to_owned())));
+        }
+        ui.same_line_with_spacing(0.0, 0.0);
+    }
+    icon_button(ui, "inspector/add", Icon::Plus, "Add a component", "")
+}
+
+fn show_level(ui: &Ui, scene: &Scene, requests: &mut Vec<Request>) {
+    let (file, width) = (scene.file(), ui.content_region_avail()[0]);
+    let noun = if scene.is_prefab() { "Prefab" } else { "Level" };
+    ui.align_text_to_frame_padding();
+    heading(
+        ui,
+        &labelled(file_icon(file), &elided(ui, &format!("{noun} {}", short_name(file)), width - px(36.0))),
+    );
+    if scene.is_prefab() {
+        return hint(
+            ui,
+            "Select one of its entities. What you change here changes in every copy that has no value of its own.",
+        );
+    }
+    let close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), px(ROW_GAP)]));
+    let gravity = Value::Vec3(scene.blueprint().gravity);
+    let row = Row {
+        name: "inspector/gravity",
+        label: "gravity",
+        help: "How fast things fall, in metres a second each second.",
+        ty: &Type::Vec3,
+        range: None,
+        value: &gravity,
+        is_mixed: false,
+        is_default: gravity == Value::Vec3(wirework_sim::Blueprint::GRAVITY),
+        is_override: false,
+    };
+    match row.show(ui, Naming { draft: scene.draft(), scene: Some(scene) }) {
+        Some(Done::Changed(change))
+            if let (true, Value::Vec3(new)) = (change.is_finished, change.on(&gravity)) =>
+        {
+            requests.push(scene.set_gravity(new).into());
+        }
+        Some(Done::Reset) => requests.push(scene.set_gravity(wirework_sim::Blueprint::GRAVITY).into()),
+        _ => {}
+    }
+    ui.dummy([0.0, 0.0]);
+    show_graphs(ui, "inspector", Holder::Level(scene), &[], requests);
+    close.pop();
+    empty_state(
+        ui,
+        Icon::MousePointerClick,
+        "Select an entity in the viewport or the hierarchy to change it here.",
+    );
+}

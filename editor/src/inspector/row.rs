@@ -1,0 +1,216 @@
+//! One labelled value, which may be shared by several entities, differ from a prefab's, or be reset.
+
+use imgui::{MouseButton, Ui};
+use wirework_ecs::{Entity, Type, Value, Vec2, Vec3};
+use wirework_graph::from_angles;
+use wirework_project::{Scene, angles_of};
+use wirework_sim::Draft;
+
+use crate::landmark::landmark;
+use crate::theme::{self, Icon, px};
+use crate::widgets::{Edited, Hints, menu_item, popup, property, tooltip, value};
+
+/// `field_of_view` as `Field of view`.
+pub(crate) fn title(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// What the entities and assets in values are called.
+#[derive(Clone, Copy)]
+pub(crate) struct Naming<'a> {
+    pub draft: &'a Draft,
+    /// `None` where a value can name no entity.
+    pub scene: Option<&'a Scene>,
+}
+
+impl Naming<'_> {
+    /// Shows a value's editor, and gives the user's changes in the form that the editor works in.
+    fn edit(
+        self,
+        ui: &Ui,
+        name: &str,
+        ty: &Type,
+        shown: &Value,
+        range: Option<(f32, f32)>,
+    ) -> Option<Edited> {
+        let choices = |ty: &Type| match ty {
+            Type::Asset(kind) => {
+                self.draft.names.environment().assets(kind).iter().map(ToString::to_string).collect()
+            }
+            _ => self
+                .scene
+                .into_iter()
+                .flat_map(|scene| scene.entities().map(|it| scene.name(it).to_owned()))
+                .collect(),
+        };
+        value(ui, name, ty, &self.to_form(shown), Hints { range, choices: &choices })
+    }
+
+    /// Entities by name, and rotations in degrees.
+    fn to_form(self, value: &Value) -> Value {
+        match value {
+            &Value::Entity(entity) => {
+                let scene = self.scene.filter(|scene| scene.world().contains(entity));
+                Value::Text(scene.map_or("", |scene| scene.name(entity)).into())
+            }
+            &Value::Rotation(rotation) => Value::Vec3(angles_of(rotation)),
+            Value::List(items) => {
+                Value::List(items.iter().map(|item| self.to_form(item)).collect::<Vec<_>>().into())
+            }
+            _ => value.clone(),
+        }
+    }
+
+    fn to_value(self, form: &Value, ty: &Type) -> Value {
+        match (form, ty) {
+            (Value::Text(name), Type::Entity) => {
+                Value::Entity(self.scene.and_then(|scene| scene.find(name)).unwrap_or(Entity::NONE))
+            }
+            (&Value::Vec3(degrees), Type::Rotation) => Value::Rotation(from_angles(degrees)),
+            (Value::List(items), Type::List(ty)) => {
+                Value::List(items.iter().map(|item| self.to_value(item, ty)).collect::<Vec<_>>().into())
+            }
+            _ => form.clone(),
+        }
+    }
+
+    /// Shows a value's editor at the width that was set, and gives the new value once the user has finished.
+    pub(crate) fn finished(self, ui: &Ui, name: &str, ty: &Type, shown: &Value) -> Option<Value> {
+        match self.edit(ui, name, ty, shown, None)? {
+            Edited::Finished(form) => Some(self.to_value(&form, ty)),
+            Edited::Changing(_) => None,
+        }
+    }
+}
+
+/// What the user has done to a value, which can be done to others of its type.
+pub(super) struct Change<'a> {
+    naming: Naming<'a>,
+    ty: &'a Type,
+    from: Value,
+    to: Value,
+    pub is_finished: bool,
+}
+
+impl Change<'_> {
+    /// Of a vector or a rotation, only the parts that were touched change, so entities keep their other parts.
+    pub(super) fn on(&self, own: &Value) -> Value {
+        let form = match (&self.from, &self.to, self.naming.to_form(own)) {
+            (Value::Vec3(from), Value::Vec3(to), Value::Vec3(own)) => {
+                Value::Vec3(Vec3::select(from.cmpeq(*to), own, *to))
+            }
+            (Value::Vec2(from), Value::Vec2(to), Value::Vec2(own)) => {
+                Value::Vec2(Vec2::select(from.cmpeq(*to), own, *to))
+            }
+            _ => self.to.clone(),
+        };
+        self.naming.to_value(&form, self.ty)
+    }
+}
+
+pub(super) enum Done<'a> {
+    Changed(Change<'a>),
+    Reset,
+    Apply,
+    Revert,
+}
+
+pub(super) struct Row<'a> {
+    /// Its landmark.
+    pub name: &'a str,
+    pub label: &'a str,
+    pub help: &'a str,
+    pub ty: &'a Type,
+    pub range: Option<(f32, f32)>,
+    pub value: &'a Value,
+    /// Whether others of the selected entities have other values.
+    pub is_mixed: bool,
+    pub is_default: bool,
+    pub is_override: bool,
+}
+
+impl<'a> Row<'a> {
+    pub(super) fn show(self, ui: &Ui, naming: Naming<'a>) -> Option<Done<'a>> {
+        let (_id, [left, top]) = (ui.push_id(self.name), ui.cursor_screen_pos());
+        let corner = [left + ui.content_region_avail()[0], top + ui.frame_height()];
+        let notes = [
+            (true, self.help),
+            (self.is_mixed, "The selected entities differ here. This is the last one's."),
+            (self.is_override, "It differs from the prefab. Right-click to apply or revert."),
+        ];
+        let notes: Vec<&str> =
+            notes.iter().filter(|(is_so, note)| *is_so && !note.is_empty()).map(|(_, note)| *note).collect();
+        property(ui, &title(self.label), &notes.join("\n"));
+        let (start, width) = (ui.cursor_screen_pos(), ui.calc_item_width());
+        let is_hovered = ui.is_window_hovered() && ui.is_mouse_hovering_rect([left, top], corner);
+        if is_hovered && ui.io().mouse_pos[0] < start[0] && ui.is_mouse_released(MouseButton::Right) {
+            ui.open_popup("menu");
+        }
+        if self.is_override {
+            let (from, to) = ([left - px(4.0), top + px(3.0)], [left - px(2.0), corner[1] - px(3.0)]);
+            ui.get_window_draw_list().add_rect(from, to, theme::ACCENT).filled(true).build();
+        }
+        let mut done = self.mark(ui, start, is_hovered);
+        ui.set_next_item_width(width);
+        if let Some(edited) = naming.edit(ui, self.name, self.ty, self.value, self.range) {
+            let is_finished = matches!(edited, Edited::Finished(_));
+            let (Edited::Changing(to) | Edited::Finished(to)) = edited;
+            done = Some(Done::Changed(Change {
+                naming,
+                ty: self.ty,
+                from: naming.to_form(self.value),
+                to,
+                is_finished,
+            }));
+        }
+        self.menu(ui).or(done)
+    }
+
+    /// At the end of the label: a button that resets the value while the row is hovered, or else a sign that it is mixed.
+    fn mark(&self, ui: &Ui, [start, top]: [f32; 2], is_hovered: bool) -> Option<Done<'a>> {
+        let (size, resets) =
+            ([px(19.0), ui.frame_height()], self.is_override || !self.is_default || self.is_mixed);
+        if !resets {
+            return None;
+        }
+        ui.set_cursor_screen_pos([start - size[0], top]);
+        let clicked = ui.invisible_button("reset", size);
+        landmark(ui, format_args!("{}/reset", self.name));
+        let shows_button = is_hovered || ui.is_item_active();
+        if shows_button || self.is_mixed {
+            let (icon, color) = match (shows_button, ui.is_item_hovered()) {
+                (true, true) => (Icon::RotateCcw, theme::TEXT),
+                (true, false) => (Icon::RotateCcw, theme::DIM),
+                (false, _) => (Icon::EqualNot, theme::WARNING),
+            };
+            let list = ui.get_window_draw_list();
+            list.add_rect(ui.item_rect_min(), ui.item_rect_max(), theme::PANEL).filled(true).build();
+            list.add_text([start - px(18.0), top + px(4.0)], color, icon.unicode().to_string());
+        }
+        tooltip(
+            ui,
+            if self.is_override { "Revert to the prefab's value" } else { "Reset to the default" },
+            "",
+        );
+        ui.same_line();
+        ui.set_cursor_screen_pos([start, top]);
+        clicked.then_some(if self.is_override { Done::Revert } else { Done::Reset })
+    }
+
+    fn menu(&self, ui: &Ui) -> Option<Done<'a>> {
+        let _menu = popup(ui, "menu")?;
+        let mut done = None;
+        if self.is_override {
+            done =
+                menu_item(ui, "field/apply", Icon::Upload, "Apply to the prefab", "").then_some(Done::Apply);
+            done = menu_item(ui, "field/revert", Icon::Undo2, "Revert to the prefab's value", "")
+                .then_some(Done::Revert)
+                .or(done);
+        }
+        let _greyed = ui.begin_disabled(self.is_default && !self.is_mixed);
+        menu_item(ui, "field/reset", Icon::RotateCcw, "Reset to the default", "")
+            .then_some(Done::Reset)
+            .or(done)
+    }
+}

@@ -1,0 +1,171 @@
+//! The dialog that names a new prefab, level, graph, variable, event or component.
+
+use imgui::{StyleColor, Ui};
+use wirework_ecs::Type;
+use wirework_project::{FileKind, Holder, Place, Project, Refusal, Scene, Table, short_name};
+
+use crate::game::type_picker;
+use crate::landmark::landmark;
+use crate::request::Request;
+use crate::theme;
+use crate::widgets::{Answer, dialog, dialog_buttons, hint, property};
+
+/// What is to be made. Entities are those of the open level or prefab, by name.
+#[derive(Clone)]
+pub(crate) enum Question {
+    Prefab(String),
+    Level,
+    /// A graph for these entities; for the level if there are none, and for the game with `None`.
+    Graph(Option<Vec<String>>),
+    Event,
+    /// A component, which these entities get at once.
+    Component(Vec<String>),
+    Declaration(Table),
+}
+
+pub(crate) struct Prompt {
+    question: Question,
+    typed: String,
+    ty: Type,
+    /// Why the last answer was refused.
+    refusal: Option<String>,
+}
+
+impl Prompt {
+    pub(crate) fn new(question: Question, project: &Project, scene: Option<&Scene>) -> Prompt {
+        let typed = match (&question, scene) {
+            (Question::Prefab(name), Some(scene)) => {
+                scene.find(name).map(|entity| scene.prefab_name(project, entity))
+            }
+            (Question::Level, _) => {
+                let wish = format!("level_{}", project.levels().len() + 1);
+                project
+                    .numbered_file_name(FileKind::Level, &wish)
+                    .ok()
+                    .map(|file| short_name(&file).to_owned())
+            }
+            (Question::Graph(names), _) => {
+                with_holder(names, project, scene, |holder| Ok(holder.graph_name(project))).ok()
+            }
+            _ => None,
+        };
+        Prompt { question, typed: typed.unwrap_or_default(), ty: Type::Int, refusal: None }
+    }
+
+    fn words(&self) -> (String, &'static str) {
+        let (title, words) = match &self.question {
+            Question::Prefab(name) => {
+                let words = "It is kept in a file with its children, and becomes the first copy. Changing the prefab changes every copy.";
+                return (format!("Make a prefab of {name}"), words);
+            }
+            Question::Level => (
+                "New level",
+                "It gets a floor, and the camera, the player and the graphs of the starting level.",
+            ),
+            Question::Graph(_) => ("New graph", "It is attached and opened."),
+            Question::Event => ("New event", "One graph sends it, and any other can listen for it."),
+            Question::Component(_) => {
+                ("New component", "Values that an entity carries, which any graph can read and set.")
+            }
+            Question::Declaration(Table::Variables) => {
+                ("New variable", "Every graph can read and set it, in every level.")
+            }
+            Question::Declaration(Table::Event(name)) => {
+                return (format!("New output of {name}"), "A value that is sent with the event.");
+            }
+            Question::Declaration(Table::Component(name)) => {
+                return (format!("New field of {name}"), "Each entity has its own value.");
+            }
+        };
+        (title.to_owned(), words)
+    }
+
+    /// True once it is over.
+    pub(crate) fn show(
+        &mut self,
+        ui: &Ui,
+        project: &Project,
+        scene: Option<&Scene>,
+        requests: &mut Vec<Request>,
+    ) -> bool {
+        let (title, words) = self.words();
+        let over = dialog(ui, "prompt", &title, 400.0, || {
+            hint(ui, words);
+            let has_type = matches!(self.question, Question::Declaration(_));
+            match has_type {
+                true => property(ui, "Name", ""),
+                false => ui.set_next_item_width(-1.0),
+            }
+            // The field keeps the keyboard, so that a name that is refused can be put right at once.
+            let is_in_front = ui.is_window_focused();
+            if is_in_front && !ui.is_any_item_active() && !ui.is_any_mouse_down() {
+                ui.set_keyboard_focus_here();
+            }
+            if ui.input_text("##name", &mut self.typed).hint("Name").build() {
+                self.refusal = None;
+            }
+            landmark(ui, "prompt/name");
+            if has_type {
+                property(ui, "Type", "What it holds");
+                self.ty = type_picker(ui, "prompt/type", project, &self.ty).unwrap_or(self.ty.clone());
+            }
+            if let Some(refusal) = &self.refusal {
+                let _color = ui.push_style_color(StyleColor::Text, theme::ERROR);
+                ui.text_wrapped(refusal);
+                landmark(ui, "prompt/refusal");
+            }
+            // A key that closes the list of types does not answer the dialog too.
+            let answer = dialog_buttons(ui, "prompt", "Create", None, !self.typed.trim().is_empty());
+            match answer.filter(|_| is_in_front)? {
+                Answer::Yes => match self.make(project, scene) {
+                    Ok(made) => requests.extend(made),
+                    Err(refusal) => {
+                        self.refusal = Some(refusal.0);
+                        crate::paint::again();
+                        return None;
+                    }
+                },
+                Answer::No | Answer::Cancel => {}
+            }
+            Some(())
+        });
+        over.is_some()
+    }
+
+    fn make(&self, project: &Project, scene: Option<&Scene>) -> Result<Vec<Request>, Refusal> {
+        let name = self.typed.trim();
+        let (edit, opened) = match (&self.question, scene) {
+            (Question::Prefab(entity), Some(scene)) if let Some(entity) = scene.find(entity) => {
+                (scene.make_prefab(project, entity, name)?, None)
+            }
+            (Question::Prefab(entity), _) => return Err(Refusal(format!("`{entity}` is no longer there."))),
+            (Question::Level, _) => project.add_level(name).map(|edit| (edit.clone(), Some(edit.place)))?,
+            (Question::Graph(names), _) => {
+                let (edit, file) =
+                    with_holder(names, project, scene, |holder| holder.new_graph(project, name))?;
+                (edit, Some(Place::File(file)))
+            }
+            (Question::Event, _) => (project.add_table(&Table::Event(name.to_owned()))?, None),
+            (Question::Component(names), Some(scene)) if !names.is_empty() => {
+                (scene.add_new_component(project, &scene.find_all(names), name)?, None)
+            }
+            (Question::Component(_), _) => (project.add_table(&Table::Component(name.to_owned()))?, None),
+            (Question::Declaration(table), _) => (project.declare(table, name, &self.ty)?, None),
+        };
+        Ok([Request::Edit(edit)].into_iter().chain(opened.map(Request::Reveal)).collect())
+    }
+}
+
+fn with_holder<T>(
+    names: &Option<Vec<String>>,
+    project: &Project,
+    scene: Option<&Scene>,
+    act: impl FnOnce(Holder<'_>) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    match (names, scene) {
+        (None, _) => act(Holder::Game(project)),
+        (Some(names), Some(scene)) if names.is_empty() => act(Holder::Level(scene)),
+        (Some(names), Some(scene)) => act(Holder::Entities(scene, &scene.find_all(names))),
+        (Some(_), None) => Err(Refusal("No level is open.".to_owned())),
+    }
+}
