@@ -5,9 +5,10 @@ use imgui::{ItemHoveredFlags, Ui};
 use wirework_ecs::Entity;
 use wirework_project::{FileKind, Holder, NewEntity, Place, short_name};
 
+use super::chrome;
 use super::sight::Sight;
-use super::{chrome, commands};
 use crate::dragged::{self, Dragged};
+use crate::hierarchy::edit_and_select;
 use crate::request::Request;
 use crate::theme::{self, px};
 
@@ -55,13 +56,10 @@ impl Landing {
         let scene = sight.scene;
         match self {
             Landing::Prefab(file, point) => {
-                commands::edit_and_select(
-                    scene.add(&NewEntity::Prefab(file.clone()), *point, None),
-                    requests,
-                );
+                edit_and_select(scene.add(&NewEntity::Prefab(file.clone()), *point, None), requests);
             }
             Landing::Graph(file, Some(entity)) => {
-                commands::edit_and_select(Holder::Entities(scene, &[*entity]).attach(file), requests);
+                edit_and_select(Holder::Entities(scene, &[*entity]).attach(file), requests);
             }
             Landing::Graph(file, None) => requests.push(Holder::Level(scene).attach(file).into()),
             Landing::Level(file) => requests.push(Request::Reveal(Place::File(file.clone()))),

@@ -1,7 +1,6 @@
 //! The 3D view of a level or a prefab, in which its entities are selected and placed.
 
 pub(crate) mod chrome;
-mod commands;
 mod compass;
 mod drops;
 mod gesture;
@@ -9,6 +8,7 @@ mod gizmo;
 mod grid;
 mod guides;
 mod lens;
+mod menu;
 mod notes;
 mod orbit;
 mod outlines;
@@ -23,12 +23,12 @@ use wirework_player::Scenery;
 use wirework_project::{Place, Scene, short_name};
 use wirework_render_vk::{self as render, Camera, Frame, Rect, Renderer};
 
-use self::commands::Menu;
 use self::drops::Landing;
 use self::gesture::{Gesture, Kind, Outcome, Target};
 use self::gizmo::Snap;
 use self::guides::Guides;
 use self::lens::Lens;
+use self::menu::Menu;
 use self::sight::{Sight, Survey};
 use self::steering::Steering;
 use self::toolbar::Tools;
@@ -178,7 +178,7 @@ impl Viewport {
             requests.push(Request::Select(Vec::new()));
         }
         if let Some(command) = keyboard::command(ui) {
-            commands::carry_out(ui, command, scene, &self.survey.selected, requests);
+            crate::hierarchy::carry_out(ui, command, scene, &self.survey.selected, requests);
         }
         if self.menu.show(ui, seen, requests) {
             self.wish = Some(Wish::Frame);

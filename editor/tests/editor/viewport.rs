@@ -211,10 +211,24 @@ fn entities_are_duplicated_copied_pasted_added_and_deleted() {
     let pointer = bare(&rig) - Vec2::new(300.0, 0.0);
     rig.click_at(pointer, MouseButton::Right, 1);
     rig.click("viewport/menu/add");
-    rig.click("viewport/menu/add/cone");
+    rig.click("add/cone");
     assert!(place(&rig, "cone").unwrap().position.y == 0.5 && at(&rig, "cone").distance(pointer) < 40.0);
     rig.press(&[Key::ModCtrl, Key::A]);
     assert_eq!(selected(&rig).len(), 7);
+}
+
+#[test]
+fn what_is_added_stands_on_free_ground_in_view() {
+    let mut rig = open();
+    let mut taken = vec![Vec3::new(-3.0, 0.5, 0.0), Vec3::new(0.0, 0.5, 2.0)];
+    for name in ["box", "box_2", "box_3", "box_4"] {
+        rig.click("hierarchy/add");
+        rig.click("add/box");
+        let position = place(&rig, name).unwrap().position;
+        assert!(position.y == 0.5 && rig.sees(&format!("viewport/entity/{name}")), "{position}");
+        assert!(taken.iter().all(|&other| (other - position).abs().max_element() >= 1.0), "{position}");
+        taken.push(position);
+    }
 }
 
 #[test]
@@ -236,7 +250,7 @@ fn a_prefab_is_shown_alone_and_its_level_is_found_as_it_was_left() {
     rig.drag(bare(&rig), bare(&rig) - 50.0);
     let before = at(&rig, "crate");
     rig.click_at(at(&rig, "lamp"), MouseButton::Right, 1);
-    rig.click("viewport/menu/prefab");
+    rig.click("entity/open prefab");
     assert!(rig.sees("viewport/entity/globe") && !rig.sees("viewport/entity/crate"));
     rig.click("viewport/back");
     assert_eq!(at(&rig, "crate"), before);
