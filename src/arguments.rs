@@ -59,7 +59,7 @@ pub(crate) enum Command {
         /// The game's folder
         game: PathBuf,
     },
-    /// Draw a game to a PNG file, with no window
+    /// Draw a game or a graph to a PNG file, with no window
     Screenshot(Screenshot),
     /// Describe every node, event and component
     Nodes {
@@ -114,7 +114,7 @@ pub(crate) struct Run {
 
 #[derive(Args)]
 pub(crate) struct Screenshot {
-    /// The game's folder
+    /// The game's folder, or a .wire file
     pub path: PathBuf,
     /// The file to write
     #[arg(short, long, value_name = "PNG", value_parser = PathBufValueParser::new().try_map(png))]

@@ -15,6 +15,8 @@ struct Architecture;
 mod arguments;
 mod check;
 mod console;
+#[cfg(feature = "editor")]
+mod drawing;
 mod edit;
 mod reference;
 mod run;

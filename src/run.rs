@@ -138,6 +138,10 @@ fn conclude(session: &Session, recorded: Option<u64>) {
 
 pub(crate) fn screenshot(engine: &Arc<Engine>, arguments: &Screenshot) -> Result<(), Failure> {
     can_be_written(&arguments.output)?;
+    #[cfg(feature = "editor")]
+    if crate::drawing::is_graph(&arguments.path) {
+        return crate::drawing::screenshot(engine, arguments);
+    }
     let (mut session, _) = begin(load(engine, &source(&arguments.path)?)?, &arguments.path, &arguments.play)?;
     let [width, height] = arguments.size;
     session.set_aspect(width as f32 / height as f32);

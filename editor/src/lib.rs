@@ -18,6 +18,7 @@ mod dragged;
 mod editor;
 mod files;
 mod game;
+mod graph;
 mod help;
 mod hierarchy;
 mod inspector;

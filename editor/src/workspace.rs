@@ -10,6 +10,7 @@ use crate::bars::{self, Action, Destination, Mode, TopBar};
 use crate::dock::{Arrangement, Dock, Panel};
 use crate::files::{ConflictDialog, FilesPanel, Naming, Renamed, TextTabs};
 use crate::game::show_game;
+use crate::graph::Graphs;
 use crate::hierarchy::Hierarchy;
 use crate::inspector::Inspector;
 use crate::levels::show_levels;
@@ -48,6 +49,7 @@ pub(crate) struct Workspace {
     inspector: Inspector,
     prompt: Option<Prompt>,
     files: FilesPanel,
+    graphs: Graphs,
     texts: TextTabs,
     console: Console,
     uses: UsesPanel,
@@ -74,6 +76,7 @@ impl Workspace {
             inspector: Inspector::default(),
             prompt: None,
             files: FilesPanel::default(),
+            graphs: Graphs::default(),
             texts: TextTabs::default(),
             console: Console::default(),
             uses: UsesPanel::default(),
@@ -164,7 +167,7 @@ impl Workspace {
     fn show_panels(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
         self.show_viewport(ui, requests, actions);
         let Workspace { project, dock, .. } = self;
-        // The tabs of graphs and texts go here, in `dock.centre()`.
+        self.graphs.show(ui, dock.centre(), project, requests);
         self.texts.show(ui, dock.centre(), project, requests);
         let is_playing = self.play.mode() != Mode::Editing;
         dock.panel(ui, Panel::Hierarchy, || {
@@ -175,6 +178,9 @@ impl Workspace {
         dock.panel(ui, Panel::Files, || self.files.show(ui, project, requests));
         dock.panel(ui, Panel::Levels, || show_levels(ui, project, self.level.as_deref(), requests));
         dock.panel(ui, Panel::Inspector, || {
+            if self.graphs.focused().is_some() {
+                return self.graphs.show_details(ui, project, requests);
+            }
             is_playing.then(|| hint(ui, "This is how the level starts. Stop the game to change it."));
             let _locked = ui.begin_disabled(is_playing);
             self.inspector.show(ui, project, self.scene.as_mut(), &self.selection, requests);
@@ -198,7 +204,7 @@ impl Workspace {
                 canvas.scene();
                 self.play.paint(canvas);
             }
-            Layer::Graph(_) => {}
+            Layer::Graph(number) => self.graphs.paint(number, canvas),
             Layer::Template(_) => {}
         }
     }
@@ -219,7 +225,10 @@ impl Workspace {
                     self.viewport.reveal(true);
                 }
             }
-            Request::Select(names) => self.selection = names,
+            Request::Select(names) => {
+                self.selection = names;
+                self.graphs.unfocus();
+            }
             Request::Rename(symbol) => self.naming = Some(Naming::rename(symbol)),
             Request::Ask(question) => {
                 self.prompt = Some(Prompt::new(question, &self.project, self.scene.as_ref()))
@@ -330,7 +339,7 @@ impl Workspace {
             {
                 self.texts.open(file, line)
             }
-            (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => {}
+            (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => self.graphs.reveal(place.clone()),
             (FileKind::Level | FileKind::Prefab, Place::File(file) | Place::Entities(file, _)) => {
                 if self.scene.as_ref().map(Scene::file) != Some(file) {
                     self.open_scene(Some(file.clone()));
@@ -374,6 +383,7 @@ impl Workspace {
             let successor = now
                 .iter()
                 .find(|name| FileKind::of(name) == FileKind::of(gone) && before.binary_search(name).is_err());
+            self.graphs.follow_file(gone, successor);
             if self.level.as_ref() == Some(gone) {
                 self.level = successor.cloned();
             }

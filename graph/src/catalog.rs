@@ -83,7 +83,9 @@ impl PinType {
         match (ty, self) {
             (_, PinType::Is(wanted)) => ty == wanted || (*ty == Type::Int && *wanted == Type::Float),
             (Type::List(item), PinType::Entities) => **item == Type::Entity,
-            (_, PinType::Shown) | (Type::List(_), PinType::AnyList) | (Type::Entity, PinType::Entities) => true,
+            (_, PinType::Shown) | (Type::List(_), PinType::AnyList) | (Type::Entity, PinType::Entities) => {
+                true
+            }
             _ => false,
         }
     }

@@ -32,7 +32,8 @@ impl Font {
     pub(super) fn glyph(&self, c: char) -> (u16, f32) {
         self.ascii.get(c as usize).copied().unwrap_or_else(|| {
             let glyph = self.face.charmap().map(c).unwrap_or_default();
-            let advance = self.face.glyph_metrics(Size::new(1000.0), LocationRef::default()).advance_width(glyph);
+            let advance =
+                self.face.glyph_metrics(Size::new(1000.0), LocationRef::default()).advance_width(glyph);
             (glyph.to_u32() as u16, advance.unwrap_or_default() / 1000.0)
         })
     }

@@ -14,7 +14,7 @@ use wirework_project::{FileKind, Place, Project, Symbol};
 pub(crate) use self::conflict::ConflictDialog;
 use self::deletion::Deletion;
 pub(crate) use self::naming::{Naming, Renamed};
-pub(crate) use self::text_tab::TextTabs;
+pub(crate) use self::text_tab::{TextTab, TextTabs};
 use self::tree::Row;
 use crate::dragged::{Dragged, drag_source};
 use crate::keyboard::{self, Command, Shortcut};

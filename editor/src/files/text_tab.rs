@@ -28,7 +28,7 @@ const FRAMES_TO_FRONT: u8 = 3;
 pub(crate) struct TextTabs(Vec<TextTab>);
 
 #[derive(Default)]
-struct TextTab {
+pub(crate) struct TextTab {
     file: String,
     /// What the field holds, and the project's text when the two last agreed.
     typed: String,
@@ -49,7 +49,7 @@ impl TextTabs {
     pub(crate) fn open(&mut self, file: &str, line: Option<usize>) {
         let tab = match self.0.iter().position(|tab| tab.file == file) {
             Some(index) => &mut self.0[index],
-            None => self.0.push_mut(TextTab { file: file.to_owned(), ..TextTab::default() }),
+            None => self.0.push_mut(TextTab::new(file)),
         };
         (tab.marked, tab.arriving) = (line, FRAMES_TO_FRONT);
         paint::again();
@@ -88,6 +88,24 @@ fn line_of(problem: &Problem) -> Option<usize> {
 }
 
 impl TextTab {
+    pub(crate) fn new(file: &str) -> TextTab {
+        TextTab { file: file.to_owned(), ..TextTab::default() }
+    }
+
+    /// Marks a line, counted from 1, and scrolls to it.
+    pub(crate) fn go_to(&mut self, line: usize) {
+        (self.marked, self.arriving) = (Some(line), FRAMES_TO_FRONT);
+    }
+
+    /// Shows the text in some other window than a tab of its own.
+    pub(crate) fn show_inside(&mut self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
+        self.show(ui, project, requests);
+        if self.arriving > 0 {
+            self.arriving -= 1;
+            paint::again();
+        }
+    }
+
     fn show(&mut self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
         let Some(text) = project.text(&self.file) else {
             let words = match project.read_error(&self.file) {

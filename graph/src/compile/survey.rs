@@ -38,19 +38,25 @@ pub fn survey(graph: &Graph, catalog: &Catalog, environment: &Environment) -> Su
     compiler.items();
     let real = std::mem::take(&mut compiler.diagnostics);
     graph.items.iter().for_each(|&item| compiler.rehearse(item));
-    let would_be = compiler.diagnostics.difference(&real).map(|found| Diagnostic {
-        severity: Severity::Warning,
-        ..found.clone()
-    });
+    let would_be = compiler
+        .diagnostics
+        .difference(&real)
+        .map(|found| Diagnostic { severity: Severity::Warning, ..found.clone() });
     let diagnostics = would_be.chain(real.iter().cloned()).collect();
-    Survey { diagnostics, variables: compiler.program.variables, ..compiler.findings.unwrap_or_default().survey }
+    Survey {
+        diagnostics,
+        variables: compiler.program.variables,
+        ..compiler.findings.unwrap_or_default().survey
+    }
 }
 
 impl Compiler<'_> {
     /// Checks an item that never runs, as if every step that it reads from had run before it.
     fn rehearse(&mut self, item: Item) {
         let (id, Some(findings)) = (item.node(), &self.findings) else { return };
-        if matches!(item, Item::Root(_)) || (item == Item::Def(id) && findings.survey.results.contains_key(&id)) {
+        if matches!(item, Item::Root(_))
+            || (item == Item::Def(id) && findings.survey.results.contains_key(&id))
+        {
             return;
         }
         self.known = findings.steps.clone();

@@ -20,7 +20,8 @@ impl Canvas {
         let section = [(-core - 1.0, clear), (-core, solid), (core, solid), (core + 1.0, clear)];
         let last = points.len().saturating_sub(1);
         let vertices = points.iter().enumerate().flat_map(|(index, &point)| {
-            let across = (points[last.min(index + 1)] - points[index.saturating_sub(1)]).normalize_or_zero().perp();
+            let across =
+                (points[last.min(index + 1)] - points[index.saturating_sub(1)]).normalize_or_zero().perp();
             section.map(|(offset, color)| plain(point + across * offset, color))
         });
         // A line of a pixel or less is all edge.
@@ -34,7 +35,8 @@ impl Canvas {
     /// Fills a smooth-edged convex polygon, whose corners go clockwise on the screen.
     pub fn polygon(&mut self, corners: &[Vec2], color: Color) {
         let (solid, count) = (color.to_srgb8(), corners.len());
-        let outwards = |edge: usize| (corners[edge % count] - corners[(edge + 1) % count]).normalize_or_zero().perp();
+        let outwards =
+            |edge: usize| (corners[edge % count] - corners[(edge + 1) % count]).normalize_or_zero().perp();
         let vertices = corners.iter().enumerate().flat_map(|(index, &corner)| {
             let (before, after) = (outwards(index + count - 1), outwards(index));
             let mitre = (before + after) / (1.0 + before.dot(after)).max(0.25) / 2.0;

@@ -1,0 +1,290 @@
+//! The commands that change only the layout.
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+use wirework_graph::model::{Kind, NodeId, Notes};
+use wirework_render_vk::Rect;
+
+use super::{Change, Refusal};
+use crate::area::Area;
+use crate::layout::{Frame, Layout, members};
+use crate::port::{End, Piece, Selection, cards_in};
+use crate::sheet::Sheet;
+use crate::style::{FRAME_TITLE, GRID};
+
+/// How cards are lined up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    /// By their left sides.
+    Left,
+    /// By their right sides.
+    Right,
+    /// By their tops, which straightens the flow.
+    Top,
+    /// By their bottoms.
+    Bottom,
+    /// With even gaps from left to right.
+    SpreadAcross,
+    /// With even gaps from top to bottom.
+    SpreadDown,
+}
+
+impl Sheet {
+    /// Pieces, and what moves with them: all that is in their frames, and the bends of the wires among them.
+    pub(crate) fn carried(&self, selection: &Selection) -> Selection {
+        let mut all = selection.clone();
+        for (_, frame) in self
+            .layout
+            .frames
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| selection.contains(&Piece::Frame(index)))
+        {
+            all.extend(self.pieces_where(|rect| frame.rect.holds(rect.min) && frame.rect.holds(rect.max)));
+        }
+        let among: Vec<_> = self
+            .wires
+            .iter()
+            .filter(|wire| {
+                !wire.bends.is_empty() && wire.cards.iter().all(|&id| all.contains(&Piece::Card(id)))
+            })
+            .collect();
+        all.extend(
+            among
+                .into_iter()
+                .flat_map(|wire| (0..wire.bends.len()).map(|index| Piece::Bend(wire.end.clone(), index))),
+        );
+        all
+    }
+
+    /// The pieces whose rectangles pass a test.
+    pub fn pieces_where(&self, test: impl Fn(Rect) -> bool) -> Selection {
+        let cards = self.cards.iter().map(|(&id, card)| (Piece::Card(id), card.rect));
+        let frames =
+            self.layout.frames.iter().enumerate().map(|(index, frame)| (Piece::Frame(index), frame.rect));
+        let bends = self.layout.bends.iter().flat_map(|(end, points)| {
+            points.iter().enumerate().map(|(index, &point)| {
+                (Piece::Bend(end.clone(), index), Rect::at(point, Vec2::ZERO).grown(1.0))
+            })
+        });
+        cards.chain(frames).chain(bends).filter(|&(_, rect)| test(rect)).map(|(piece, _)| piece).collect()
+    }
+
+    pub(crate) fn shift(&mut self, pieces: &Selection, by: Vec2) {
+        let by = by.round();
+        for piece in pieces {
+            match piece {
+                Piece::Card(id) => self.set_spot(*id, self.layout.spots[id] + by),
+                Piece::Frame(index) => {
+                    self.layout.frames[*index].rect = self.layout.frames[*index].rect.moved(by)
+                }
+                Piece::Bend(end, index) => {
+                    self.layout
+                        .bends
+                        .get_mut(end)
+                        .and_then(|points| points.get_mut(*index))
+                        .into_iter()
+                        .for_each(|point| *point += by);
+                }
+            }
+        }
+    }
+
+    /// A frame with this title, round some pieces or, with none, at a point.
+    pub fn frame_around(&self, selection: &Selection, at: Vec2, title: &str) -> Frame {
+        let room = |inner: Rect| Rect { min: inner.min - Vec2::Y * FRAME_TITLE, ..inner }.grown(2.0 * GRID);
+        Frame {
+            rect: self.bounds_of(selection).map_or(Rect::at(at, Vec2::new(280.0, 120.0)), room),
+            title: title.to_owned(),
+        }
+    }
+
+    /// Whether a node could be written in its reader's formula.
+    fn can_nest(&self, id: NodeId) -> bool {
+        let node = &self.graph[id];
+        let plain = node.name.is_none() && node.notes == Notes::default() && node.kind != Kind::Value;
+        plain && !self.is_step(id) && self.index.readers(id).len() == 1
+    }
+
+    /// The nodes that expanding a card would give cards, or rows. A path such as `game.score` stays whole.
+    pub fn expandable(&self, id: NodeId) -> Vec<NodeId> {
+        let is_path = |inner: &NodeId| matches!(self.graph[*inner].kind, Kind::Get(_) | Kind::Field(_));
+        self.nested(id)
+            .into_iter()
+            .filter(|inner| !is_path(inner) && (*inner != id || self.is_formula(id)))
+            .collect()
+    }
+
+    /// The cards that collapsing a card would write on it or, if there are none, the card itself.
+    pub fn collapsible(&self, id: NodeId) -> Vec<NodeId> {
+        let (mut found, mut done) = (vec![id], 0);
+        while let Some(&reader) = found.get(done) {
+            found.extend(self.graph[reader].sources().filter(|&from| from != id && self.can_nest(from)));
+            done += 1;
+        }
+        found.retain(|&inner| self.is_card(inner) && (inner != id || self.layout.expanded.contains(&id)));
+        if found.is_empty() && self.can_nest(id) && !self.node_phrase(id).has_wires() {
+            vec![id]
+        } else {
+            found
+        }
+    }
+}
+
+impl Change<'_> {
+    /// A section that moves as a whole goes on arranging itself.
+    fn shift(&mut self, pieces: &Selection, by: Vec2) {
+        let old = self.old;
+        let nodes = pieces.iter().filter_map(|piece| match piece {
+            Piece::Card(id) => Some(*id),
+            Piece::Bend(end, _) => Some(end.node()),
+            Piece::Frame(_) => None,
+        });
+        for head in nodes.filter_map(|id| old.index.head(id)).collect::<BTreeSet<_>>() {
+            if old
+                .index
+                .section(head)
+                .into_iter()
+                .flat_map(members)
+                .any(|id| old.is_card(id) && !pieces.contains(&Piece::Card(id)))
+            {
+                self.sheet.layout.tidy.remove(&head);
+            }
+        }
+        self.touched.extend(cards_in(pieces));
+        self.sheet.shift(pieces, by);
+    }
+
+    pub(super) fn drag(&mut self, selection: &Selection, by: Vec2, onto: Option<End>) -> Result<(), Refusal> {
+        self.shift(&self.old.carried(selection), by);
+        let Some((id, end)) = cards_in(selection).next().zip(onto) else { return Ok(()) };
+        let wires = self
+            .old
+            .splice(id, &end)
+            .ok_or_else(|| Refusal("That node does not fit into that wire.".to_owned()))?;
+        for [a, b] in &wires {
+            self.connect(a, b)?;
+        }
+        if matches!(end, End::Exit(..)) {
+            self.sheet.push_along(wires[1][1].node(), self.sheet.cards[&id].rect);
+        }
+        Ok(())
+    }
+
+    pub(super) fn align(&mut self, selection: &Selection, alignment: Alignment) {
+        let mut cards: Vec<(NodeId, Rect)> =
+            cards_in(selection).map(|id| (id, self.old.cards[&id].rect)).collect();
+        let Some(all) = Rect::around(cards.iter().map(|&(_, rect)| rect)) else { return };
+        let axis = if matches!(alignment, Alignment::Left | Alignment::Right | Alignment::SpreadAcross) {
+            Vec2::X
+        } else {
+            Vec2::Y
+        };
+        cards.sort_by(|a, b| a.1.min.dot(axis).total_cmp(&b.1.min.dot(axis)));
+        let spare = all.size() - cards.iter().map(|(_, rect)| rect.size()).sum::<Vec2>();
+        let (gap, mut next) = ((spare / (cards.len() - 1).max(1) as f32).max(Vec2::splat(GRID)), all.min);
+        for (id, rect) in cards {
+            let by = match alignment {
+                Alignment::Left | Alignment::Top => all.min - rect.min,
+                Alignment::Right | Alignment::Bottom => all.max - rect.max,
+                Alignment::SpreadAcross | Alignment::SpreadDown => next - rect.min,
+            };
+            next += rect.size() + gap;
+            self.shift(&Selection::from([Piece::Card(id)]), by * axis);
+        }
+    }
+
+    pub(super) fn tidy(&mut self, selection: &Selection) {
+        let (old, chosen) = (self.old, self.old.carried(selection));
+        if selection.is_empty() {
+            return self.tidy_all();
+        }
+        for section in &old.index.sections {
+            let (picked, left): (Vec<NodeId>, Vec<NodeId>) = members(section)
+                .filter(|&id| old.is_card(id))
+                .partition(|&id| chosen.contains(&Piece::Card(id)));
+            let Some(was) = Rect::around(picked.iter().map(|id| old.cards[id].rect)) else { continue };
+            if left.is_empty() {
+                self.sheet.layout.tidy.insert(section.item.node());
+                self.touched.extend(picked);
+                continue;
+            }
+            self.disturb(picked[0]);
+            self.wishes.insert(picked[0], was.min);
+            picked.iter().for_each(|id| _ = self.sheet.layout.spots.remove(id));
+            self.sheet.layout.bends.retain(|end, _| !picked.contains(&end.node()));
+            self.carded.extend(picked);
+        }
+    }
+
+    /// Frames close round the cards that they held.
+    fn tidy_all(&mut self) {
+        let old = self.old;
+        self.sheet.layout =
+            Layout { tidy: old.graph.items.iter().map(|item| item.node()).collect(), ..Layout::default() };
+        self.sheet.lay_out(BTreeSet::new());
+        for (index, frame) in old.layout.frames.iter().enumerate() {
+            let held: Selection =
+                cards_in(&old.carried(&[Piece::Frame(index)].into())).map(Piece::Card).collect();
+            let aside = Frame {
+                rect: Rect::at(
+                    self.sheet.bounds().max.with_y(frame.rect.min.y) + Vec2::X * 4.0 * GRID,
+                    frame.rect.size(),
+                ),
+                ..frame.clone()
+            };
+            let refitted = if self.sheet.bounds_of(&held).is_some() {
+                self.sheet.frame_around(&held, Vec2::ZERO, &frame.title)
+            } else {
+                aside
+            };
+            self.sheet.layout.frames.push(refitted);
+        }
+    }
+
+    pub(super) fn expand(&mut self, selection: &Selection) {
+        let old = self.old;
+        for id in cards_in(selection).flat_map(|card| old.expandable(card)) {
+            self.disturb(id);
+            self.sheet.layout.expanded.extend(old.can_be_formula(id).then_some(id));
+            self.carded.insert(id);
+            self.made.insert(Piece::Card(id));
+        }
+    }
+
+    pub(super) fn collapse(&mut self, selection: &Selection) {
+        for card in cards_in(selection) {
+            for id in self.old.collapsible(card) {
+                self.disturb(id);
+                if !(self.sheet.layout.expanded.remove(&id) && id == card) {
+                    self.sheet.layout.spots.remove(&id);
+                }
+            }
+        }
+    }
+
+    pub(super) fn bend(&mut self, end: End, at: Vec2) {
+        let Some(wire) = self.old.wires.iter().find(|wire| wire.end == end) else { return };
+        let index = wire.nearest(at).1;
+        self.disturb(end.node());
+        self.sheet.layout.bends.entry(end.clone()).or_default().insert(index, at.round());
+        self.made.insert(Piece::Bend(end, index));
+    }
+
+    pub(super) fn frame(&mut self, index: Option<usize>, Frame { rect, title }: Frame) {
+        let rect = Rect::at(rect.min.round(), rect.size().round().max(Vec2::new(96.0, FRAME_TITLE + 2.0)));
+        let (frame, frames) = (
+            Frame { rect, title: title.split_whitespace().collect::<Vec<_>>().join(" ") },
+            &mut self.sheet.layout.frames,
+        );
+        match index {
+            Some(index) => frames[index] = frame,
+            None if frames.contains(&frame) => {}
+            None => {
+                self.made.insert(Piece::Frame(frames.len()));
+                frames.push(frame);
+            }
+        }
+    }
+}

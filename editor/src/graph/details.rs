@@ -1,0 +1,220 @@
+//! What the inspector shows of a graph: its selected node, its parameters, variables and actions, and its description.
+
+use imgui::Ui;
+use wirework_canvas::{Command, Piece, Sheet, Slot, cards_in, declaration, type_color};
+use wirework_ecs::Type;
+use wirework_graph::model::{Kind, NodeId, pin};
+use wirework_graph::{PinType, Severity};
+use wirework_project::{Place, Project, short_name};
+
+use super::entry::{new_action, new_name};
+use super::menus::POLICIES;
+use super::tab::{Tab, Wish};
+use crate::dragged::{Dragged, drag_source};
+use crate::request::Request;
+use crate::theme::{self, Icon};
+use crate::widgets::{
+    choice_list, file_icon, heading, hint, labelled, list_row, menu_item, property, section, text_field,
+    tooltip,
+};
+
+/// The kinds of thing that a graph declares.
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    Actions,
+    Parameters,
+    Variables,
+}
+
+impl Family {
+    fn of(kind: &Kind) -> Option<Family> {
+        match kind {
+            Kind::Action(_) => Some(Family::Actions),
+            Kind::Variable { parameter, .. } => {
+                Some(if *parameter { Family::Parameters } else { Family::Variables })
+            }
+            _ => None,
+        }
+    }
+
+    /// Its icon, its heading, one of it, and what it is for.
+    fn words(self) -> (Icon, &'static str, &'static str, &'static str) {
+        match self {
+            Family::Actions => {
+                (Icon::Gamepad2, "Actions", "action", "What keys and buttons mean to the game's graphs.")
+            }
+            Family::Parameters => (
+                Icon::SlidersHorizontal,
+                "Parameters",
+                "parameter",
+                "Values that the Inspector can set for each entity with this graph.",
+            ),
+            Family::Variables => (
+                Icon::Variable,
+                "Variables",
+                "variable",
+                "Values that each entity with this graph remembers.",
+            ),
+        }
+    }
+}
+
+impl Tab {
+    pub(super) fn show_details(&mut self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
+        let (file, mut wishes) = (&self.document.file, Vec::new());
+        heading(ui, &labelled(file_icon(file), short_name(file)));
+        let Some(sheet) = self.document.editable() else {
+            return hint(ui, "Its parameters and variables are listed here once its text can be read.");
+        };
+        ui.set_next_item_width(-f32::MIN_POSITIVE);
+        let about = text_field(ui, "graph/about", &sheet.about().replace('\n', " "), "What this graph does");
+        wishes.extend(about.map(|text| Wish::Run(Command::Describe(text))));
+        let families = match sheet.vocabulary().environment.has_actions() {
+            true => [Family::Actions, Family::Variables],
+            false => [Family::Parameters, Family::Variables],
+        };
+        families.into_iter().for_each(|family| self.family(ui, sheet, family, &mut wishes));
+        if let Some(id) =
+            cards_in(&self.gestures.selection).next().filter(|_| self.gestures.selection.len() == 1)
+        {
+            let _id = ui.push_id(sheet.key(id).unwrap_or_default());
+            node(ui, sheet, id, &mut wishes);
+        }
+        self.grant(wishes, project, requests);
+    }
+
+    fn family(&self, ui: &Ui, sheet: &Sheet, family: Family, wishes: &mut Vec<Wish>) {
+        let (icon, title, one, purpose) = family.words();
+        if !section(ui, &format!("graph/{one}s"), icon, title) {
+            return;
+        }
+        let members = sheet
+            .graph()
+            .items
+            .iter()
+            .map(|item| item.node())
+            .filter(|&id| Family::of(&sheet.graph()[id].kind) == Some(family));
+        let count = members.map(|id| self.member(ui, sheet, id, icon, wishes)).count();
+        if count == 0 {
+            hint(ui, purpose);
+        }
+        ui.set_next_item_width(-f32::MIN_POSITIVE);
+        if let Some(typed) = text_field(ui, &format!("graph/new {one}"), "", &format!("Name a new {one}")) {
+            let text = match family {
+                Family::Actions => new_action(sheet, &typed),
+                _ => new_name(sheet, &typed)
+                    .map(|name| declaration(family == Family::Parameters, &name, &Type::Float)),
+            };
+            wishes.push(text.map_or_else(
+                |refusal| Wish::Request(Request::Notice(refusal.0)),
+                |text| Wish::Run(Command::Declare(text)),
+            ));
+        }
+    }
+
+    fn member(&self, ui: &Ui, sheet: &Sheet, id: NodeId, icon: Icon, wishes: &mut Vec<Wish>) {
+        let (name, ty) = (sheet.graph()[id].kind.declares().unwrap_or_default(), sheet.variable_type(id));
+        let _id = ui.push_id(name);
+        let (color, type_name) = (
+            theme::hex(type_color(ty.clone().map(PinType::Is).as_ref())),
+            ty.map(|ty| ty.to_string()).unwrap_or_default(),
+        );
+        if list_row(
+            ui,
+            &format!("graph/declared/{name}"),
+            (icon, color),
+            name,
+            &type_name,
+            self.gestures.selection.contains(&Piece::Card(id)),
+        ) {
+            wishes.push(Wish::Request(Request::Reveal(Place::Nodes(
+                self.document.file.clone(),
+                Vec::from_iter(sheet.key(id).map(str::to_owned)),
+            ))));
+        }
+        tooltip(ui, "Drag it to the board or on to a pin. Right-click for more.", "");
+        drag_source(ui, || Dragged::Variable(name.to_owned()));
+        if let (Some(_menu), Some(symbol)) = (ui.begin_popup_context_item(), self.symbol(id)) {
+            if menu_item(ui, "graph/menu/rename", Icon::TextCursorInput, "Rename everywhere", "") {
+                wishes.push(Wish::Request(Request::Rename(symbol.clone())));
+            }
+            if menu_item(ui, "graph/menu/uses", Icon::Search, "Find uses", "") {
+                wishes.push(Wish::Request(Request::FindUses(symbol)));
+            }
+            if menu_item(ui, "graph/menu/delete", Icon::Trash2, "Delete", "") {
+                wishes.push(Wish::Run(Command::Delete([Piece::Card(id)].into())));
+            }
+        }
+    }
+}
+
+/// A row with a button that opens a list. Returns what was chosen.
+fn choice(ui: &Ui, label: &str, help: &str, chosen: &str, choices: &[String]) -> Option<String> {
+    property(ui, label, help);
+    let _id = ui.push_id(label);
+    let open = ui.begin_combo("##choice", chosen);
+    crate::landmark::landmark(ui, format_args!("graph/node/{label}"));
+    open.and_then(|_open| choice_list(ui, chosen, choices)).filter(|choice| choice != chosen)
+}
+
+fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
+    if !section(ui, "graph/node", Icon::MousePointer2, &sheet.title(id)) {
+        return;
+    }
+    hint(ui, sheet.description(id));
+    if let Some(problem) = &sheet.cards()[&id].problem {
+        let _wrap = ui.push_text_wrap_pos();
+        ui.text_colored(
+            if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING },
+            &problem.message,
+        );
+        ui.text(&problem.help);
+    }
+    let mut run = |command: Option<Command>| wishes.extend(command.map(Wish::Run));
+    match sheet.graph()[id].kind.clone() {
+        Kind::Variable { name, ty, parameter } => {
+            let types = sheet
+                .vocabulary()
+                .environment
+                .types()
+                .flat_map(|ty| [ty.to_string(), Type::list(ty).to_string()]);
+            let mut types: Vec<String> = types.collect();
+            types.sort_by_key(|name| name.starts_with("list"));
+            let now = sheet.variable_type(id).map(|ty| ty.to_string()).unwrap_or_default();
+            run(choice(ui, "Type", "What it holds.", &now, &types).map(|ty| {
+                Command::Reshape(id, Kind::Variable { name: name.clone(), ty: Some(ty), parameter })
+            }));
+            let roles = ["Variable".to_owned(), "Parameter".to_owned()];
+            let swapped = choice(
+                ui,
+                "Kind",
+                "The Inspector can set a parameter for each entity.",
+                &roles[usize::from(parameter)],
+                &roles,
+            );
+            run(swapped.map(|_| Command::Reshape(id, Kind::Variable { name, ty, parameter: !parameter })));
+            let slot = Slot(id, pin::VALUE.to_owned());
+            property(ui, "Value", "What it starts as: a value or a formula.");
+            run(text_field(ui, "graph/node/value", &sheet.typed(&slot), "")
+                .map(|text| Command::Fill(slot, text)));
+        }
+        Kind::Event { name, outputs, policy } => {
+            let (labels, help) = (
+                POLICIES.map(|(_, label)| label.to_owned()),
+                "What happens if the event comes again while this handler is waiting.",
+            );
+            let chosen = choice(ui, "If repeated", help, &labels[policy as usize], &labels);
+            let policy = POLICIES.into_iter().find(|(_, label)| Some(*label) == chosen.as_deref());
+            run(policy.map(|(policy, _)| Command::Reshape(id, Kind::Event { name, outputs, policy })));
+        }
+        _ if sheet.can_name(id) => {
+            property(ui, "Name", "A name by which formulas can read its result.");
+            run(text_field(ui, "graph/node/name", sheet.graph()[id].name.as_deref().unwrap_or_default(), "")
+                .map(|name| Command::Name(id, name)));
+        }
+        _ => {}
+    }
+    property(ui, "Comment", "It is shown on the node, and kept in the graph's text.");
+    run(text_field(ui, "graph/node/comment", &sheet.comment(id).replace('\n', " "), "")
+        .map(|text| Command::Comment(id, text)));
+}

@@ -1,0 +1,106 @@
+//! Keeps a sheet in step with a graph's two files in the project, whichever of them changes.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use wirework_canvas::{Changed, Command, Refusal, Sheet, Vocabulary};
+use wirework_graph::Diagnostic;
+use wirework_project::{Edit, Place, Project};
+
+pub(super) struct Document {
+    pub file: String,
+    /// The graph as it last could be read.
+    pub sheet: Option<Sheet>,
+    /// Why the text cannot be read now.
+    pub error: Option<Diagnostic>,
+    /// The graph's and the layout's text that the sheet stands for.
+    texts: Option<[Arc<str>; 2]>,
+    /// The sheet before a run of typing in the text, so that what is half typed loses no card its place.
+    before_typing: Option<Sheet>,
+}
+
+impl Document {
+    pub(super) fn new(file: &str) -> Document {
+        Document { file: file.to_owned(), sheet: None, error: None, texts: None, before_typing: None }
+    }
+
+    fn texts_in(&self, project: &Project) -> [Arc<str>; 2] {
+        [&self.file, &project.layout_name(&self.file)]
+            .map(|name| project.text(name).cloned().unwrap_or_default())
+    }
+
+    /// The sheet, unless it is out of date because the text has errors.
+    pub(super) fn editable(&self) -> Option<&Sheet> {
+        self.sheet.as_ref().filter(|_| self.error.is_none())
+    }
+
+    /// Returns the sheet that was replaced, if the files have changed in a way that the sheet did not.
+    pub(super) fn sync(&mut self, project: &Project, words: Arc<Vocabulary>) -> Option<Sheet> {
+        let now = self.texts_in(project);
+        let same = |was: &[Arc<str>; 2], which: usize| {
+            Arc::ptr_eq(&was[which], &now[which]) || was[which] == now[which]
+        };
+        let mut replaced = None;
+        match self.texts.replace(now.clone()) {
+            Some(was) if same(&was, 0) && same(&was, 1) => {}
+            was => {
+                let only_the_graph = was.is_some_and(|was| same(&was, 1)) && !now[1].is_empty();
+                let read = match &self.sheet {
+                    Some(sheet) if only_the_graph => sheet.follow(&now[0]),
+                    _ => Sheet::read(words.clone(), &now[0], &now[1]),
+                };
+                (replaced, self.before_typing) = (self.take(read), None);
+            }
+        }
+        if let Some(sheet) = self.sheet.as_mut().filter(|sheet| !Arc::ptr_eq(sheet.vocabulary(), &words)) {
+            sheet.set_vocabulary(words);
+        }
+        replaced
+    }
+
+    fn take(&mut self, read: Result<Sheet, Vec<Diagnostic>>) -> Option<Sheet> {
+        self.error = read.as_ref().err().and_then(|errors| errors.first().cloned());
+        self.sheet.replace(read.ok()?)
+    }
+
+    /// Adds the layout to an edit that was typed in the text, and returns the sheet that was replaced.
+    pub(super) fn typed(&mut self, project: &Project, edit: &mut Edit) -> Option<Sheet> {
+        let (text, [_, mut layout]) = (edit.files.first()?.1.clone()?, self.texts_in(project));
+        if layout.is_empty() {
+            return None;
+        }
+        let read = self.before_typing.get_or_insert(self.sheet.clone()?).follow(&text);
+        if let Some(written) = read.as_ref().ok().and_then(Sheet::layout_text) {
+            layout = written.as_str().into();
+            edit.files.push((project.layout_name(&self.file), Some(written)));
+        }
+        self.texts = Some([text.into(), layout]);
+        self.take(read)
+    }
+
+    /// Does a command to the sheet. Returns the edit that does it to the files, and what it made.
+    pub(super) fn run(
+        &mut self,
+        project: &Project,
+        command: Command,
+    ) -> Result<(Edit, wirework_canvas::Selection), Refusal> {
+        let old = self.editable().ok_or_else(|| Refusal("Mend the graph's text first.".to_owned()))?;
+        let moves = matches!(command, Command::Move { .. } | Command::Align(..));
+        let Changed { sheet, label, made, touched } = old.apply(command)?;
+        let [_, mut layout] = self.texts_in(project);
+        let mut files = vec![(self.file.clone(), Some(sheet.text().to_owned()))];
+        // A graph that arranges itself needs no layout file.
+        if let Some(written) =
+            sheet.layout_text().filter(|_| moves || !layout.is_empty() || !sheet.arranges_itself())
+        {
+            layout = written.as_str().into();
+            files.push((project.layout_name(&self.file), Some(written)));
+        }
+        let ids = || touched.iter().copied().chain(wirework_canvas::cards_in(&made));
+        let keys: BTreeSet<&str> = ids().flat_map(|id| [old.key(id), sheet.key(id)]).flatten().collect();
+        let place = Place::Nodes(self.file.clone(), keys.into_iter().map(str::to_owned).collect());
+        self.texts = Some([sheet.text().into(), layout]);
+        (self.sheet, self.before_typing) = (Some(sheet), None);
+        Ok((Edit { label, place, files, joins: false }, made))
+    }
+}
