@@ -30,7 +30,7 @@ fn large_level(criterion: &mut Criterion) {
         );
     }
     let mut rig = open(&[("levels/main.toml", &level)]);
-    rig.click("hierarchy/e1");
+    rig.click("hierarchy/entity/e1");
     assert_eq!(rig.build_frame().expect("there is a Vulkan driver"), ENTITIES);
     criterion.bench_function("editor/level-10000", |bencher| bencher.iter(|| rig.build_frame()));
 }

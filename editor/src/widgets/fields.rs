@@ -42,11 +42,23 @@ pub(super) fn drafted(ui: &Ui, value: &Value, widget: impl FnOnce(&mut Value) ->
     if !begun && !touch.changed {
         return None;
     }
+    if !is_finite(&draft) {
+        draft = value.clone();
+    }
     if !touch.held {
         return Some(Edited::Finished(draft));
     }
     DRAFTS.with_borrow_mut(|drafts| drafts.push((id, frame, draft.clone())));
     Some(Edited::Changing(draft))
+}
+
+fn is_finite(value: &Value) -> bool {
+    match value {
+        Value::Float(number) => number.is_finite(),
+        Value::Vec2(vector) => vector.is_finite(),
+        Value::Vec3(vector) => vector.is_finite(),
+        _ => true,
+    }
 }
 
 /// Outlines the last widget while it has the keyboard.

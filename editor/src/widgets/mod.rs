@@ -1,6 +1,7 @@
 //! The widgets that panels share. Where one takes a `name`, that is both its imgui ID and its landmark.
 
 mod buttons;
+mod color;
 mod dialog;
 mod fields;
 mod numbers;

@@ -1,11 +1,11 @@
-//! Numbers, vectors and colours: drag one to slide it, or click to type.
+//! Numbers and vectors: drag one to slide it, or click to type.
 
-use imgui::{ColorEditFlags, Drag, MouseButton, MouseCursor, StyleVar, Ui};
-use wirework_ecs::{Color, Value, Vec3};
+use imgui::{Drag, MouseButton, MouseCursor, StyleVar, Ui};
+use wirework_ecs::{Value, Vec3};
 use wirework_graph::{from_angles, to_angles};
 
 use super::Edited;
-use super::fields::{Touch, drafted, focus_ring, text_editor};
+use super::fields::{Touch, drafted, focus_ring};
 use crate::internals;
 use crate::landmark::landmark;
 use crate::theme::{self, Rgba, px};
@@ -85,48 +85,6 @@ pub(super) fn rotation(ui: &Ui, name: &str, value: &Value) -> Option<Edited> {
     }))
 }
 
-/// A swatch that opens a picker, and the colour as `#rrggbb`. Their landmarks are `name/swatch` and `name/hex`.
-pub(super) fn color(ui: &Ui, name: &str, value: &Value) -> Option<Edited> {
-    let &Value::Color(color) = value else { return None };
-    let (width, swatch) = (ui.calc_item_width(), px(40.0));
-    let parts = [color.r, color.g, color.b, color.a];
-    let flags =
-        ColorEditFlags::NO_TOOLTIP | ColorEditFlags::NO_DRAG_DROP | ColorEditFlags::ALPHA_PREVIEW_HALF;
-    if ui.color_button_config("##swatch", parts).flags(flags).size([swatch, ui.frame_height()]).build() {
-        ui.open_popup("wheel");
-    }
-    landmark(ui, format_args!("{name}/swatch"));
-    ui.same_line_with_spacing(0.0, px(3.0));
-    ui.set_next_item_width(width - swatch - px(3.0));
-    let typed = text_editor(ui, &Value::Text(color.to_hex().into()), "#rrggbb").map(|edited| {
-        edited.map(|text| {
-            let Value::Text(text) = text else { return value.clone() };
-            Value::Color(
-                Color::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).unwrap_or(color),
-            )
-        })
-    });
-    landmark(ui, format_args!("{name}/hex"));
-    let Some(_popup) = ui.begin_popup("wheel") else { return typed };
-    if ui.is_key_pressed(imgui::Key::Escape) {
-        ui.close_current_popup();
-    }
-    drafted(ui, value, |draft| {
-        let Value::Color(color) = draft else { return Touch::default() };
-        let mut parts = [color.r, color.g, color.b, color.a];
-        let flags = ColorEditFlags::NO_SIDE_PREVIEW
-            | ColorEditFlags::NO_INPUTS
-            | ColorEditFlags::NO_OPTIONS
-            | ColorEditFlags::ALPHA_BAR;
-        ui.set_next_item_width(px(230.0));
-        let changed = ui.color_picker4_config("##wheel", &mut parts).flags(flags).build();
-        landmark(ui, "colour picker");
-        let [r, g, b, a] = parts;
-        *color = Color { r, g, b, a };
-        Touch::default().and(ui, changed)
-    })
-}
-
 fn slide(ui: &Ui, label: &str, number: &mut f32, speed: f32, range: Option<(f32, f32)>) -> bool {
     // imgui rounds a dragged number as it is shown; a typed one keeps all its digits.
     let dragging = ui.is_mouse_down(MouseButton::Left) && internals::is_active(ui, label);
@@ -138,7 +96,7 @@ fn slide(ui: &Ui, label: &str, number: &mut f32, speed: f32, range: Option<(f32,
     let (least, most) = range.unwrap_or((f32::MIN, f32::MAX));
     let mut slid = *number;
     let drag = Drag::new(label).range(least, most).speed(speed / theme::scale()).display_format(format);
-    let changed = drag.build(ui, &mut slid) && slid.is_finite();
+    let changed = drag.build(ui, &mut slid);
     decorate(ui);
     if changed {
         // Adding zero turns -0 into 0.

@@ -44,14 +44,19 @@ pub(crate) fn picker(
     if !internals::popup_is_open(ui, "choices") {
         return None;
     }
-    // It opens towards the roomier side, and never past the window's right edge.
-    let ([across, down], wide) = (ui.io().display_size, width.max(px(200.0)));
-    let (y, pivot) =
-        if top > down * 0.55 { (top - px(2.0), 1.0) } else { (top + ui.frame_height() + px(2.0), 0.0) };
-    internals::place_next_window(ui, [left.min(across - wide), y], [0.0, pivot]);
-    internals::limit_next_window(ui, [wide, 0.0], [wide, down]);
+    hang_popup(ui, [left, top], width.max(px(200.0)));
     let _popup = ui.begin_popup("choices")?;
     choice_list(ui, chosen, &choices())
+}
+
+/// Hangs the next popup from the field whose top left corner is given: on the roomier side, and never past the window's
+/// right edge.
+pub(super) fn hang_popup(ui: &Ui, [left, top]: [f32; 2], width: f32) {
+    let [across, down] = ui.io().display_size;
+    let (y, pivot) =
+        if top > down * 0.5 { (top - px(2.0), 1.0) } else { (top + ui.frame_height() + px(2.0), 0.0) };
+    internals::place_next_window(ui, [left.min(across - width - px(4.0)), y], [0.0, pivot]);
+    internals::limit_next_window(ui, [width, 0.0], [width, down]);
 }
 
 /// The inside of a popup that offers names: typing narrows them, the arrows move and Enter takes. It closes the popup.

@@ -6,7 +6,7 @@ use imgui::Ui;
 use wirework_ecs::{EnumType, RecordType, Type, Value};
 
 use super::fields::text_editor;
-use super::{button, icon_button, icon_toggle, labelled, numbers, picker, property};
+use super::{button, color, icon_button, icon_toggle, labelled, numbers, picker, property};
 use crate::dragged::{Dragged, drop_target};
 use crate::keyboard;
 use crate::landmark::landmark;
@@ -60,7 +60,7 @@ pub(crate) fn value(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<
         (Type::Float, _) => numbers::float(ui, value, hints.range),
         (Type::Vec2 | Type::Vec3, _) => numbers::plain_vector(ui, name, value),
         (Type::Rotation, _) => numbers::rotation(ui, name, value),
-        (Type::Color, _) => numbers::color(ui, name, value),
+        (Type::Color, _) => color::color(ui, name, value),
         (Type::Text, _) => text_editor(ui, value, ""),
         (Type::Entity | Type::Asset(_), _) => reference(ui, name, ty, value, hints),
         (Type::Enum(choices), &Value::Enum(index)) => variant(ui, name, choices, index as usize),
