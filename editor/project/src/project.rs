@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use wirework_assets::{Source, normalize_text};
 use wirework_graph::Catalog;
-use wirework_sim::{Engine, Game, Loaded, Scenario};
+use wirework_sim::{Draft, Engine, Game, Loaded, Scenario};
 
 use crate::edit::{Edit, Place};
 use crate::history::{Change, Content, History, Side, Step};
@@ -26,6 +26,8 @@ pub struct Project {
     dirty: BTreeSet<String>,
     revision: u64,
     loaded: OnceCell<Loaded>,
+    /// The last reading that is out of date, which the next can start from.
+    earlier: Option<Arc<Draft>>,
 }
 
 /// What is known of one name. It stays when its file is deleted, which can be undone.
@@ -62,6 +64,7 @@ impl Project {
             dirty: BTreeSet::new(),
             revision: 0,
             loaded: OnceCell::new(),
+            earlier: None,
         }
     }
 
@@ -135,7 +138,10 @@ impl Project {
     pub fn loaded(&self) -> &Loaded {
         self.loaded.get_or_init(|| {
             let source = self.source();
-            let mut loaded = Game::load(self.engine.clone(), &source);
+            let mut loaded = match &self.earlier {
+                Some(earlier) => Game::reload(self.engine.clone(), &source, earlier),
+                None => Game::load(self.engine.clone(), &source),
+            };
             let scenarios = loaded.names.iter().flat_map(|names| Scenario::all(&source, names));
             loaded.problems.extend(scenarios.filter_map(|(_, scenario)| scenario.err()).flatten());
             loaded
@@ -293,7 +299,7 @@ impl Project {
         if file.text != text || was_closed || file.closed.is_some() {
             self.revision += 1;
             if !matches!(FileKind::of(name), FileKind::Layout | FileKind::Other) {
-                self.loaded.take();
+                self.earlier = self.loaded.take().map(|loaded| loaded.draft).or(self.earlier.take());
             }
         }
         result

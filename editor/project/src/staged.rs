@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wirework_ecs::Registry;
+use wirework_ecs::{Entity, Registry};
 use wirework_sim::{Blueprint, Draft, Engine, Game, Loaded, Part, Source};
 
 use crate::toml_text::TomlText;
@@ -56,11 +56,32 @@ impl Staged {
 
     /// A file that is ready to be edited.
     pub(crate) fn toml(&self, file: &str) -> Result<TomlText<'_>, Refusal> {
+        Ok(TomlText::new(self.stretch(file, &[])?[1]))
+    }
+
+    /// Enough of a file to hold the tables of some of its entities.
+    pub(crate) fn toml_near(&self, file: &str, entities: &[Entity]) -> Result<TomlText<'_>, Refusal> {
+        Ok(TomlText::new(self.stretch(file, entities)?[1]))
+    }
+
+    /// A file's text in three pieces, of which the second has the tables of some entities. With none, it is all of it.
+    fn stretch(&self, file: &str, entities: &[Entity]) -> Result<[&str; 3], Refusal> {
         let is_toml = |text: &str| self.blueprint(file).is_some() || toml_edit::Document::parse(text).is_ok();
         let text = self.texts.get(file).filter(|text| is_toml(text)).ok_or_else(|| {
             Refusal(format!("{file} cannot be read, so it is left as it is. The console says what to mend."))
         })?;
-        Ok(TomlText::new(text))
+        let near = || {
+            let level =
+                self.blueprint(file).filter(|_| self.changed.iter().all(|changed| changed != file))?;
+            let own = entities.iter().map(|entity| entity.index() as usize);
+            let own = own.map(|index| level.parts[index].copied.map_or(index, |copied| copied.root));
+            // With a neighbour on each side, as the comments above an entity lie in the stretch before its own.
+            let (first, last) = (own.clone().min()?.saturating_sub(1), own.max()? + 2);
+            let from = if first == 0 { 0 } else { *level.starts.get(first)? };
+            Some((from, *level.starts.get(last).or(level.starts.last())?))
+        };
+        let (from, to) = near().unwrap_or((0, text.len()));
+        Ok([&text[..from], &text[from..to], &text[to..]])
     }
 
     /// Changes one TOML file. The draft stays as it was until [`Staged::reload`].
@@ -69,9 +90,20 @@ impl Staged {
         file: &str,
         change: impl FnOnce(&mut TomlText<'_>, &Staged) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        let mut toml = self.toml(file)?;
+        self.change_near(file, &[], change)
+    }
+
+    /// As [`Staged::change`], but quicker, for a change of only the tables of some entities, or just after them.
+    pub(crate) fn change_near(
+        &mut self,
+        file: &str,
+        entities: &[Entity],
+        change: impl FnOnce(&mut TomlText<'_>, &Staged) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let [before, near, after] = self.stretch(file, entities)?;
+        let mut toml = TomlText::new(near);
         change(&mut toml, self)?;
-        let text = toml.to_string();
+        let text = [before, &toml.to_string(), after].concat();
         self.write(file, Some(text));
         Ok(())
     }
@@ -96,7 +128,7 @@ impl Staged {
 
     pub(crate) fn reload(&mut self) {
         let files = self.texts.iter().map(|(name, text)| (name.clone(), Ok(text.clone())));
-        let loaded = Game::load(self.engine.clone(), &Source::already_read(files));
+        let loaded = Game::reload(self.engine.clone(), &Source::already_read(files), &self.draft);
         (self.errors, self.draft) = (errors_of(&loaded), loaded.draft);
     }
 
@@ -105,7 +137,7 @@ impl Staged {
         self.reload();
         match self.errors.iter().find(|error| !before.errors.contains(error)) {
             Some(error) if self.errors.len() > before.errors.len() => {
-                Err(Refusal(format!("That would leave the game with an error: {error}.")))
+                Err(Refusal(format!("That cannot be done: {error}.")))
             }
             _ => Ok(self),
         }

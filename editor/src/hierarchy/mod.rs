@@ -15,7 +15,8 @@ use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{
-    button, elided, empty_state, file_icon, labelled, list_row, menu_item, popup, search_box, tooltip,
+    button, elided, empty_state, file_icon, labelled, list_row, menu_item, popup, popup_below, search_box,
+    tooltip,
 };
 
 /// How far each parent indents a row, and the room for the arrow that folds it, before scaling.
@@ -62,7 +63,7 @@ impl Hierarchy {
         if button(ui, "hierarchy/add", &add) {
             ui.open_popup("add");
         }
-        if let Some(_menu) = popup(ui, "add") {
+        if let Some(_menu) = popup_below(ui, "add") {
             add_menu(ui, scene, ground, None, requests);
         }
         let wanted = self.tree.update(scene, &self.search, selection);

@@ -17,7 +17,7 @@ pub(crate) use self::buttons::{
 pub(crate) use self::dialog::{Answer, dialog, dialog_buttons};
 pub(crate) use self::fields::{search_box, text_field};
 pub(crate) use self::picker::{choice_list, picker};
-pub(crate) use self::popups::{list_popup, popup};
+pub(crate) use self::popups::{list_popup, popup, popup_below};
 pub(crate) use self::rows::{list_row, list_row_beside, property, section, section_button};
 pub(crate) use self::text::{
     elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip, wrapped,

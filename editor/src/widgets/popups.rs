@@ -23,6 +23,19 @@ pub(crate) struct Popup<'ui> {
     _token: PopupToken<'ui>,
 }
 
+/// A menu that hangs from the last widget.
+pub(crate) fn popup_below<'ui>(ui: &'ui Ui, name: &str) -> Option<Popup<'ui>> {
+    if !internals::popup_is_open(ui, name) {
+        return None;
+    }
+    let ([across, down], [left, top], [right, bottom]) =
+        (ui.io().display_size, ui.item_rect_min(), ui.item_rect_max());
+    let (x, sideways) = if left > across * 0.7 { (right, 1.0) } else { (left, 0.0) };
+    let (y, upwards) = if top > down * 0.55 { (top - px(2.0), 1.0) } else { (bottom + px(2.0), 0.0) };
+    internals::place_next_window(ui, [x, y], [sideways, upwards]);
+    popup(ui, name)
+}
+
 /// A popup of a fixed width beside the last widget, for rows that fill whatever width there is.
 pub(crate) fn list_popup<'ui>(ui: &'ui Ui, name: &str) -> Option<Popup<'ui>> {
     if !internals::popup_is_open(ui, name) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wirework_ecs::{Text, Type, Value};
 
 use crate::features::spawning::{Attachment, Blueprint};
-use crate::files::level_name;
+use crate::files::{Memory, level_name};
 use crate::game::Names;
 
 /// A game's files as they were understood. It comes from the same reading as the [`Game`](crate::Game).
@@ -24,9 +24,11 @@ pub struct Draft {
     pub prefabs: Vec<BlueprintFile>,
     /// By name.
     pub graphs: Vec<GraphFile>,
+    pub(crate) memory: Memory,
 }
 
 /// A level or a prefab.
+#[derive(Clone)]
 pub struct BlueprintFile {
     /// Its file.
     pub file: Text,

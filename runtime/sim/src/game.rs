@@ -54,7 +54,13 @@ pub struct Loaded {
 impl Game {
     /// Reads and checks every file of a game but its scenarios.
     pub fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
-        crate::files::load(engine, source)
+        crate::files::load(engine, source, None).expect("only an excerpt can be in doubt")
+    }
+
+    /// Gives what [`Game::load`] would, and sooner, as it reads again only what differs from the `earlier` levels.
+    pub fn reload(engine: Arc<Engine>, source: &Source, earlier: &Draft) -> Loaded {
+        crate::files::load(engine.clone(), source, Some(earlier))
+            .unwrap_or_else(|| Game::load(engine, source))
     }
 
     /// The name in `game.toml`.

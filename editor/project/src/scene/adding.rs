@@ -133,7 +133,7 @@ impl Scene {
         let outer = parent.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
         self.put_transform(&mut part, place.relative_to(outer))?;
         let mut files = self.files.clone();
-        files.change(&self.file, |toml, files| {
+        files.change_near(&self.file, self.last().as_slice(), |toml, files| {
             toml.open(&table_of(&[&name]));
             prefab.inspect(|file| toml.set(&join(&table_of(&[&name]), &["prefab"]), &quoted(file)));
             Writer::new(toml, files, &self.blueprint.parts).entity(&old, &part, base.as_ref());

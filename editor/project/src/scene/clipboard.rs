@@ -89,8 +89,9 @@ impl Scene {
 
     /// A text with the tables of some entities, and of all that is below them.
     pub(super) fn tables_of(&self, tops: &[Entity]) -> Result<TomlText<'static>, Refusal> {
-        let (toml, mut tables) = (self.files.toml(&self.file)?, TomlText::new(""));
-        for entity in self.with_descendants(tops).into_iter().filter(|&entity| !self.is_inherited(entity)) {
+        let all = self.with_descendants(tops);
+        let (toml, mut tables) = (self.files.toml_near(&self.file, &all)?, TomlText::new(""));
+        for entity in all.into_iter().filter(|&entity| !self.is_inherited(entity)) {
             let table = table_of(&self.part(entity).keys);
             transplant(&toml, &table, &mut tables, &table);
         }
@@ -117,7 +118,12 @@ impl Scene {
     pub fn paste(&self, text: &str) -> Result<Edit, Refusal> {
         let text = text.replace("\r\n", "\n");
         let tables = toml_edit::Document::parse(&text).ok();
-        let tables = tables.filter(|found| found.get("entities").is_some_and(|item| item.is_table_like()));
+        let tables = tables.filter(|found| {
+            found
+                .get("entities")
+                .and_then(|item| item.as_table_like())
+                .is_some_and(|all| all.iter().all(|(_, entity)| entity.is_table_like()))
+        });
         let tables = tables.map(|_| TomlText::new(&text));
         let tables = tables.filter(|tables| !tables.keys(&["entities"]).is_empty());
         let tables = tables.ok_or_else(|| Refusal("The clipboard holds no entities.".to_owned()))?;
@@ -141,7 +147,7 @@ impl Scene {
         };
         let root = self.roots.first().filter(|&&root| self.is_prefab() && index_of(root) == 0);
         let mut files = self.files.clone();
-        files.change(&self.file, |toml, files| {
+        files.change_near(&self.file, self.last().as_slice(), |toml, files| {
             for name in &names {
                 let table = ["entities", &added[name]];
                 transplant(tables, &["entities", name], toml, &table);

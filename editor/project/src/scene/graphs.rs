@@ -113,7 +113,7 @@ impl<'a> Holder<'a> {
             Holder::Entities(scene, entities) => (scene.file.clone(), Some(entities)),
         };
         let blueprint = files.blueprint(&file).cloned().unwrap_or_default();
-        files.change(&file, |toml, files| {
+        files.change_near(&file, entities.unwrap_or_default(), |toml, files| {
             let mut writer = Writer::new(toml, files, &blueprint.parts);
             for old in entities.into_iter().flatten().map(|entity| &blueprint.parts[entity.index() as usize])
             {

@@ -220,6 +220,11 @@ impl Scene {
         }
     }
 
+    /// The file's last entity, after which new ones go.
+    fn last(&self) -> Option<Entity> {
+        self.blueprint.parts.iter().rposition(|part| part.keys.len() == 1).map(entity_at)
+    }
+
     fn defaults(&self, component: ComponentId) -> Vec<Value> {
         self.world.registry().info(component).fields.iter().map(|field| field.default.clone()).collect()
     }
@@ -237,7 +242,7 @@ impl Scene {
         mut change: impl FnMut(Entity, &mut Part, Option<&Part>) -> Result<(), Refusal>,
     ) -> Result<Staged, Refusal> {
         let mut files = self.files.clone();
-        files.change(&self.file, |toml, files| {
+        files.change_near(&self.file, entities, |toml, files| {
             let mut writer = Writer::new(toml, files, &self.blueprint.parts);
             for &entity in entities {
                 let (old, base) = (self.part(entity), files.inherited(self.part(entity)));

@@ -15,7 +15,7 @@ impl Scene {
         self.keep_root(&tops, "deleted")?;
         let doomed = self.with_descendants(&tops);
         let mut files = self.files.clone();
-        files.change(&self.file, |toml, _| {
+        files.change_near(&self.file, &doomed, |toml, _| {
             let own = doomed.iter().filter(|&&entity| !self.is_inherited(entity));
             own.for_each(|&entity| toml.delete(&table_of(&self.part(entity).keys)));
             Ok(())

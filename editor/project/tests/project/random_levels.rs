@@ -4,8 +4,10 @@ use fastrand::Rng;
 use wirework_ecs::{Color, Entity, Transform, Type, Value, Vec2, Vec3};
 use wirework_graph::{from_angles, show};
 use wirework_project::{Edit, Holder, NewEntity, Project, Refusal, Scene, Table};
+use wirework_sim::{Game, Loaded};
 
-use crate::yard::{Yard, assert_loads};
+use crate::folder::set_text;
+use crate::yard::{LEVEL, Yard, assert_loads};
 
 const NAMES: [&str; 6] = ["a", "café", "two words", "it's", "Speed", "x/y"];
 
@@ -187,6 +189,7 @@ fn the_game_loads_after_any_edit_and_plays_the_same_after_those_that_only_move_t
             let before = keeps.then(|| played(&project));
             project.apply(edit);
             assert_loads(&project, &context);
+            assert_read_as_afresh(&project, &context);
             assert!(
                 before.as_ref().is_none_or(|before| *before == played(&project)),
                 "{context}\n{before:#?}\n{:#?}",
@@ -194,5 +197,78 @@ fn the_game_loads_after_any_edit_and_plays_the_same_after_those_that_only_move_t
             );
         }
         assert!(project.history().done() > 20, "seed {seed} made few edits");
+    }
+}
+
+/// The project reads again only what has changed.
+#[track_caller]
+fn assert_read_as_afresh(project: &Project, context: &str) {
+    let described = |loaded: &Loaded| {
+        let environment = loaded.draft.names.environment();
+        let mut lines = vec![format!(
+            "{:?} {:?} {:?}",
+            loaded.problems,
+            environment.assets("name"),
+            environment.assets("group")
+        )];
+        for level in loaded.draft.levels.iter().flat_map(|level| &level.blueprint) {
+            lines.push(format!("{:?} {} {} {:?}", level.graphs, level.gravity, level.whole, level.starts));
+            let parts = level.parts.iter();
+            lines.extend(
+                parts.map(|it| format!("{:?}", (&it.keys, it.copied, it.parent, &it.components, &it.graphs))),
+            );
+        }
+        lines
+    };
+    let afresh = Game::load(project.engine().clone(), &project.source());
+    assert_eq!(described(project.loaded()), described(&afresh), "{context}");
+}
+
+#[test]
+fn a_level_that_is_typed_in_reads_as_it_would_afresh() {
+    let entity = |n: usize| match n % 4 {
+        0 => format!(
+            "# Number {n}.\n[entities.e{n}]\nShape = {{}}\nBody = {{}}\nparent = \"e{}/wheel\"\n\n",
+            n + 1
+        ),
+        1 => format!(
+            "[entities.e{n}]\nprefab = \"prefabs/car.toml\"\n[entities.e{n}.children.wheel]\ngroups = [\"g{n}\"]\n"
+        ),
+        2 => format!("[entities.e{n}.Health]\nally = \"e{}\"\n", (n + 5) % 12),
+        _ => format!("[entities.e{n}]\ngraphs = [\n  {{ use = \"graphs/spin.wire\", of = \"g1\" }},\n]\n"),
+    };
+    let level = "gravity = [0, 0, 0]\n".to_owned() + &(0..12).map(entity).collect::<String>();
+    let typed = [
+        "",
+        "\n",
+        "#",
+        "1",
+        "\"\"\"",
+        "[entities]\n",
+        "[entities.new]\n",
+        "[entities.e2]\n",
+        "[entities.e11.Label]\n",
+        "[entities.\"e1/wheel\"]\n",
+        "Transform.scale = 1e9\n",
+        "groups = \"G1\"\n",
+        "[[graphs]]\nuse = \"graphs/door.wire\"\n",
+    ];
+    let Yard(mut project) = Yard::with(&[(LEVEL, &level), ("graphs/spin.wire", "param of: group")]);
+    let mut random = Rng::with_seed(1);
+    for _ in 0..1500 {
+        assert_loads(&project, "");
+        let lines: Vec<usize> =
+            [0].into_iter().chain(level.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let line = random.usize(..lines.len());
+        let range = match random.usize(..level.len()) {
+            at if random.u8(..3) == 0 => at..at + random.usize(..2),
+            _ => lines[line]..lines[(line + random.usize(..3) * random.usize(..4)).min(lines.len() - 1)],
+        };
+        let mut text = level.clone();
+        text.replace_range(range, random.choice(typed).unwrap());
+        project.apply(set_text(LEVEL, text.clone()));
+        assert_read_as_afresh(&project, &text);
+        project.undo();
+        assert_read_as_afresh(&project, &text);
     }
 }

@@ -10,7 +10,7 @@ use super::asset;
 use crate::engine::Engine;
 
 /// How many entities a game may have.
-const MAX_ENTITIES: usize = 1_000_000;
+pub(crate) const MAX_ENTITIES: usize = 1_000_000;
 /// How many prefabs graphs may spawn in one tick.
 const MAX_SPAWNS: u32 = 20_000;
 /// How many of them in a row may be at one point. Bodies in one place all touch one another, so a loop that
@@ -33,6 +33,9 @@ pub struct Blueprint {
     pub gravity: Vec3,
     /// Whether it holds all that its file and its prefabs say. What has an error is left out.
     pub whole: bool,
+    /// Where in a level's text the tables of each of its own entities start, and then the end of the text. It is
+    /// empty unless each has a stretch of the file to itself.
+    pub starts: Vec<usize>,
 }
 
 /// One entity of a [`Blueprint`]. An entity in its values is the part at that entity's index.
@@ -109,18 +112,26 @@ impl Copied {
         let original = &prefab.parts[self.part];
         let mut part = Part {
             copied: Some(self),
-            parent: original.parent.filter(|_| self.part > 0).map(|parent| self.place_of(parent)),
+            parent: original.parent.filter(|_| self.part > 0),
             components: original.components.clone(),
             graphs: original.graphs.clone(),
             ..Part::default()
         };
-        let given = part.graphs.iter_mut().flat_map(|graph| &mut graph.given).map(|(_, value)| value);
-        for value in part.components.values_mut().flatten().chain(given) {
+        part.renumber(|other| self.place_of(other));
+        part
+    }
+}
+
+impl Part {
+    /// Changes the index by which it refers to each other part.
+    pub(crate) fn renumber(&mut self, place: impl Fn(usize) -> usize) {
+        self.parent = self.parent.map(&place);
+        let given = self.graphs.iter_mut().flat_map(|graph| &mut graph.given).map(|(_, value)| value);
+        for value in self.components.values_mut().flatten().chain(given) {
             if matches!(value, Value::Entity(_) | Value::List(_)) {
-                *value = resolved(value, &|part| stand_in(self.place_of(part)));
+                *value = resolved(value, &|part| stand_in(place(part)));
             }
         }
-        part
     }
 }
 
@@ -161,7 +172,7 @@ impl Blueprint {
     }
 
     /// Makes the entities, one for each part, without their graphs.
-    pub(crate) fn place(&self, world: &mut World) -> Result<Vec<Entity>, Refusal> {
+    fn place(&self, world: &mut World) -> Result<Vec<Entity>, Refusal> {
         if world.len() + self.parts.len() > MAX_ENTITIES {
             return Err(Refusal(format!("the game has reached its limit of {MAX_ENTITIES} entities")));
         }

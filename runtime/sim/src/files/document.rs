@@ -20,6 +20,7 @@ pub(super) struct Problems {
     warnings: RefCell<Vec<Problem>>,
     muted: Cell<bool>,
     losses: Cell<usize>,
+    doubts: Cell<usize>,
 }
 
 impl Problems {
@@ -27,9 +28,8 @@ impl Problems {
     const MOST: usize = 500;
 
     pub(super) fn add(&self, problem: Problem) {
-        if problem.is_error() {
-            self.note_loss();
-        }
+        let counter = if problem.is_error() { &self.losses } else { &self.doubts };
+        counter.set(counter.get() + 1);
         let mut list = if problem.is_error() { &self.errors } else { &self.warnings }.borrow_mut();
         if list.len() < Self::MOST && !self.muted.get() {
             list.push(problem);
@@ -49,6 +49,11 @@ impl Problems {
 
     pub(super) fn losses(&self) -> usize {
         self.losses.get()
+    }
+
+    /// How many losses and warnings there have been, reported or not.
+    pub(super) fn count(&self) -> usize {
+        self.losses.get() + self.doubts.get()
     }
 
     pub(super) fn keep<T>(&self, result: Result<T, Problem>) -> Option<T> {

@@ -10,6 +10,7 @@ use wirework_graph::{Environment, choose, suggest};
 use super::components::read_component;
 use super::copies::{keys_within, leave_out, write_out};
 use super::document::{Document, Key, Node, entries, one_or_many};
+use super::excerpt::{Excerpt, starts};
 use super::graphs::Graphs;
 use super::settings::ENTITY_KEYS;
 use super::trial::{Origin, Trial};
@@ -22,27 +23,6 @@ const MAX_PARTS: usize = 100_000;
 /// How deeply prefabs may be placed in prefabs.
 const MAX_NESTING: usize = 32;
 
-/// The names of a file's entities and of their groups, which graphs need before the file can be read.
-pub(super) fn mentioned<'d>(document: &'d Document<'_>) -> impl Iterator<Item = (&'d str, Vec<&'d str>)> {
-    let entities = document.root.get("entities").and_then(|node| node.get_ref().as_table());
-    entities.into_iter().flatten().map(|(key, entity)| {
-        let mut groups = Vec::new();
-        add_groups(entity, &mut groups);
-        (key.get_ref().as_ref(), groups)
-    })
-}
-
-fn add_groups<'d>(entity: &'d Node<'_>, groups: &mut Vec<&'d str>) {
-    let entity = entity.get_ref();
-    let lists = [entity.get("groups"), entity.get("Groups").and_then(|groups| groups.get_ref().get("names"))];
-    groups
-        .extend(lists.into_iter().flatten().flat_map(one_or_many).filter_map(|name| name.get_ref().as_str()));
-    for (_, child) in entity.get("children").and_then(|node| node.get_ref().as_table()).into_iter().flatten()
-    {
-        add_groups(child, groups);
-    }
-}
-
 fn gravity(document: &Document<'_>) -> Option<Vec3> {
     let node = document.root.get("gravity")?;
     if !node.get_ref().is_array() {
@@ -54,6 +34,10 @@ fn gravity(document: &Document<'_>) -> Option<Vec3> {
         return document.error(node.span(), "this gravity is too strong", help);
     }
     Some(gravity)
+}
+
+fn kept(part: &Part) -> Origin {
+    Origin { span: 0..0, placed: part.copied.is_some(), kept: true }
 }
 
 /// Reads the files of one game, each prefab once.
@@ -78,10 +62,28 @@ impl<'a> Reader<'a> {
         Reader { environment, graphs, prefab_names, prefab_files, prefabs: BTreeMap::new(), open: Vec::new() }
     }
 
-    pub(super) fn level(&mut self, document: &Document<'_>) -> Blueprint {
+    /// With an `excerpt`, the document is only that, and `None` says that the whole file has to be read.
+    pub(super) fn level(
+        &mut self,
+        document: &Document<'_>,
+        excerpt: Option<&Excerpt<'_>>,
+    ) -> Option<Arc<Blueprint>> {
+        if let Some(excerpt) = excerpt.filter(|excerpt| excerpt.is_unchanged) {
+            // Only what its graphs listen for can have changed, and that is only a matter of warnings.
+            let blueprint = excerpt.old;
+            self.graphs.warn_without_entity(document, &blueprint.graphs);
+            let origins: Vec<Origin> = blueprint.parts.iter().map(kept).collect();
+            self.try_out(document, blueprint, &origins);
+            return Some(blueprint.clone());
+        }
         document.only_keys(&document.root, "a level", &["entities", "graphs", "gravity"]);
-        let level = self.blueprint(document, document.section(&document.root, "entities"));
-        Blueprint { gravity: gravity(document).unwrap_or(Blueprint::GRAVITY), ..level }
+        let entities = document.section(&document.root, "entities");
+        let starts = starts(document, &entities);
+        Some(Arc::new(Blueprint {
+            starts: excerpt.map_or(Some(starts.clone()), |excerpt| excerpt.starts(&starts))?,
+            gravity: gravity(document).unwrap_or(Blueprint::GRAVITY),
+            ..self.blueprint(document, entities, excerpt)?
+        }))
     }
 
     pub(super) fn prefab(&mut self, index: usize) -> Option<Arc<Blueprint>> {
@@ -110,7 +112,8 @@ impl<'a> Reader<'a> {
             ),
             _ => Some(()),
         };
-        let prefab = self.blueprint(document, entities.clone());
+        let prefab =
+            self.blueprint(document, entities.clone(), None).expect("only an excerpt can be in doubt");
         // The children that a root has from another prefab are overridden by their bare names too.
         for part in prefab.parts.iter().filter(|part| part.keys.len() > 1) {
             if let [name] = keys_within(&prefab, part)
@@ -123,42 +126,61 @@ impl<'a> Reader<'a> {
         Blueprint { whole: prefab.whole && has_one_root.is_some(), ..prefab }
     }
 
-    fn blueprint(&mut self, document: &Document<'_>, entities: Vec<(&Key<'_>, &Node<'_>)>) -> Blueprint {
+    fn blueprint(
+        &mut self,
+        document: &Document<'_>,
+        entities: Vec<(&Key<'_>, &Node<'_>)>,
+        excerpt: Option<&Excerpt<'_>>,
+    ) -> Option<Blueprint> {
         let losses = document.problems.losses();
         let named = |(key, _): &(&Key<'_>, _)| {
             let path = Text::from(key.get_ref().as_ref());
             Part { keys: vec![path.clone()], path, ..Part::default() }
         };
-        let mut parts: Vec<Part> = entities.iter().map(named).collect();
-        let mut origins: Vec<Origin> =
-            entities.iter().map(|(key, _)| Origin { span: key.span(), placed: false }).collect();
-        for (index, (_, node)) in entities.iter().enumerate() {
-            if let Some(path) = node.get_ref().get("prefab") {
-                if self.place(document, path, index, &mut parts) != Some(true) {
+        let [before, after] = excerpt.map(Excerpt::around).unwrap_or_default();
+        let mut parts: Vec<Part> =
+            before.iter().cloned().chain(entities.iter().map(named)).chain(after.iter().cloned()).collect();
+        let mut origins: Vec<Origin> = parts.iter().map(kept).collect();
+        for index in 0..parts.len() {
+            if let Some((key, node)) = index.checked_sub(before.len()).and_then(|read| entities.get(read)) {
+                let path = node.get_ref().get("prefab");
+                if path.is_some_and(|path| self.place(document, path, index, &mut parts) != Some(true)) {
                     document.problems.note_loss();
                 }
-                origins[index].placed = true;
-                origins.resize(parts.len(), origins[index].clone());
+                origins[index] = Origin { span: key.span(), placed: path.is_some(), kept: false };
+            } else {
+                excerpt?.add_children(index, &mut parts);
             }
+            origins.resize(parts.len(), origins[index].clone());
         }
-        // Backwards, so that a key with a `/` in it wins over a child with the same path.
         let paths: Vec<Text> = parts.iter().map(|part| part.path.clone()).collect();
-        let names: BTreeMap<&str, usize> =
-            paths.iter().enumerate().rev().map(|(index, path)| (path.as_str(), index)).collect();
+        let mut names =
+            BTreeMap::from_iter(paths.iter().enumerate().map(|(index, path)| (path.as_str(), index)));
+        if names.len() < paths.len() {
+            excerpt.is_none().then_some(())?;
+            // Backwards, so that a key with a `/` in it wins over a child with the same path.
+            names.extend(paths.iter().enumerate().rev().map(|(index, path)| (path.as_str(), index)));
+        }
+        for (part, _) in parts.iter_mut().zip(&origins).filter(|(_, origin)| origin.kept) {
+            excerpt?.renumber(part, &names)?;
+        }
         let values = Values { document, environment: self.environment, entities: &names };
         let graphs = self.graphs.without_entity(values);
         let name = self.environment.registry().id::<Name>();
-        for (index, (_, node)) in entities.into_iter().enumerate() {
+        for (index, (_, node)) in (before.len()..).zip(entities) {
             parts[index].components.extend(name.map(|id| (id, vec![paths[index].to_value()])));
             self.entity(values, node, index, &mut parts);
         }
-        let whole = document.problems.losses() == losses;
-        let blueprint = Blueprint { parts, graphs, gravity: Blueprint::GRAVITY, whole };
-        if !document.problems.has_errors() {
-            let trial = Trial { document, graphs: self.graphs, blueprint: &blueprint, origins: &origins };
-            trial.run(World::new(self.environment.registry().clone()));
+        let blueprint = Blueprint { parts, graphs, ..Blueprint::default() };
+        if document.problems.losses() == losses {
+            self.try_out(document, &blueprint, &origins);
         }
-        blueprint
+        Some(Blueprint { whole: document.problems.losses() == losses, ..blueprint })
+    }
+
+    fn try_out(&self, document: &Document<'_>, blueprint: &Blueprint, origins: &[Origin]) {
+        Trial { document, graphs: self.graphs, blueprint, origins }
+            .run(World::new(self.environment.registry().clone()));
     }
 
     /// Makes `parts[at]` a copy of a prefab, and says whether that prefab is whole.

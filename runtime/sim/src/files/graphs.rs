@@ -10,7 +10,7 @@ use wirework_graph::{
     Catalog, Compiled, Environment, EventId, Program, VariableKind, choose, compile, parse, suggest,
 };
 
-use super::document::{Node, Problems, entries, one_or_many};
+use super::document::{Document, Node, Problems, entries, one_or_many};
 use super::values::Values;
 use super::{CONTROLS, file_named, names_in, text_file};
 use crate::engine::Engine;
@@ -58,7 +58,12 @@ impl Graphs {
     pub(super) fn without_entity(&self, values: Values<'_>) -> Vec<Attachment> {
         let (document, mut attached) = (values.document, Vec::new());
         self.attach(values, &document.root, &mut attached);
-        for &Attachment { program, .. } in &attached {
+        self.warn_without_entity(document, &attached);
+        attached
+    }
+
+    pub(super) fn warn_without_entity(&self, document: &Document<'_>, attached: &[Attachment]) {
+        for &Attachment { program, .. } in attached {
             let needs = match self.program(program) {
                 Some(program) if program.reads_self() => "uses `self`",
                 _ if self.awaits_contact(program) => "listens for contacts",
@@ -68,7 +73,6 @@ impl Graphs {
             let span = document.root.get("graphs").map(Node::span).unwrap_or_default();
             document.warn(span, message, "move it to the `graphs` of an entity");
         }
-        attached
     }
 
     /// Reads a table's `graphs`. One that `attached` already has gets the new values on top of its own.

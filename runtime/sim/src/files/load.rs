@@ -14,8 +14,10 @@ use wirework_graph::{Environment, Linked, Program};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::document::{Document, Problems};
-use super::entities::{Reader, mentioned};
+use super::entities::Reader;
+use super::excerpt::{Context, Excerpt, Memory, changed_names};
 use super::graphs::{Graphs, compile_file};
+use super::mentions::Mentions;
 use super::parameters::describe;
 use super::settings::Settings;
 use super::values::Values;
@@ -23,7 +25,7 @@ use super::{CONTROLS, SETTINGS, file_named, level_name, names_in, text_file};
 use crate::controls::{self, ControlsGraph};
 use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
-use crate::features::names::{EntityName, GroupName};
+use crate::features::names::{EntityName, GroupName, Groups, Name};
 use crate::features::sounds::{self, SoundName};
 use crate::features::spawning::PrefabPath;
 use crate::game::{Game, Loaded, Names};
@@ -47,14 +49,23 @@ impl Files {
     }
 }
 
-pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
+/// `None` if the game has to be read without the help of an `earlier` reading.
+pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>) -> Option<Loaded> {
     let problems = &Problems::default();
     let settings_file = Files::read(source, [file_named(source, SETTINGS).unwrap_or(SETTINGS)], problems);
     let controls_file = Files::read(source, file_named(source, CONTROLS), problems);
     let [graph_files, level_files, prefab_files] =
         [("graphs", "wire"), ("levels", "toml"), ("prefabs", "toml")]
             .map(|(folder, ending)| Files::read(source, names_in(source, folder, ending), problems));
-    let (levels, prefabs) = (level_files.parse(problems), prefab_files.parse(problems));
+    let excerpts: Vec<Option<Excerpt<'_>>> = std::iter::zip(&level_files.names, &level_files.texts)
+        .map(|(name, file)| Excerpt::of(name, file.as_ref()?, &earlier?.memory))
+        .collect();
+    let levels: Vec<Option<Document<'_>>> = std::iter::zip(&excerpts, &level_files.texts)
+        .map(|(excerpt, file)| {
+            Document::parse(excerpt.as_ref().map(|it| &it.file).or(file.as_ref())?, problems)
+        })
+        .collect();
+    let prefabs = prefab_files.parse(problems);
     let controls = compile_controls(&engine, &controls_file, problems);
 
     // Without the game's declarations, the other files would show only errors that are not theirs.
@@ -66,8 +77,14 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
     let document = readable.or_else(|| Document::parse(&blank, problems)).expect("an empty file is TOML");
     let settings = Settings(&document);
 
-    let documents: Vec<Option<&Document<'_>>> = levels.iter().chain(&prefabs).map(Option::as_ref).collect();
-    let with_assets = |registry: Registry| environment_with_assets(registry, &prefab_files.names, &documents);
+    let mut mentions = Mentions::default();
+    levels.iter().chain(&prefabs).flatten().for_each(|document| mentions.add_document(document));
+    let groups = engine.components.id::<Groups>();
+    excerpts.iter().flatten().flat_map(Excerpt::kept).for_each(|part| mentions.add_part(part, groups));
+    mentions.sort();
+    // A file that cannot be parsed may hold any name, so until it can, none is called wrong.
+    let mentions = levels.iter().chain(&prefabs).all(Option::is_some).then_some(&mentions);
+    let with_assets = |registry: Registry| environment_with_assets(registry, &prefab_files.names, mentions);
     let mut registry = engine.components.clone();
     settings.declare_components(&mut registry, &with_assets(Registry::new()));
     let mut environment = with_assets(registry);
@@ -96,7 +113,22 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
     let graphs = Graphs { compiled, names: graph_files.names.clone(), contacts: wires.contacts.all() };
 
     let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);
-    let named = |(file, blueprint): (&Text, _)| BlueprintFile { file: file.clone(), blueprint };
+    let prefabs: Vec<BlueprintFile> = (prefab_files.names.iter().enumerate())
+        .map(|(index, file)| BlueprintFile { file: file.clone(), blueprint: reader.prefab(index) })
+        .collect();
+    let texts = prefab_files.texts.iter().map(|file| Some(file.as_ref()?.text.clone()));
+    let context = Context::new(environment, &graphs, texts.zip(prefabs.iter().cloned()), mentions.is_some());
+    if let Some(earlier) = earlier.filter(|_| excerpts.iter().any(Option::is_some)) {
+        let (changed, name) =
+            (changed_names(earlier.names.environment(), environment), environment.registry().id::<Name>());
+        if earlier.memory.context != context
+            || excerpts.iter().flatten().any(|it| it.mentions(&changed, name))
+        {
+            return None;
+        }
+    }
+    let mut memory = Memory { context, levels: BTreeMap::new() };
+    let levels = read_levels(&mut reader, &level_files, &levels, &excerpts, &mut memory)?;
     let mut draft = Draft {
         name: settings.name(),
         start: settings.start(&names),
@@ -105,13 +137,9 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
             environment,
             entities: &BTreeMap::new(),
         }),
-        prefabs: (prefab_files.names.iter().enumerate())
-            .map(|(index, file)| named((file, reader.prefab(index))))
-            .collect(),
-        levels: (level_files.names.iter())
-            .zip(levels.iter().map(|document| Some(reader.level(document.as_ref()?).into())))
-            .map(named)
-            .collect(),
+        prefabs,
+        levels,
+        memory,
         graphs: described,
         names: names.clone(),
     };
@@ -124,12 +152,37 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source) -> Loaded {
         let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files];
         game = playable(&draft, graphs, controls.graph, wires, fingerprint(files)).map(Arc::new);
     }
-    Loaded {
+    Some(Loaded {
         game,
         names: has_settings.then_some(names),
         draft: draft.into(),
         problems: problems.take_sorted(),
+    })
+}
+
+fn read_levels(
+    reader: &mut Reader<'_>,
+    files: &Files,
+    documents: &[Option<Document<'_>>],
+    excerpts: &[Option<Excerpt<'_>>],
+    memory: &mut Memory,
+) -> Option<Vec<BlueprintFile>> {
+    let mut levels = Vec::new();
+    for (index, (file, excerpt)) in files.names.iter().zip(excerpts).enumerate() {
+        let (mut blueprint, mut is_clean) = (None, false);
+        if let Some((document, text)) = documents[index].as_ref().zip(files.texts[index].as_ref()) {
+            let before = document.problems.count();
+            let read = blueprint.insert(reader.level(document, excerpt.as_ref())?);
+            is_clean = document.problems.count() == before;
+            memory.levels.extend(is_clean.then(|| (file.clone(), (text.text.clone(), read.clone()))));
+        }
+        // A problem in an excerpt would be reported at the wrong line.
+        if excerpt.is_some() && !is_clean {
+            return None;
+        }
+        levels.push(BlueprintFile { file: file.clone(), blueprint });
     }
+    Some(levels)
 }
 
 fn empty_file(name: &str) -> TextFile {
@@ -221,23 +274,10 @@ fn compile_controls(engine: &Engine, files: &Files, problems: &Problems) -> Cont
     Controls { environment, graph, actions, declares_all: compiled.declares_all }
 }
 
-fn environment_with_assets(
-    registry: Registry,
-    prefabs: &[Text],
-    documents: &[Option<&Document<'_>>],
-) -> Environment {
+fn environment_with_assets(registry: Registry, prefabs: &[Text], mentions: Option<&Mentions>) -> Environment {
     let mut environment = Environment::new(Arc::new(registry));
-    let (mut names, mut groups) = (BTreeSet::new(), BTreeSet::new());
-    for (name, its_groups) in documents.iter().flatten().flat_map(|document| mentioned(document)) {
-        names.insert(name);
-        groups.extend(its_groups);
-    }
-    // A file that cannot be parsed may hold any name, so until it can, none is called wrong.
-    let known = |names: BTreeSet<&str>| {
-        documents.iter().all(Option::is_some).then(|| names.into_iter().map(Text::from).collect())
-    };
-    environment.set_assets(EntityName::KIND, known(names));
-    environment.set_assets(GroupName::KIND, known(groups));
+    environment.set_assets(EntityName::KIND, mentions.map(|known| known.entities.clone()));
+    environment.set_assets(GroupName::KIND, mentions.map(|known| known.groups.clone()));
     environment.set_assets(PrefabPath::KIND, Some(prefabs.to_vec()));
     environment.set_assets(SoundName::KIND, Some(sounds::BUILT_IN.map(Text::from).to_vec()));
     environment

@@ -2,14 +2,16 @@
 //!
 //! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `entities`,
 //! `copies`, `components` and `scenario`; `graphs` compiles and formats the `.wire` files, and `parameters`
-//! describes them. A function that returns `None` has already said why.
+//! describes them. `excerpt` spares reading a level again. A function that returns `None` has already said why.
 
 mod components;
 mod copies;
 mod document;
 mod entities;
+mod excerpt;
 mod graphs;
 mod load;
+mod mentions;
 mod parameters;
 mod scenario;
 mod settings;
@@ -20,6 +22,7 @@ use std::path::Path;
 
 use wirework_assets::Source;
 
+pub(crate) use self::excerpt::Memory;
 pub use self::graphs::{Reformatted, reformat};
 pub(crate) use self::load::load;
 pub(crate) use self::scenario::read_scenario;

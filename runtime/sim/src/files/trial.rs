@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use wirework_ecs::{Entity, Vec3, World};
+use wirework_ecs::{ComponentId, Entity, Transform, Vec3, World};
 
 use super::document::Document;
 use super::graphs::Graphs;
 use crate::features::bodies::{Bodies, Body, Motion};
 use crate::features::shapes::Shape;
-use crate::features::spawning::Blueprint;
+use crate::features::spawning::{Blueprint, MAX_ENTITIES};
 
 /// How many parents an entity may have above it.
 const MAX_DEPTH: usize = 1000;
@@ -21,6 +21,8 @@ pub(super) struct Origin {
     pub span: Range<usize>,
     /// Whether it is from a prefab, whose own file has had the warnings.
     pub placed: bool,
+    /// Whether it is as an earlier reading left it, which has tried it.
+    pub kept: bool,
 }
 
 pub(super) struct Trial<'a> {
@@ -32,6 +34,30 @@ pub(super) struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    /// Makes an entity of each part that may be somewhere new, and of its parents. The rest get none.
+    fn build(&self, world: &mut World) -> Vec<Entity> {
+        let parts = &self.blueprint.parts;
+        let parents = |index: usize| std::iter::successors(Some(index), |&child| parts[child].parent);
+        let registry = world.registry();
+        let solid = [Some(ComponentId::TRANSFORM), registry.id::<Shape>(), registry.id::<Body>()];
+        let mut entities = vec![Entity::NONE; parts.len()];
+        let moved = (0..parts.len()).filter(|&index| parents(index).any(|above| !self.origins[above].kept));
+        for index in moved.flat_map(parents) {
+            if entities[index] == Entity::NONE {
+                entities[index] = world.spawn((Transform::IDENTITY,));
+                for (&id, values) in
+                    parts[index].components.iter().filter(|(id, _)| solid.contains(&Some(**id)))
+                {
+                    world.insert_values(entities[index], id, values).expect("it was read with this registry");
+                }
+            }
+        }
+        for (part, &entity) in parts.iter().zip(&entities).filter(|(_, entity)| **entity != Entity::NONE) {
+            world.set_parent(entity, part.parent.map(|parent| entities[parent])).expect("there is no circle");
+        }
+        entities
+    }
+
     pub(super) fn run(&self, mut world: World) -> Option<()> {
         let Trial { document, blueprint, origins, .. } = *self;
         let parents =
@@ -43,12 +69,17 @@ impl Trial<'_> {
                 format!("this entity's parents go round in a circle, or are more than {MAX_DEPTH} deep");
             return document.error(origins[index].span.clone(), message, "remove one `parent`");
         }
+        if origins.len() > MAX_ENTITIES {
+            return document.error(
+                0..0,
+                format!("this is more than {MAX_ENTITIES} entities"),
+                "use fewer entities",
+            );
+        }
         let mut bodies = Bodies::new(&mut world, Vec3::ZERO);
-        let entities = blueprint
-            .place(&mut world)
-            .map_or_else(|refusal| document.error(0..0, refusal.0, "use fewer entities"), Some)?;
+        let (entities, body) = (self.build(&mut world), world.registry().id::<Body>()?);
         let refused: BTreeMap<Entity, _> = bodies.sync(&mut world).into_iter().collect();
-        for ((entity, part), Origin { span, placed }) in
+        for ((entity, part), Origin { span, placed, .. }) in
             entities.into_iter().zip(&blueprint.parts).zip(origins)
         {
             let span = span.clone();
@@ -74,8 +105,8 @@ impl Trial<'_> {
                     let help = "give its Body `motion = \"static\"`, or `\"kinematic\"` if a graph moves it";
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
-                (None, _)
-                    if let Some(graph) =
+                _ if !part.components.contains_key(&body)
+                    && let Some(graph) =
                         part.graphs.iter().find(|graph| self.graphs.awaits_contact(graph.program)) =>
                 {
                     let message = format!(
