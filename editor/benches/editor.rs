@@ -4,11 +4,13 @@
 use std::fmt::Write;
 
 use criterion::Criterion;
-use wirework_editor::Rig;
+use glam::Vec2;
+use wirework_editor::{Key, MouseButton, Rig};
 use wirework_project::Project;
 use wirework_sim::Engine;
 
 const ENTITIES: usize = 10_000;
+const CARDS: usize = 1000;
 const SETTINGS: &str = "format = 1\nname = 'Bench'\nstart = 'main'\n";
 
 fn open(files: &[(&str, &str)]) -> Rig {
@@ -33,7 +35,51 @@ fn large_level(criterion: &mut Criterion) {
     rig.click("hierarchy/entity/e1");
     assert_eq!(rig.build_frame().expect("there is a Vulkan driver"), ENTITIES);
     criterion.bench_function("editor/level-10000", |bencher| bencher.iter(|| rig.build_frame()));
+
+    // The list of instances is kept while nothing moves, so here something does.
+    let field = rig.at("inspector/Transform/position/x");
+    rig.click_at(field, MouseButton::Left, 0);
+    rig.button(MouseButton::Left, true);
+    let mut offsets = (10..60).cycle();
+    criterion.bench_function("editor/level-10000-dragging", |bencher| {
+        bencher.iter(|| {
+            rig.put_pointer(field + Vec2::X * offsets.next().unwrap_or_default() as f32);
+            rig.build_frame()
+        });
+    });
+    rig.button(MouseButton::Left, false);
+
+    rig.click("hierarchy/entity/e2");
+    rig.press(&[Key::ModCtrl, Key::A]);
+    criterion.bench_function("editor/level-10000-all-selected", |bencher| bencher.iter(|| rig.build_frame()));
 }
 
-criterion::criterion_group!(benches, large_level);
+/// Every one of the nodes has a card, and is wired. The second case is the zoom at which most text is in view.
+fn large_graph(criterion: &mut Criterion) {
+    let handler = "on hit(other, speed) {\n  if speed > 2 {\n    destroy(other)\n    wait(0.5)\n    show_message(\"Hit\")\n  } else {\n    \
+                   play_sound(\"impact\")\n    log(1)\n  }\n  wait(1)\n  restart()\n}\n\n";
+    let level = "[entities.e]\nShape = {}\nBody = {}\ngraphs = ['graphs/large.wire']\n";
+    let mut rig = open(&[("levels/main.toml", level), ("graphs/large.wire", &handler.repeat(CARDS / 10))]);
+    rig.double_click("files/graphs/large.wire");
+    rig.wait(5);
+    rig.click("graph/fit");
+    rig.wait(60);
+    let cards = |rig: &Rig| rig.landmarks().iter().filter(|(name, _)| name.starts_with("card/")).count();
+    assert_eq!(cards(&rig), CARDS);
+    criterion.bench_function("editor/graph-1000", |bencher| bencher.iter(|| rig.build_frame()));
+
+    rig.move_to(rig.at("graph/board"));
+    while !rig
+        .landmarks()
+        .iter()
+        .any(|(name, rect)| name.starts_with("card/") && rect.max.y - rect.min.y >= 10.0)
+    {
+        rig.scroll(0.25);
+        rig.wait(60);
+    }
+    println!("{} cards are in view with their text", cards(&rig));
+    criterion.bench_function("editor/graph-1000-with-text", |bencher| bencher.iter(|| rig.build_frame()));
+}
+
+criterion::criterion_group!(benches, large_level, large_graph);
 criterion::criterion_main!(benches);

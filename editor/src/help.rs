@@ -8,7 +8,7 @@ use crate::widgets::{dialog, heading, primary_button};
 type Group = (&'static str, &'static [(&'static str, &'static str)]);
 
 /// Columns of groups of keys, with what each does.
-const COLUMNS: [&[Group]; 2] = [
+const COLUMNS: [&[Group]; 3] = [
     &[
         (
             "Everywhere",
@@ -19,6 +19,7 @@ const COLUMNS: [&[Group]; 2] = [
                 ("F5", "Play, stop"),
                 ("F6", "Pause, go on"),
                 ("F7", "Run one tick"),
+                ("Ctrl+Space", "Hide the panels"),
                 ("Ctrl + - 0", "Size of the editor"),
                 ("Ctrl+Q", "Quit"),
             ],
@@ -49,6 +50,23 @@ const COLUMNS: [&[Group]; 2] = [
             ("Ctrl+drag", "Snap a handle, or do not"),
             ("Esc", "Cancel, select nothing"),
             ("Right-click", "Add here, and more"),
+        ],
+    )],
+    &[(
+        "In a graph",
+        &[
+            ("Right-click", "Add a node; menus"),
+            ("Tab", "Add the next step"),
+            ("Drag a pin", "Wire it, or add what fits"),
+            ("Alt+click", "Cut a wire"),
+            ("Drag", "Move; select in a box"),
+            ("Right-drag", "Pan; also Space+drag"),
+            ("Wheel", "Zoom"),
+            ("Double-click", "Retype; reroute a wire"),
+            ("F", "Frame the selection"),
+            ("T", "Tidy"),
+            ("C", "Put in a titled frame"),
+            ("Arrows", "Nudge"),
         ],
     )],
 ];

@@ -28,6 +28,17 @@ pub(crate) fn is_active(_: &Ui, label: &str) -> bool {
     unsafe { sys::igGetActiveID() == sys::igGetID_Str(c_text(label).as_ptr()) }
 }
 
+/// The characters that were typed in this frame. The bindings' own makes a slice of a null pointer when there are none.
+pub(crate) fn typed_characters(ui: &Ui) -> String {
+    // SAFETY: there is a context, and nothing changes it during the read.
+    let count = unsafe { (*sys::igGetIO()).InputQueueCharacters.Size };
+    if count > 0 {
+        ui.io().input_queue_characters().filter(|c| !c.is_control()).collect()
+    } else {
+        String::new()
+    }
+}
+
 /// Leaves the field that is being typed in, which then reports what was typed.
 pub(crate) fn leave_field(_: &Ui) {
     // SAFETY: a frame has begun.
@@ -67,10 +78,35 @@ pub(crate) fn dim_at_once(_: &Ui) {
     unsafe { (*sys::igGetCurrentContext()).DimBgRatio = 1.0 }
 }
 
+/// Comes at the end of a frame. One text can have more vertices than a run's 16-bit indices count, and imgui aborts
+/// if that is the last thing in a window; so a new run is begun there. `paint` mends the indices.
+pub(crate) fn end_long_runs(_: &Ui) {
+    // SAFETY: a frame has begun, and each of the context's windows has a draw list. Reserving nothing writes no vertex.
+    unsafe {
+        let windows = (*sys::igGetCurrentContext()).Windows;
+        for index in 0..windows.Size as usize {
+            let list = (**windows.Data.add(index)).DrawList;
+            if (*list)._VtxCurrentIdx > u16::MAX.into() {
+                sys::ImDrawList_PrimReserve(list, 0, 0);
+            }
+        }
+    }
+}
+
 /// Brings a window's tab to the front, and gives it the keyboard.
 pub(crate) fn focus_window(_: &Ui, name: &str) {
     // SAFETY: a frame has begun, and the name outlives the call.
     unsafe { sys::igSetWindowFocus_Str(c_text(name).as_ptr()) }
+}
+
+/// Brings a docked window's tab to the front, and leaves the keyboard where it is, unless that is in the same place.
+pub(crate) fn raise_tab(_: &Ui, name: &str) -> Option<()> {
+    // SAFETY: a frame has begun. Each pointer is null, or to something that imgui keeps and is not using meanwhile.
+    unsafe {
+        let window = sys::igFindWindowByName(c_text(name).as_ptr()).as_ref()?;
+        window.DockNode.as_ref()?.TabBar.as_mut()?.NextSelectedTabId = window.TabId;
+    }
+    Some(())
 }
 
 /// The corners of a docked window's tab.

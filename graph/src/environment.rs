@@ -58,7 +58,8 @@ pub struct Environment {
     events: Vec<Event>,
     globals: Vec<Global>,
     /// The first names of dotted globals, which exist even while nothing is under them.
-    scopes: Vec<Text>,
+    /// Each has the help for a name that is not under it.
+    scopes: Vec<(Text, &'static str)>,
     assets: BTreeMap<Text, Option<Vec<Text>>>,
     /// Nodes that only other graphs have, with where that is and what to do instead.
     pub(crate) elsewhere: BTreeMap<&'static str, [&'static str; 2]>,
@@ -145,10 +146,10 @@ impl Environment {
         EventId(self.events.len() as u32 - 1)
     }
 
-    /// Adds a first name for dotted globals, such as `game`.
-    pub fn add_scope(&mut self, name: &str) {
+    /// Adds a first name for dotted globals, such as `game`, with the `help` for adding one, which may be empty.
+    pub fn add_scope(&mut self, name: &str, help: &'static str) {
         if !self.is_scope(name) {
-            self.scopes.push(name.into());
+            self.scopes.push((name.into(), help));
         }
     }
 
@@ -171,7 +172,7 @@ impl Environment {
 
     fn add_global(&mut self, global: Global) -> GlobalId {
         if let Some((scope, _)) = global.path.split_once('.') {
-            self.add_scope(scope);
+            self.add_scope(scope, "");
         }
         self.globals.push(global);
         GlobalId(self.globals.len() as u32 - 1)
@@ -235,13 +236,23 @@ impl Environment {
     }
 
     pub(crate) fn is_scope(&self, name: &str) -> bool {
-        self.scopes.iter().any(|scope| **scope == *name)
+        self.scopes.iter().any(|(scope, _)| **scope == *name)
+    }
+
+    /// The help for a name that is not under a scope.
+    pub(crate) fn suggest_within(&self, scope: &str, typed: &str) -> String {
+        let inside =
+            || self.globals.iter().filter_map(|global| global.path.strip_prefix(scope)?.strip_prefix('.'));
+        match self.scopes.iter().find(|(name, help)| **name == *scope && !help.is_empty()) {
+            Some((_, help)) if nearest(typed, inside()).is_none() => (*help).to_owned(),
+            _ => suggest(typed, inside()),
+        }
     }
 
     /// The names that a graph can start a path with.
     pub fn first_names(&self) -> impl Iterator<Item = &str> {
         let undotted = self.globals.iter().map(|global| &*global.path).filter(|path| !path.contains('.'));
-        undotted.chain(self.scopes.iter().map(|scope| &**scope))
+        undotted.chain(self.scopes.iter().map(|(scope, _)| &**scope))
     }
 
     /// The type that is written `name`, or else a suggestion.

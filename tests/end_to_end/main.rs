@@ -10,5 +10,7 @@ mod manual;
 mod pictures;
 mod program;
 mod templates;
+#[cfg(all(target_os = "linux", feature = "editor"))]
+mod tutorial;
 #[cfg(target_os = "linux")]
 mod window;

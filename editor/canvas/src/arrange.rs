@@ -122,8 +122,8 @@ impl Arranger<'_> {
                 self.step(to, Vec2::new(left, under(left) + ROW_GAP), left);
             }
             (kind, _) if kind.is_loop() => self.step(to, level.with_x(since.max.x + GAP), since.max.x + GAP),
-            _ if level.x + self.size(to).x > RIGHT_EDGE.max(lead.left + SHORTEST_ROW)
-                && self.can_start_a_row(to) =>
+            _ if self
+                .starts_a_row(to, level.x + self.size(to).x - RIGHT_EDGE.max(lead.left + SHORTEST_ROW)) =>
             {
                 let (left, lane) = (lead.left + INDENT, under(lead.left) + ROW_GAP);
                 self.step(to, Vec2::new(left, lane + ROW_GAP), lead.left);
@@ -156,12 +156,15 @@ impl Arranger<'_> {
         }
     }
 
-    /// Not if a wire would have to run backwards to it, or it would be alone there.
-    fn can_start_a_row(&self, id: NodeId) -> bool {
+    /// Whether a step that would reach `past` its row's end starts a new one. Never if a wire would have to run
+    /// backwards to it, and less readily if it would be alone there.
+    fn starts_a_row(&self, id: NodeId, past: f32) -> bool {
         let is_fed = |card: &NodeId| {
             self.sheet.wired_inputs(*card).any(|(_, from, _)| self.done.rects.contains_key(&from))
         };
-        self.sheet.graph[id].successors().next().is_some() && !self.values(id).iter().any(is_fed)
+        let allowed =
+            if self.sheet.graph[id].successors().next().is_some() { 0.0 } else { SHORTEST_ROW / 2.0 };
+        past > allowed && !self.values(id).iter().any(is_fed)
     }
 
     /// A card and the values under it that are yet to be placed, each after those that it reads.

@@ -67,7 +67,7 @@ impl Camera {
 
     /// Shows as much of a rectangle as can be read, from its top left, at once.
     pub fn open_on(&mut self, rect: Rect) {
-        const READABLE: f32 = 0.6;
+        const READABLE: f32 = 0.75;
         self.fit(rect, 1.0);
         let zoom = self.goal.1.max(READABLE);
         self.goal = ((MARGIN - rect.min * zoom).round(), zoom);

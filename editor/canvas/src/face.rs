@@ -10,7 +10,7 @@ use crate::sheet::Sheet;
 use crate::style::{Tone, category_icon, titled};
 
 /// The nodes that are part of the language: kind, text, title, synonyms and description.
-pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 15] = [
+pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 16] = [
     (
         Kind::If,
         "if _ {}",
@@ -69,6 +69,13 @@ pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 15] = [
         "Choose",
         "select ternary either pick",
         "Gives one of two values, by a condition.",
+    ),
+    (
+        Kind::Value,
+        "_",
+        "Value",
+        "constant literal number def formula",
+        "A value or a formula on a card of its own, which can be named and read in several places.",
     ),
     (Kind::Not, "not _", "Not", "opposite invert", "True for false, and false for true."),
     (Kind::Negate, "-_", "Negate", "negative minus reverse", "The negative of a number or a vector."),

@@ -29,7 +29,10 @@ impl Index {
                 .steps
                 .extend(section.steps.iter().copied().chain(graph[first].kind.is_root().then_some(first)));
         }
-        for (id, node) in graph.nodes() {
+        // In the order of the text, so that a graph is arranged the same however its nodes came to be.
+        let (mut seen, unlisted) = (BTreeSet::new(), graph.nodes().map(|(id, _)| id));
+        for id in index.sections.iter().flat_map(members).chain(unlisted).filter(|&id| seen.insert(id)) {
+            let node = &graph[id];
             for input in &node.inputs {
                 if let Source::Wire(from, _) = input.source {
                     index.readers.entry(from).or_default().push(Slot(id, input.pin.clone()));

@@ -1,7 +1,7 @@
 //! Where things are drawn, and the `.wire.layout` file that keeps it.
 //!
-//! Every line of the file stands alone and the last one about a node wins, so that the union of two versions'
-//! lines is a good merge. Handlers are parted by blank lines, so that an ordinary merge keeps them apart too.
+//! Every line of the file stands alone, and one that places a node by hand wins over `tidy`, so that the union of
+//! two versions' lines is a good merge. Handlers are parted by blank lines, so that an ordinary merge keeps them apart too.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -94,10 +94,15 @@ impl Layout {
                     self.frames.push(frame);
                 }
             }
-            ("tidy" | "node" | "pins", &[at], Some(id)) => {
+            ("tidy", &[_], Some(id)) if self.spots.contains_key(&id) && !self.tidy.contains(&id) => {}
+            ("tidy", &[at], Some(id)) => {
+                self.spots.insert(id, at);
+                self.tidy.insert(id);
+            }
+            ("node" | "pins", &[at], Some(id)) => {
                 self.spots.insert(id, at);
                 self.expanded.extend((word == "pins").then_some(id));
-                self.tidy.extend((word == "tidy").then_some(id));
+                self.tidy.remove(&id);
             }
             ("link", [], Some(id)) => _ = self.links.insert(Slot(id, pin.to_owned())),
             ("bend", [_, ..], Some(id)) => {

@@ -252,7 +252,7 @@ fn language() -> impl Iterator<Item = Entry> {
             Part::Step
         };
         let category = match kind {
-            Kind::Let | Kind::Assign(_) => "Variables",
+            Kind::Let | Kind::Assign(_) | Kind::Value => "Variables",
             Kind::Index | Kind::List(_) => "Lists",
             _ if role == Part::Value => "Operators",
             _ => "Flow",
@@ -268,7 +268,7 @@ fn language() -> impl Iterator<Item = Entry> {
                 [Type::Int, Type::Vec2, Type::Vec3].map(Some).into(),
             ),
             Kind::Assign(_) => (vec![None], vec![]),
-            Kind::Let | Kind::Select => (vec![None], vec![None]),
+            Kind::Let | Kind::Select | Kind::Value => (vec![None], vec![None]),
             Kind::List(_) => (vec![None], vec![Some(Type::list(Type::Entity))]),
             _ => Default::default(),
         };
@@ -412,7 +412,11 @@ fn fields(sheet: &Sheet) -> Vec<Entry> {
                 (&name, &format!("self.{name}")),
                 &field.ty,
                 true,
-                &field.doc,
+                if field.doc.is_empty() {
+                    "A field of one of the game's own components."
+                } else {
+                    &field.doc
+                },
             ));
         }
     }

@@ -199,7 +199,7 @@ impl Sheet {
                     Some(other) if other != Type::Text && !combines(&other) => {
                         Err(Refusal(format!("`{}` cannot combine {ty} with {other}.", operator.symbol())))
                     }
-                    None if !combines(ty) => {
+                    None if !combines(ty) && !combines(&Type::Float) => {
                         Err(Refusal(format!("`{}` does not work on {ty}.", operator.symbol())))
                     }
                     _ => Ok(()),

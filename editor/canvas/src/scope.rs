@@ -11,7 +11,7 @@ use crate::sheet::Sheet;
 
 impl Sheet {
     /// The outputs that a node can read by name: those of the steps that lead to it, nearest first, the named values
-    /// of its handler, and the graph's own.
+    /// of its handler, the graph's own, and those of other handlers that would mean the same here.
     pub(crate) fn scope(&self, id: NodeId) -> BTreeMap<String, (NodeId, String)> {
         let mut names = BTreeMap::new();
         let mut offer = |name: &str, from: NodeId, output: &str| {
@@ -37,13 +37,28 @@ impl Sheet {
         let own = self.index.section(id).into_iter().flat_map(|section| section.values.iter().copied());
         let shared =
             self.graph.items.iter().filter(|item| matches!(item, Item::Def(_))).map(|item| item.node());
-        for value in own
-            .chain(shared)
-            .filter(|&value| self.graph.get(value).is_some() && !self.leads(value, id, false))
+        let others = self.index.sections.iter().flat_map(|section| section.values.iter().copied());
+        let is_named = |value: &NodeId| self.graph.get(*value).is_some_and(|node| node.name.is_some());
+        let others = others.filter(|value| {
+            is_named(value)
+                && !self.reads_steps(*value)
+                && self.graph[*value].name.as_deref().is_some_and(|name| !self.is_declared(name))
+        });
+        for value in
+            own.chain(shared).filter(is_named).chain(others).filter(|&value| !self.leads(value, id, false))
         {
             self.graph[value].name.iter().for_each(|name| offer(name, value, pin::RESULT));
         }
         names
+    }
+
+    /// Whether a node is, or depends on, an event or a step.
+    pub(crate) fn reads_steps(&self, id: NodeId) -> bool {
+        let (mut seen, mut stack) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = stack.pop() {
+            stack.extend(seen.insert(id).then(|| self.graph[id].sources()).into_iter().flatten());
+        }
+        !seen.is_disjoint(&self.index.steps)
     }
 
     /// Whether a name is a variable, or something that every graph has.

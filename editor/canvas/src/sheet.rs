@@ -132,7 +132,9 @@ impl Sheet {
                 self.layout.tidy.insert(first);
             }
             let is_new = |id: &NodeId| {
-                self.index.step_of(*id).is_some_and(|step| !self.layout.spots.contains_key(&step))
+                self.index.step_of(*id).is_some_and(|step| {
+                    self.index.head(step) == Some(first) && !self.layout.spots.contains_key(&step)
+                })
             };
             fresh.extend(members(section).filter(is_new));
         }

@@ -19,7 +19,7 @@ use crate::landmark::{self, landmark, landmark_at};
 use crate::paint::{self, Layer};
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, Rgba, px};
-use crate::widgets::{button, labelled, wrapped};
+use crate::widgets::{labelled, primary_button, wrapped};
 
 /// How long the pointer rests on a card before it is explained, in seconds.
 const EXPLAIN_AFTER: f64 = 0.6;
@@ -50,7 +50,6 @@ impl Tab {
             | ButtonFlags::MOUSE_BUTTON_RIGHT
             | ButtonFlags::MOUSE_BUTTON_MIDDLE;
         ui.invisible_button_flags("board", self.view.size().to_array(), buttons);
-        ui.set_item_allow_overlap();
         landmark(ui, "graph/board");
         self.mouse(ui, wishes);
         self.take_drop(ui, wishes);
@@ -267,32 +266,24 @@ impl Tab {
     /// A line of words at the foot of the board. Returns which of its buttons was pressed.
     fn banner(&self, ui: &Ui, color: Rgba, words: &str, buttons: &[&str]) -> Option<usize> {
         let (pad, row) = (px(8.0), ui.frame_height());
-        let buttons_width: f32 = buttons.iter().map(|label| ui.calc_text_size(label)[0] + px(24.0)).sum();
+        let buttons_width: f32 =
+            buttons.iter().map(|label| ui.calc_text_size(label)[0].max(px(56.0)) + px(32.0)).sum();
         let lines = wrapped(ui, words, (self.view.size().x - buttons_width - 6.0 * pad).max(px(120.0)));
         let text = Vec2::from(ui.calc_text_size(lines.join("\n")));
         let size = Vec2::new(text.x + buttons_width + 3.0 * pad, text.y.max(row) + 2.0 * pad);
         let plate = Rect::at(Vec2::new(self.view.min.x + pad, self.view.max.y - pad - size.y), size);
-        {
-            let list = ui.get_window_draw_list();
-            list.add_rect(plate.min.to_array(), plate.max.to_array(), theme::RAISED)
-                .rounding(px(7.0))
-                .filled(true)
-                .build();
-            list.add_text(
-                [plate.min.x + 1.5 * pad, (plate.centre().y - text.y / 2.0).round()],
-                color,
-                lines.join("\n"),
-            );
-        }
         landmark_at(plate, "graph/banner");
-        ui.set_cursor_screen_pos([plate.min.x + text.x + 2.5 * pad, (plate.centre().y - row / 2.0).round()]);
-        let pressed = |(index, label): (usize, &&str)| {
-            let pressed = button(ui, &format!("graph/fix/{index}"), label);
-            ui.same_line();
-            pressed.then_some(index)
-        };
-        let pressed = buttons.iter().enumerate().filter_map(pressed).fold(None, |_, index| Some(index));
-        ui.dummy([0.0, 0.0]);
+        ui.set_cursor_screen_pos(plate.min.to_array());
+        let _ground = ui.push_style_color(imgui::StyleColor::ChildBg, theme::RAISED);
+        let _banner = ui.child_window("banner").size(size.to_array()).scroll_bar(false).begin()?;
+        ui.set_cursor_pos([1.5 * pad, ((size.y - text.y) / 2.0).round()]);
+        ui.text_colored(color, lines.join("\n"));
+        let (mut left, mut pressed) = (text.x + 2.5 * pad, None);
+        for (index, label) in buttons.iter().enumerate() {
+            ui.set_cursor_pos([left, ((size.y - row) / 2.0).round()]);
+            pressed = pressed.or(primary_button(ui, &format!("graph/fix/{index}"), label).then_some(index));
+            left += ui.item_rect_size()[0] + pad;
+        }
         pressed
     }
 
@@ -371,7 +362,7 @@ impl Tab {
         }
     }
 
-    /// Cards are `node/KEY`, and their pins and fields follow that: `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
+    /// A card's header is `card/KEY`. Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
     fn landmarks(&self) {
         let (Some(sheet), true) = (&self.document.sheet, landmark::recording()) else { return };
         let on_screen = |rect: Rect| Rect { min: self.on_screen(rect.min), max: self.on_screen(rect.max) };
@@ -379,7 +370,7 @@ impl Tab {
             let (key, corner) = (sheet.key(id).unwrap_or_default(), card.rect.min);
             landmark_at(
                 on_screen(Rect::at(corner, card.rect.size().with_y(28.0))),
-                format_args!("node/{key}"),
+                format_args!("card/{key}"),
             );
             for socket in &card.sockets {
                 let name = match &socket.port {

@@ -1,21 +1,22 @@
 //! What the inspector shows of a graph: its selected node, its parameters, variables and actions, and its description.
 
-use imgui::Ui;
+use imgui::{StyleColor, Ui};
 use wirework_canvas::{Command, Piece, Sheet, Slot, cards_in, declaration, type_color};
 use wirework_ecs::Type;
 use wirework_graph::model::{Kind, NodeId, pin};
 use wirework_graph::{PinType, Severity};
-use wirework_project::{Place, Project, short_name};
+use wirework_project::{Place, Project};
 
-use super::entry::{new_action, new_name};
+use super::entry::{Ask, new_action, new_name};
 use super::menus::POLICIES;
 use super::tab::{Tab, Wish};
 use crate::dragged::{Dragged, drag_source};
+use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon};
 use crate::widgets::{
-    choice_list, file_icon, heading, hint, labelled, list_row, menu_item, property, section, text_field,
-    tooltip,
+    file_icon, heading, hint, labelled, list_row, menu_item, picker, property, section, text_field, tooltip,
+    wrapped,
 };
 
 /// The kinds of thing that a graph declares.
@@ -62,13 +63,13 @@ impl Family {
 impl Tab {
     pub(super) fn show_details(&mut self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
         let (file, mut wishes) = (&self.document.file, Vec::new());
-        heading(ui, &labelled(file_icon(file), short_name(file)));
+        heading(ui, &labelled(file_icon(file), super::title_of(file)));
         let Some(sheet) = self.document.editable() else {
             return hint(ui, "Its parameters and variables are listed here once its text can be read.");
         };
-        ui.set_next_item_width(-f32::MIN_POSITIVE);
-        let about = text_field(ui, "graph/about", &sheet.about().replace('\n', " "), "What this graph does");
-        wishes.extend(about.map(|text| Wish::Run(Command::Describe(text))));
+        if prose(ui, "graph/about", &sheet.about(), "Say what this graph does") {
+            wishes.push(Wish::Ask(Ask::About));
+        }
         let families = match sheet.vocabulary().environment.has_actions() {
             true => [Family::Actions, Family::Variables],
             false => [Family::Parameters, Family::Variables],
@@ -151,10 +152,7 @@ impl Tab {
 /// A row with a button that opens a list. Returns what was chosen.
 fn choice(ui: &Ui, label: &str, help: &str, chosen: &str, choices: &[String]) -> Option<String> {
     property(ui, label, help);
-    let _id = ui.push_id(label);
-    let open = ui.begin_combo("##choice", chosen);
-    crate::landmark::landmark(ui, format_args!("graph/node/{label}"));
-    open.and_then(|_open| choice_list(ui, chosen, choices)).filter(|choice| choice != chosen)
+    picker(ui, &format!("graph/node/{label}"), chosen, || choices.to_vec()).filter(|choice| choice != chosen)
 }
 
 fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
@@ -214,7 +212,21 @@ fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
         }
         _ => {}
     }
-    property(ui, "Comment", "It is shown on the node, and kept in the graph's text.");
-    run(text_field(ui, "graph/node/comment", &sheet.comment(id).replace('\n', " "), "")
-        .map(|text| Command::Comment(id, text)));
+    if prose(ui, "graph/node/comment", &sheet.comment(id), "Add a comment") {
+        wishes.push(Wish::Ask(Ask::Comment(id)));
+    }
+}
+
+/// Wrapped words that look like a field. True when they are clicked, to be changed.
+fn prose(ui: &Ui, name: &str, text: &str, placeholder: &str) -> bool {
+    let (width, [left, top], inset) =
+        (ui.content_region_avail()[0].max(1.0), ui.cursor_screen_pos(), ui.clone_style().frame_padding);
+    let (words, color) = if text.is_empty() { (placeholder, theme::DIM) } else { (text, theme::TEXT) };
+    let lines = wrapped(ui, &words.replace('\n', " "), width - 2.0 * inset[0]).join("\n");
+    let _ground = ui.push_style_color(StyleColor::Button, ui.style_color(StyleColor::FrameBg));
+    let clicked =
+        ui.button_with_size(format!("##{name}"), [width, ui.calc_text_size(&lines)[1] + 2.0 * inset[1]]);
+    landmark(ui, name);
+    ui.get_window_draw_list().add_text([left + inset[0], top + inset[1]], color, lines);
+    clicked
 }

@@ -24,6 +24,8 @@ pub(super) enum Ask {
     Retype(NodeId),
     Name(NodeId),
     Comment(NodeId),
+    /// The graph's description.
+    About,
     /// A frame's.
     Title(usize),
     /// The name of a new action, which goes here.
@@ -51,6 +53,7 @@ impl Entry {
             }
             Ask::Comment(id) => (sheet.comment(*id).replace('\n', " "), None, Completion::default()),
             Ask::Title(index) => (sheet.frames()[*index].title.clone(), None, Completion::default()),
+            Ask::About => (sheet.about().replace('\n', " "), None, Completion::default()),
             Ask::Action(_) => Default::default(),
         };
         let listens = matches!(&wanted, Some(PinType::Is(Type::Enum(choices))) if *choices.name == *"Key");
@@ -66,6 +69,7 @@ impl Entry {
                 .or_else(|| Some(sheet.cards().get(&sheet.card_of(slot.0)?)?.rect.min)),
             Ask::Retype(id) | Ask::Name(id) | Ask::Comment(id) => Some(sheet.cards().get(id)?.rect.min),
             Ask::Title(index) => Some(sheet.frames().get(*index)?.rect.min + 8.0),
+            Ask::About => Some(sheet.bounds().min),
             Ask::Action(at) => Some(*at),
         }
     }
@@ -80,8 +84,10 @@ impl Entry {
         let is_color = self.wanted == Some(PinType::Is(Type::Color));
         let rows = if self.listens { 0 } else { self.completion.suggestions.len().min(ROWS) };
         let height = ui.frame_height() * (rows + 3) as f32 + if is_color { px(190.0) } else { 0.0 };
-        let width = (ui.calc_text_size(&self.line.text)[0] + px(60.0)).clamp(px(280.0), px(560.0));
-        let at = tab.on_screen(corner) - Vec2::new(px(10.0), px(11.0));
+        let width = (ui.calc_text_size(&self.line.text)[0] + px(60.0)).clamp(px(280.0), px(760.0));
+        let at =
+            tab.on_screen(corner).clamp(tab.view.min + px(16.0), tab.view.max.max(tab.view.min + px(16.0)))
+                - Vec2::new(px(10.0), px(11.0));
         let Some(_popup) = popup(ui, "entry", &mut self.opened, at, [width, height]) else {
             wishes.extend(self.line.is_touched.then(|| {
                 self.answer(sheet).map_or_else(|refusal| Wish::Request(Request::Notice(refusal.0)), Wish::Run)
@@ -204,6 +210,7 @@ impl Entry {
             Ask::Retype(id) => sheet.can_retype(&text).map(|()| Command::Retype(*id, text))?,
             Ask::Name(id) => Command::Name(*id, text),
             Ask::Comment(id) => Command::Comment(*id, text),
+            Ask::About => Command::Describe(text),
             Ask::Title(index) => {
                 Command::Frame(Some(*index), Frame { title: text, ..sheet.frames()[*index].clone() })
             }
@@ -224,6 +231,7 @@ impl Entry {
             (Ask::Retype(_), _) => "Tab completes.",
             (Ask::Name(_), _) => "A name by which formulas can read this result.",
             (Ask::Comment(_), _) => "A comment, which is kept in the graph's text.",
+            (Ask::About, _) => "What this graph does. The Inspector shows it wherever the graph is used.",
             (Ask::Title(_), _) => "The frame's title.",
             (Ask::Action(_), _) => "The new action's name, such as jump.",
         }

@@ -95,7 +95,7 @@ impl Line {
         let (mut typed, before) = (Typed::default(), (self.text.clone(), self.cursor));
         if !internals::is_active(ui, "##line") {
             // imgui takes a frame or two to give a field the keyboard, and a quick typist does not wait.
-            let early: String = ui.io().input_queue_characters().filter(|c| !c.is_control()).collect();
+            let early = internals::typed_characters(ui);
             if !early.is_empty() {
                 self.text = if self.is_touched { self.text.clone() + &early } else { early };
                 self.cursor = self.text.len();

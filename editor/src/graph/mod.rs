@@ -27,6 +27,10 @@ use crate::{dock, internals, keyboard, paint};
 /// imgui's tabs take this many frames to appear and come to the front.
 const FRAMES_TO_FRONT: u8 = 3;
 
+fn title_of(file: &str) -> &str {
+    if FileKind::of(file) == FileKind::Controls { "controls" } else { short_name(file) }
+}
+
 #[derive(Default)]
 pub(crate) struct Graphs {
     tabs: Vec<Tab>,
@@ -79,7 +83,7 @@ impl Graphs {
             let (file, mut open) = (self.tabs[index].document.file.clone(), true);
             let title = format!(
                 "{}###graph {}",
-                labelled(file_icon(&file), short_name(&file)),
+                labelled(file_icon(&file), title_of(&file)),
                 file.replace('#', "\u{1}")
             );
             let mut flags = WindowFlags::NO_SAVED_SETTINGS

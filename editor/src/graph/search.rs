@@ -84,8 +84,14 @@ impl Search {
                 detail: ("As typed", theme::DIM),
             },
         };
-        let clicked =
-            rows(ui, "search", [count, ROWS], &mut self.lit, typed.changed || typed.moved != 0, row);
+        let clicked = rows(
+            ui,
+            "search",
+            [count, count.clamp(1, ROWS)],
+            &mut self.lit,
+            typed.changed || typed.moved != 0,
+            row,
+        );
         let entry = |index: usize| index.checked_sub(written).and_then(|index| found.get(index));
 
         let tab_hint = suggested
@@ -108,7 +114,7 @@ impl Search {
             .chain([&foot])
             .flat_map(|text| wrapped(ui, text.trim_end(), ui.content_region_avail()[0]))
             .collect();
-        lines.resize(FOOT_LINES, " ".to_owned());
+        lines.truncate(FOOT_LINES);
         ui.text_colored(color, lines.join("\n"));
         small.pop();
 

@@ -208,6 +208,11 @@ impl Tab {
             "",
         ) {
             self.text = self.text.is_none().then(|| TextTab::new(&self.document.file));
+            self.sought = self.document.sheet.as_ref().map(|sheet| {
+                let keys =
+                    cards_in(&self.gestures.selection).filter_map(|id| sheet.key(id).map(str::to_owned));
+                Place::Nodes(self.document.file.clone(), keys.collect())
+            });
         }
     }
 
@@ -280,7 +285,9 @@ impl Tab {
         requests.push(Request::Edit(edit));
         let (Some(sheet), Some(camera)) = (&self.document.sheet, &mut self.camera) else { return };
         self.gestures.cancel();
-        sheet.bounds_of(&made).into_iter().for_each(|bounds| camera.reveal(bounds));
+        // With room under it for a problem, and for what is said at the foot of the board.
+        let with_foot = |bounds: Rect| Rect { max: bounds.max + Vec2::Y * 56.0, ..bounds };
+        sheet.bounds_of(&made).into_iter().for_each(|bounds| camera.reveal(with_foot(bounds)));
         let next = match made.first() {
             Some(&Piece::Frame(index)) if titles => Some(Ask::Title(index)),
             _ => sheet.first_blank(&made).filter(|_| inserts).map(Ask::Fill),

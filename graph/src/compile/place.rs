@@ -143,13 +143,15 @@ impl Compiler<'_> {
         let registry = environment.registry();
         match of {
             Place::Scope(scope) => {
-                let inside = environment
-                    .globals()
-                    .iter()
-                    .filter_map(|global| global.path.strip_prefix(&scope)?.strip_prefix('.'));
                 let found =
                     environment.global(&format!("{scope}.{name}")).map(|(global, _)| Place::Global(global));
-                found.or_else(|| self.error(id, format!("`{scope}` has no `{name}`"), suggest(name, inside)))
+                found.or_else(|| {
+                    self.error(
+                        id,
+                        format!("`{scope}` has no `{name}`"),
+                        environment.suggest_within(&scope, name),
+                    )
+                })
             }
             Place::Component(entity, component) => {
                 let info = registry.info(component);

@@ -72,7 +72,7 @@ pub(crate) struct Wires {
 
 impl Wires {
     pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> Wires {
-        environment.add_scope("game");
+        environment.add_scope("game", "add it to the game's variables");
         environment.add_event_synonyms("tick", "update step process frame");
         environment.add_event_synonyms("start", "begin ready init create spawn");
         environment.add_event_synonyms("hit", "collision collide touch contact bump");

@@ -60,7 +60,7 @@ pub(crate) struct InputWires {
 
 impl InputWires {
     pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> InputWires {
-        environment.add_scope("input");
+        environment.add_scope("input", "add it to the actions of the controls graph");
         let mut declare = |(name, ty): &(Text, Type)| Action {
             name: name.clone(),
             ty: ty.clone(),

@@ -104,7 +104,7 @@ impl Sheet {
     fn can_nest(&self, id: NodeId) -> bool {
         let node = &self.graph[id];
         let plain = node.name.is_none() && node.notes == Notes::default() && node.kind != Kind::Value;
-        plain && !self.is_step(id) && self.index.readers(id).len() == 1
+        plain && !node.kind.is_root() && !self.is_step(id) && self.index.readers(id).len() == 1
     }
 
     /// The nodes that expanding a card would give cards, or rows. A path such as `game.score` stays whole.
@@ -239,7 +239,8 @@ impl Change<'_> {
             } else {
                 aside
             };
-            self.sheet.layout.frames.push(refitted);
+            self.frame(None, refitted);
+            self.made.clear();
         }
     }
 
@@ -279,8 +280,9 @@ impl Change<'_> {
             &mut self.sheet.layout.frames,
         );
         match index {
+            // The file cannot tell two that are alike apart.
+            _ if frames.contains(&frame) => {}
             Some(index) => frames[index] = frame,
-            None if frames.contains(&frame) => {}
             None => {
                 self.made.insert(Piece::Frame(frames.len()));
                 frames.push(frame);

@@ -1,7 +1,7 @@
 //! What is typed: values, formulas, names and comments.
 
 use wirework_ecs::Type;
-use wirework_graph::model::{Graph, Kind, Literal, NodeId, Source, pin};
+use wirework_graph::model::{Graph, Kind, Literal, Node, NodeId, Source, pin};
 use wirework_graph::{PinType, choose, is_name, parse_expression};
 
 use super::fragments::{refusal, transplant};
@@ -32,8 +32,10 @@ impl Sheet {
             Some(PinType::Is(Type::Entity) | PinType::Entities) => {
                 chosen(environment.assets("name")).map(|name| format!("find({name})"))
             }
-            Some(PinType::Is(ty @ (Type::Vec2 | Type::Vec3))) if !parses && typed.contains(',') => {
-                Some(format!("{ty}({typed})"))
+            _ if !parses && let Ok(list) = parse_expression(&format!("[{typed}]"), &self.words.catalog) => {
+                let count = |node: &Node| if let Kind::List(count) = node.kind { Some(count) } else { None };
+                let count = list.nodes().filter_map(|(_, node)| count(node)).last();
+                count.filter(|count| (2..=3).contains(count)).map(|count| format!("vec{count}({typed})"))
             }
             // A variable without a written type would turn into an int.
             Some(PinType::Is(Type::Float))
@@ -48,7 +50,13 @@ impl Sheet {
 
     /// Why something cannot be typed on an input, if it is not a formula at all.
     pub fn can_fill(&self, slot: &Slot, typed: &str) -> Result<(), Refusal> {
-        if typed.trim().is_empty() { Ok(()) } else { self.can_retype(&self.meant(slot, typed)) }
+        match typed.rfind('{').filter(|_| self.takes_words(slot)) {
+            Some(open) if !typed[open..].contains('}') && !typed[..open].ends_with('\\') => {
+                Err(Refusal("End the formula with }, or type \\{ for the character itself.".to_owned()))
+            }
+            _ if typed.trim().is_empty() => Ok(()),
+            _ => self.can_retype(&self.meant(slot, typed)),
+        }
     }
 
     /// Why some text is not a formula, if it is not.

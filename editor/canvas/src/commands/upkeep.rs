@@ -14,6 +14,11 @@ pub(crate) fn is_made_up(name: &str) -> bool {
     name.starts_with("the_") || ["value", "shared"].contains(&stem)
 }
 
+/// In any order.
+fn same<T: Ord>(a: &[T], b: &[T]) -> bool {
+    a == b || BTreeSet::from_iter(a) == BTreeSet::from_iter(b)
+}
+
 impl Change<'_> {
     /// Notes that a node is being changed by hand, so that its section no longer arranges itself.
     pub(super) fn disturb(&mut self, id: NodeId) {
@@ -85,11 +90,11 @@ impl Change<'_> {
     fn drop_what_is_unneeded(&mut self) {
         let Change { old, sheet, .. } = self;
         for id in sheet.graph.nodes().map(|(id, _)| id).collect::<Vec<_>>() {
-            if sheet.index.before(id) != old.index.before(id) {
+            if !same(sheet.index.before(id), old.index.before(id)) {
                 sheet.graph[id].label.take_if(|label| is_made_up(label));
             }
             let (readers, is_step) = (sheet.index.readers(id), sheet.is_step(id));
-            if readers == old.index.readers(id) {
+            if same(readers, old.index.readers(id)) {
                 continue;
             }
             let read: BTreeSet<String> =
@@ -98,13 +103,27 @@ impl Change<'_> {
                 |pin: &str| old.index.readers(id).iter().any(|slot| old.source(slot) == Some((id, pin)));
             let (is_linked, is_read) = (readers.iter().any(|slot| sheet.is_link(slot)), !readers.is_empty());
             let made_up = sheet.graph[id].name.as_deref().is_none_or(is_made_up);
-            let from_steps = sheet
-                .nested(id)
-                .iter()
-                .flat_map(|&inner| sheet.graph[inner].sources())
-                .any(|from| sheet.index.steps.contains(&from));
-            if is_read && ((made_up && !is_linked) || from_steps) {
-                sheet.graph.items.retain(|&item| item != Item::Def(id));
+            // A value is the whole graph's while it is loose, and once several handlers read it.
+            let handlers: BTreeSet<_> = readers.iter().map(|slot| sheet.index.head(slot.0)).collect();
+            let is_shared = handlers.len() > 1 && !is_step && !sheet.reads_steps(id);
+            let place = sheet.graph.items.iter().position(|&item| item == Item::Def(id));
+            match place {
+                Some(place)
+                    if is_read
+                        && !is_shared
+                        && (made_up && !is_linked
+                            || old.index.readers(id).is_empty()
+                            || sheet.reads_steps(id)) =>
+                {
+                    sheet.graph.items.remove(place);
+                    sheet.graph[id].notes.above.retain(|line| !line.is_empty());
+                }
+                None if is_shared => {
+                    let first =
+                        sheet.graph.items.iter().position(|item| handlers.contains(&Some(item.node())));
+                    sheet.graph.items.insert(first.unwrap_or(0), Item::Def(id));
+                }
+                _ => {}
             }
             let node = &mut sheet.graph[id];
             match &mut node.kind {

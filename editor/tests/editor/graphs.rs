@@ -1,0 +1,174 @@
+//! A graph's tab: its popups, keys, drops, text and inspector.
+
+use glam::Vec2;
+use wirework_editor::{Key, MouseButton, Rig};
+use wirework_project::Project;
+use wirework_sim::Engine;
+
+const GRAPH: &str = "graphs/door.wire";
+const LAYOUT: &str = "graphs/door.wire.layout";
+
+fn open(graph: &str) -> Rig {
+    let files = [
+        ("game.toml", "format = 1\nname = 'Test'\nstart = 'main'\n\n[variables]\nscore = 0\n"),
+        ("controls.wire", "action jump = key(\"Space\")\n"),
+        (
+            "levels/main.toml",
+            "[entities.door]\nShape = {}\nBody = {}\ngraphs = ['graphs/door.wire']\n\n[entities.lamp]\n",
+        ),
+        (GRAPH, graph),
+    ];
+    let mut rig = Rig::editing(Project::in_memory(
+        Engine::new().into(),
+        files.map(|(name, text)| (name.into(), text.into())),
+    ));
+    rig.resize([1920, 1080], 1.0);
+    rig.double_click("files/graphs/door.wire");
+    rig.wait(5);
+    rig
+}
+
+fn text(rig: &Rig, file: &str) -> String {
+    rig.project().text(file).map(|text| text.to_string()).unwrap_or_default()
+}
+
+fn answer(rig: &mut Rig, typed: &str) {
+    rig.type_text(typed);
+    rig.press(&[Key::Enter]);
+}
+
+#[test]
+fn a_pin_takes_a_formula_with_completion_keeps_it_on_a_click_away_and_drops_it_on_escape() {
+    let mut rig = open("on hit {\n  wait(1)\n}\n");
+    let field = "node/on hit/wait/field/seconds";
+    rig.click(field);
+    rig.type_text("game.sc");
+    rig.press(&[Key::Tab]);
+    answer(&mut rig, " * 2");
+    assert_eq!(text(&rig, GRAPH), "on hit {\n  wait(game.score * 2)\n}\n");
+    assert!(rig.project().text(LAYOUT).is_none());
+
+    rig.click(field);
+    answer(&mut rig, "1 +");
+    assert!(rig.sees("entry/field"), "what is not a formula stays open");
+    rig.press(&[Key::Escape]);
+    assert!(!rig.sees("entry/field") && text(&rig, GRAPH).contains("game.score * 2"));
+
+    rig.click(field);
+    rig.type_text("3");
+    rig.click_at(rig.at("graph/board"), MouseButton::Left, 1);
+    assert_eq!(text(&rig, GRAPH), "on hit {\n  wait(3)\n}\n");
+}
+
+#[test]
+fn pins_have_a_switch_a_colour_picker_a_list_and_a_key_to_press() {
+    let mut rig = open(
+        "on start {\n  self.Shape.visible = true\n  self.Shape.color = \"#ffffff\"\n  self.Body.motion = \"static\"\n}\n",
+    );
+    rig.click("node/on start/set/field/value");
+    rig.click("node/on start/set 2/field/value");
+    rig.click("entry/colour");
+    rig.press(&[Key::Enter]);
+    rig.click("node/on start/set 3/field/value");
+    rig.click("entry/kinematic");
+    let graph = text(&rig, GRAPH);
+    assert!(graph.contains("visible = false") && graph.contains("motion = \"kinematic\""), "{graph}");
+    assert!(graph.contains("color = \"#") && !graph.contains("#ffffff"), "{graph}");
+
+    rig.click("toolbar/controls");
+    rig.wait(5);
+    rig.click("node/action jump/key/field/key");
+    rig.strike(wirework_sim::Key::LeftShift);
+    assert_eq!(text(&rig, "controls.wire"), "action jump = key(\"LeftShift\")\n");
+}
+
+#[test]
+fn entities_and_variables_are_dragged_in() {
+    let mut rig = open("param delay = 1.0\n\non start {\n  destroy(self)\n}\n");
+    rig.drag(rig.at("hierarchy/entity/lamp"), rig.at("node/on start/destroy/field/entity"));
+    assert!(text(&rig, GRAPH).contains("destroy(find(\"lamp\"))"));
+    rig.click("card/on start");
+    rig.drag(rig.at("graph/declared/delay"), rig.at("graph/board"));
+    rig.click("graph/menu/Set delay");
+    answer(&mut rig, "2");
+    assert!(text(&rig, GRAPH).ends_with("loose {\n  delay = 2\n}\n"), "{}", text(&rig, GRAPH));
+}
+
+#[test]
+fn undo_opens_the_graph_and_shows_the_node() {
+    let mut rig = open("on start {\n  wait(1)\n}\n");
+    let was = rig.at("card/on start/wait");
+    rig.drag(was, was + Vec2::new(160.0, 80.0));
+    assert_eq!(rig.at("card/on start/wait"), was + Vec2::new(160.0, 80.0));
+    assert!(text(&rig, LAYOUT).contains("\"on start/wait\""));
+    rig.click("tab/Viewport");
+    rig.press(&[Key::ModCtrl, Key::Z]);
+    rig.wait(60);
+    assert!(rig.sees("selected/on start/wait") && !rig.project().has_unsaved_work());
+    assert_eq!(rig.at("card/on start/wait"), was);
+}
+
+#[test]
+fn the_text_edits_the_same_graph_and_cards_keep_their_places_through_its_errors() {
+    let mut rig = open("on start {\n  wait(1)\n}\n");
+    let was = rig.at("card/on start/wait");
+    rig.drag(was, was + Vec2::new(0.0, 80.0));
+    rig.click("graph/text");
+    rig.wait(60);
+    let placed = rig.at("card/on start/wait");
+    rig.click("text/field");
+    rig.press(&[Key::ModCtrl, Key::End]);
+    rig.type_text("on tick {");
+    assert!(rig.sees("graph/banner") && !rig.sees("card/on tick"));
+    rig.type_text(" log(1) }");
+    assert!(rig.sees("card/on tick/log") && text(&rig, LAYOUT).contains("\"on tick\""));
+    assert_eq!(rig.at("card/on start/wait"), placed);
+
+    rig.click("node/on start/wait/field/seconds");
+    answer(&mut rig, "2");
+    assert_eq!(text(&rig, GRAPH), "on start {\n  wait(2)\n}\non tick { log(1) }\n");
+}
+
+#[test]
+fn a_graph_that_cannot_be_read_opens_as_text_and_is_left_as_it_is() {
+    let mut rig = open("on start {\n  wait(");
+    assert!(rig.sees("text/field") && rig.sees("text/problem/0") && !rig.sees("graph/board"));
+    rig.click("graph/tidy");
+    assert!(!rig.project().has_unsaved_work());
+}
+
+#[test]
+fn steps_are_cut_pasted_framed_and_renamed_with_the_keys() {
+    let mut rig = open("var hits = 0\n\non start {\n  hits += 1\n  log(1)\n}\n");
+    rig.click("card/on start/set");
+    rig.press(&[Key::ModCtrl, Key::X]);
+    assert_eq!(text(&rig, GRAPH), "var hits = 0\n\non start {\n  log(1)\n}\n");
+    rig.move_to(rig.at("graph/board"));
+    rig.press(&[Key::ModCtrl, Key::V]);
+    rig.drag(rig.at("node/on start/log/out"), rig.at("card/loose/set"));
+    rig.press(&[Key::C]);
+    answer(&mut rig, "Count them");
+    assert!(text(&rig, LAYOUT).contains("\"Count them\""));
+
+    rig.click("card/var hits");
+    rig.press(&[Key::F2]);
+    answer(&mut rig, "knocks");
+    assert_eq!(text(&rig, GRAPH), "var knocks = 0\n\non start {\n  log(1)\n  knocks += 1\n}\n");
+    assert!(rig.sees("card/var knocks") && rig.sees("graph/declared/knocks"));
+}
+
+#[test]
+fn a_parameter_is_made_and_retyped_in_the_inspector_and_a_problem_leads_to_its_node() {
+    let mut rig = open("on start {\n  wait(pause)\n  log(nothing)\n}\n");
+    rig.fill("graph/new parameter", "door colour");
+    rig.click("graph/node/Type");
+    rig.click("choice/color");
+    assert!(text(&rig, GRAPH).starts_with("param door_colour: color\n"), "{}", text(&rig, GRAPH));
+
+    rig.click("graph/fix/1");
+    assert!(text(&rig, GRAPH).contains("\nparam pause = 0.0\n"));
+    rig.click("tab/Viewport");
+    rig.click("console/0");
+    rig.wait(5);
+    assert!(rig.sees("selected/on start/log"));
+}
