@@ -77,7 +77,11 @@ impl Default for Arrangement {
 
 pub(crate) struct Dock {
     pub arrangement: Arrangement,
+    /// Whether the panels are put away for now, so that the centre fills the screen.
+    pub centre_alone: bool,
     reset: bool,
+    /// A panel to bring to the front without the keyboard.
+    raised: Option<Panel>,
     /// Panels to bring to the front, once they have windows. The last gets the keyboard.
     wanted: Vec<Panel>,
     centre: DockNode,
@@ -86,14 +90,28 @@ pub(crate) struct Dock {
 
 impl Dock {
     pub(crate) fn new(arrangement: Arrangement) -> Dock {
-        Dock { arrangement, reset: false, wanted: vec![Panel::Viewport], centre: ROOT, foot: [0.0; 2] }
+        Dock {
+            arrangement,
+            centre_alone: false,
+            reset: false,
+            raised: None,
+            wanted: vec![Panel::Viewport],
+            centre: ROOT,
+            foot: [0.0; 2],
+        }
     }
 
     /// Opens a panel, brings it to the front and gives it the keyboard.
     pub(crate) fn open(&mut self, panel: Panel) {
         self.arrangement.closed.remove(&panel);
+        self.centre_alone &= panel == Panel::Viewport;
         self.wanted.push(panel);
         paint::again();
+    }
+
+    /// Brings a panel's tab to the front if it has one, and leaves the keyboard where it is.
+    pub(crate) fn raise(&mut self, panel: Panel) {
+        self.raised = Some(panel);
     }
 
     pub(crate) fn is_open(&self, panel: Panel) -> bool {
@@ -105,7 +123,7 @@ impl Dock {
     }
 
     pub(crate) fn reset(&mut self) {
-        self.reset = true;
+        (self.reset, self.centre_alone) = (true, false);
     }
 
     /// The node that holds the viewport, and the tabs of graphs and texts.
@@ -149,6 +167,12 @@ impl Dock {
 
     /// Comes after every panel.
     pub(crate) fn end(&mut self, ui: &Ui) {
+        if let Some(panel) =
+            self.raised.take().filter(|panel| internals::is_behind_a_tab(ui, &panel.window()))
+        {
+            internals::raise_tab(ui, &panel.window());
+            paint::again();
+        }
         // A tab comes to the front by having the focus as a frame begins, so they take turns.
         if !self.wanted.is_empty() {
             internals::focus_window(ui, &self.wanted.remove(0).window());
@@ -183,7 +207,7 @@ impl Dock {
 
     /// Shows a panel's window, and calls `fill` if the inside of that can be seen.
     pub(crate) fn panel(&mut self, ui: &Ui, panel: Panel, fill: impl FnOnce()) {
-        if self.is_open(panel) {
+        if self.is_open(panel) && !self.centre_alone {
             let title = format!("{}  {}{}", panel.icon().unicode(), panel.name(), panel.window());
             tab(ui, panel.name(), &title, WindowFlags::empty(), None, fill);
         }

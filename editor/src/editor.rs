@@ -14,7 +14,7 @@ use crate::chooser::{Chooser, Templates};
 use crate::paint::{Converter, Layer};
 use crate::preferences::Preferences;
 use crate::workspace::Workspace;
-use crate::{dragged, keyboard, landmark, theme};
+use crate::{dragged, internals, keyboard, landmark, theme};
 
 /// imgui has one context a process, so editors take turns.
 static TURN: Mutex<()> = Mutex::new(());
@@ -158,6 +158,7 @@ impl Editor {
         bars::zoom_shortcut(ui).into_iter().for_each(|step| self.preferences.step_zoom(step));
         dragged::end_frame(ui);
         keyboard::set_struck_key(None);
+        internals::end_long_runs(ui);
         finish(ui);
         ui.end_frame_early();
         destination.into_iter().for_each(|destination| self.go(destination));

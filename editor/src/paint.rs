@@ -4,6 +4,7 @@
 //! works out what to paint in its `show`, calls [`mark`], and paints when `Workspace::paint` calls it.
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -96,22 +97,30 @@ impl Converter {
                     painter(layer, canvas, clip);
                     continue;
                 }
-                // Only the stretch of the list's vertices that this command uses is copied.
-                let indices = &list.idx_buffer()[command.idx_offset..][..count];
-                let (first, last) =
-                    indices.iter().fold((u16::MAX, 0), |(first, last), &at| (at.min(first), at.max(last)));
-                let vertices = &list.vtx_buffer()[command.vtx_offset..][first.into()..=last.into()];
+                let used = self.widen(&list.idx_buffer()[command.idx_offset..][..count]);
                 self.vertices.clear();
-                self.vertices.extend(vertices.iter().map(|vertex| CanvasVertex {
-                    position: vertex.pos.into(),
-                    uv: vertex.uv.into(),
-                    color: vertex.col,
+                self.vertices.extend(list.vtx_buffer()[command.vtx_offset..][used].iter().map(|vertex| {
+                    CanvasVertex { position: vertex.pos.into(), uv: vertex.uv.into(), color: vertex.col }
                 }));
-                self.indices.clear();
-                self.indices.extend(indices.iter().map(|&at| u32::from(at - first)));
                 canvas.triangles(&self.vertices, &self.indices, font)?;
             }
         }
         Ok(())
+    }
+
+    /// Takes a command's indices, counted from the first vertex that it uses, and returns the stretch that it uses: only
+    /// that much of the list's vertices is copied.
+    fn widen(&mut self, indices: &[u16]) -> RangeInclusive<usize> {
+        let (mut previous, mut laps) = (0, 0);
+        self.indices.clear();
+        self.indices.extend(indices.iter().map(|&index| {
+            // imgui lets the indices of one very long text wrap round.
+            laps += u32::from((std::mem::replace(&mut previous, index), index) == (u16::MAX, 0));
+            laps << u16::BITS | u32::from(index)
+        }));
+        let (first, last) =
+            self.indices.iter().fold((u32::MAX, 0), |(first, last), &at| (at.min(first), at.max(last)));
+        self.indices.iter_mut().for_each(|index| *index -= first);
+        first as usize..=last as usize
     }
 }

@@ -103,8 +103,13 @@ impl Rig {
 
     /// Moves the pointer.
     pub fn move_to(&mut self, point: Vec2) {
-        self.editor.context().io_mut().add_mouse_pos_event(point.to_array());
+        self.put_pointer(point);
         self.steps(STEPS_AFTER_MOVE);
+    }
+
+    /// Moves the pointer, for the next frame to see.
+    pub fn put_pointer(&mut self, point: Vec2) {
+        self.editor.context().io_mut().add_mouse_pos_event(point.to_array());
     }
 
     /// Presses or releases a button of the mouse.

@@ -60,6 +60,11 @@ pub(crate) fn mix(from: Rgba, to: Rgba, share: f32) -> Rgba {
     std::array::from_fn(|part| from[part] + (to[part] - from[part]) * share)
 }
 
+/// A colour for a draw list, greyed if the widgets round it are.
+pub(crate) fn unless_greyed(ui: &Ui, color: Rgba) -> Rgba {
+    faded(color, color[3] * ui.clone_style().alpha)
+}
+
 /// The same colour, for a canvas.
 pub(crate) fn on_canvas([red, green, blue, opacity]: Rgba) -> wirework_assets::Color {
     wirework_assets::Color::srgb(red, green, blue).with_alpha(opacity)
@@ -156,7 +161,7 @@ fn set_sizes(style: &mut imgui::Style) {
     (style.frame_rounding, style.child_rounding) = (px(ROUNDING), px(ROUNDING));
     (style.grab_rounding, style.tab_rounding) = (px(4.0), px(ROUNDING));
     style.window_menu_button_position = Direction::None;
-    style.disabled_alpha = 0.2;
+    style.disabled_alpha = 0.28;
 }
 
 fn set_colors(style: &mut imgui::Style) {

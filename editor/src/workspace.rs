@@ -226,6 +226,9 @@ impl Workspace {
                 }
             }
             Request::Select(names) => {
+                if !names.is_empty() && names != self.selection {
+                    self.dock.raise(Panel::Inspector);
+                }
                 self.selection = names;
                 self.graphs.unfocus();
             }
@@ -263,6 +266,7 @@ impl Workspace {
             Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
             Action::Open(panel) => self.dock.open(panel),
             Action::Close(panel) => self.dock.close(panel),
+            Action::TogglePanels => self.dock.centre_alone ^= true,
             Action::ResetLayout => self.dock.reset(),
             Action::Zoom(step) => preferences.step_zoom(step),
             Action::ListShortcuts => self.listing_shortcuts = true,
@@ -348,6 +352,7 @@ impl Workspace {
                 if let Place::Entities(_, names) = &place {
                     self.selection.clone_from(names);
                     self.viewport.reveal(false);
+                    self.dock.raise(Panel::Inspector);
                 }
                 self.dock.open(Panel::Viewport);
             }

@@ -34,6 +34,8 @@ pub(crate) enum Action {
     OpenControls,
     Open(Panel),
     Close(Panel),
+    /// Puts the panels away, or brings them back.
+    TogglePanels,
     ResetLayout,
     Zoom(isize),
     ListShortcuts,
@@ -73,6 +75,7 @@ pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
         (ctrl(Key::N), Action::Leave(Destination::Chooser)),
         (ctrl(Key::O), Action::Leave(Destination::Browser)),
         (ctrl(Key::Q), Action::Leave(Destination::Quit)),
+        (ctrl(Key::Space), Action::TogglePanels),
         (Shortcut::key(Key::F1), Action::ListShortcuts),
     ];
     let in_popup = crate::internals::any_popup_is_open(ui);

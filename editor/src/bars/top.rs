@@ -114,6 +114,7 @@ impl TopBar<'_> {
         }
         ui.separator();
         for (name, icon, label, keys, action) in [
+            ("menu/panels", Icon::Maximize2, self.panels_words(), "Ctrl+Space", Action::TogglePanels),
             ("menu/larger", Icon::ZoomIn, "Larger", "Ctrl++", Action::Zoom(1)),
             ("menu/smaller", Icon::ZoomOut, "Smaller", "Ctrl+-", Action::Zoom(-1)),
             ("menu/natural size", Icon::Scan, "Natural size", "Ctrl+0", Action::Zoom(0)),
@@ -121,6 +122,10 @@ impl TopBar<'_> {
         ] {
             actions.extend(menu_item(ui, name, icon, label, keys).then_some(action));
         }
+    }
+
+    fn panels_words(&self) -> &'static str {
+        if self.dock.centre_alone { "Bring the panels back" } else { "Hide the panels" }
     }
 
     fn tools(&self, ui: &Ui, actions: &mut Vec<Action>) {
@@ -175,7 +180,12 @@ impl TopBar<'_> {
         greyed.end();
 
         let label = labelled(Icon::Gamepad2, "Controls");
-        put((width - ui.calc_text_size(&label)[0] - px(32.0)).max(x + step));
+        put(width - step - px(4.0));
+        let (alone, tip) = (self.dock.centre_alone, self.panels_words());
+        if icon_toggle(ui, "toolbar/panels", Icon::Maximize2, alone, tip, "Ctrl+Space") {
+            actions.push(Action::TogglePanels);
+        }
+        put((width - step - ui.calc_text_size(&label)[0] - px(34.0)).max(x + step));
         let _quiet = ui.push_style_color(StyleColor::Button, theme::PANEL);
         actions.extend(button(ui, "toolbar/controls", &label).then_some(Action::OpenControls));
         tooltip(ui, "Open the graph that turns keys, the mouse and pads into actions", "");

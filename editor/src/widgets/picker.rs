@@ -38,7 +38,11 @@ pub(crate) fn picker(
     {
         let (list, y) = (ui.get_window_draw_list(), top + px(4.0));
         let (text, color) = if chosen.is_empty() { ("None", theme::DIM) } else { (chosen, theme::TEXT) };
-        list.add_text([left + px(8.0), y], color, elided(ui, text, width - px(30.0)));
+        list.add_text(
+            [left + px(8.0), y],
+            theme::unless_greyed(ui, color),
+            elided(ui, text, width - px(30.0)),
+        );
         list.add_text([left + width - px(20.0), y], theme::DIM, Icon::ChevronDown.unicode().to_string());
     }
     if !internals::popup_is_open(ui, "choices") {

@@ -84,6 +84,7 @@ fn switch(ui: &Ui, on: bool) -> Option<Edited> {
     let track = if on { theme::ACCENT } else { theme::BORDER };
     let track = theme::mix(track, theme::TEXT, if ui.is_item_hovered() { 0.12 } else { 0.0 });
     let (knob, color) = if on { (left + width - radius, theme::TEXT) } else { (left + radius, theme::DIM) };
+    let [track, color] = [track, color].map(|color| theme::unless_greyed(ui, color));
     let list = ui.get_window_draw_list();
     list.add_rect([left, middle - radius], [left + width, middle + radius], track)
         .filled(true)

@@ -183,3 +183,52 @@ fn the_chooser_refuses_what_cannot_be_made_or_opened_and_says_why() {
     rig.fill("chooser/name", "Ζωή 100% ##1");
     assert!(rig.project().folder().unwrap().ends_with("Ζωή 100% ##1"));
 }
+
+#[test]
+fn hidden_panels_come_back_as_they_were() {
+    let home = TempDir::new().unwrap();
+    let mut rig = open(&home, [1280, 720], 1.0);
+    rig.click("tab/Levels");
+    let panels = |rig: &Rig| {
+        ["Viewport", "Levels", "Inspector", "Console"].map(|name| rig.rect(&format!("panel/{name}")))
+    };
+    let before = panels(&rig);
+    rig.press(&[Key::ModCtrl, Key::Space]);
+    assert!(width(&rig, "panel/Viewport") == 1280.0 && !rig.sees("tab/Inspector"));
+    rig.click("toolbar/panels");
+    rig.wait(2);
+    assert_eq!(panels(&rig), before);
+}
+
+#[test]
+fn selecting_an_entity_shows_the_inspector_and_leaves_the_keyboard_where_it_was() {
+    let home = TempDir::new().unwrap();
+    let mut rig = open(&home, [1280, 720], 1.0);
+    rig.click("tab/Game");
+    rig.click("hierarchy/entity/box");
+    rig.wait(2);
+    assert!(rig.sees("inspector/name"));
+    rig.press(&[Key::Delete]);
+    assert!(!rig.sees("hierarchy/entity/box"));
+}
+
+#[test]
+fn a_window_of_more_than_65535_vertices_is_drawn_whole_after_a_change_of_scale() {
+    let home = TempDir::new().unwrap();
+    fs::create_dir_all(home.path().join("game/tests")).unwrap();
+    fs::write(home.path().join("game/tests/long.toml"), format!("{}\n", "#".repeat(400)).repeat(100))
+        .unwrap();
+    let mut rig = open(&home, [1280, 720], 1.5);
+    rig.capture().unwrap();
+    rig.resize([1920, 1080], 0.5);
+    rig.double_click("files/tests/long.toml");
+    rig.press(&[Key::ModCtrl, Key::Space]);
+    let (picture, field) = (rig.capture().unwrap(), rig.rect("text/field"));
+    let ink = |top: f32| {
+        let pixels =
+            (0..90 * 90).map(|at| picture.pixel(field.min.x as u32 + 900 + at % 90, top as u32 + at / 90));
+        pixels.map(|[red, ..]| u32::from(red)).sum::<u32>() / (90 * 90)
+    };
+    let (first, last) = (ink(field.min.y + 20.0), ink(field.min.y + 740.0));
+    assert!(first > 60 && first.abs_diff(last) < 5, "{first} and {last}");
+}
