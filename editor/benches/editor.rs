@@ -37,6 +37,7 @@ fn large_level(criterion: &mut Criterion) {
     criterion.bench_function("editor/level-10000", |bencher| bencher.iter(|| rig.build_frame()));
 
     // The list of instances is kept while nothing moves, so here something does.
+    rig.wait(1);
     let field = rig.at("inspector/Transform/position/x");
     rig.click_at(field, MouseButton::Left, 0);
     rig.button(MouseButton::Left, true);

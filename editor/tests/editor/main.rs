@@ -2,7 +2,9 @@
 
 mod fields;
 mod files;
+mod graphs;
 mod levels;
+mod monkey;
 mod play;
 mod shell;
 mod viewport;
