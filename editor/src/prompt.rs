@@ -60,7 +60,7 @@ impl Prompt {
             }
             Question::Level => (
                 "New level",
-                "It gets a floor, and the camera, the player and the graphs of the starting level.",
+                "It gets a floor and a camera. If the starting level has a camera, its player and its graphs come too.",
             ),
             Question::Graph(_) => ("New graph", "It is attached and opened."),
             Question::Event => ("New event", "One graph sends it, and any other can listen for it."),

@@ -9,7 +9,7 @@ use super::row::{Done, Naming, Row};
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::Icon;
-use crate::widgets::{hint, menu_item, popup, section, section_button, tooltip};
+use crate::widgets::{hint, menu_item, popup_below, section, section_button, tooltip};
 
 /// Values for a field of some entities, to show before they are made an edit.
 pub(super) type Preview = (ComponentId, usize, Vec<(Entity, Value)>);
@@ -89,9 +89,19 @@ pub(super) fn show_component(
     preview
 }
 
-/// The popup `components`, which offers those that not all of the entities have.
-pub(super) fn offer_components(ui: &Ui, scene: &Scene, chosen: &Chosen, requests: &mut Vec<Request>) {
-    let Some(_menu) = popup(ui, "components") else { return };
+/// A menu at the last widget, of the components that not all of the entities have.
+pub(super) fn offer_components(
+    ui: &Ui,
+    name: &str,
+    opens: bool,
+    scene: &Scene,
+    chosen: &Chosen,
+    requests: &mut Vec<Request>,
+) {
+    if opens {
+        ui.open_popup(name);
+    }
+    let Some(_menu) = popup_below(ui, name) else { return };
     for (id, info) in scene.world().registry().iter() {
         if scene.is_optional(id) && chosen.components.iter().all(|shared| shared.id != id) {
             if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {

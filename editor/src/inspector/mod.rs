@@ -71,8 +71,8 @@ impl Inspector {
         requests: &mut Vec<Request>,
     ) -> Option<Preview> {
         let (chosen, mut preview) = (&self.chosen, None);
-        let mut adds = show_name(ui, project, scene, chosen, requests);
-        let close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), px(ROW_GAP)]));
+        show_name(ui, project, scene, chosen, requests);
+        let _close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), px(ROW_GAP)]));
         if let Some((copy, overrides)) = &chosen.copy {
             prefab::show_copy(ui, scene, *copy, overrides, requests);
         }
@@ -92,24 +92,14 @@ impl Inspector {
             }
         }
         ui.dummy([0.0, px(2.0)]);
-        adds |= button(ui, "inspector/add component", &labelled(Icon::Plus, "Add a component"));
-        close.pop();
-        if adds {
-            ui.open_popup("components");
-        }
-        offer_components(ui, scene, chosen, requests);
+        let adds = button(ui, "inspector/add component", &labelled(Icon::Plus, "Add a component"));
+        offer_components(ui, "foot", adds, scene, chosen, requests);
         preview
     }
 }
 
-/// The name, and what can be done with the whole entity. Returns whether a component is to be added.
-fn show_name(
-    ui: &Ui,
-    project: &Project,
-    scene: &Scene,
-    chosen: &Chosen,
-    requests: &mut Vec<Request>,
-) -> bool {
+/// The name, and what can be done with the whole entity.
+fn show_name(ui: &Ui, project: &Project, scene: &Scene, chosen: &Chosen, requests: &mut Vec<Request>) {
     let (side, right) = (ui.frame_height(), ui.cursor_pos()[0] + ui.content_region_avail()[0]);
     let one = chosen.entities.first().copied().filter(|_| chosen.entities.len() == 1);
     let own = one.filter(|&entity| !scene.is_inherited(entity));
@@ -139,7 +129,8 @@ fn show_name(
         }
         ui.same_line_with_spacing(0.0, 0.0);
     }
-    icon_button(ui, "inspector/add", Icon::Plus, "Add a component", "")
+    let adds = icon_button(ui, "inspector/add", Icon::Plus, "Add a component", "");
+    offer_components(ui, "head", adds, scene, chosen, requests);
 }
 
 fn show_level(ui: &Ui, scene: &Scene, requests: &mut Vec<Request>) {

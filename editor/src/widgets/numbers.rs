@@ -89,6 +89,7 @@ fn slide(ui: &Ui, label: &str, number: &mut f32, speed: f32, range: Option<(f32,
     // imgui rounds a dragged number as it is shown; a typed one keeps all its digits.
     let dragging = ui.is_mouse_down(MouseButton::Left) && internals::is_active(ui, label);
     let format = match (dragging, speed) {
+        (false, _) if !internals::is_active(ui, label) => fitting_format(ui, *number),
         (false, _) => "%.6g",
         (true, ANGLE_SPEED..) => "%.0f",
         (true, _) => "%.2f",
@@ -103,6 +104,16 @@ fn slide(ui: &Ui, label: &str, number: &mut f32, speed: f32, range: Option<(f32,
         *number = slid + 0.0;
     }
     changed
+}
+
+/// Leaves out the decimals that the next field has no room for.
+fn fitting_format(ui: &Ui, number: f32) -> &'static str {
+    let fits = |text: String| ui.calc_text_size(text)[0] <= ui.calc_item_width() - px(7.0);
+    if fits(number.to_string()) {
+        return "%.6g";
+    }
+    let decimals = (1..=4).rev().find(|&decimals| fits(format!("{number:.decimals$}")));
+    ["%.0f", "%.1f", "%.2f", "%.3f", "%.4f"][decimals.unwrap_or(0)]
 }
 
 fn decorate(ui: &Ui) {

@@ -6,7 +6,8 @@ use wirework_graph::{from_angles, show};
 use wirework_project::{Edit, Holder, NewEntity, Project, Refusal, Scene, Table};
 use wirework_sim::{Game, Loaded};
 
-use crate::folder::set_text;
+use crate::folder::{set_text, texts};
+use crate::renames::candidates;
 use crate::yard::{LEVEL, Yard, assert_loads};
 
 const NAMES: [&str; 6] = ["a", "café", "two words", "it's", "Speed", "x/y"];
@@ -65,7 +66,7 @@ pub(crate) fn any_level_edit(project: &Project, random: &mut Rng) -> Result<Edit
         overrides.truncate(if random.bool() { 1 } else { usize::MAX });
         Ok(overrides)
     };
-    match random.usize(..36) {
+    match random.usize(..38) {
         0 | 1 => scene.add(
             &random.choice(NewEntity::shapes()).unwrap().1,
             Vec3::X,
@@ -117,6 +118,7 @@ pub(crate) fn any_level_edit(project: &Project, random: &mut Rng) -> Result<Edit
         32 => project.declare(&table, name, &ty),
         33 => project.retype(&table, &declared?.name, &ty),
         34 => project.undeclare(&table, &declared?.name),
+        35 | 36 => project.rename(&random.choice(candidates(project)).ok_or_else(nothing)?, name),
         _ if random.u8(..4) == 0 && table != Table::Variables => project.remove_table(&table),
         _ => project.add_table(&Table::Component(format!("{}2", info.name))),
     }
@@ -176,6 +178,7 @@ fn the_game_loads_after_any_edit_and_plays_the_same_after_those_that_only_move_t
     for seed in 0..seeds {
         let (Yard(mut project), mut random) =
             (Yard::new(styles[seed as usize % styles.len()]), Rng::with_seed(seed));
+        let original = texts(&project);
         for step in 0..120 {
             let Ok(edit) = any_level_edit(&project, &mut random) else { continue };
             let keeps =
@@ -197,6 +200,8 @@ fn the_game_loads_after_any_edit_and_plays_the_same_after_those_that_only_move_t
             );
         }
         assert!(project.history().done() > 20, "seed {seed} made few edits");
+        project.go_to_step(0);
+        assert_eq!(texts(&project), original, "seed {seed}");
     }
 }
 
