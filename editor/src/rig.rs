@@ -194,11 +194,12 @@ impl Rig {
     }
 
     /// Does all that the processor does for one frame, up to where the renderer would take over, and returns how
-    /// many instances the frame has. As in a window, no landmarks are kept.
+    /// many instances the frame has. As in a window, it records no landmarks: the earlier ones stay.
     pub fn build_frame(&mut self) -> Result<usize, Error> {
+        let landmarks = std::mem::take(&mut self.editor.landmarks);
         self.editor.records_landmarks = false;
         self.wait(1);
-        self.editor.records_landmarks = true;
+        (self.editor.records_landmarks, self.editor.landmarks) = (true, landmarks);
         let renderer = renderer(&mut self.renderer, self.size)?;
         Ok(self.editor.draw(renderer, |_, frame| Ok(frame.instances.len()))?)
     }
