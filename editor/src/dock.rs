@@ -183,7 +183,7 @@ impl Dock {
     fn lay_out(&mut self, ui: &Ui, [width, height]: [f32; 2]) {
         let left = (width * 0.17).clamp(px(232.0), px(300.0)).min(width * 0.25);
         let right = (width * 0.21).clamp(px(304.0), px(380.0)).min(width * 0.3);
-        let low = (height * 0.19).clamp(px(124.0), px(200.0)).min(height * 0.3);
+        let low = (height * 0.19).clamp(px(124.0), px(176.0)).min(height * 0.3);
         ROOT.clear(ui, [width, height]);
         let mut centre = ROOT;
         let mut upper_left = centre.cut(ui, Direction::Left, left / width);

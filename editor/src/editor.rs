@@ -222,10 +222,10 @@ impl Editor {
             None => chooser.prepare(renderer)?,
         }
         canvas.clear();
-        self.converter.convert(self.context.render(), font, canvas, |layer, canvas, clip| {
+        self.converter.convert(self.context.render(), font, canvas, |layer, canvas| {
             match (layer, &mut *workspace) {
                 (Layer::Template(index), _) => chooser.paint(index, canvas),
-                (_, Some(workspace)) => workspace.paint(layer, canvas, clip),
+                (_, Some(workspace)) => workspace.paint(layer, canvas),
                 (_, None) => {}
             }
         })?;

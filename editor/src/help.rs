@@ -73,7 +73,7 @@ const COLUMNS: [&[Group]; 3] = [
 
 /// Returns whether it is still open.
 pub(crate) fn list_shortcuts(ui: &Ui) -> bool {
-    let closed = dialog(ui, "shortcuts", "Shortcuts", 40.0 + 310.0 * COLUMNS.len() as f32, || {
+    let closed = dialog(ui, "shortcuts", "Shortcuts", 40.0 + 325.0 * COLUMNS.len() as f32, || {
         let [left, top] = ui.cursor_pos();
         let (width, mut bottom) = (ui.content_region_avail()[0] / COLUMNS.len() as f32, top);
         for (column, groups) in COLUMNS.iter().enumerate() {
@@ -91,7 +91,7 @@ fn show_group(ui: &Ui, (title, keys): &Group) {
     heading(ui, title);
     for (keys, meaning) in *keys {
         ui.text_colored(theme::ACCENT, keys);
-        ui.same_line_with_pos(px(128.0));
+        ui.same_line_with_pos(px(120.0));
         ui.text(meaning);
     }
     ui.dummy([0.0, px(8.0)]);

@@ -16,6 +16,11 @@ pub(crate) fn any_popup_is_open(_: &Ui) -> bool {
     unsafe { sys::igIsPopupOpen_ID(0, sys::ImGuiPopupFlags_AnyPopup as i32) }
 }
 
+pub(crate) fn close_menus(_: &Ui) {
+    // SAFETY: a frame has begun.
+    unsafe { sys::igClosePopupsExceptModals() }
+}
+
 /// Whether the popup of this name, in the present ID scope, is open.
 pub(crate) fn popup_is_open(_: &Ui, name: &str) -> bool {
     // SAFETY: a frame has begun, and the name outlives the call.

@@ -75,13 +75,13 @@ pub(crate) struct Converter {
 }
 
 impl Converter {
-    /// Adds a frame to the canvas. At each mark, `painter` is given the canvas, and the clip that is set on it.
+    /// Adds a frame to the canvas. At each mark, `painter` is given it with the mark's clip set.
     pub(crate) fn convert(
         &mut self,
         frame: &DrawData,
         font: TextureId,
         canvas: &mut Canvas,
-        mut painter: impl FnMut(Layer, &mut Canvas, Rect),
+        mut painter: impl FnMut(Layer, &mut Canvas),
     ) -> Result<()> {
         // With no lists, imgui's array of them is a null pointer, which must not be made a slice.
         if frame.draw_lists_count() == 0 {
@@ -94,7 +94,7 @@ impl Converter {
                 let clip = Rect { min: Vec2::new(left, top), max: Vec2::new(right, bottom) };
                 canvas.set_clip(Some(clip));
                 if let Some(layer) = Layer::of(command.texture_id) {
-                    painter(layer, canvas, clip);
+                    painter(layer, canvas);
                     continue;
                 }
                 let used = self.widen(&list.idx_buffer()[command.idx_offset..][..count]);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use imgui::{Key, MouseButton, StyleColor, StyleVar, Ui};
 
-use super::expanded;
+use super::folders::{expanded, is_game};
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{Answer, dialog, dialog_buttons, empty_state, hint, icon_button, list_row};
@@ -23,10 +23,6 @@ pub(super) struct Browser {
     /// The folders inside, each with whether it is a game; or why they cannot be listed.
     inside: Result<Vec<(PathBuf, bool)>, String>,
     chosen: Option<usize>,
-}
-
-pub(super) fn is_game(folder: &Path) -> bool {
-    folder.join("game.toml").is_file()
 }
 
 impl Browser {

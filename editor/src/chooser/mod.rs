@@ -1,6 +1,7 @@
 //! The page that is shown while no game is open: templates to start from, and games to go back to.
 
 mod browser;
+mod folders;
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use wirework_assets::{Color, Image};
 use wirework_render_vk::{self as render, Canvas, Rect, Renderer, TextureId};
 
 use self::browser::{Browser, Purpose};
+use self::folders::{expanded, free_name, new_folder};
 use crate::bars::Destination;
 use crate::keyboard::Shortcut;
 use crate::landmark::landmark;
@@ -22,7 +24,6 @@ use crate::widgets::{
 /// The page's greatest width, and its height with one row of templates, before scaling.
 const PAGE: Vec2 = Vec2::new(1040.0, 530.0);
 const CARDS_ACROSS: usize = 2;
-const FIRST_NAME: &str = "My game";
 
 /// A game that new ones can be copies of.
 #[derive(Clone)]
@@ -279,36 +280,5 @@ impl Chooser {
         if let Some(&(Some(texture), rect)) = self.pictures.get(index) {
             canvas.image(rect, texture, Color::WHITE);
         }
-    }
-}
-
-/// A typed path, in which `~` is the user's home.
-fn expanded(typed: &str) -> PathBuf {
-    let path = Path::new(typed.trim());
-    path.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest))
-}
-
-fn free_name(parent: &Path) -> String {
-    let mut names =
-        [FIRST_NAME.to_owned()].into_iter().chain((2..).map(|number| format!("{FIRST_NAME} {number}")));
-    names.find(|name| !parent.join(name).exists()).expect("there is no end of names")
-}
-
-/// The folder for a new game, or why there cannot be one.
-fn new_folder(parent: &str, name: &str) -> Result<PathBuf, String> {
-    let name = name.trim();
-    let folder = expanded(parent).join(name);
-    if name.is_empty() {
-        Err("Give the game a name.".to_owned())
-    } else if let Some(sign) = name.chars().find(|&sign| "/\\:*?\"<>|".contains(sign)) {
-        Err(format!("The name is also its folder's, so it cannot have {sign} in it."))
-    } else if name.starts_with('.') || name.ends_with('.') {
-        Err("The name cannot begin or end with a full stop.".to_owned())
-    } else if parent.trim().is_empty() {
-        Err("Choose a folder to put it in.".to_owned())
-    } else if browser::is_game(&folder) {
-        Err("There is already a game of this name in that folder.".to_owned())
-    } else {
-        Ok(folder)
     }
 }

@@ -15,6 +15,9 @@ pub(crate) fn dialog<T>(
     width: f32,
     body: impl FnOnce() -> Option<T>,
 ) -> Option<T> {
+    if !internals::popup_is_open(ui, name) {
+        internals::close_menus(ui);
+    }
     // Two dialogs that each opened themselves would close each other for ever, so the second waits.
     if !internals::any_popup_is_open(ui) {
         ui.open_popup(name);

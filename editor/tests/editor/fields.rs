@@ -7,6 +7,9 @@ use wirework_sim::Engine;
 
 const FIELD: &str = "game/variable/it/value";
 
+/// A way of leaving a field.
+type Ending = fn(&mut Rig);
+
 /// A game with one variable, `it`, whose field is in view.
 fn open(declaration: &str) -> Rig {
     let settings = format!("format = 1\nname = 'Test'\nstart = 'main'\n\n[variables]\nit = {declaration}\n");
@@ -42,11 +45,11 @@ fn what_is_typed_is_kept_by_enter_by_a_click_elsewhere_and_by_saving_and_dropped
     for (first, typed, shown) in
         [("1.0", "0.12345", "0.12345"), ("1", "-7", "-7"), ("\"a\"", "é ## 5%s", "\"é ## 5%s\"")]
     {
-        let endings: [(&dyn Fn(&mut Rig), &str); 4] = [
-            (&|rig| rig.press(&[Key::Enter]), shown),
-            (&|rig| rig.click("tab/History"), shown),
-            (&|rig| rig.press(&[Key::ModCtrl, Key::S]), shown),
-            (&|rig| rig.press(&[Key::Escape]), first),
+        let endings: [(Ending, &str); 4] = [
+            (|rig| rig.press(&[Key::Enter]), shown),
+            (|rig| rig.click("tab/History"), shown),
+            (|rig| rig.press(&[Key::ModCtrl, Key::S]), shown),
+            (|rig| rig.press(&[Key::Escape]), first),
         ];
         for (index, (end, expected)) in endings.into_iter().enumerate() {
             let mut rig = open(first);

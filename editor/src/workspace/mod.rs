@@ -1,0 +1,230 @@
+//! The open game with its panels. This is the one place that knows them all: it gives each what it shows, and then
+//! carries out what they ask.
+
+mod places;
+mod requests;
+mod saving;
+
+use imgui::Ui;
+use winit::event::WindowEvent;
+use wirework_project::{Project, Scene, short_name};
+use wirework_render_vk::{self as render, Canvas, Frame, Renderer};
+
+use self::places::first_level;
+use crate::bars::{self, Action, Destination, Mode, TopBar};
+use crate::dock::{Arrangement, Dock, Panel};
+use crate::files::{ConflictDialog, FilesPanel, Naming, TextTabs};
+use crate::game::show_game;
+use crate::graph::Graphs;
+use crate::hierarchy::Hierarchy;
+use crate::inspector::Inspector;
+use crate::levels::show_levels;
+use crate::paint::{self, Layer};
+use crate::play::Play;
+use crate::preferences::Preferences;
+use crate::prompt::Prompt;
+use crate::reports::{Console, HistoryPanel, UsesPanel};
+use crate::request::Request;
+use crate::theme::px;
+use crate::toasts::{Toasts, Tone};
+use crate::viewport::Viewport;
+use crate::widgets::{file_icon, hint, labelled};
+use crate::{help, internals, keyboard};
+
+const NO_FOCUS: &str = "First click on what that should act on: an entity, a node or a file.";
+
+pub(crate) struct Workspace {
+    pub project: Project,
+    /// The level or prefab that the viewport and the hierarchy show.
+    scene: Option<Scene>,
+    /// The level that was open last: where a prefab leads back to, and what is played.
+    level: Option<String>,
+    /// The scene's selected entities, by name.
+    selection: Vec<String>,
+    /// The project's files when they were last looked at, and its revision then.
+    known_files: (Vec<String>, u64),
+    dock: Dock,
+    toasts: Toasts,
+    viewport: Viewport,
+    play: Play,
+    hierarchy: Hierarchy,
+    inspector: Inspector,
+    prompt: Option<Prompt>,
+    files: FilesPanel,
+    graphs: Graphs,
+    texts: TextTabs,
+    console: Console,
+    uses: UsesPanel,
+    history: HistoryPanel,
+    naming: Option<Naming>,
+    conflict: ConflictDialog,
+    /// Where the user wants to go, until unsaved work has been asked about.
+    leaving: Option<Destination>,
+    listing_shortcuts: bool,
+}
+
+impl Workspace {
+    pub(crate) fn new(project: Project, arrangement: Arrangement) -> Workspace {
+        Workspace {
+            scene: first_level(&project).map(|file| Scene::new(&project, &file)),
+            level: first_level(&project),
+            selection: Vec::new(),
+            known_files: (project.names().map(str::to_owned).collect(), project.revision()),
+            dock: Dock::new(arrangement),
+            toasts: Toasts::default(),
+            viewport: Viewport::default(),
+            play: Play::default(),
+            hierarchy: Hierarchy::default(),
+            inspector: Inspector::default(),
+            prompt: None,
+            files: FilesPanel::default(),
+            graphs: Graphs::default(),
+            texts: TextTabs::default(),
+            console: Console::default(),
+            uses: UsesPanel::default(),
+            history: HistoryPanel::default(),
+            naming: None,
+            conflict: ConflictDialog::default(),
+            leaving: None,
+            listing_shortcuts: false,
+            project,
+        }
+    }
+
+    /// The game's name, with a star if it has unsaved work.
+    pub(crate) fn title(&self) -> String {
+        format!("{}{}", game_name(&self.project), if self.project.has_unsaved_work() { " *" } else { "" })
+    }
+
+    pub(crate) fn arrangement(&self) -> &Arrangement {
+        &self.dock.arrangement
+    }
+
+    pub(crate) fn leave(&mut self, destination: Destination) {
+        (self.leaving, self.listing_shortcuts) = (Some(destination), false);
+        paint::again();
+    }
+
+    fn mode(&self) -> Mode {
+        self.play.mode()
+    }
+
+    /// Is given each of the window's events, just before the step that imgui sees it in.
+    pub(crate) fn window_event(&mut self, event: &WindowEvent) {
+        keyboard::hear(event);
+        self.play.window_event(event);
+    }
+
+    /// Shows everything once. Returns where to go, when the game is to be closed.
+    pub(crate) fn show(&mut self, ui: &Ui, preferences: &mut Preferences) -> Option<Destination> {
+        self.follow_files();
+        self.play.advance(ui, &mut |cue| self.console.hear(cue));
+        let (mut actions, mut requests, mode) =
+            (Vec::from_iter(bars::shortcut(ui, self.mode())), Vec::new(), self.mode());
+        // What is being typed is part of the work that is saved, played or asked about.
+        if !actions.is_empty() || self.leaving.is_some() && !internals::any_popup_is_open(ui) {
+            internals::leave_field(ui);
+        }
+        TopBar { project: &self.project, dock: &self.dock, recent: &preferences.recent, mode }
+            .show(ui, &mut actions);
+        self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
+        self.show_panels(ui, &mut requests, &mut actions);
+        self.dock.end(ui);
+        let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
+        self.prompt.take_if(|prompt| prompt.show(ui, &self.project, self.scene.as_ref(), &mut requests));
+        self.conflict.show(ui, &self.project, &mut requests);
+        bars::status_bar(ui, &self.project, mode, &mut actions);
+        self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
+        self.toasts.show(ui, self.dock.foot());
+
+        if keyboard::command_was_lost(ui) {
+            self.toasts.say(Tone::Notice, NO_FOCUS.to_owned());
+        }
+        requests.extend(self.project.take_notices().into_iter().map(Request::Notice));
+        if !requests.is_empty() || !actions.is_empty() {
+            paint::again();
+        }
+        let revision = self.project.revision();
+        requests.into_iter().for_each(|request| self.carry_out(request));
+        if let Some(renamed) = renamed.filter(|_| self.project.revision() != revision) {
+            self.follow_rename(renamed);
+        }
+        actions.into_iter().for_each(|action| self.act(ui, action, preferences));
+        self.ask_before_leaving(ui)
+    }
+
+    fn show_viewport(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
+        let Workspace { project, dock, scene, selection, level, viewport, play, .. } = self;
+        let file =
+            if play.mode() == Mode::Editing { scene.as_ref().map(Scene::file) } else { level.as_deref() };
+        let title = file.map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
+        let unsaved = file.is_some_and(|file| project.is_dirty(file));
+        viewport.begin_step(scene.as_mut());
+        dock.viewport(ui, &title, unsaved, || match play.mode() {
+            Mode::Editing => viewport.show(ui, scene.as_mut(), selection, level.as_deref(), requests),
+            Mode::Playing | Mode::Paused => play.show(ui, project, actions),
+        });
+    }
+
+    fn show_panels(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
+        self.show_viewport(ui, requests, actions);
+        let Workspace { project, dock, .. } = self;
+        self.graphs.show(ui, dock.centre(), project, requests);
+        self.texts.show(ui, dock.centre(), project, requests);
+        let is_playing = self.play.mode() != Mode::Editing;
+        dock.panel(ui, Panel::Hierarchy, || {
+            let scene = self.scene.as_ref();
+            let ground = || scene.map(|scene| self.viewport.ground(scene)).unwrap_or_default();
+            self.hierarchy.show(ui, scene, &self.selection, &ground, requests);
+        });
+        dock.panel(ui, Panel::Files, || self.files.show(ui, project, requests));
+        dock.panel(ui, Panel::Levels, || show_levels(ui, project, self.level.as_deref(), requests));
+        dock.panel(ui, Panel::Inspector, || {
+            if self.graphs.focused().is_some() {
+                return self.graphs.show_details(ui, project, requests);
+            }
+            is_playing.then(|| hint(ui, "This is how the level starts. Stop the game to change it."));
+            let _locked = ui.begin_disabled(is_playing);
+            self.inspector.show(ui, project, self.scene.as_mut(), &self.selection, requests);
+        });
+        dock.panel(ui, Panel::Game, || show_game(ui, project, &mut |value| self.play.value(value), requests));
+        dock.panel(ui, Panel::Console, || self.console.show(ui, project, requests));
+        dock.panel(ui, Panel::Uses, || self.uses.show(ui, project, requests));
+        dock.panel(ui, Panel::History, || self.history.show(ui, project.history(), requests));
+    }
+
+    /// Comes before painting: meshes are made here, and the scene's instances listed.
+    pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
+        self.play.prepare(renderer)?;
+        self.scene.iter().try_for_each(|scene| self.viewport.prepare(renderer, scene))
+    }
+
+    /// Paints at a panel's mark. The clip is already set on the canvas.
+    pub(crate) fn paint(&mut self, layer: Layer, canvas: &mut Canvas) {
+        match layer {
+            Layer::Viewport => {
+                canvas.scene();
+                self.play.paint(canvas);
+            }
+            Layer::Graph(number) => self.graphs.paint(number, canvas),
+            Layer::Template(_) => {}
+        }
+    }
+
+    /// What is drawn at the viewport's mark, if that is in view.
+    pub(crate) fn scene(&self) -> Option<Frame<'_>> {
+        self.play.frame().or_else(|| self.viewport.frame())
+    }
+}
+
+fn game_name(project: &Project) -> String {
+    let folder = || Some(project.folder()?.file_name()?.to_string_lossy().into_owned());
+    project
+        .loaded()
+        .draft
+        .name
+        .as_ref()
+        .map(ToString::to_string)
+        .or_else(folder)
+        .unwrap_or_else(|| "Game".to_owned())
+}

@@ -1,0 +1,134 @@
+//! Carrying out what the panels, the menus and the shortcuts ask.
+
+use imgui::Ui;
+use wirework_project::{Edit, FileKind, Place};
+
+use super::Workspace;
+use crate::bars::{self, Action, Mode};
+use crate::dock::Panel;
+use crate::files::Naming;
+use crate::play::Unplayable;
+use crate::preferences::Preferences;
+use crate::prompt::Prompt;
+use crate::request::Request;
+use crate::toasts::Tone;
+
+const LOCKED: &str = "Levels and prefabs cannot be changed while the game plays. Stop it first (F5).";
+
+impl Workspace {
+    pub(super) fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::Edit(edit) => self.apply(edit),
+            Request::Notice(text) => self.notify(Tone::Notice, text),
+            Request::Reveal(place) => {
+                let names_entities = matches!(place, Place::Entities(..));
+                self.reveal(place);
+                if names_entities {
+                    self.viewport.reveal(true);
+                }
+            }
+            Request::Select(names) => {
+                if !names.is_empty() && names != self.selection {
+                    self.dock.raise(Panel::Inspector);
+                }
+                self.selection = names;
+                self.graphs.unfocus();
+            }
+            Request::Rename(symbol) => self.naming = Some(Naming::rename(symbol)),
+            Request::Ask(question) => {
+                self.prompt = Some(Prompt::new(question, &self.project, self.scene.as_ref()))
+            }
+            Request::FindUses(symbol) => {
+                self.uses.find(symbol);
+                self.dock.open(Panel::Uses);
+            }
+            Request::NewFile(kind, folder) => self.naming = Some(Naming::new_file(kind, folder)),
+            Request::OpenText(file) => self.texts.open(&file, None),
+            Request::GoToStep(done) => self.go_to_step(done),
+            Request::Settle(file, how) => self.project.settle(&file, how),
+        }
+    }
+
+    pub(super) fn act(&mut self, ui: &Ui, action: Action, preferences: &mut Preferences) {
+        match action {
+            Action::Save => drop(self.save()),
+            // A drag is made into a step when it ends, from the text as it was when it began.
+            Action::Undo | Action::Redo if ui.is_any_mouse_down() => {}
+            Action::Undo => self.go_to_step(self.project.history().done().saturating_sub(1)),
+            Action::Redo => self.go_to_step(self.project.history().done() + 1),
+            Action::Leave(destination) => self.leave(destination),
+            Action::Play if self.mode() == Mode::Paused => {
+                self.play.set_paused(false);
+                self.dock.open(Panel::Viewport);
+            }
+            Action::Play | Action::Restart => self.start_playing(),
+            Action::Pause => self.play.set_paused(true),
+            Action::Step => self.play.step(&mut |cue| self.console.hear(cue)),
+            Action::Stop => self.play.stop(),
+            Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
+            Action::Open(panel) => self.dock.open(panel),
+            Action::Close(panel) => self.dock.close(panel),
+            Action::TogglePanels => self.dock.centre_alone ^= true,
+            Action::ResetLayout => self.dock.reset(),
+            Action::Zoom(step) => preferences.step_zoom(step),
+            Action::ListShortcuts => self.listing_shortcuts = true,
+        }
+    }
+
+    fn start_playing(&mut self) {
+        match self.play.start(&self.project, self.level.as_deref()) {
+            Ok(note) => {
+                self.console.begin_play();
+                note.into_iter().for_each(|note| self.console.notice(note));
+                self.dock.open(Panel::Viewport);
+            }
+            Err(Unplayable { reason, place }) => {
+                self.notify(Tone::Failure, reason);
+                self.dock.open(Panel::Console);
+                place.into_iter().for_each(|place| self.reveal(place));
+            }
+        }
+    }
+
+    pub(super) fn notify(&mut self, tone: Tone, text: String) {
+        self.console.notice(text.clone());
+        self.toasts.say(tone, text);
+    }
+
+    fn is_locked(&self, file: &str) -> bool {
+        self.mode() != Mode::Editing && matches!(FileKind::of(file), FileKind::Level | FileKind::Prefab)
+    }
+
+    fn apply(&mut self, edit: Edit) {
+        if edit.files.iter().any(|(file, _)| self.is_locked(file)) {
+            return self.notify(Tone::Notice, LOCKED.to_owned());
+        }
+        self.project.apply(edit);
+        self.follow_files();
+    }
+
+    /// Undoes or redoes until this many steps are in effect, and shows the last that it passed.
+    fn go_to_step(&mut self, done: usize) {
+        let history = self.project.history();
+        let (undoing, count) = (done < history.done(), done.abs_diff(history.done()));
+        let mut passed = history.steps().skip(done.min(history.done())).take(count);
+        if passed.any(|(_, place)| self.is_locked(place.file())) {
+            drop(passed);
+            return self.notify(Tone::Notice, LOCKED.to_owned());
+        }
+        drop(passed);
+        let Some((label, place)) = self.project.go_to_step(done) else { return };
+        self.follow_files();
+        let (tone, verb) = if undoing { (Tone::Undone, "Undid") } else { (Tone::Redone, "Redid") };
+        let others = if count > 1 {
+            format!(", and {}", bars::counted(count - 1, "other step"))
+        } else {
+            String::new()
+        };
+        self.toasts.say(tone, format!("{verb}: {label}{others}"));
+        // A step that made its file leaves nothing to show.
+        if self.project.text(place.file()).is_some() {
+            self.reveal(place);
+        }
+    }
+}
