@@ -38,9 +38,10 @@ fn main() {
 
 fn compile(source: &str) -> Result<Vec<u32>, String> {
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES | Capabilities::LINEAR_INTERPOLATION)
-        .validate(&module)
-        .map_err(|error| error.emit_to_string(source))?;
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES | Capabilities::LINEAR_INTERPOLATION)
+            .validate(&module)
+            .map_err(|error| error.emit_to_string(source))?;
     let options = spv::Options {
         lang_version: (1, 3),
         // The default flags flip Y. These shaders are written for Vulkan's own clip space.

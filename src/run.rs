@@ -9,9 +9,9 @@ use wirework_assets::write_file;
 use wirework_player::Soundtrack;
 use wirework_sim::{Driver, Engine, Game, Outcome, Replay, Scenario, Session, Source, Start, open_folder};
 
+use crate::Failure;
 use crate::arguments::{Play, Run, Screenshot};
 use crate::console::{Console, report};
-use crate::Failure;
 
 /// Set by Ctrl-C while a play has files to write, so that it ends in good order.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

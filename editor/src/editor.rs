@@ -79,6 +79,7 @@ impl Editor {
             context.load_ini_settings(&preferences.layout);
         }
         configure(context.io_mut());
+        internals::forbid_window_cycling(&mut context);
         keyboard::reset();
         let mut editor = Editor {
             workspace: None,

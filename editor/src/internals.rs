@@ -1,4 +1,4 @@
-//! What Dear ImGui has and its Rust bindings lack. Each function takes a `Ui`, which proves that there is a
+//! What Dear ImGui has and its Rust bindings lack. Nearly every function takes a `Ui`, which proves that there is a
 //! current context and that a frame has begun; that is all that these calls need.
 
 #![allow(unsafe_code)]
@@ -75,6 +75,13 @@ pub(crate) fn limit_next_window(_: &Ui, least: [f32; 2], most: [f32; 2]) {
 pub(crate) fn dock_next_window(_: &Ui, node: u32) {
     // SAFETY: a frame has begun. imgui makes a node that does not exist.
     unsafe { sys::igSetNextWindowDockID(node, sys::ImGuiCond_Appearing as i32) }
+}
+
+/// Switches off imgui's own Ctrl+Tab, whose list names windows that are no panels, and which a game may want.
+pub(crate) fn forbid_window_cycling(_: &mut imgui::Context) {
+    // SAFETY: the context that was given is the current one, and is borrowed for the write.
+    let context = unsafe { &mut *sys::igGetCurrentContext() };
+    (context.ConfigNavWindowingKeyNext, context.ConfigNavWindowingKeyPrev) = (0, 0);
 }
 
 /// Darkens what is behind a dialog now. imgui would fade it in, over frames that nothing else needs.

@@ -86,7 +86,12 @@ impl Resources {
         Ok(TextureId(self.textures.len() as u32 - 1))
     }
 
-    pub(crate) fn add_mask(&mut self, layouts: &Layouts, size: [u32; 2], coverage: &[u8]) -> Result<TextureId> {
+    pub(crate) fn add_mask(
+        &mut self,
+        layouts: &Layouts,
+        size: [u32; 2],
+        coverage: &[u8],
+    ) -> Result<TextureId> {
         if coverage.len() as u64 != u64::from(size[0]) * u64::from(size[1]) {
             return Err(Error::Invalid("a mask takes one byte a pixel"));
         }

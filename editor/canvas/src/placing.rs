@@ -137,6 +137,7 @@ impl Sheet {
                 stack.extend(values.chain(self.graph[id].successors()));
             }
         }
+        self.layout.tidy.retain(|&first| Some(first) != head);
         self.shift(&self.carried(&moved), Vec2::X * by);
     }
 

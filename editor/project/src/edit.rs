@@ -29,7 +29,8 @@ pub enum Place {
 impl Place {
     /// The file that it is in.
     pub fn file(&self) -> &str {
-        let (Place::File(file) | Place::Line(file, _) | Place::Entities(file, _) | Place::Nodes(file, _)) = self;
+        let (Place::File(file) | Place::Line(file, _) | Place::Entities(file, _) | Place::Nodes(file, _)) =
+            self;
         file
     }
 }

@@ -130,3 +130,26 @@ fn a_list_s_items_are_added_changed_and_removed() {
     rig.click(&part("0/remove"));
     assert!(written(&rig).contains("[2, 9]"), "{}", written(&rig));
 }
+
+wirework_ecs::component! {
+    /// A component from outside the engine.
+    pub struct Hotkey {
+        /// What works it.
+        key: wirework_sim::Key = wirework_sim::Key::A,
+    }
+}
+
+#[test]
+fn a_key_is_set_by_pressing_it() {
+    let mut engine = Engine::new();
+    engine.components.register::<Hotkey>().unwrap();
+    let files =
+        [("game.toml", "format = 1\nstart = 'main'\n"), ("levels/main.toml", "[entities.a]\nHotkey = {}\n")];
+    let mut rig =
+        Rig::editing(Project::in_memory(engine.into(), files.map(|(name, text)| (name.into(), text.into()))));
+    rig.click("hierarchy/entity/a");
+    rig.click("inspector/Hotkey/key/capture");
+    rig.strike(wirework_sim::Key::Escape);
+    let level = rig.project().text("levels/main.toml").unwrap();
+    assert!(level.contains("key = \"Escape\"") && !rig.sees("press a key"), "{level}");
+}

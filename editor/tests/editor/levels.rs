@@ -26,14 +26,8 @@ const LAMP: &str = "[entities.post]\nShape = { cylinder = [0.3, 2, 0.3] }\n\n\
 
 fn open() -> Rig {
     let files = [
-        (
-            "game.toml",
-            "format = 1\nname = \"Test\"\nstart = \"main\"\n",
-        ),
-        (
-            "graphs/chase.wire",
-            "## How fast.\nparam speed = 2.0\nparam target: entity\n",
-        ),
+        ("game.toml", "format = 1\nname = \"Test\"\nstart = \"main\"\n"),
+        ("graphs/chase.wire", "## How fast.\nparam speed = 2.0\nparam target: entity\n"),
         (LEVEL, YARD),
         ("prefabs/lamp.toml", LAMP),
     ];
@@ -70,11 +64,7 @@ fn an_entity_is_added_named_grouped_and_given_a_component() {
     answer(&mut rig, "Shape");
     assert!(rig.sees("prompt/refusal"));
     rig.fill("prompt/name", "Worth");
-    assert_has(
-        &rig,
-        LEVEL,
-        "[entities.\"coin ##1\"]\nTransform = { position = [",
-    );
+    assert_has(&rig, LEVEL, "[entities.\"coin ##1\"]\nTransform = { position = [");
     let rest = "rotation = [90, 0, 0] }\nShape = { cylinder = [1, 1, 1] }\nBody = { motion = \"static\" }\nWorth = {}\ngroups = [\"coins\"]\n";
     assert_has(&rig, LEVEL, rest);
     assert_has(&rig, "game.toml", "[components.Worth]");
@@ -88,24 +78,16 @@ fn a_drag_of_one_axis_moves_every_selected_entity_along_only_that_as_one_step() 
     rig.key(Key::ModShift, true);
     select(&mut rig, "b");
     rig.key(Key::ModShift, false);
-    let (from, before) = (
-        rig.at("inspector/Transform/position/y"),
-        rig.rect("viewport/entity/a"),
-    );
+    let (from, before) = (rig.at("inspector/Transform/position/y"), rig.rect("viewport/entity/a"));
     rig.move_to(from);
     rig.button(MouseButton::Left, true);
     (1..=5).for_each(|step| rig.move_to(from + Vec2::X * 10.0 * step as f32));
-    assert!(
-        rig.rect("viewport/entity/a").min.y < before.min.y - 5.0,
-        "the viewport shows it at once"
-    );
+    assert!(rig.rect("viewport/entity/a").min.y < before.min.y - 5.0, "the viewport shows it at once");
     assert_eq!(rig.project().history().done(), 0);
     rig.button(MouseButton::Left, false);
     assert_eq!(rig.project().history().done(), 1);
     rig.fill("inspector/Transform/position/y", "3");
-    let wanted = YARD
-        .replace("[-2, 0.5, 0]", "[-2, 3, 0]")
-        .replace("[2, 0.5, 1]", "[2, 3, 1]");
+    let wanted = YARD.replace("[-2, 0.5, 0]", "[-2, 3, 0]").replace("[2, 0.5, 1]", "[2, 3, 1]");
     assert_eq!(**rig.project().text(LEVEL).unwrap(), wanted);
     rig.click("inspector/Shape/color/reset");
     assert_has(&rig, LEVEL, "Shape = { box = 1 }");
@@ -115,26 +97,15 @@ fn a_drag_of_one_axis_moves_every_selected_entity_along_only_that_as_one_step() 
 fn rows_are_dragged_to_reparent_and_onto_a_parameter() {
     let mut rig = open();
     rig.drag(rig.at("hierarchy/entity/b"), rig.at("hierarchy/entity/a"));
-    assert_has(
-        &rig,
-        LEVEL,
-        "[entities.b]\nparent = \"a\"\nTransform = { position = [4, 0, 1] }",
-    );
+    assert_has(&rig, LEVEL, "[entities.b]\nparent = \"a\"\nTransform = { position = [4, 0, 1] }");
     rig.drag(rig.at("hierarchy/entity/b"), rig.at("hierarchy/level"));
     assert_eq!(**rig.project().text(LEVEL).unwrap(), *YARD);
 
     rig.click("inspector/attach");
     rig.click("choice/chase");
-    rig.drag(
-        rig.at("hierarchy/entity/lamp"),
-        rig.at("inspector/graph/chase/target"),
-    );
+    rig.drag(rig.at("hierarchy/entity/lamp"), rig.at("inspector/graph/chase/target"));
     rig.fill("inspector/graph/chase/speed", "4.5");
-    assert_has(
-        &rig,
-        LEVEL,
-        "graphs = [{ use = \"graphs/chase.wire\", target = \"lamp\", speed = 4.5 }]",
-    );
+    assert_has(&rig, LEVEL, "graphs = [{ use = \"graphs/chase.wire\", target = \"lamp\", speed = 4.5 }]");
     rig.right_click("hierarchy/entity/b");
     rig.press(&[Key::Escape]);
     rig.click("inspector/new graph");
@@ -145,14 +116,9 @@ fn rows_are_dragged_to_reparent_and_onto_a_parameter() {
 #[test]
 fn the_hierarchy_is_searched_and_worked_by_keys() {
     let mut rig = open();
-    assert!(
-        !rig.sees("hierarchy/entity/lamp/globe"),
-        "a copy starts folded"
-    );
+    assert!(!rig.sees("hierarchy/entity/lamp/globe"), "a copy starts folded");
     select(&mut rig, "b");
-    [Key::DownArrow, Key::RightArrow]
-        .into_iter()
-        .for_each(|key| rig.press(&[key]));
+    [Key::DownArrow, Key::RightArrow].into_iter().for_each(|key| rig.press(&[key]));
     assert!(rig.sees("hierarchy/entity/lamp/globe"));
     rig.press(&[Key::ModCtrl, Key::D]);
     assert_has(&rig, LEVEL, "[entities.lamp_2]\nprefab");
@@ -172,11 +138,7 @@ fn a_prefab_is_made_placed_overridden_and_applied() {
     rig.click("add/prefabs/crate.toml");
     rig.fill("inspector/Shape/color/hex", "#ff0000");
     rig.fill("inspector/Transform/scale/y", "2");
-    assert_has(
-        &rig,
-        LEVEL,
-        "scale = [1, 2, 1] }\nShape = { color = \"#ff0000\" }\n",
-    );
+    assert_has(&rig, LEVEL, "scale = [1, 2, 1] }\nShape = { color = \"#ff0000\" }\n");
     rig.click("inspector/overrides");
     rig.click("overrides/0/revert");
     rig.click("overrides/apply");
@@ -185,11 +147,7 @@ fn a_prefab_is_made_placed_overridden_and_applied() {
         *"[entities.a]\nShape = { box = 1, color = \"#ff0000\" }\n"
     );
     rig.click("inspector/prefab/unlink");
-    assert_has(
-        &rig,
-        LEVEL,
-        "Shape = { box = [1, 1, 1], color = \"#ff0000\" }\n",
-    );
+    assert_has(&rig, LEVEL, "Shape = { box = [1, 1, 1], color = \"#ff0000\" }\n");
 }
 
 #[test]
@@ -201,11 +159,7 @@ fn levels_are_added_reordered_and_starred() {
     assert!(rig.sees("hierarchy/entity/camera"), "the new level is open");
     rig.drag(rig.at("levels/level/the end"), rig.at("levels/level/main"));
     rig.click("levels/level/the end/start");
-    assert_has(
-        &rig,
-        "game.toml",
-        "start = \"the end\"\nlevels = [\"the end\", \"main\"]\n",
-    );
+    assert_has(&rig, "game.toml", "start = \"the end\"\nlevels = [\"the end\", \"main\"]\n");
     rig.click("levels/level/the end/more");
     rig.click("level/delete");
     assert!(rig.project().levels() == [LEVEL] && rig.sees("hierarchy/entity/lamp"));

@@ -30,7 +30,7 @@ const KEYS: [&[Key]; 17] = [
     &[Key::ModCtrl, Key::X],
     &[Key::ModCtrl, Key::Y],
     &[Key::ModCtrl, Key::Z],
-    &[Key::ModCtrl, Key::Tab],
+    &[Key::ModCtrl, Key::Space],
 ];
 
 fn template(name: &str) -> Vec<(String, String)> {
