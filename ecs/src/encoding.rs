@@ -1,6 +1,6 @@
 //! Fields as bytes, the same on every machine, for snapshots and the hash.
 //!
-//! A plain value is its little-endian words, or one byte for a bool. A text or list is a 32-bit length and its
+//! A plain value is its little-endian words, or one byte for a bool. A text, list or map is a 32-bit length and its
 //! contents. A record is a zero byte and its fields: no value is empty, so a list is never longer than its bytes.
 
 #![allow(unsafe_code)]
@@ -93,6 +93,10 @@ fn encode_value(value: &Value, ty: &Type, out: &mut Vec<u8>) {
             encode_len(items.len(), out);
             items.iter().for_each(|item| encode_value(item, ty, out));
         }
+        (Value::Map(entries), Type::Map(types)) => {
+            encode_len(entries.len() / 2, out);
+            entries.iter().zip(types.iter().cycle()).for_each(|(value, ty)| encode_value(value, ty, out));
+        }
         (Value::Record(values), Type::Record(record)) => {
             out.push(0);
             values.iter().zip(&record.fields).for_each(|(value, (_, ty))| encode_value(value, ty, out));
@@ -111,6 +115,11 @@ fn decode_value(ty: &Type, bytes: &mut &[u8]) -> Option<Value> {
         Type::List(ty) => {
             let items = (0..decode_len(bytes)?).map(|_| decode_value(ty, bytes));
             Value::List(Arc::new(items.collect::<Option<_>>()?))
+        }
+        Type::Map(types) => {
+            let entries = (0..decode_len(bytes)?)
+                .map(|_| Some((decode_value(&types[0], bytes)?, decode_value(&types[1], bytes)?)));
+            Value::map(entries.collect::<Option<Vec<_>>>()?)
         }
         Type::Record(record) => {
             *bytes = bytes.strip_prefix(&[0])?;
@@ -140,6 +149,7 @@ fn encode_type(ty: &Type, out: &mut Vec<u8>) {
             ty.variants.iter().for_each(|variant| encode_text(variant, out));
         }
         Type::List(item) => encode_type(item, out),
+        Type::Map(types) => types.iter().for_each(|ty| encode_type(ty, out)),
         Type::Record(record) => {
             encode_len(record.fields.len(), out);
             for (name, ty) in &record.fields {

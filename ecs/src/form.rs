@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::{Bits, Text, Type, Value};
 
-/// The form of lists and records.
+/// The form of lists, records and maps.
 type Items = Arc<Vec<Value>>;
 
 /// The form of a field in memory.
@@ -37,7 +37,7 @@ impl Form {
             Type::Bool => Self::Bool,
             Type::Enum(ty) => Self::Enum(ty.variants.len().try_into().unwrap_or(u32::MAX)),
             Type::Text | Type::Asset(_) => Self::Text,
-            Type::List(_) | Type::Record(_) => Self::Items,
+            Type::List(_) | Type::Record(_) | Type::Map(_) => Self::Items,
         }
     }
 
@@ -110,6 +110,7 @@ impl Form {
             match (self, ty) {
                 (Self::Text, _) => Value::Text((*field.cast::<Text>()).clone()),
                 (Self::Items, Type::List(_)) => Value::List((*field.cast::<Items>()).clone()),
+                (Self::Items, Type::Map(_)) => Value::Map((*field.cast::<Items>()).clone()),
                 (Self::Items, _) => Value::Record((*field.cast::<Items>()).clone()),
                 _ => self
                     .read_bits(field)
@@ -128,7 +129,7 @@ impl Form {
         unsafe {
             match (self, value) {
                 (Self::Text, Value::Text(text)) => *field.cast::<Text>() = text.clone(),
-                (Self::Items, Value::List(items) | Value::Record(items)) => {
+                (Self::Items, Value::List(items) | Value::Record(items) | Value::Map(items)) => {
                     *field.cast::<Items>() = items.clone();
                 }
                 _ => {

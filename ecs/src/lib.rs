@@ -55,6 +55,7 @@ mod access;
 mod archetype;
 mod archetypes;
 mod bits;
+mod blocks;
 mod bundle;
 mod changes;
 mod color;

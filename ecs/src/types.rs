@@ -37,6 +37,8 @@ pub enum Type {
     List(Arc<Type>),
     /// Named fields.
     Record(Arc<RecordType>),
+    /// Items of the second type, each under a key of the first.
+    Map(Arc<[Type; 2]>),
 }
 
 /// The variants of a [`Type::Enum`].
@@ -63,10 +65,32 @@ impl Type {
         Self::List(Arc::new(item))
     }
 
+    /// A map from `key` to `item`.
+    pub fn map(key: Type, item: Type) -> Self {
+        Self::Map(Arc::new([key, item]))
+    }
+
+    /// Whether it can be a map's key. Floats cannot, as two that look alike may differ.
+    pub fn is_key(&self) -> bool {
+        matches!(self, Self::Bool | Self::Int | Self::Text | Self::Asset(_) | Self::Entity | Self::Enum(_))
+    }
+
+    /// How many words of [`Bits`](crate::Bits) its values use; none if they are not plain.
+    #[inline]
+    pub fn words(&self) -> usize {
+        match self {
+            Self::Bool | Self::Int | Self::Float | Self::Enum(_) => 1,
+            Self::Vec2 | Self::Entity => 2,
+            Self::Vec3 => 3,
+            Self::Rotation | Self::Color => 4,
+            Self::Text | Self::Asset(_) | Self::List(_) | Self::Record(_) | Self::Map(_) => 0,
+        }
+    }
+
     /// Whether values of this type fit in [`Bits`](crate::Bits).
     #[inline]
     pub fn is_plain(&self) -> bool {
-        !matches!(self, Self::Text | Self::Asset(_) | Self::List(_) | Self::Record(_))
+        self.words() > 0
     }
 
     /// Zero, empty, no rotation, white, no entity or the first variant.
@@ -83,6 +107,7 @@ impl Type {
             Self::Entity => Value::Entity(Entity::NONE),
             Self::Enum(_) => Value::Enum(0),
             Self::List(_) => Value::List(Arc::default()),
+            Self::Map(_) => Value::Map(Arc::default()),
             Self::Record(record) => {
                 Value::Record(Arc::new(record.fields.iter().map(|(_, ty)| ty.default_value()).collect()))
             }
@@ -107,6 +132,9 @@ impl Type {
                 ty.fields.len() == values.len()
                     && ty.fields.iter().zip(values.iter()).all(|((_, ty), value)| ty.admits(value))
             }
+            (Self::Map(types), Value::Map(entries)) => {
+                entries.len() % 2 == 0 && types.iter().cycle().zip(entries.iter()).all(|(ty, value)| ty.admits(value))
+            }
             _ => false,
         }
     }
@@ -128,6 +156,7 @@ impl fmt::Display for Type {
             Self::Enum(ty) => &ty.name,
             Self::Record(ty) => &ty.name,
             Self::List(item) => return f.pad(&format!("list<{item}>")),
+            Self::Map(types) => return f.pad(&format!("map<{}, {}>", types[0], types[1])),
         })
     }
 }

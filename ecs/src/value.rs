@@ -1,5 +1,6 @@
 //! Values whose type is known only at run time.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
@@ -34,9 +35,29 @@ pub enum Value {
     List(Arc<Vec<Value>>),
     /// The fields of a [`Type::Record`], in order.
     Record(Arc<Vec<Value>>),
+    /// The keys and items of a [`Type::Map`] in turn, in [order](Value::key_order) of key.
+    Map(Arc<Vec<Value>>),
 }
 
 impl Value {
+    /// A map of these keys and items. Of several with one key, the last is kept.
+    pub fn map(entries: impl IntoIterator<Item = (Value, Value)>) -> Self {
+        let mut entries: Vec<(Value, Value)> = entries.into_iter().collect();
+        entries.reverse();
+        entries.sort_by(|a, b| a.0.key_order(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+        Self::Map(Arc::new(entries.into_iter().flat_map(|(key, item)| [key, item]).collect()))
+    }
+
+    /// The order of a map's keys.
+    pub fn key_order(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            _ => self.to_bits().map(|bits| bits.0).cmp(&other.to_bits().map(|bits| bits.0)),
+        }
+    }
+
     /// This value as a register, if it is plain.
     #[inline]
     pub fn to_bits(&self) -> Option<Bits> {
@@ -50,7 +71,7 @@ impl Value {
             Self::Color(value) => value.to_bits(),
             Self::Entity(value) => value.to_bits(),
             Self::Enum(index) => Bits([index, 0, 0, 0]),
-            Self::Text(_) | Self::List(_) | Self::Record(_) => return None,
+            Self::Text(_) | Self::List(_) | Self::Record(_) | Self::Map(_) => return None,
         })
     }
 

@@ -6,9 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Registry, Text, Type, Value};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
 use crate::diagnostic::{is_among, nearest, suggest};
-use crate::model::Policy;
+use crate::interface::Interface;
+use crate::model::{Manner, pin};
+
+/// The help for a type that cannot be a key.
+pub(crate) const KEY_TYPES: &str = "a map's keys are ints, bools, texts, entities or choices";
 
 /// An event, by its place in the [`Environment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +53,8 @@ pub struct Global {
     pub first: Value,
     /// Whether graphs may set it.
     pub writable: bool,
+    /// Whether it never changes, so that it is no part of the game's state.
+    pub constant: bool,
 }
 
 /// The names that a graph can use beside its own and the library's.
@@ -62,12 +68,19 @@ pub struct Environment {
     scopes: Vec<(Text, &'static str)>,
     assets: BTreeMap<Text, Option<Vec<Text>>>,
     /// Nodes that only other graphs have, with where that is and what to do instead.
-    pub(crate) elsewhere: BTreeMap<&'static str, [&'static str; 2]>,
+    pub(crate) elsewhere: BTreeMap<Text, [&'static str; 2]>,
     /// The help for words that users try after `on`, and that are no event here.
     pub(crate) event_hints: Vec<(&'static str, &'static str)>,
     /// Other words that users try for an event, by its name.
     event_synonyms: BTreeMap<Text, &'static str>,
     has_actions: bool,
+    /// The game's own enums and records, each with the value that a variable of it starts as.
+    own_types: Vec<(Type, Value)>,
+    /// The nodes that make records.
+    pub(crate) records: Vec<Declaration>,
+    /// By kind of asset and name.
+    parameters: BTreeMap<(Text, Text), Vec<(Text, Type)>>,
+    pub(crate) graphs: Arc<[Interface]>,
 }
 
 impl Environment {
@@ -83,8 +96,8 @@ impl Environment {
         Type::Text,
         Type::Entity,
     ];
-    /// How deeply lists of lists may nest.
-    pub(crate) const MAX_LIST_NESTING: usize = 16;
+    /// How deeply lists, maps and records may nest.
+    pub const MAX_NESTING: usize = 16;
 
     /// An environment with these components and the event `start`.
     pub fn new(registry: Arc<Registry>) -> Environment {
@@ -107,6 +120,10 @@ impl Environment {
             event_hints,
             event_synonyms,
             has_actions: false,
+            own_types: Vec::new(),
+            records: Vec::new(),
+            parameters: BTreeMap::new(),
+            graphs: Arc::default(),
         }
     }
 
@@ -132,7 +149,7 @@ impl Environment {
 
     /// Lets the checker say of `catalog`'s nodes that they can be used only in another `place`, with this `help`.
     pub fn know_of(&mut self, catalog: &Catalog, place: &'static str, help: &'static str) {
-        self.elsewhere.extend(catalog.names().map(|name| (name, [place, help])));
+        self.elsewhere.extend(catalog.names().map(|name| (name.into(), [place, help])));
     }
 
     /// Gives the `help` for handlers of an unknown event that starts with one of these `words`.
@@ -155,7 +172,7 @@ impl Environment {
 
     /// Adds a value that graphs can read and set.
     pub fn add_variable(&mut self, path: &str, ty: Type, first: Value) -> GlobalId {
-        self.add_global(Global { path: path.into(), description: Text::default(), ty, first, writable: true })
+        self.add_global(Global { path: path.into(), description: Text::default(), ty, first, writable: true, constant: false })
     }
 
     /// Adds a value that the host sets and graphs read.
@@ -167,7 +184,57 @@ impl Environment {
             ty,
             first,
             writable: false,
+            constant: false,
         })
+    }
+
+    /// Adds a value that never changes.
+    pub fn add_constant(&mut self, path: &str, ty: Type, first: Value) -> GlobalId {
+        self.add_global(Global { path: path.into(), description: Text::default(), ty, first, writable: false, constant: true })
+    }
+
+    /// Adds an enum or a record, with the value that it has unless told otherwise. A record's name also becomes the
+    /// node that makes one.
+    pub fn add_type(&mut self, ty: Type, default: Value) {
+        if let (Type::Record(record), Value::Record(values)) = (&ty, &default) {
+            let field = |((name, ty), value): (&(Text, Type), &Value)| Pin {
+                fallback: Fallback::Value(value.clone()),
+                ..Pin::new(name, PinType::Is(ty.clone()))
+            };
+            self.records.push(Declaration {
+                inputs: record.fields.iter().zip(values.iter()).map(field).collect(),
+                outputs: vec![Pin::new(pin::RESULT, PinType::Is(ty.clone()))],
+                ..Declaration::new(record.name.clone(), "Records", Role::Either).doc("Makes one of the game's own records.")
+            });
+        }
+        self.own_types.push((ty, default));
+    }
+
+    /// The value that a variable of a type has unless told otherwise.
+    pub fn default_of(&self, ty: &Type) -> Value {
+        self.own_types.iter().find(|(own, _)| own == ty).map_or_else(|| ty.default_value(), |(_, value)| value.clone())
+    }
+
+    /// Says which values can be given to one asset, by a node that [takes them](Declaration::parameters).
+    pub fn set_parameters(&mut self, kind: &str, name: &str, parameters: Vec<(Text, Type)>) {
+        self.parameters.insert((kind.into(), name.into()), parameters);
+    }
+
+    /// The parameters of the asset that `typed` spells.
+    pub(crate) fn parameters(&self, kind: &Text, typed: &str) -> &[(Text, Type)] {
+        let names = self.assets(kind);
+        let found = choose(typed, names).and_then(|index| self.parameters.get(&(kind.clone(), names[index].clone())));
+        found.map_or(&[], Vec::as_slice)
+    }
+
+    /// What the game's graphs offer one another, once they are [declared](Environment::declare_graphs).
+    pub fn graphs(&self) -> &[Interface] {
+        &self.graphs
+    }
+
+    /// The graphs that a name means, with their places. Should there be several, it is ambiguous.
+    pub(crate) fn graphs_named<'a>(&'a self, name: &str) -> impl Iterator<Item = (usize, &'a Interface)> {
+        self.graphs.iter().enumerate().filter(move |(_, graph)| graph.name == name)
     }
 
     fn add_global(&mut self, global: Global) -> GlobalId {
@@ -205,7 +272,8 @@ impl Environment {
 
     /// The types that are written as one word.
     pub fn types(&self) -> impl Iterator<Item = Type> {
-        Self::TYPES.into_iter().chain(self.assets.keys().cloned().map(Type::Asset))
+        let own = self.own_types.iter().map(|(ty, _)| ty.clone());
+        Self::TYPES.into_iter().chain(own).chain(self.assets.keys().cloned().map(Type::Asset))
     }
 
     /// The event of that name.
@@ -221,7 +289,7 @@ impl Environment {
         let subjects = names().filter_map(|name| name.strip_prefix(first)?.strip_prefix(' '));
         let meant: Vec<&str> = names().filter(|name| is_among(first, self.event_synonyms(name))).collect();
         match (nearest(second, subjects), self.event_hints.iter().find(|(words, _)| is_among(first, words))) {
-            _ if self.event(first).is_some() => suggest(second, Policy::WORDS.map(|(_, word)| word)),
+            _ if self.event(first).is_some() => suggest(second, Manner::words()),
             (Some(subject), _) if !second.is_empty() => format!("did you mean `{first} {subject}`?"),
             _ if !meant.is_empty() => format!("did you mean `{}`?", meant.join("`, or `")),
             (_, Some((_, help))) => (*help).to_owned(),
@@ -257,18 +325,20 @@ impl Environment {
 
     /// The type that is written `name`, or else a suggestion.
     pub fn parse_type(&self, name: &str) -> Result<Type, String> {
-        let (mut inner, mut lists) = (name.trim(), 0);
-        while let Some(item) = inner.strip_prefix("list<").and_then(|rest| rest.strip_suffix('>')) {
-            (inner, lists) = (item.trim(), lists + 1);
-            if lists > Self::MAX_LIST_NESTING {
-                return Err(format!("lists nest at most {} deep", Self::MAX_LIST_NESTING));
-            }
+        if name.matches('<').count() > Self::MAX_NESTING {
+            return Err(format!("lists and maps nest at most {} deep", Self::MAX_NESTING));
         }
-        let item = self.types().find(|ty| ty.to_string() == inner);
-        let item = item.ok_or_else(|| {
-            suggest(inner, self.types().map(|ty| ty.to_string()).chain(["list<int>".to_owned()]))
-        })?;
-        Ok((0..lists).fold(item, |ty, _| Type::list(ty)))
+        let name = name.trim();
+        match name.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
+            Some(("list", item)) => Ok(Type::list(self.parse_type(item)?)),
+            Some(("map", both)) if let Some((key, item)) = both.split_once(',') => {
+                let key = self.parse_type(key).ok().filter(Type::is_key).ok_or(KEY_TYPES)?;
+                Ok(Type::map(key, self.parse_type(item)?))
+            }
+            _ => self.types().find(|ty| ty.to_string() == name).ok_or_else(|| {
+                suggest(name, self.types().map(|ty| ty.to_string()).chain(["list<int>", "map<text, int>"].map(String::from)))
+            }),
+        }
     }
 
     /// Whether `text` is one of the choices, or known assets, of a type.

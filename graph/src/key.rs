@@ -16,7 +16,7 @@ pub struct Section {
 }
 
 impl Graph {
-    /// A key for every node that an item leads to: its item, then its written name or its kind, then
+    /// A key for every node that an item leads to: its states and its item, then its written name or its kind, then
     /// its ordinal among those alike if it is not the first, as in `on tick/if 2`.
     ///
     /// Keys follow the wiring alone, so an edit changes none outside the handlers of its own event.
@@ -42,11 +42,13 @@ impl Graph {
     }
 
     pub(crate) fn item_title(&self, item: Item) -> String {
-        match item {
+        let own = match item {
             Item::Loose(_) => "loose".to_owned(),
             Item::Def(id) => format!("def {}", title(&self[id])),
             Item::Root(id) => title(&self[id]),
-        }
+        };
+        let states = self.states_around(item.node()).filter_map(|state| self.get(state));
+        states.fold(own, |inner, state| format!("{}/{inner}", title(state)))
     }
 
     /// Shares the nodes out among the items. A step belongs to the first item that runs it, and a pure node to
@@ -94,6 +96,16 @@ pub(crate) fn title(node: &Node) -> String {
         Kind::Variable { name, .. } => return format!("var {name}"),
         Kind::Action(name) => return format!("action {name}"),
         Kind::Event { name, .. } => return format!("on {name}"),
+        Kind::Function { name, .. } => return format!("fn {name}"),
+        Kind::State(name) => return format!("state {name}"),
+        Kind::Go(name) => return format!("go {name}"),
+        Kind::When(_) => "when",
+        Kind::Every(_) => "every",
+        Kind::Race(_) => "race",
+        Kind::All(_) => "all",
+        Kind::Return => "return",
+        Kind::Local(_) => "var",
+        Kind::Map(_) => "map",
         Kind::Get(name) => return format!("get {name}"),
         Kind::Field(name) => return format!(".{name}"),
         Kind::Call(name) => name,

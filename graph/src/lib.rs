@@ -26,10 +26,13 @@
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod bytecode;
+mod callables;
 mod catalog;
 mod compile;
+mod constant;
 mod diagnostic;
 mod environment;
+mod interface;
 mod key;
 mod library;
 mod matching;
@@ -45,13 +48,14 @@ pub use catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
 pub use compile::{Compiled, Survey, compile, compile_expression, survey};
 pub use diagnostic::{Diagnostic, Severity, Span, suggest};
 pub use environment::{Environment, Event, EventId, Global, GlobalId, choose};
+pub use interface::{Function, Interface};
 pub use key::Section;
-pub use library::{AnyList, Argument, Call, Library, Optional, Refusal, Shown, value_of};
-pub use nodes::{from_angles, to_angles};
+pub use library::{AnyList, AnyMap, Argument, Call, Changed, Item, Key, Keys, Library, Optional, Refusal, Shown};
+pub use nodes::{Easing, from_angles, to_angles};
 pub use program::{Program, Variable, VariableKind};
 pub use show::show;
 pub use text::{Phrasing, is_name, parse, parse_expression};
 pub use verify::{InvalidProgram, Linked};
 pub use vm::{
-    Fault, Host, InstanceId, InvalidSnapshot, Machine, MachineSnapshot, Progress, Recipient, TICKS_PER_SECOND,
+    Batching, Fault, Host, InstanceId, Obstacle, Verdict, InvalidSnapshot, Machine, MachineSnapshot, Progress, Recipient, TICKS_PER_SECOND,
 };

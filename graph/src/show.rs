@@ -37,16 +37,21 @@ pub(crate) fn show_into(
             name.to_string()
         }
         (Value::Enum(index), _) => index.to_string(),
-        (Value::List(items) | Value::Record(items), _) => {
+        (Value::List(items) | Value::Record(items) | Value::Map(items), _) => {
             text.push('[');
             for (index, item) in items.iter().enumerate() {
                 if text.len() > limit {
                     break;
                 }
-                text.push_str(if index == 0 { "" } else { ", " });
+                let is_keyed = matches!(value, Value::Map(_)) && index % 2 == 1;
+                text.push_str(if is_keyed { ": " } else if index == 0 { "" } else { ", " });
                 let item_type = match ty {
                     Type::List(item) => item,
-                    Type::Record(record) if let Some((_, field)) = record.fields.get(index) => field,
+                    Type::Map(types) => &types[index % 2],
+                    Type::Record(record) if let Some((name, field)) = record.fields.get(index) => {
+                        text.extend([name, ": "]);
+                        field
+                    }
                     _ => ty,
                 };
                 show_into(text, item, item_type, name_of, limit);

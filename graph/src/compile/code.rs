@@ -1,16 +1,17 @@
-//! One handler's instructions, jump labels and registers, while they are being written.
+//! One routine's instructions, jump labels and registers, while they are being written.
 
-use wirework_ecs::Type;
+use wirework_ecs::{Type, Value};
 
-use super::Typed;
-use crate::bytecode::{Address, Held, Instruction, Reg, Slot};
-use crate::model::Policy;
-use crate::program::{Handler, Trigger};
+use crate::bytecode::{Address, Held, Instruction, Operand, Operation, OperationId, Part, Reg, Slot, Typed, Width};
+use crate::model::Manner;
+use crate::program::{Bank, Program, Routine, Trigger};
 
-/// The most instructions in one handler.
+/// The most instructions in one routine.
 const MAX_CODE: usize = 1 << 20;
+/// Temporaries are numbered from here until it is known how many registers are kept, which come before them.
+const TEMPORARY: u16 = 0x8000;
 
-/// A place that jumps go to. Until the handler is finished, an [`Address`] holds one of these.
+/// A place that jumps go to. Until the routine is finished, an [`Address`] holds one of these.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Label(u32);
 
@@ -20,136 +21,230 @@ impl From<Label> for Address {
     }
 }
 
-pub(super) struct Code {
-    pub handler: Handler,
+pub(crate) struct Code {
+    pub(super) routine: Routine,
     /// The node that new instructions belong to.
-    pub origin: u32,
-    labels: Vec<Address>,
+    pub(super) origin: u32,
+    code: Vec<Instruction>,
+    operations: Vec<Operation>,
+    origins: Vec<u32>,
+    steps: Vec<Option<u32>>,
+    labels: Vec<u32>,
     step_begins: Option<u32>,
-    /// Temporaries that this step uses, and those that earlier steps gave back.
-    busy: Vec<Slot>,
-    free: Vec<Reg>,
-    free_held: Vec<Held>,
+    /// The instructions before this one stay as they are: something jumps past them, or reads their results twice.
+    fence: usize,
+    /// How many temporaries of each bank this step has.
+    pub(super) top: [u16; 2],
     overflowed: bool,
 }
 
 impl Code {
-    pub(super) fn new(trigger: Trigger, policy: Policy) -> Code {
-        let (arguments, kept, code, origins, steps, calls, gathers) = Default::default();
-        let handler = Handler {
-            trigger,
-            policy,
-            registers: 0,
-            held_registers: 0,
-            arguments,
-            kept,
-            code,
-            origins,
-            steps,
-            calls,
-            gathers,
-        };
-        let (labels, busy, free, free_held) = Default::default();
-        Code { handler, origin: 0, labels, step_begins: None, busy, free, free_held, overflowed: false }
+    pub(crate) const TEMPORARY: u16 = TEMPORARY;
+
+    pub(super) fn new(trigger: Trigger) -> Code {
+        let (manner, state, node, code, waits, plain, held): (Manner, _, _, _, _, _, _) = Default::default();
+        let routine = Routine { trigger, manner, state, node, code, waits, plain, held };
+        let (origin, code, operations, origins, steps, labels, step_begins, fence, top, overflowed) = Default::default();
+        Code { routine, origin, code, operations, origins, steps, labels, step_begins, fence, top, overflowed }
     }
 
     /// Whether a limit has been passed, so that compiling on is a waste.
     pub(super) fn is_full(&self) -> bool {
-        self.overflowed || self.handler.code.len() > MAX_CODE
+        self.overflowed || self.code.len() > MAX_CODE
     }
 
-    pub(super) fn emit(&mut self, instruction: Instruction) {
-        self.handler.code.push(instruction);
-        self.handler.origins.push(self.origin);
-        self.handler.steps.push(self.step_begins.take());
+    pub(crate) fn emit(&mut self, instruction: Instruction) {
+        self.code.push(instruction);
+        self.origins.push(self.origin);
+        self.steps.push(self.step_begins.take());
+    }
+
+    pub(super) fn operate(&mut self, operation: Operation) {
+        self.routine.waits |= matches!(operation, Operation::Wait { .. } | Operation::WaitFor { .. } | Operation::Fork { .. });
+        self.emit(Instruction::Do { operation: OperationId(self.operations.len() as u32) });
+        self.operations.push(operation);
     }
 
     /// Marks the next instruction as a step's first, and frees the last step's temporaries.
     pub(super) fn begin_step(&mut self) {
-        self.step_begins = Some(self.origin);
-        for slot in self.busy.drain(..) {
-            match slot {
-                Slot::Plain(register) => self.free.push(register),
-                Slot::Held(register) => self.free_held.push(register),
-            }
-        }
+        (self.step_begins, self.top) = (Some(self.origin), [0; 2]);
+        self.set_fence();
+    }
+
+    pub(super) fn set_fence(&mut self) {
+        self.fence = self.code.len();
     }
 
     pub(super) fn label(&mut self) -> Label {
-        self.labels.push(Address(0));
+        self.labels.push(0);
         Label(self.labels.len() as u32 - 1)
     }
 
     pub(super) fn place(&mut self, label: Label) {
-        self.labels[label.0 as usize] = Address(self.handler.code.len() as u32);
+        self.labels[label.0 as usize] = self.code.len() as u32;
+        self.set_fence();
     }
 
-    /// Takes the next number from a 16-bit counter.
-    pub(super) fn count(&mut self, counter: &mut u16) -> u16 {
-        take_next(counter, &mut self.overflowed)
+    /// Takes the next `count` numbers from a counter.
+    pub(super) fn count(&mut self, counter: &mut u16, count: usize) -> u16 {
+        take(counter, count, &mut self.overflowed)
     }
 
-    fn fresh(&mut self, plain: bool) -> u16 {
-        let counter = if plain { &mut self.handler.registers } else { &mut self.handler.held_registers };
-        take_next(counter, &mut self.overflowed)
+    /// Temporaries in a row, of the plain bank or else the held one, until the end of this step.
+    pub(super) fn temporaries(&mut self, is_plain: bool, count: usize) -> u16 {
+        let (top, bank) =
+            if is_plain { (&mut self.top[0], &mut self.routine.plain) } else { (&mut self.top[1], &mut self.routine.held) };
+        let first = take(top, count, &mut self.overflowed);
+        // Even an empty row is named by a register.
+        bank.temporaries = bank.temporaries.max(*top).max(first + 1);
+        TEMPORARY + first
     }
 
-    /// A plain register until the end of this step.
-    pub(super) fn register(&mut self) -> Reg {
-        let register = self.free.pop().unwrap_or_else(|| Reg(self.fresh(true)));
-        self.busy.push(Slot::Plain(register));
-        register
+    pub(crate) fn register(&mut self) -> Reg {
+        Reg(self.temporaries(true, 1))
     }
 
-    /// A held register until the end of this step.
-    pub(super) fn held(&mut self) -> Held {
-        let register = self.free_held.pop().unwrap_or_else(|| Held(self.fresh(false)));
-        self.busy.push(Slot::Held(register));
-        register
+    pub(super) fn first_held_temporary(&mut self) -> Held {
+        self.temporaries(false, 0);
+        Held(TEMPORARY)
     }
 
-    pub(super) fn temporary(&mut self, ty: &Type) -> Typed {
-        let slot = if ty.is_plain() { Slot::Plain(self.register()) } else { Slot::Held(self.held()) };
-        Typed { slot, ty: ty.clone() }
+    pub(crate) fn temporary(&mut self, ty: &Type) -> Typed {
+        typed(self.temporaries(ty.is_plain(), ty.words().max(1)), ty)
     }
 
-    /// A register that lasts as long as the run, across waits.
+    /// Plain registers that last as long as the run, across waits.
+    pub(super) fn kept_words(&mut self, count: usize) -> Reg {
+        Reg(take(&mut self.routine.plain.kept, count, &mut self.overflowed))
+    }
+
     pub(super) fn kept(&mut self, ty: &Type) -> Typed {
-        let index = self.fresh(ty.is_plain());
-        let slot = if ty.is_plain() { Slot::Plain(Reg(index)) } else { Slot::Held(Held(index)) };
-        self.handler.kept.push(slot);
-        Typed { slot, ty: ty.clone() }
+        let first = if ty.is_plain() { self.kept_words(ty.words()).0 } else { take(&mut self.routine.held.kept, 1, &mut self.overflowed) };
+        typed(first, ty)
+    }
+
+    pub(super) fn constant(&mut self, value: &Value, ty: &Type) -> Typed {
+        let loaded = self.temporary(ty);
+        match value.to_bits() {
+            Some(bits) => (0..ty.words()).for_each(|word| self.emit(Instruction::Load { to: loaded.reg().plus(word), bits: bits.0[word] })),
+            None => self.operate(Operation::Constant { to: loaded.held(), value: value.clone() }),
+        }
+        loaded
     }
 
     pub(super) fn copy(&mut self, to: &Typed, from: &Typed) {
-        self.emit(match to.slot {
-            Slot::Plain(to) => Instruction::Move { to, from: from.reg() },
-            Slot::Held(to) => Instruction::MoveHeld { to, from: from.held() },
-        });
-    }
-
-    /// The handler with its jumps resolved, unless it passed a limit.
-    pub(super) fn finish(mut self) -> Option<Handler> {
-        for target in self.handler.code.iter_mut().filter_map(Instruction::jump_target) {
-            *target = self.labels[target.index()];
+        match (to.slot, from.slot, from.ty.words()) {
+            (Slot::Plain(to), Slot::Plain(from), 3) => self.emit(Instruction::Move3 { to, from }),
+            (Slot::Plain(to), Slot::Plain(from), words) => {
+                (0..words).for_each(|word| self.emit(Instruction::Move { to: to.plus(word), from: from.plus(word) }))
+            }
+            _ => self.operate(Operation::Copy { to: to.clone(), from: from.clone() }),
         }
-        (!self.is_full()).then_some(self.handler)
+    }
+
+    /// Copies a value that is not read again, if possible by having the instruction that made it write to `to`.
+    pub(crate) fn give(&mut self, to: &Typed, from: &Typed) {
+        use Instruction as I;
+        let made = match (self.code[self.fence..].last_mut(), from.ty.words()) {
+            (Some(I::Load { to, .. } | I::Move { to, .. } | I::GetVariable { to, width: Width(1), .. }), 1)
+            | (Some(I::AddInt { to, .. } | I::AddIntConstant { to, .. } | I::SubtractInt { to, .. } | I::MultiplyInt { to, .. }), 1)
+            | (Some(I::Add { to, .. } | I::Subtract { to, .. } | I::Multiply { to, .. } | I::Divide { to, .. }), 1)
+            | (Some(I::Add3 { to, .. } | I::Subtract3 { to, .. } | I::Scale3 { to, .. }), 3) => Some(to),
+            _ => None,
+        };
+        match (made, to.slot) {
+            (Some(made), Slot::Plain(to)) if Slot::Plain(*made) == from.slot && made.0 >= TEMPORARY => *made = to,
+            _ => self.copy(to, from),
+        }
+    }
+
+    /// Takes back the last instruction, if `wanted` finds in it the making of a temporary that only the next one reads.
+    fn take_back<T>(&mut self, register: Reg, wanted: impl Fn(Instruction) -> Option<(Reg, T)>) -> Option<T> {
+        let (_, found) = wanted(*self.code[self.fence..].last()?).filter(|(made, _)| *made == register && made.0 >= TEMPORARY)?;
+        self.code.pop();
+        self.origins.pop();
+        self.step_begins = self.steps.pop().flatten();
+        Some(found)
+    }
+
+    /// The int that has just been loaded into a register, which then is not.
+    pub(super) fn take_constant(&mut self, register: Reg) -> Option<i32> {
+        self.take_back(register, |last| if let Instruction::Load { to, bits } = last { Some((to, bits.cast_signed())) } else { None })
+    }
+
+    /// Jumps on a condition that is not read again.
+    pub(super) fn jump_unless(&mut self, condition: Reg, to: Label) {
+        let compared = self.take_back(condition, |last| match last {
+            Instruction::Less { to, a, b } => Some((to, (false, a, b))),
+            Instruction::LessInt { to, a, b } => Some((to, (true, a, b))),
+            _ => None,
+        });
+        let jump = match (compared, to.into()) {
+            (Some((true, a, b)), to) if a != b && let Some(b) = self.take_constant(b) => Instruction::JumpUnlessBelow { a, b, to },
+            (Some((true, a, b)), to) => Instruction::JumpUnlessLessInt { a, b, to },
+            (Some((false, a, b)), to) => Instruction::JumpUnlessLess { a, b, to },
+            (None, to) => Instruction::JumpUnless { condition, to },
+        };
+        self.emit(jump);
+    }
+
+    /// Whether flow can get from the start to whatever is written next.
+    pub(super) fn reaches_here(&self) -> bool {
+        let mut reached = vec![false; self.code.len() + 1];
+        reached[0] = true;
+        // A jump back goes to a place that has been reached already.
+        for (at, &(mut instruction)) in self.code.iter().enumerate() {
+            if !reached[at] {
+                continue;
+            }
+            reached[at + 1] |= !matches!(instruction, Instruction::Jump { .. } | Instruction::Return {} | Instruction::End {});
+            let mut mark = |part: Part<'_>| {
+                if let Part::Address(label) = part {
+                    reached[self.labels[label.index()] as usize] = true;
+                }
+            };
+            match instruction {
+                Instruction::Do { operation } if let fork @ Operation::Fork { .. } = &self.operations[operation.index()] => {
+                    fork.clone().visit(&mut mark)
+                }
+                _ => instruction.visit(&mut mark),
+            }
+        }
+        reached[self.code.len()]
+    }
+
+    /// Puts the routine after a program's others, with its jumps resolved and its temporaries after its kept registers.
+    pub(super) fn append_to(self, program: &mut Program) {
+        let Code { mut routine, mut code, mut operations, origins, steps, labels, .. } = self;
+        let (start, first_operation) = (program.code.len() as u32, program.operations.len() as u32);
+        let moved = |register: u16, bank: Bank| register.checked_sub(TEMPORARY).map_or(register, |nth| bank.kept + nth);
+        let mut relocate = |part: Part<'_>| match part {
+            Part::Reg(register) => register.0 = moved(register.0, routine.plain),
+            Part::Held(register) => register.0 = moved(register.0, routine.held),
+            Part::Address(label) => label.0 = start + labels[label.index()],
+            Part::OperationId(operation) => operation.0 += first_operation,
+            _ => {}
+        };
+        code.visit(&mut relocate);
+        operations.visit(&mut relocate);
+        routine.plain.temporaries += routine.plain.kept;
+        routine.held.temporaries += routine.held.kept;
+        routine.code = start..start + code.len() as u32;
+        program.routines.push(routine);
+        program.code.extend(code);
+        program.operations.extend(operations);
+        program.origins.extend(origins);
+        program.steps.extend(steps);
     }
 }
 
-fn take_next(counter: &mut u16, overflowed: &mut bool) -> u16 {
-    *overflowed |= *counter == u16::MAX;
-    std::mem::replace(counter, counter.saturating_add(1))
+/// Past the limit, the same numbers are handed out again: the routine is refused anyway.
+fn take(counter: &mut u16, count: usize, overflowed: &mut bool) -> u16 {
+    let end = usize::from(*counter) + count;
+    *overflowed |= end >= usize::from(TEMPORARY) - 1;
+    std::mem::replace(counter, if *overflowed { 0 } else { end as u16 })
 }
 
-impl Typed {
-    pub(super) fn reg(&self) -> Reg {
-        let Slot::Plain(register) = self.slot else { unreachable!("{} was checked to be plain", self.ty) };
-        register
-    }
-
-    pub(super) fn held(&self) -> Held {
-        let Slot::Held(register) = self.slot else { unreachable!("{} was checked to be held", self.ty) };
-        register
-    }
+fn typed(register: u16, ty: &Type) -> Typed {
+    Typed { slot: if ty.is_plain() { Slot::Plain(Reg(register)) } else { Slot::Held(Held(register)) }, ty: ty.clone() }
 }

@@ -1,4 +1,4 @@
-//! Lays out the steps of a handler or a loop's body.
+//! Lays out the steps of a handler, a function, a loop's body or a fork's branch.
 //!
 //! Steps are compiled down the dominator tree, so that at each one the compiler knows exactly which
 //! others have certainly run, and whose outputs may therefore be read.
@@ -10,15 +10,15 @@ use super::code::Label;
 use crate::bytecode::Instruction;
 use crate::model::{Flow, Kind, NodeId};
 
-/// How deeply loops may nest.
+/// How deeply loops and forks may nest.
 const MAX_LOOP_NESTING: usize = 64;
 
-/// A loop whose body is being compiled.
+/// A loop or a fork, whose inside is being compiled.
 #[derive(Clone, Copy)]
-pub(super) struct Loop {
+pub(super) struct Around {
     pub node: NodeId,
-    pub next_pass: Label,
-    pub done: Label,
+    /// For a loop: where `continue` goes, and where `break` does.
+    pub exits: Option<[Label; 2]>,
 }
 
 /// Where a step's flow outputs go.
@@ -55,22 +55,18 @@ impl Compiler<'_> {
         self.forget_since(base);
     }
 
-    /// Compiles a loop's body, which ends at `next_pass`.
-    pub(super) fn body(&mut self, inner: Loop) {
-        if self.loops.iter().any(|outer| outer.node == inner.node) {
+    /// Compiles a loop's body or a fork's branch, and places `end` after it.
+    pub(super) fn inside(&mut self, inner: Around, flow: Flow, end: Label) {
+        if self.around.iter().any(|outer| outer.node == inner.node) {
             self.cycle(inner.node);
-        } else if self.loops.len() == MAX_LOOP_NESTING {
-            self.error::<()>(
-                inner.node,
-                format!("loops nest more than {MAX_LOOP_NESTING} deep"),
-                "use fewer",
-            );
+        } else if self.around.len() == MAX_LOOP_NESTING {
+            self.error::<()>(inner.node, format!("loops and branches nest more than {MAX_LOOP_NESTING} deep"), "use fewer");
         } else {
-            self.loops.push(inner);
-            self.region(self.graph[inner.node].flow(Flow::Body), inner.next_pass);
-            self.loops.pop();
+            self.around.push(inner);
+            self.region(self.graph[inner.node].flow(flow), end);
+            self.around.pop();
         }
-        self.code.place(inner.next_pass);
+        self.code.place(end);
         self.at(inner.node);
     }
 
@@ -88,11 +84,11 @@ impl Compiler<'_> {
         );
     }
 
-    /// The steps that follow one within its region. A loop's body is a region of its own.
+    /// The steps that follow one within its region. A loop's body and a fork's branches are regions of their own.
     fn onward(&self, id: NodeId) -> Vec<NodeId> {
         let node = &self.graph[id];
-        let flows = node.kind.flows().iter().filter(|&&flow| flow == Flow::Next || node.kind == Kind::If);
-        flows.filter_map(|&flow| node.flow(flow)).collect()
+        let flows = node.kind.flows().into_iter().filter(|&flow| flow == Flow::Next || node.kind == Kind::If);
+        flows.filter_map(|flow| node.flow(flow)).collect()
     }
 
     /// The region's steps, each after all that lead to it; `None` if they form a circle.

@@ -1,32 +1,40 @@
 //! The checker and the compiler, which are one pass: what is checked is what runs.
 //!
-//! `flow` orders a handler's steps and `step` compiles each. `value`, `place`, `operator` and `call`
-//! compile what a step reads, and `code` collects the instructions. A function that returns `None` has
-//! already said why.
+//! `variables`, `functions` and `handlers` begin the routines. `flow` orders a routine's steps, and `step` and `waiting`
+//! compile each. `value`, `containers`, `place`, `access`, `operator` and `call` compile what a step reads and writes,
+//! and `code` collects the instructions. A function that returns `None` has already said why.
 
+mod access;
 mod call;
 mod code;
+mod containers;
 mod flow;
+mod functions;
+mod handlers;
 mod operator;
 mod place;
 mod step;
 mod survey;
 mod value;
+mod variables;
+mod waiting;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use wirework_ecs::Type;
 
-use self::code::Code;
-use self::place::Place;
+pub(crate) use self::call::Inline;
+pub(crate) use self::code::Code;
 use self::survey::Findings;
 pub use self::survey::{Survey, survey};
-use crate::bytecode::{Column, HeldColumn, Instruction, Slot};
+use crate::bytecode::{Column, Instruction, RoutineId, StateId, Typed};
+use crate::callables::Callables;
 use crate::catalog::Catalog;
-use crate::diagnostic::{Diagnostic, Severity, Span, suggest};
-use crate::environment::{Environment, EventId};
-use crate::model::{Flow, Graph, Item, Kind, NodeId, Policy, pin};
-use crate::program::{Origin, Program, Store, Trigger, Variable, VariableKind};
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::environment::Environment;
+use crate::model::{Graph, Item, NodeId};
+use crate::program::{Origin, Program, Trigger, Variable};
 use crate::text::parse_expression;
 
 /// What the checker found, and the program unless any of it is an error.
@@ -43,25 +51,30 @@ pub struct Compiled {
 
 /// Checks and compiles a graph. `path` is what faults will call it.
 pub fn compile(path: &str, graph: &Graph, catalog: &Catalog, environment: &Environment) -> Compiled {
-    Compiler::new(path, graph, catalog, environment, false).run()
+    with_compiler(graph, catalog, environment, |compiler| compiler.run(path))
 }
 
 /// Checks and compiles one expression, for [`Machine::evaluate`](crate::Machine::evaluate). Its type is that
 /// of the program's only variable.
 pub fn compile_expression(path: &str, text: &str, catalog: &Catalog, environment: &Environment) -> Compiled {
     match parse_expression(text, catalog) {
-        Ok(graph) => Compiler::new(path, &graph, catalog, environment, true).run(),
-        Err(diagnostics) => {
-            Compiled { program: None, diagnostics, variables: Vec::new(), declares_all: false }
-        }
+        Ok(graph) => with_compiler(&graph, catalog, environment, |compiler| Compiler { is_expression: true, ..compiler }.run(path)),
+        Err(diagnostics) => Compiled { program: None, diagnostics, variables: Vec::new(), declares_all: false },
     }
 }
 
-/// A value in a register.
-#[derive(Clone, Debug)]
-struct Typed {
-    slot: Slot,
-    ty: Type,
+/// A graph's variables, and whether that is all of them.
+pub(crate) fn variables_of(graph: &Graph, catalog: &Catalog, environment: &Environment) -> (Vec<Variable>, bool) {
+    with_compiler(graph, catalog, environment, |mut compiler| {
+        compiler.declarations();
+        (compiler.program.variables, compiler.variables.values().all(Option::is_some))
+    })
+}
+
+fn with_compiler<T>(graph: &Graph, catalog: &Catalog, environment: &Environment, work: impl FnOnce(Compiler<'_>) -> T) -> T {
+    let (callables, mut graph) = (Callables::new(graph, catalog, environment), Cow::Borrowed(graph));
+    callables.resolve(&mut graph);
+    work(Compiler::new(&graph, &callables))
 }
 
 /// A node's outputs by pin; `None` if it has an error, which its readers then need not repeat.
@@ -69,103 +82,107 @@ type Outputs = Option<Vec<(String, Typed)>>;
 
 struct Compiler<'a> {
     graph: &'a Graph,
+    callables: &'a Callables<'a>,
     catalog: &'a Catalog,
     environment: &'a Environment,
     is_expression: bool,
-    keys: BTreeMap<NodeId, String>,
     /// Every node that flow can reach.
     steps: BTreeSet<NodeId>,
+    /// Every node that is read, and whether more than once.
+    read: BTreeMap<NodeId, bool>,
     program: Program,
+    /// By routine, once it is compiled. The first places are the functions'.
+    routines: Vec<Option<Code>>,
     diagnostics: BTreeSet<Diagnostic>,
+    /// Each node's place among the program's.
     origins: BTreeMap<NodeId, u32>,
     memories: BTreeMap<NodeId, Column>,
     /// By name: its place among the program's, or `None` if its declaration has an error.
     variables: BTreeMap<&'a str, Option<usize>>,
+    states: BTreeMap<NodeId, StateId>,
 
     code: Code,
+    /// Where the function in hand puts each of its outputs.
+    results: Outputs,
     /// The steps that have certainly run by now, and the pure nodes that this step has evaluated.
     known: BTreeMap<NodeId, Outputs>,
     /// The keys of `known`, oldest first.
     learnt: Vec<NodeId>,
     /// The pure nodes being evaluated, outermost first.
     evaluating: Vec<NodeId>,
-    loops: Vec<flow::Loop>,
+    /// The loops and forks that the step in hand is in, outermost first.
+    around: Vec<flow::Around>,
     /// Kept only for a [`Survey`].
     findings: Option<Findings>,
 }
 
 impl<'a> Compiler<'a> {
-    fn new(
-        path: &str,
-        graph: &'a Graph,
-        catalog: &'a Catalog,
-        environment: &'a Environment,
-        is_expression: bool,
-    ) -> Self {
+    fn new(graph: &'a Graph, callables: &'a Callables<'a>) -> Self {
         let loose = graph.items.iter().filter(|item| matches!(item, Item::Loose(_))).map(|item| item.node());
+        let mut read = BTreeMap::new();
+        for from in graph.nodes().flat_map(|(_, node)| node.sources()) {
+            read.entry(from).and_modify(|again| *again = true).or_insert(false);
+        }
         Compiler {
             graph,
-            catalog,
-            environment,
-            is_expression,
-            keys: graph.keys(),
+            callables,
+            catalog: callables.catalog,
+            environment: callables.environment,
+            is_expression: false,
             steps: graph.nodes().flat_map(|(_, node)| node.successors()).chain(loose).collect(),
-            program: Program { path: path.into(), ..Program::default() },
+            read,
+            program: Program::default(),
+            routines: callables.own.iter().map(|_| None).collect(),
             diagnostics: BTreeSet::new(),
             origins: BTreeMap::new(),
             memories: BTreeMap::new(),
             variables: BTreeMap::new(),
-            code: Code::new(Trigger::Action, Policy::Overlap),
+            states: BTreeMap::new(),
+            code: Code::new(Trigger::Action),
+            results: None,
             known: BTreeMap::new(),
             learnt: Vec::new(),
             evaluating: Vec::new(),
-            loops: Vec::new(),
+            around: Vec::new(),
             findings: None,
         }
     }
 
-    fn run(mut self) -> Compiled {
+    fn run(mut self, path: &str) -> Compiled {
         self.items();
         let sound = self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-        let variables = self.program.variables.clone();
         Compiled {
-            program: sound.then_some(self.program),
+            variables: self.program.variables.clone(),
             declares_all: self.variables.values().all(Option::is_some),
-            diagnostics: self.diagnostics.into_iter().collect(),
-            variables,
+            diagnostics: std::mem::take(&mut self.diagnostics).into_iter().collect(),
+            program: sound.then(|| self.assemble(path)),
         }
     }
 
-    fn items(&mut self) {
-        let graph = self.graph;
-        for id in graph.items.iter().map(|item| item.node()) {
-            match &graph[id].kind {
-                Kind::Variable { name, ty, parameter } => {
-                    let kind = if *parameter { VariableKind::Parameter } else { VariableKind::Variable };
-                    self.declare(id, name, ty.as_deref(), kind);
-                }
-                Kind::Action(name) => self.declare(id, name, None, VariableKind::Action),
-                _ => {}
+    fn assemble(self, path: &str) -> Program {
+        let (mut program, mut keys) = (Program { path: path.into(), ..self.program }, self.graph.keys());
+        self.routines.into_iter().flatten().for_each(|code| code.append_to(&mut program));
+        for instruction in &mut program.code {
+            if let Instruction::Invoke { entry, .. } = instruction {
+                *entry = program.routines[*entry as usize].code.start;
             }
         }
-        let read: BTreeSet<NodeId> = graph.nodes().flat_map(|(_, node)| node.sources()).collect();
-        for &item in &graph.items {
-            match (item, &graph[item.node()].kind) {
-                (Item::Root(id), Kind::Event { name, outputs, policy }) => {
-                    self.handler(id, name, outputs, *policy)
-                }
-                (Item::Loose(id), _) => self.warn(
-                    id,
-                    "nothing leads to this step, so it never runs",
-                    "wire it to a handler, or remove it",
-                ),
-                (Item::Def(id), _) if !read.contains(&id) => {
-                    self.warn(id, "nothing reads this value", "use it, or remove it")
-                }
-                (Item::Def(id), _)
-                    if let Some(name) = &graph[id].name
-                        && self.variables.contains_key(name.as_str()) =>
-                {
+        let mut nodes: Vec<(u32, NodeId)> = self.origins.into_iter().map(|(id, place)| (place, id)).collect();
+        nodes.sort_unstable();
+        let origin = |(_, id)| Origin { key: keys.remove(&id).unwrap_or_default().into(), line: self.graph[id].span.line };
+        Program { nodes: nodes.into_iter().map(origin).collect(), ..program }
+    }
+
+    fn items(&mut self) {
+        self.declarations();
+        self.functions();
+        for &item in &self.graph.items {
+            let node = &self.graph[item.node()];
+            match item {
+                Item::Root(id) if let Some(manner) = node.kind.manner() => self.handler(id, manner),
+                Item::Loose(id) => self.warn(id, "nothing leads to this step, so it never runs", "wire it to a handler, or remove it"),
+                Item::Def(id) if !self.read.contains_key(&id) => self.warn(id, "nothing reads this value", "use it, or remove it"),
+                Item::Def(id) if let Some(name) = node.name.as_deref().filter(|name| self.variables.contains_key(name)) => {
                     self.error::<()>(id, format!("`{name}` is also a variable"), "rename one of them");
                 }
                 _ => {}
@@ -173,148 +190,45 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Declares a variable, and compiles the small handler that gives it its value.
-    fn declare(&mut self, id: NodeId, name: &'a str, written: Option<&str>, kind: VariableKind) {
-        let index = self.program.variables.len();
-        let trigger =
-            if kind == VariableKind::Action { Trigger::Action } else { Trigger::FirstValue(index as u32) };
-        self.begin(id, trigger, Policy::Overlap);
-        self.code.begin_step();
-        let value = self.first_value(id, name, written, kind);
-        if let Some(value) = &value {
-            let store = match value.slot {
-                Slot::Plain(_) => Store::Plain(self.column()),
-                Slot::Held(_) => Store::Held(HeldColumn(self.code.count(&mut self.program.held_columns))),
-            };
-            self.program.variables.push(Variable { name: name.into(), ty: value.ty.clone(), kind, store });
-            self.store(id, Place::Variable(index), value.clone());
-        }
-        self.variables.entry(name).or_insert(value.map(|_| index));
-        self.finish(id);
+    /// The place of a routine that is yet to be compiled.
+    fn reserve(&mut self) -> RoutineId {
+        self.routines.push(None);
+        RoutineId(self.routines.len() as u32 - 1)
     }
 
-    fn first_value(
-        &mut self,
-        id: NodeId,
-        name: &str,
-        written: Option<&str>,
-        kind: VariableKind,
-    ) -> Option<Typed> {
-        if self.variables.contains_key(name) {
-            return self.error(id, format!("`{name}` is declared twice"), "rename one of them");
-        }
-        if self.is_defined(name) && !self.is_expression {
-            return self.error(
-                id,
-                format!("`{name}` already means something in every graph"),
-                "choose another name",
-            );
-        }
-        if kind == VariableKind::Action && !self.is_expression {
-            return self.action(id);
-        }
-        let given = self.graph[id].input(pin::VALUE).is_some();
-        let ty = match written.map(|written| self.environment.parse_type(written)) {
-            Some(Ok(ty)) => ty,
-            Some(Err(help)) => return self.error(id, format!("there is no type `{}`", written?), help),
-            None if given || self.is_expression => return self.read(id, pin::VALUE, None),
-            None => {
-                return self.error(
-                    id,
-                    format!("`{name}` has no type"),
-                    format!("write `{name}: int`, or `{name} = 0`"),
-                );
-            }
-        };
-        // A wrong first value is reported, but the variable stays usable.
-        let value = if given { self.read_as(id, pin::VALUE, &ty) } else { None };
-        Some(value.unwrap_or_else(|| self.constant(&ty.default_value(), &ty)))
-    }
-
-    fn action(&mut self, id: NodeId) -> Option<Typed> {
-        if !self.environment.has_actions() {
-            return self.error(id, "only the controls graph declares actions", "move it to `controls.wire`");
-        }
-        self.evaluate_latches(id);
-        let value = self.read(id, pin::VALUE, None)?;
-        match value.ty {
-            Type::Bool | Type::Float | Type::Vec2 => Some(value),
-            ty => self.error(
-                id,
-                format!("an action cannot be {}", article(&ty)),
-                "make it a bool, a float or a vec2",
-            ),
-        }
-    }
-
-    fn handler(&mut self, id: NodeId, name: &str, named: &[(String, String)], policy: Policy) {
-        let found = self.environment.event(name);
-        self.begin(id, Trigger::Event(found.map_or(EventId::START, |(event, _)| event)), policy);
-        let outputs = match found {
-            None => {
-                self.error(id, format!("there is no event `{name}`"), self.environment.suggest_event(name))
-            }
-            Some((_, event)) => {
-                let pins = || event.outputs.iter().map(|(pin, _)| pin.as_str());
-                let outputs: Vec<(String, Typed)> =
-                    event.outputs.iter().map(|(pin, ty)| (pin.to_string(), self.code.kept(ty))).collect();
-                self.code.handler.arguments = outputs.iter().map(|(_, value)| value.slot).collect();
-                match named.iter().find(|(pin, _)| !pins().any(|known| known == pin)) {
-                    Some((pin, _)) => {
-                        let help = match self.environment.global(pin) {
-                            Some(_) => format!("leave it out: every graph can read `{pin}`"),
-                            None if outputs.is_empty() => {
-                                "it comes with nothing, so leave the brackets out".to_owned()
-                            }
-                            None => suggest(pin, pins()),
-                        };
-                        self.error(id, format!("`{name}` does not come with `{pin}`"), help)
-                    }
-                    None => Some(outputs),
-                }
-            }
-        };
-        self.learn(id, outputs);
-        let end = self.code.label();
-        self.region(self.graph[id].flow(Flow::Next), end);
-        self.code.place(end);
-        self.finish(id);
-    }
-
-    fn begin(&mut self, id: NodeId, trigger: Trigger, policy: Policy) {
-        self.code = Code::new(trigger, policy);
+    fn begin(&mut self, id: NodeId, trigger: Trigger) {
+        (self.code, self.results) = (Code::new(trigger), None);
         self.forget_since(0);
         self.at(id);
+        self.code.routine.node = self.code.origin;
+        self.code.routine.manner = self.graph[id].kind.manner().unwrap_or_default();
+        self.code.routine.state = self.graph[id].within.and_then(|state| self.states.get(&state).copied());
     }
 
-    fn finish(&mut self, id: NodeId) {
+    fn finish(&mut self, id: NodeId, routine: RoutineId) {
         self.at(id);
-        self.code.emit(Instruction::End {});
-        match std::mem::replace(&mut self.code, Code::new(Trigger::Action, Policy::Overlap)).finish() {
-            Some(handler) => self.program.handlers.push(handler),
-            None => drop(self.error::<()>(
-                id,
-                "this is too large to compile",
-                "split it into several handlers or graphs",
-            )),
+        self.code.emit(if self.code.routine.trigger == Trigger::Function { Instruction::Return {} } else { Instruction::End {} });
+        if self.code.is_full() {
+            self.error::<()>(id, "this is too large to compile", "split it into several functions or graphs");
         }
+        self.routines[routine.index()] = Some(std::mem::replace(&mut self.code, Code::new(Trigger::Action)));
     }
 
-    fn column(&mut self) -> Column {
-        Column(self.code.count(&mut self.program.columns))
+    fn columns(&mut self, count: usize) -> Column {
+        Column(self.code.count(&mut self.program.columns, count))
     }
 
     /// Makes the instructions that follow belong to a node.
     fn at(&mut self, id: NodeId) {
-        self.code.origin = *self.origins.entry(id).or_insert_with(|| {
-            let key = self.keys.get(&id).map(String::as_str).unwrap_or_default();
-            self.program.origins.push(Origin { key: key.into(), line: self.graph[id].span.line });
-            self.program.origins.len() as u32 - 1
-        });
+        let next = self.origins.len() as u32;
+        self.code.origin = *self.origins.entry(id).or_insert(next);
     }
 
     fn learn(&mut self, id: NodeId, outputs: Outputs) {
         self.note_outputs(id, &outputs);
+        if self.read.get(&id) == Some(&true) {
+            self.code.set_fence();
+        }
         self.known.insert(id, outputs);
         self.learnt.push(id);
     }
@@ -326,17 +240,18 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    fn written_type(&mut self, id: NodeId, written: &str) -> Option<Type> {
+        match self.environment.parse_type(written) {
+            Ok(ty) => Some(ty),
+            Err(help) => self.error(id, format!("there is no type `{written}`"), help),
+        }
+    }
+
     fn error<T>(&mut self, id: NodeId, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
         self.error_at(id, self.graph[id].span, message, help)
     }
 
-    fn error_at<T>(
-        &mut self,
-        id: NodeId,
-        span: Span,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Option<T> {
+    fn error_at<T>(&mut self, id: NodeId, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
         self.diagnostics.insert(Diagnostic { node: Some(id), ..Diagnostic::error(span, message, help) });
         None
     }

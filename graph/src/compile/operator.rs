@@ -3,8 +3,8 @@
 use wirework_ecs::Type;
 
 use super::value::is_floats;
-use super::{Compiler, Typed, article};
-use crate::bytecode::{Instruction, Reg};
+use super::{Code, Compiler, article};
+use crate::bytecode::{Instruction, Operation, Reg, Typed};
 use crate::model::{Literal, NodeId, Operator, Source, pin};
 
 macro_rules! binary {
@@ -19,11 +19,10 @@ impl Compiler<'_> {
     pub(super) fn negate(&mut self, id: NodeId) -> Option<Typed> {
         let value = self.read(id, pin::VALUE, None)?;
         let result = self.code.temporary(&value.ty);
-        let instruction = match value.ty {
-            Type::Int => Instruction::NegateInt { to: result.reg(), from: value.reg() },
-            Type::Float | Type::Vec2 | Type::Vec3 => {
-                Instruction::Negate { to: result.reg(), from: value.reg() }
-            }
+        match value.ty {
+            Type::Int => self.code.emit(Instruction::NegateInt { to: result.reg(), from: value.reg() }),
+            Type::Float | Type::Vec2 | Type::Vec3 => (0..value.ty.words())
+                .for_each(|word| self.code.emit(Instruction::Negate { to: result.reg().plus(word), from: value.reg().plus(word) })),
             ty => {
                 return self.error(
                     id,
@@ -31,8 +30,7 @@ impl Compiler<'_> {
                     "`-` takes a number or a vector; `not` takes a bool",
                 );
             }
-        };
-        self.code.emit(instruction);
+        }
         Some(result)
     }
 
@@ -67,8 +65,8 @@ impl Compiler<'_> {
         let (result, decided) = (self.code.temporary(&Type::Bool), self.code.label());
         let a = self.read_as(id, pin::A, &Type::Bool);
         if let Some(a) = &a {
-            self.code.copy(&result, a);
-            let (condition, to) = (a.reg(), decided.into());
+            self.code.give(&result, a);
+            let (condition, to) = (result.reg(), decided.into());
             self.code.emit(if operator == Operator::And {
                 Instruction::JumpUnless { condition, to }
             } else {
@@ -76,7 +74,7 @@ impl Compiler<'_> {
             });
         }
         let b = self.perhaps(|compiler| compiler.read_as(id, pin::B, &Type::Bool));
-        self.code.copy(&result, &b?);
+        self.code.give(&result, &b?);
         self.code.place(decided);
         a.map(|_| result)
     }
@@ -94,7 +92,7 @@ impl Compiler<'_> {
         let wanted = wanted.filter(|&ty| *ty != Type::Float);
         let [otherwise, chose_a, done] = [(); 3].map(|()| self.code.label());
         let condition = self.read_as(id, pin::CONDITION, &Type::Bool)?.reg();
-        self.code.emit(Instruction::JumpUnless { condition, to: otherwise.into() });
+        self.code.jump_unless(condition, otherwise);
         let a = self.perhaps(|compiler| compiler.read(id, pin::A, wanted))?;
         // The first side is copied last, when the second has settled the result's type.
         self.code.emit(Instruction::Jump { to: chose_a.into() });
@@ -103,7 +101,7 @@ impl Compiler<'_> {
         let result =
             self.code.temporary(if a.ty == Type::Int && b.ty == Type::Float { &b.ty } else { &a.ty });
         let b = self.convert(id, pin::B, b, &result.ty)?;
-        self.code.copy(&result, &b);
+        self.code.give(&result, &b);
         self.code.emit(Instruction::Jump { to: done.into() });
         self.code.place(chose_a);
         let a = self.convert(id, pin::A, a, &result.ty)?;
@@ -142,22 +140,49 @@ impl Compiler<'_> {
             );
         };
         let result = self.code.temporary(&ty);
-        self.code.emit(instruction(result.reg(), a.reg(), b.reg()));
+        let is_sum = whole && matches!(operator, Operator::Add | Operator::Subtract) && a.slot != b.slot;
+        match is_sum.then(|| self.code.take_constant(b.reg())).flatten() {
+            Some(b) => {
+                let b = if operator == Operator::Add { b } else { b.wrapping_neg() };
+                self.code.emit(Instruction::AddIntConstant { to: result.reg(), a: a.reg(), b });
+            }
+            None => self.code.combine(instruction, &result, &a, &b),
+        }
         Some(result)
     }
 
     fn equality(&mut self, operator: Operator, a: &Typed, b: &Typed) -> Typed {
         let result = self.code.temporary(&Type::Bool);
         let to = result.reg();
-        self.code.emit(match &a.ty {
-            ty if is_floats(ty) => Instruction::EqualFloats { to, a: a.reg(), b: b.reg() },
-            ty if ty.is_plain() => Instruction::EqualBits { to, a: a.reg(), b: b.reg() },
-            _ => Instruction::EqualHeld { to, a: a.held(), b: b.held() },
-        });
+        let equal: Binary = if is_floats(&a.ty) { binary!(Equal) } else { binary!(EqualBits) };
+        match a.ty.words() {
+            0 => self.code.operate(Operation::EqualHeld { to, a: a.held(), b: b.held() }),
+            _ => self.code.emit(equal(to, a.reg(), b.reg())),
+        }
+        for word in 1..a.ty.words() {
+            let also = self.code.register();
+            self.code.emit(equal(also, a.reg().plus(word), b.reg().plus(word)));
+            self.code.emit(Instruction::And { to, a: to, b: also });
+        }
         if operator == Operator::NotEqual {
             self.code.emit(Instruction::Not { to, from: to });
         }
         result
+    }
+}
+
+impl Code {
+    /// Combines floats or vectors word by word, with one instruction where there is such. A float `b` goes with every word.
+    pub(crate) fn combine(&mut self, instruction: fn(Reg, Reg, Reg) -> Instruction, result: &Typed, a: &Typed, b: &Typed) {
+        let (to, first, second) = (result.reg(), a.reg(), b.reg());
+        match (instruction(to, first, second), &a.ty, &b.ty) {
+            (Instruction::Add { to, a, b }, Type::Vec3, _) => self.emit(Instruction::Add3 { to, a, b }),
+            (Instruction::Subtract { to, a, b }, Type::Vec3, _) => self.emit(Instruction::Subtract3 { to, a, b }),
+            (Instruction::Multiply { to, a, b }, Type::Vec3, Type::Float) => self.emit(Instruction::Scale3 { to, a, b }),
+            (_, Type::Vec2 | Type::Vec3, _) => (0..a.ty.words())
+                .for_each(|word| self.emit(instruction(to.plus(word), first.plus(word), second.plus(word % b.ty.words())))),
+            (whole, ..) => self.emit(whole),
+        }
     }
 }
 
@@ -191,7 +216,7 @@ fn instruction(operator: Operator, a: &Type, b: &Type) -> Option<(Binary, Type)>
         (Multiply, Int, Int) => binary!(MultiplyInt),
         (Remainder, Int, Int) => binary!(RemainderInt),
         (Remainder, Float, Float) => binary!(Remainder),
-        (Multiply, Vec2 | Vec3, Float) => binary!(Scale),
+        (Multiply, Vec2 | Vec3, Float) => binary!(Multiply),
         (Divide, Float | Vec2 | Vec3, Float) => binary!(Divide),
         (Add, Float | Vec2 | Vec3, _) if a == b => binary!(Add),
         (Subtract, Float | Vec2 | Vec3, _) if a == b => binary!(Subtract),

@@ -2,27 +2,34 @@
 
 use wirework_ecs::{ComponentId, Entity, FieldId, Type, Value};
 
-use super::{Compiler, Typed, article};
-use crate::bytecode::{Instruction, Lane, Reg, Slot};
+use super::{Compiler, article};
+use crate::bytecode::{Key, Reg, Typed, Whose};
 use crate::diagnostic::suggest;
 use crate::environment::GlobalId;
 use crate::model::{Kind, NodeId, Source, pin};
-use crate::program::{Store, VariableKind};
+use crate::program::VariableKind;
 
-/// What a path such as `self.Transform.position.y` has reached.
+/// What a path such as `self.Transform.position.y` has reached. An entity that is `None` is `self`.
 #[derive(Clone)]
 pub(super) enum Place {
     /// Something computed, which can only be read.
     Value(Typed),
+    Owner,
+    /// A variable of the run.
+    Local(Typed),
     Variable(usize),
     Global(GlobalId),
     /// The first half of a dotted global.
     Scope(String),
-    Component(Reg, ComponentId),
-    Field(Reg, FieldId, Type),
+    Graph(Whose),
+    /// A variable of another graph.
+    Foreign(Whose, usize),
+    Component(Option<Reg>, ComponentId),
+    Field(Option<Reg>, FieldId, Type),
     /// One float of a vector or a colour.
-    Part(Box<Place>, Lane),
-    Item(Box<Place>, Reg, Type),
+    Part(Box<Place>, usize),
+    /// An item of a list or a map, or a field of a record.
+    Item(Box<Place>, Key, Type),
 }
 
 impl Compiler<'_> {
@@ -30,6 +37,7 @@ impl Compiler<'_> {
     pub(super) fn place_at(&mut self, id: NodeId, pin: &str) -> Option<Place> {
         let place = match *self.source(id, pin)? {
             Source::Wire(from, _) if self.is_path(from) => self.within(from, |compiler| compiler.place(from)),
+            Source::Wire(from, _) if matches!(self.graph[from].kind, Kind::Local(_)) => self.read(id, pin, None).map(Place::Local),
             _ => self.read(id, pin, None).map(Place::Value),
         };
         self.at(id);
@@ -42,7 +50,7 @@ impl Compiler<'_> {
 
     pub(super) fn place(&mut self, id: NodeId) -> Option<Place> {
         let place = self.follow(id)?;
-        if self.findings.is_some() && !matches!(place, Place::Scope(_) | Place::Component(..)) {
+        if self.findings.is_some() && !matches!(place, Place::Scope(_) | Place::Graph(_) | Place::Component(..)) {
             let ty = self.type_of(id, &place);
             self.note_result(id, ty);
         }
@@ -51,20 +59,24 @@ impl Compiler<'_> {
 
     fn follow(&mut self, id: NodeId) -> Option<Place> {
         match &self.graph[id].kind {
-            Kind::Get(name) => self.named(id, name),
+            Kind::Get(name) => self.place_named(id, name),
             Kind::Field(name) => {
                 let of = self.place_at(id, pin::OF)?;
                 self.field(id, of, name)
             }
             Kind::Index => {
-                let (list, index) = (self.place_at(id, pin::LIST), self.read_as(id, pin::INDEX, &Type::Int));
-                let list = list?;
-                match self.type_of(id, &list)? {
-                    Type::List(item) => Some(Place::Item(Box::new(list), index?.reg(), (*item).clone())),
-                    ty => {
-                        self.error(id, format!("{} has no items", article(&ty)), "only a list takes `[...]`")
+                let list = self.place_at(id, pin::LIST);
+                let ty = list.as_ref().and_then(|list| self.type_of(id, list));
+                let (key, item) = match ty {
+                    Some(Type::List(item)) => (Key::Index(self.read_as(id, pin::INDEX, &Type::Int)?.reg()), (*item).clone()),
+                    Some(Type::Map(types)) => (Key::Entry(self.read_as(id, pin::INDEX, &types[0])?), types[1].clone()),
+                    _ => {
+                        // The index may have errors of its own.
+                        self.read(id, pin::INDEX, None);
+                        return self.error(id, format!("{} has no items", article(&ty?)), "only a list or a map takes `[...]`");
                     }
-                }
+                };
+                Some(Place::Item(Box::new(list?), key, item))
             }
             _ => self.place_at(id, pin::VALUE),
         }
@@ -76,7 +88,7 @@ impl Compiler<'_> {
             || ["self", "none"].into_iter().chain(self.environment.first_names()).any(|taken| taken == name)
     }
 
-    fn named(&mut self, id: NodeId, name: &str) -> Option<Place> {
+    fn place_named(&mut self, id: NodeId, name: &str) -> Option<Place> {
         if let Some(&variable) = self.variables.get(name) {
             return variable.map(Place::Variable);
         }
@@ -84,18 +96,22 @@ impl Compiler<'_> {
             return Some(Place::Global(global));
         }
         match name {
-            "none" => Some(Place::Value(self.constant(&Value::Entity(Entity::NONE), &Type::Entity))),
-            "self" => {
-                let owner = self.code.temporary(&Type::Entity);
-                self.code.emit(Instruction::Owner { to: owner.reg() });
-                Some(Place::Value(owner))
-            }
+            "none" => Some(Place::Value(self.code.constant(&Value::Entity(Entity::NONE), &Type::Entity))),
+            "self" => Some(Place::Owner),
             _ if self.environment.is_scope(name) => Some(Place::Scope(name.to_owned())),
+            // A graph is only ever named before a point.
+            _ if self.environment.graphs_named(name).next().is_some() && self.is_before_point(id) => {
+                Some(Place::Graph(Whose { program: self.graph_named(id, name)?, entity: None }))
+            }
             _ => {
                 let help = self.unknown_name_help(name);
                 self.error(id, format!("nothing is called `{name}`"), help)
             }
         }
+    }
+
+    fn is_before_point(&self, id: NodeId) -> bool {
+        matches!(self.evaluating[..], [.., reader, own] if own == id && matches!(self.graph[reader].kind, Kind::Field(_)))
     }
 
     fn unknown_name_help(&self, name: &str) -> String {
@@ -115,7 +131,7 @@ impl Compiler<'_> {
             return format!("did you mean `{}`?", global.path);
         } else if graph.items.iter().any(|item| graph[item.node()].kind.declares() == Some(name)) {
             return "move its declaration above this one".to_owned();
-        } else if self.catalog.find(name).is_some() {
+        } else if self.callables.find(name).is_some() {
             return format!("the node is written with brackets: `{name}()`");
         } else if self.environment.registry().find(name).is_some() {
             return format!("say whose it is: `self.{name}`");
@@ -153,6 +169,7 @@ impl Compiler<'_> {
                     )
                 })
             }
+            Place::Graph(whose) => self.foreign(id, whose, name),
             Place::Component(entity, component) => {
                 let info = registry.info(component);
                 let found = registry.fields(component).find(|(_, field)| *field.name == *name);
@@ -162,6 +179,13 @@ impl Compiler<'_> {
             }
             of => match self.type_of(id, &of)? {
                 Type::Entity => self.component(id, of, name),
+                Type::Record(record) => match record.fields.iter().zip(0..).find(|((field, _), _)| *field == name) {
+                    Some(((_, ty), index)) => Some(Place::Item(Box::new(of), Key::Field(index), ty.clone())),
+                    None => {
+                        let help = suggest(name, record.fields.iter().map(|(field, _)| field));
+                        self.error(id, format!("`{}` has no field `{name}`", record.name), help)
+                    }
+                },
                 ty => {
                     let parts: &[&str] = match ty {
                         Type::Vec2 => &["x", "y"],
@@ -172,9 +196,10 @@ impl Compiler<'_> {
                     let found = parts
                         .iter()
                         .position(|&part| part == name)
-                        .map(|lane| Place::Part(Box::new(of), Lane(lane as u8)));
+                        .map(|lane| Place::Part(Box::new(of), lane));
                     let help = match self.catalog.find(name) {
                         Some(_) => format!("that is a node: `{name}(...)`"),
+                        None if matches!(ty, Type::Map(_)) => format!("a map's key goes in brackets: `[\"{name}\"]`"),
                         None if ty == Type::Rotation => {
                             "turn one with `*= rotation(yaw: 1)`, and read one with `angles(...).yaw`"
                                 .to_owned()
@@ -188,50 +213,82 @@ impl Compiler<'_> {
     }
 
     fn component(&mut self, id: NodeId, entity: Place, name: &str) -> Option<Place> {
-        let registry = self.environment.registry();
+        let environment = self.environment;
+        let registry = environment.registry();
         if let Some(component) = registry.find(name) {
-            return Some(Place::Component(self.load(id, entity)?.reg(), component));
+            let entity = if matches!(entity, Place::Owner) { None } else { Some(self.load(id, entity)?.reg()) };
+            return Some(Place::Component(entity, component));
+        } else if environment.graphs_named(name).next().is_some() {
+            let entity = Some(self.load(id, entity)?.reg());
+            return Some(Place::Graph(Whose { program: self.graph_named(id, name)?, entity }));
         }
-        let help = match registry.iter().find(|&(component, _)| registry.field(component, name).is_some()) {
-            Some((_, info)) => format!("did you mean `{}.{name}`?", info.name),
-            None => suggest(name, registry.iter().map(|(_, info)| info.name.as_str())),
+        let component = registry.iter().find(|&(component, _)| registry.field(component, name).is_some());
+        let graph = environment.graphs().iter().find(|graph| graph.variables.iter().any(|variable| variable.name == name));
+        let help = match component.map(|(_, info)| &info.name).or(graph.map(|graph| &graph.name)) {
+            Some(owner) => format!("did you mean `{owner}.{name}`?"),
+            None => suggest(name, registry.iter().map(|(_, info)| &info.name).chain(environment.graphs().iter().map(|graph| &graph.name))),
         };
         self.error(id, format!("there is no component `{name}`"), help)
     }
 
-    fn type_of(&mut self, id: NodeId, place: &Place) -> Option<Type> {
-        match place {
-            Place::Value(Typed { ty, .. }) | Place::Field(_, _, ty) | Place::Item(_, _, ty) => {
-                Some(ty.clone())
+    /// The place among the game's graphs of the one that a name means.
+    pub(super) fn graph_named(&mut self, id: NodeId, name: &str) -> Option<u32> {
+        let environment = self.environment;
+        match environment.graphs_named(name).collect::<Vec<_>>()[..] {
+            [(program, _)] => Some(program as u32),
+            [(_, a), (_, b), ..] => self.error(id, format!("`{name}` could be `{}` or `{}`", a.path, b.path), "rename one of the files"),
+            [] => self.error(id, format!("there is no graph `{name}`"), suggest(name, environment.graphs().iter().map(|graph| &graph.name))),
+        }
+    }
+
+    fn foreign(&mut self, id: NodeId, whose: Whose, name: &str) -> Option<Place> {
+        let graph = &self.environment.graphs()[whose.program as usize];
+        let help = match graph.variables.iter().position(|variable| variable.name == name) {
+            Some(index) => return Some(Place::Foreign(whose, index)),
+            None if graph.function(name).is_some() => format!("a function is written with brackets: `{name}()`"),
+            None if graph.is_whole => suggest(name, graph.variables.iter().map(|variable| &variable.name)),
+            None => format!("first mend the errors of `{}`; if variables of two graphs start from each other, write their types", graph.path),
+        };
+        self.error(id, format!("`{}` has no variable `{name}`", graph.name), help)
+    }
+
+    pub(super) fn type_of(&mut self, id: NodeId, place: &Place) -> Option<Type> {
+        let (name, help) = match place {
+            Place::Value(Typed { ty, .. }) | Place::Local(Typed { ty, .. }) | Place::Field(_, _, ty) | Place::Item(_, _, ty) => {
+                return Some(ty.clone());
             }
-            Place::Variable(index) => Some(self.program.variables[*index].ty.clone()),
-            Place::Global(global) => Some(self.environment.globals()[global.0 as usize].ty.clone()),
-            Place::Part(..) => Some(Type::Float),
-            Place::Scope(name) => self.error(
-                id,
-                format!("`{name}` is not a value by itself"),
-                format!("name a part of it: `{name}.something`"),
-            ),
+            Place::Owner => return Some(Type::Entity),
+            Place::Variable(index) => return Some(self.program.variables[*index].ty.clone()),
+            Place::Foreign(whose, index) => return Some(self.environment.graphs()[whose.program as usize].variables[*index].ty.clone()),
+            Place::Global(global) => return Some(self.environment.globals()[global.0 as usize].ty.clone()),
+            Place::Part(..) => return Some(Type::Float),
+            Place::Scope(name) => (name.as_str(), format!("name a part of it: `{name}.something`")),
+            Place::Graph(whose) => {
+                let name = self.environment.graphs()[whose.program as usize].name.as_str();
+                (name, format!("it is a graph; name one of its variables, `{name}.something`, or declare a variable `{name}`"))
+            }
             Place::Component(_, component) => {
                 let info = self.environment.registry().info(*component);
-                let help =
-                    suggest("", info.fields.iter().map(|field| format!("{}.{}", info.name, field.name)));
-                self.error(id, format!("`{}` is not a value by itself", info.name), help)
+                (info.name.as_str(), suggest("", info.fields.iter().map(|field| format!("{}.{}", info.name, field.name))))
             }
-        }
+        };
+        self.error(id, format!("`{name}` is not a value by itself"), help)
     }
 
     /// The place's type, if an assignment may change it.
     pub(super) fn writable(&mut self, id: NodeId, place: &Place) -> Option<Type> {
+        let kind = match place {
+            Place::Variable(index) => Some(self.program.variables[*index].kind),
+            Place::Foreign(whose, index) => Some(self.environment.graphs()[whose.program as usize].variables[*index].kind),
+            _ => None,
+        };
         let (message, help) = match place {
             Place::Part(whole, _) | Place::Item(whole, ..) => {
                 return self.writable(id, whole).and_then(|_| self.type_of(id, place));
             }
-            Place::Value(_) => (
-                "this cannot be set".to_owned(),
-                "only a variable or a field can; declare one with `var`, above the handler",
-            ),
-            Place::Variable(index) if self.program.variables[*index].kind == VariableKind::Action => {
+            Place::Value(_) | Place::Owner => ("this cannot be set".to_owned(), "only a variable or a field can; declare one with `var`"),
+            _ if kind == Some(VariableKind::State) => ("`state` cannot be set".to_owned(), "a graph changes its own state with `go`"),
+            _ if kind == Some(VariableKind::Action) => {
                 ("an action cannot be set".to_owned(), "its formula gives its value; read a `var` there")
             }
             Place::Global(global)
@@ -245,76 +302,4 @@ impl Compiler<'_> {
         self.error(id, message, help)
     }
 
-    pub(super) fn load(&mut self, id: NodeId, place: Place) -> Option<Typed> {
-        let ty = self.type_of(id, &place)?;
-        let place = match place {
-            Place::Value(value) => return Some(value),
-            Place::Item(list, index, _) => {
-                let list = self.load(id, *list)?;
-                return Some(self.item(&list, index, &ty));
-            }
-            other => other,
-        };
-        let value = self.code.temporary(&ty);
-        let instruction = match (place, value.slot) {
-            (Place::Variable(index), _) => match self.program.variables[index].store {
-                Store::Plain(column) => Instruction::GetVariable { to: value.reg(), column },
-                Store::Held(column) => Instruction::GetHeldVariable { to: value.held(), column },
-            },
-            (Place::Global(global), Slot::Plain(to)) => Instruction::GetGlobal { to, global },
-            (Place::Global(global), Slot::Held(to)) => Instruction::GetHeldGlobal { to, global },
-            (Place::Field(entity, field, _), Slot::Plain(to)) => Instruction::GetField { to, entity, field },
-            (Place::Field(entity, field, _), Slot::Held(to)) => {
-                Instruction::GetHeldField { to, entity, field }
-            }
-            (Place::Part(whole, lane), _) => {
-                Instruction::GetLane { to: value.reg(), from: self.load(id, *whole)?.reg(), lane }
-            }
-            _ => return None,
-        };
-        self.code.emit(instruction);
-        Some(value)
-    }
-
-    pub(super) fn item(&mut self, list: &Typed, index: Reg, ty: &Type) -> Typed {
-        let item = self.code.temporary(ty);
-        let held = if ty.is_plain() { self.code.held() } else { item.held() };
-        self.code.emit(Instruction::GetItem { to: held, list: list.held(), index });
-        if let Slot::Plain(to) = item.slot {
-            self.code.emit(Instruction::Release { to, from: held });
-        }
-        item
-    }
-
-    /// Writes a value of the place's type to a place that is writable.
-    pub(super) fn store(&mut self, id: NodeId, place: Place, value: Typed) -> Option<()> {
-        self.check_finite(&value);
-        let instruction = match (place, value.slot) {
-            (Place::Variable(index), _) => match self.program.variables[index].store {
-                Store::Plain(column) => Instruction::SetVariable { column, from: value.reg() },
-                Store::Held(column) => Instruction::SetHeldVariable { column, from: value.held() },
-            },
-            (Place::Global(global), Slot::Plain(from)) => Instruction::SetGlobal { global, from },
-            (Place::Global(global), Slot::Held(from)) => Instruction::SetHeldGlobal { global, from },
-            (Place::Field(entity, field, _), Slot::Plain(from)) => {
-                Instruction::SetField { entity, field, from }
-            }
-            (Place::Field(entity, field, _), Slot::Held(from)) => {
-                Instruction::SetHeldField { entity, field, from }
-            }
-            (Place::Part(place, lane), _) => {
-                let whole = self.load(id, (*place).clone())?;
-                self.code.emit(Instruction::SetLane { to: whole.reg(), lane, from: value.reg() });
-                return self.store(id, *place, whole);
-            }
-            (Place::Item(place, index, _), _) => {
-                let (list, from) = (self.load(id, (*place).clone())?, self.hold(&value));
-                self.code.emit(Instruction::SetItem { list: list.held(), index, from });
-                return self.store(id, *place, list);
-            }
-            _ => return None,
-        };
-        self.code.emit(instruction);
-        Some(())
-    }
 }

@@ -3,27 +3,32 @@
 use wirework_ecs::{Type, Value};
 
 use super::code::Label;
-use super::flow::{Exits, Loop};
-use super::{Compiler, Outputs, Typed, article};
-use crate::bytecode::Instruction;
-use crate::model::{Kind, NodeId, Operator, pin};
+use super::flow::{Around, Exits};
+use super::{Compiler, Outputs, article};
+use crate::bytecode::{Instruction, Key, Operation, Typed};
+use crate::model::{Flow, Kind, NodeId, Operator, pin};
 
 impl Compiler<'_> {
     pub(super) fn step(&mut self, id: NodeId, exits: Exits) -> Outputs {
         self.at(id);
         self.code.begin_step();
-        let outputs = match &self.graph[id].kind {
+        let node = &self.graph[id];
+        let outputs = match &node.kind {
             Kind::If => return self.branch(id, exits),
-            kind if kind.is_exit() => return self.exit(id, kind),
+            kind if kind.is_exit() => return self.exit(id, kind).map(|()| Vec::new()),
             kind if kind.is_loop() => {
                 self.repeat(id, kind);
                 // A loop's item is for its body alone.
                 Some(Vec::new())
             }
-            Kind::Let => self.read(id, pin::VALUE, None).map(|value| {
-                self.check_finite(&value);
-                vec![(pin::RESULT.to_owned(), self.keep(&value))]
-            }),
+            &(Kind::Race(count) | Kind::All(count)) => {
+                self.fork(id, count, &if node.kind == Kind::Race(count) { Operation::Leave {} } else { Operation::Arrive {} });
+                Some(Vec::new())
+            }
+            Kind::Let => self.read(id, pin::VALUE, None).map(|value| self.named(&value)),
+            Kind::Local(ty) => {
+                self.first_value(id, node.name.as_deref().unwrap_or(pin::VALUE), ty.as_deref()).map(|value| self.named(&value))
+            }
             Kind::Assign(operator) => self.assign(id, *operator).map(|()| Vec::new()),
             Kind::Call(name) => self.call(id, name, true),
             _ => self.error(id, "this is a value, not a step", "wire it to an input"),
@@ -32,28 +37,39 @@ impl Compiler<'_> {
         outputs
     }
 
-    fn keep(&mut self, value: &Typed) -> Typed {
+    fn named(&mut self, value: &Typed) -> Vec<(String, Typed)> {
+        let kept = self.keep(value);
+        self.check_finite(&kept);
+        vec![(pin::RESULT.to_owned(), kept)]
+    }
+
+    /// Moves a value that is not read again to where it outlives its step.
+    pub(super) fn keep(&mut self, value: &Typed) -> Typed {
         let kept = self.code.kept(&value.ty);
-        self.code.copy(&kept, value);
+        self.code.give(&kept, value);
         kept
     }
 
     fn branch(&mut self, id: NodeId, exits: Exits) -> Outputs {
         let condition = self.read_as(id, pin::CONDITION, &Type::Bool)?.reg();
-        self.code.emit(Instruction::JumpUnless { condition, to: exits.next.into() });
+        self.code.jump_unless(condition, exits.next);
         self.go(exits.body, exits);
         Some(Vec::new())
     }
 
-    fn exit(&mut self, id: NodeId, kind: &Kind) -> Outputs {
-        let instruction = match (kind, self.loops.last()) {
-            (Kind::Stop, _) => Instruction::End {},
-            (Kind::Break, Some(inner)) => Instruction::Jump { to: inner.done.into() },
-            (_, Some(inner)) => Instruction::Jump { to: inner.next_pass.into() },
+    fn exit(&mut self, id: NodeId, kind: &Kind) -> Option<()> {
+        let innermost = self.around.iter().enumerate().rev().find_map(|(depth, around)| Some((depth, around.exits?)));
+        match (kind, innermost) {
+            (Kind::Return, _) => return self.give_back(id),
+            (Kind::Go(state), _) => return self.go_to_state(id, state),
+            (Kind::Stop, _) => self.code.emit(Instruction::End {}),
+            (_, Some((depth, [next_pass, done]))) => {
+                self.leave_forks(depth);
+                self.code.emit(Instruction::Jump { to: if *kind == Kind::Break { done } else { next_pass }.into() });
+            }
             (_, None) => return self.error(id, "this step is not inside a loop", "`stop` ends a handler"),
-        };
-        self.code.emit(instruction);
-        Some(Vec::new())
+        }
+        Some(())
     }
 
     fn assign(&mut self, id: NodeId, operator: Option<Operator>) -> Option<()> {
@@ -68,7 +84,7 @@ impl Compiler<'_> {
             None => self.read_as(id, pin::VALUE, &ty)?,
             Some(operator) => {
                 let change = self.read(id, pin::VALUE, None)?;
-                let old = self.load(id, place.clone())?;
+                let old = self.load_to_change(id, place.clone())?;
                 let new = self.operate(id, operator, old, change)?;
                 self.convert(id, pin::VALUE, new, &ty)?
             }
@@ -78,35 +94,30 @@ impl Compiler<'_> {
     }
 
     fn repeat(&mut self, id: NodeId, kind: &Kind) {
-        let inner = Loop { node: id, next_pass: self.code.label(), done: self.code.label() };
-        let (top, before) = (self.code.label(), self.learnt.len());
+        let ([top, next_pass, done], before) = ([(); 3].map(|()| self.code.label()), self.learnt.len());
         let counted = match kind {
-            Kind::ForRange => self.range_head(id, top, inner.done),
-            Kind::ForEach => self.list_head(id, top, inner.done),
+            Kind::ForRange => self.range_head(id, top, done),
+            Kind::ForEach => self.list_head(id, top, done),
             _ => {
                 self.pass(top);
-                if *kind == Kind::While
-                    && let Some(condition) = self.read_as(id, pin::CONDITION, &Type::Bool)
-                {
-                    self.code
-                        .emit(Instruction::JumpUnless { condition: condition.reg(), to: inner.done.into() });
+                if *kind == Kind::While && let Some(condition) = self.read_as(id, pin::CONDITION, &Type::Bool) {
+                    self.code.jump_unless(condition.reg(), done);
                 }
                 None
             }
         };
         self.forget_since(before);
         self.learn(id, counted.as_ref().map(|(_, item)| vec![(pin::RESULT.to_owned(), item.clone())]));
-        self.body(inner);
+        self.inside(Around { node: id, exits: Some([next_pass, done]) }, Flow::Body, next_pass);
         if let Some((counter, _)) = counted {
-            let one = self.constant(&Value::Int(1), &Type::Int);
-            self.code.emit(Instruction::AddInt { to: counter.reg(), a: counter.reg(), b: one.reg() });
+            self.code.emit(Instruction::AddIntConstant { to: counter.reg(), a: counter.reg(), b: 1 });
         }
         self.code.emit(Instruction::Jump { to: top.into() });
-        self.code.place(inner.done);
+        self.code.place(done);
     }
 
     /// Each pass of a loop is a step of the loop's node.
-    fn pass(&mut self, top: Label) {
+    pub(super) fn pass(&mut self, top: Label) {
         self.code.place(top);
         self.code.begin_step();
         self.code.emit(Instruction::Pass {});
@@ -116,9 +127,7 @@ impl Compiler<'_> {
     fn count_up(&mut self, from: &Typed, to: &Typed, top: Label, done: Label) -> Typed {
         let (counter, limit) = (self.keep(from), self.keep(to));
         self.pass(top);
-        let more = self.code.register();
-        self.code.emit(Instruction::LessInt { to: more, a: counter.reg(), b: limit.reg() });
-        self.code.emit(Instruction::JumpUnless { condition: more, to: done.into() });
+        self.code.emit(Instruction::JumpUnlessLessInt { a: counter.reg(), b: limit.reg(), to: done.into() });
         counter
     }
 
@@ -133,10 +142,10 @@ impl Compiler<'_> {
     fn list_head(&mut self, id: NodeId, top: Label, done: Label) -> Option<(Typed, Typed)> {
         let list = self.read(id, pin::LIST, None)?;
         let Type::List(item) = &list.ty else {
-            let help = if list.ty == Type::Int {
-                "to count, write `for number in 0..10`"
-            } else {
-                "give it a list, or a range such as `0..10`"
+            let help = match list.ty {
+                Type::Int => "to count, write `for number in 0..10`",
+                Type::Map(_) => "go through its `keys(...)` or its `items(...)`",
+                _ => "give it a list, or a range such as `0..10`",
             };
             return self.input_error(
                 id,
@@ -146,10 +155,11 @@ impl Compiler<'_> {
             );
         };
         let (kept, count) = (self.keep(&list), self.code.temporary(&Type::Int));
-        self.code.emit(Instruction::Count { to: count.reg(), list: kept.held() });
-        let zero = self.constant(&Value::Int(0), &Type::Int);
+        self.code.operate(Operation::Count { to: count.reg(), list: kept.held() });
+        let zero = self.code.constant(&Value::Int(0), &Type::Int);
         let counter = self.count_up(&zero, &count, top, done);
-        let item = self.item(&kept, counter.reg(), item);
-        Some((counter, self.keep(&item)))
+        let item = self.code.kept(item);
+        self.code.operate(Operation::GetItem { to: item.clone(), of: kept.held(), key: Key::Index(counter.reg()), otherwise: None });
+        Some((counter, item))
     }
 }

@@ -1,14 +1,16 @@
 //! What an editor shows of a graph: the checker's own view of its types, loose nodes included.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use wirework_ecs::Type;
 
-use super::{Compiler, Outputs};
-use crate::catalog::Catalog;
+use super::{Compiler, Outputs, with_compiler};
+use crate::catalog::{Catalog, Declaration};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::environment::Environment;
-use crate::model::{Graph, Item, NodeId, Policy, pin};
+use crate::interface::Function;
+use crate::model::{Graph, Item, NodeId, pin};
 use crate::program::{Trigger, Variable};
 
 /// The types and problems of a graph. A type is missing where an error hides it.
@@ -22,6 +24,11 @@ pub struct Survey {
     pub wanted: BTreeMap<(NodeId, String), Type>,
     /// The graph's variables.
     pub variables: Vec<Variable>,
+    /// The graph's functions.
+    pub functions: Vec<Function>,
+    /// The pins of each call that the catalog alone does not give: of a function or a record, or one that names an
+    /// event or an asset with parameters.
+    pub declarations: BTreeMap<NodeId, Declaration>,
 }
 
 #[derive(Default)]
@@ -33,21 +40,24 @@ pub(super) struct Findings {
 
 /// Checks a graph, and keeps the types.
 pub fn survey(graph: &Graph, catalog: &Catalog, environment: &Environment) -> Survey {
-    let mut compiler = Compiler::new("", graph, catalog, environment, false);
-    compiler.findings = Some(Findings::default());
-    compiler.items();
-    let real = std::mem::take(&mut compiler.diagnostics);
-    graph.items.iter().for_each(|&item| compiler.rehearse(item));
-    let would_be = compiler
-        .diagnostics
-        .difference(&real)
-        .map(|found| Diagnostic { severity: Severity::Warning, ..found.clone() });
-    let diagnostics = would_be.chain(real.iter().cloned()).collect();
-    Survey {
-        diagnostics,
-        variables: compiler.program.variables,
-        ..compiler.findings.unwrap_or_default().survey
-    }
+    with_compiler(graph, catalog, environment, |mut compiler| {
+        compiler.findings = Some(Findings::default());
+        compiler.items();
+        let real = std::mem::take(&mut compiler.diagnostics);
+        compiler.graph.items.iter().for_each(|&item| compiler.rehearse(item));
+        let would_be = compiler.diagnostics.difference(&real).map(|found| Diagnostic { severity: Severity::Warning, ..found.clone() });
+        let declared = |(id, _)| match compiler.callables.declaration(compiler.graph, id)? {
+            Cow::Owned(declaration) => Some((id, declaration)),
+            Cow::Borrowed(_) => None,
+        };
+        Survey {
+            diagnostics: would_be.chain(real.iter().cloned()).collect(),
+            declarations: compiler.graph.nodes().filter_map(declared).collect(),
+            functions: compiler.callables.own.clone(),
+            variables: compiler.program.variables,
+            ..compiler.findings.unwrap_or_default().survey
+        }
+    })
 }
 
 impl Compiler<'_> {
@@ -61,7 +71,7 @@ impl Compiler<'_> {
         }
         self.known = findings.steps.clone();
         self.learnt.clear();
-        self.begin(id, Trigger::Action, Policy::Overlap);
+        self.begin(id, Trigger::Action);
         if item == Item::Loose(id) {
             let end = self.code.label();
             self.region(Some(id), end);

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use wirework_ecs::{Type, Value};
 
-use super::{Compiler, Outputs, Typed, article};
-use crate::bytecode::{Constant, GatherIndex, Held, HeldConstant, Instruction, Slot, TypeIndex};
+use super::{Compiler, Outputs, article};
+use crate::bytecode::{Instruction, Typed, Width};
 use crate::catalog::Role;
 use crate::diagnostic::suggest;
-use crate::environment::Environment;
 use crate::model::{Kind, Literal, NodeId, Source, pin};
 
 /// How many pure nodes may stand in a row, each reading the next.
@@ -82,6 +81,8 @@ impl Compiler<'_> {
         let node = &self.graph[id];
         match (&node.kind, node.input(pin::TARGET).map(|target| &target.source)) {
             (Kind::Variable { name, .. }, _) => name,
+            (Kind::Local(_), _) if let Some(name) = &node.name => name,
+            (Kind::Assign(_), Some(&Source::Wire(target, _))) if let Some(name) = &self.graph[target].name => name,
             (Kind::Assign(_), Some(&Source::Wire(target, _)))
                 if let Kind::Get(name) | Kind::Field(name) = &self.graph[target].kind =>
             {
@@ -112,26 +113,6 @@ impl Compiler<'_> {
         self.error_at(id, node.input(pin).map_or(node.span, |input| input.span), message, help)
     }
 
-    pub(super) fn constant(&mut self, value: &Value, ty: &Type) -> Typed {
-        let loaded = self.code.temporary(ty);
-        let Self { program, code, .. } = self;
-        match value.to_bits() {
-            Some(bits) => {
-                code.emit(Instruction::Load {
-                    to: loaded.reg(),
-                    constant: Constant(program.constants.len() as u32),
-                });
-                program.constants.push(bits);
-            }
-            None => {
-                let constant = HeldConstant(program.held_constants.len() as u32);
-                code.emit(Instruction::LoadHeld { to: loaded.held(), constant });
-                program.held_constants.push(value.clone());
-            }
-        }
-        loaded
-    }
-
     fn literal(&mut self, id: NodeId, pin: &str, literal: &Literal, wanted: Option<&Type>) -> Option<Typed> {
         let (value, ty) = match (literal, wanted) {
             (&Literal::Bool(value), _) => (Value::Bool(value), Type::Bool),
@@ -146,10 +127,10 @@ impl Compiler<'_> {
             }
             (Literal::Text(text), _) => (Value::Text(text.as_str().into()), Type::Text),
         };
-        Some(self.constant(&value, &ty))
+        Some(self.code.constant(&value, &ty))
     }
 
-    fn wire(
+    pub(super) fn wire(
         &mut self,
         id: NodeId,
         pin: &str,
@@ -259,88 +240,16 @@ impl Compiler<'_> {
             Kind::Binary(operator) => self.binary(id, *operator),
             Kind::Select => self.select(id, wanted),
             Kind::List(count) => self.list(id, *count, wanted),
+            Kind::Map(count) => self.map(id, *count, wanted),
             Kind::Format(pieces) => self.format(id, pieces),
             _ => self.read(id, pin::VALUE, wanted),
         };
         Some(vec![(pin::RESULT.to_owned(), value?)])
     }
 
-    fn list(&mut self, id: NodeId, count: usize, wanted: Option<&Type>) -> Option<Typed> {
-        let wanted = if let Some(Type::List(item)) = wanted { Some(&**item) } else { None };
-        let items: Vec<Option<Typed>> =
-            (0..count).map(|index| self.read(id, &pin::numbered(index), wanted)).collect();
-        let items: Vec<Typed> = items.into_iter().collect::<Option<_>>()?;
-        let float = items.iter().find(|item| item.ty == Type::Float && items[0].ty == Type::Int);
-        let Some(ty) = wanted.or(float.or(items.first()).map(|item| &item.ty)).cloned() else {
-            return self.error(
-                id,
-                "an empty list has no type of its own",
-                "say what it will hold: `var names: list<text>`",
-            );
-        };
-        if std::iter::successors(Some(&ty), |ty| if let Type::List(item) = ty { Some(item) } else { None })
-            .count()
-            > Environment::MAX_LIST_NESTING
-        {
-            return self.error(
-                id,
-                format!("lists nest more than {} deep", Environment::MAX_LIST_NESTING),
-                "use fewer levels",
-            );
-        }
-        let converted = items
-            .into_iter()
-            .enumerate()
-            .map(|(index, item)| self.convert(id, &pin::numbered(index), item, &ty));
-        let items: Vec<Typed> = converted.collect::<Option<_>>()?;
-        let (items, list) = (self.gather(&items), self.code.temporary(&Type::list(ty)));
-        self.code.emit(Instruction::MakeList { to: list.held(), items });
-        Some(list)
-    }
-
-    fn format(&mut self, id: NodeId, pieces: &[String]) -> Option<Typed> {
-        let mut values = Vec::new();
-        for (index, piece) in pieces.iter().enumerate() {
-            if index > 0 {
-                values.push(self.read(id, &pin::numbered(index - 1), None));
-            }
-            if !piece.is_empty() {
-                values.push(Some(self.constant(&Value::Text(piece.as_str().into()), &Type::Text)));
-            }
-        }
-        Some(self.text(&values.into_iter().collect::<Option<Vec<_>>>()?))
-    }
-
-    /// The values joined, each as it shows.
-    pub(super) fn text(&mut self, values: &[Typed]) -> Typed {
-        let (pieces, text) = (self.gather(values), self.code.temporary(&Type::Text));
-        self.code.emit(Instruction::MakeText { to: text.held(), pieces });
-        text
-    }
-
-    pub(super) fn gather(&mut self, values: &[Typed]) -> GatherIndex {
-        let held = values.iter().map(|value| (self.hold(value), value.ty.clone())).collect();
-        self.code.handler.gathers.push(held);
-        GatherIndex(self.code.handler.gathers.len() as u32 - 1)
-    }
-
-    /// A value in a held register, wherever it is now.
-    pub(super) fn hold(&mut self, value: &Typed) -> Held {
-        let Slot::Plain(from) = value.slot else { return value.held() };
-        let types = &mut self.program.types;
-        let index = types.iter().position(|ty| *ty == value.ty).unwrap_or_else(|| {
-            types.push(value.ty.clone());
-            types.len() - 1
-        });
-        self.check_finite(value);
-        let to = self.code.held();
-        self.code.emit(Instruction::Hold { to, from, ty: TypeIndex(index as u32) });
-        to
-    }
-
     pub(super) fn check_finite(&mut self, value: &Typed) {
         if is_floats(&value.ty) {
-            self.code.emit(Instruction::CheckFinite { value: value.reg() });
+            self.code.emit(Instruction::CheckFinite { value: value.reg(), width: Width::of(&value.ty) });
         }
     }
 }
@@ -351,11 +260,10 @@ impl<'a> Compiler<'a> {
         match self.graph[id].input(pin) {
             Some(input) => Some(&input.source),
             None => {
-                let call = matches!(self.graph[id].kind, Kind::Call(_));
-                let help = if call {
-                    format!("give it a value: `{pin}: ...`")
-                } else {
-                    "put a value in place of `_`".to_owned()
+                let help = match self.graph[id].kind {
+                    Kind::Return if pin == pin::RESULT => "give it a value: `return ...`".to_owned(),
+                    Kind::Call(_) | Kind::Return => format!("give it a value: `{pin}: ...`"),
+                    _ => "put a value in place of `_`".to_owned(),
                 };
                 self.error(id, format!("the input `{pin}` is empty"), help)
             }

@@ -32,6 +32,20 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         }
         /// The direction that a rotation faces. With no rotation that is -Z.
         Pure forward(rotation: Quat) -> Vec3 { rotation * Vec3::NEG_Z }
+        /// The direction to the right of a rotation. With no rotation that is +X.
+        Pure right(rotation: Quat) -> Vec3 { rotation * Vec3::X }
+        /// The direction above a rotation. With no rotation that is +Y.
+        Pure up(rotation: Quat) -> Vec3 { rotation * Vec3::Y }
+        /// The rotation by some degrees about an axis, anticlockwise as seen from its tip.
+        #[also = "axis_angle"]
+        Pure rotation_about(axis: Vec3, degrees: f32) -> Quat {
+            axis.try_normalize().map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, degrees.to_radians()))
+        }
+        /// The rotation that undoes another.
+        #[also = "opposite"]
+        Pure inverse(rotation: Quat) -> Quat { rotation.conjugate() }
+        /// What lies a fraction of the way from one value to another.
+        Pure lerp(from: Quat, to: Quat, fraction: f32) -> Quat { from.slerp(to, fraction).normalize() }
         /// The upright rotation that faces along a direction.
         #[also = "look_at"]
         Pure facing(direction: Vec3) -> Quat {

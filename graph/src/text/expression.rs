@@ -109,7 +109,11 @@ impl Parser<'_> {
         let start = self.tokens.span();
         let mut operand = self.atom()?;
         loop {
-            if self.tokens.eat(".") {
+            if self.tokens.is(".") && self.is_function_of_graph(1) {
+                self.tokens.next();
+                operand = self.function_of_graph(operand.on(pin::SELF))?;
+                operand.span = self.tokens.since(start);
+            } else if self.tokens.eat(".") {
                 let span = self.tokens.span();
                 let field = self.tokens.word("the name of a field")?;
                 let node = self.add(Kind::Field(field), span, [operand.on(pin::OF)]);
@@ -139,8 +143,10 @@ impl Parser<'_> {
                 Ok(Operand { source: None, span: start })
             }
             Token::Word(word) if is_name(word) && *self.tokens.ahead(1) == Token::Symbol("(") => {
-                self.call(word)
+                self.tokens.next();
+                self.call(word, start, None)
             }
+            Token::Word(_) if self.is_function_of_graph(0) => self.function_of_graph(None),
             Token::Word(word) if is_name(word) => self.reference(false),
             Token::Symbol("@") => self.reference(true),
             Token::Symbol("(") => {
@@ -155,12 +161,17 @@ impl Parser<'_> {
                 Ok(inner)
             }
             Token::Symbol("[") => {
-                let mut items = Vec::new();
+                let (mut items, mut is_map) = (Vec::new(), None);
                 self.separated(["[", "]"], |parser| {
                     items.push(parser.expression()?.on(&pin::numbered(items.len())));
+                    if *is_map.get_or_insert(parser.tokens.is(":")) {
+                        parser.tokens.expect(":", "each entry of a map is written `key: item`")?;
+                        items.push(parser.expression()?.on(&pin::numbered(items.len())));
+                    }
                     Ok(())
                 })?;
-                Ok(self.pure(Kind::List(items.len()), start, items))
+                let kind = if is_map == Some(true) { Kind::Map(items.len() / 2) } else { Kind::List(items.len()) };
+                Ok(self.pure(kind, start, items))
             }
             Token::Symbol("+") => Err(self.tokens.unexpected("a value", "to count up, write `+= 1`")),
             Token::Symbol(".") => {
@@ -236,11 +247,24 @@ impl Parser<'_> {
         Ok(self.pure(Kind::Format(pieces), start, gaps))
     }
 
-    fn call(&mut self, name: &str) -> Parsed<Operand> {
-        let title = self.tokens.span();
+    /// Whether `graph.function(` starts so many tokens ahead.
+    fn is_function_of_graph(&self, ahead: usize) -> bool {
+        let tokens = [0, 1, 2, 3].map(|further| self.tokens.ahead(ahead + further));
+        matches!(tokens, [Token::Word(graph), Token::Symbol("."), Token::Word(_), Token::Symbol("(")] if is_name(graph))
+    }
+
+    fn function_of_graph(&mut self, entity: Option<Input>) -> Parsed<Operand> {
+        let start = self.tokens.span();
+        let graph = self.tokens.word("a graph's name")?;
         self.tokens.next();
+        let name = format!("{graph}.{}", self.tokens.word("a function's name")?);
+        self.call(&name, self.tokens.since(start), entity)
+    }
+
+    /// Reads the brackets of a call.
+    fn call(&mut self, name: &str, title: Span, entity: Option<Input>) -> Parsed<Operand> {
         let mut inputs: Vec<Option<Input>> = Vec::new();
-        let mut pins = std::collections::BTreeSet::new();
+        let mut pins: std::collections::BTreeSet<String> = entity.iter().map(|input| input.pin.clone()).collect();
         let mut named = false;
         self.separated(["(", ")"], |parser| {
             let start = parser.tokens.span();
@@ -276,7 +300,7 @@ impl Parser<'_> {
             inputs.push(Operand { span, ..value }.on(&pin));
             Ok(())
         })?;
-        let node = self.add(Kind::Call(name.to_owned()), title, inputs);
+        let node = self.add(Kind::Call(name.to_owned()), title, [entity].into_iter().chain(inputs));
         Ok(Operand { source: Some(Source::result(node)), span: self.tokens.since(title) })
     }
 }

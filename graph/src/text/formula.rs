@@ -55,6 +55,11 @@ pub(super) trait Formula<'a> {
                     (0..*count).map(|index| at(&pin::numbered(index), Binding::Select)).collect();
                 format!("[{}]", items.join(", "))
             }
+            Kind::Map(count) => {
+                let mut part = |index: usize| at(&pin::numbered(index), Binding::Select);
+                let entries: Vec<String> = (0..*count).map(|entry| format!("{}: {}", part(2 * entry), part(2 * entry + 1))).collect();
+                format!("[{}]", entries.join(", "))
+            }
             Kind::Format(pieces) => {
                 let mut text = String::new();
                 for (index, piece) in pieces.iter().enumerate() {
@@ -79,21 +84,25 @@ pub(super) trait Formula<'a> {
     fn call(&mut self, id: NodeId, name: &str, depth: usize) -> String {
         let (graph, catalog) = self.parts();
         let declaration = catalog.find(name);
-        let declared = declaration.map_or(&[][..], |declaration| &declaration.inputs);
+        let declared: Vec<&str> = match declaration {
+            Some(declaration) => declaration.inputs.iter().map(|input| input.name.as_str()).collect(),
+            None => graph[id].unnamed.iter().map(String::as_str).collect(),
+        };
         let mut pins: Vec<&str> = graph[id].inputs.iter().map(|input| input.pin.as_str()).collect();
+        let entity = pins.extract_if(.., |pin| *pin == pin::SELF && name.contains('.')).next();
+        let entity = entity.map(|pin| self.operand(id, pin, Binding::Atom, depth) + ".").unwrap_or_default();
         pins.sort_by_key(|&pin| {
-            let numbered = pin.parse::<usize>().unwrap_or(usize::MAX);
-            (declared.iter().position(|input| input.name == pin).unwrap_or(usize::MAX), numbered)
+            (declared.iter().position(|&input| input == pin).unwrap_or(usize::MAX), pin.parse().unwrap_or(usize::MAX))
         });
         let unnamed = declaration.map_or(usize::MAX, |declaration| declaration.unnamed);
         let mut leading = true;
         let mut inputs = Vec::new();
         for (index, pin) in pins.into_iter().enumerate() {
-            leading &= index < unnamed && pin == catalog.input_at(name, index);
+            leading &= index < unnamed && declared.get(index).map_or_else(|| pin == pin::numbered(index), |&input| pin == input);
             let value = self.operand(id, pin, Binding::Select, depth);
             inputs.push(if leading { value } else { format!("{pin}: {value}") });
         }
-        format!("{name}({})", inputs.join(", "))
+        format!("{entity}{name}({})", inputs.join(", "))
     }
 }
 
@@ -101,7 +110,7 @@ pub(super) trait Formula<'a> {
 pub struct Phrasing<'a, F> {
     /// The graph.
     pub graph: &'a Graph,
-    /// Its nodes' declarations.
+    /// Its nodes' declarations, [without](Catalog::without) those that its own functions hide.
     pub catalog: &'a Catalog,
     /// Given a reader and its pin, the name of the wire there; or `None` to write the wire's source in its place.
     pub name: F,

@@ -4,15 +4,15 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::diagnostic::{Diagnostic, Span};
 
-/// Words that cannot be names. `fn`, `go` and `return` are held for functions and states.
+/// Words that cannot be names.
 const KEYWORDS: [&str; 22] = [
     "_", "and", "break", "continue", "def", "else", "false", "fn", "for", "go", "goto", "if", "in", "let",
     "loop", "not", "or", "return", "stop", "then", "true", "while",
 ];
 
 /// Longest first, so that `<=` is not read as `<`.
-const SYMBOLS: [&str; 29] = [
-    "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "..", "=", "<", ">", "+", "-", "*", "/", "%", ".",
+const SYMBOLS: [&str; 30] = [
+    "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "..", "->", "=", "<", ">", "+", "-", "*", "/", "%", ".",
     ",", ":", ";", "@", "(", ")", "[", "]", "{", "}",
 ];
 

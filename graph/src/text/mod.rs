@@ -1,11 +1,12 @@
 //! The `.wire` text, which is how a graph is stored.
 //!
-//! Reading is `lexer`, then `parser` and `expression`, then `resolve`, which turns names into wires.
+//! Reading is `lexer`, then `items`, `parser` and `expression`, then `resolve`, which turns names into wires.
 //! Writing is `outline`, which finds the if/else shapes in the flow, then `printer`, `wording` and `formula`;
 //! `settle` first gives the graph whatever names and labels its text needs.
 
 mod expression;
 mod formula;
+mod items;
 mod lexer;
 mod outline;
 mod parser;
@@ -18,6 +19,7 @@ mod wording;
 pub use formula::Phrasing;
 pub use lexer::is_name;
 pub use parser::{parse, parse_expression};
+pub(crate) use resolve::replace;
 
 use crate::model::Operator;
 

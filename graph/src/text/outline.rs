@@ -88,9 +88,11 @@ impl Planner<'_> {
             at = node.flow(Flow::Next);
             if node.kind.is_exit() {
                 return Open::new();
-            } else if node.kind.is_loop() {
-                let open = self.chain(node.flow(Flow::Body), false, depth + 1);
-                self.jump(open);
+            } else if node.kind.is_loop() || node.kind.is_fork() {
+                for &(_, first) in node.flows().iter().filter(|(flow, _)| *flow != Flow::Next) {
+                    let open = self.chain(Some(first), false, depth + 1);
+                    self.jump(open);
+                }
             } else if node.kind == Kind::If {
                 let mut open = self.chain(node.flow(Flow::Body), false, depth + 1);
                 if open.is_empty() {

@@ -1,24 +1,29 @@
-//! Reads items and statements into nodes and flow wires.
+//! Reads statements into nodes and flow wires.
 
 use super::MAX_BYTES;
 use super::expression::Operand;
-use super::lexer::{Token, is_name, lex};
+use super::items::ITEM_WORDS;
+use super::lexer::{Lexed, Token, lex};
 use super::resolve::Names;
 use super::tokens::{Parsed, Tokens};
 use crate::catalog::Catalog;
-use crate::diagnostic::{Diagnostic, Span, suggest};
-use crate::model::{Flow, Graph, Item, Kind, NodeId, Operator, Policy, pin};
-
-const ITEM_WORDS: [&str; 6] = ["on", "var", "param", "def", "action", "loose"];
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{Flow, Graph, Item, Kind, NodeId, Operator, pin};
 
 /// Reads `.wire` text. Only text that is no graph at all is an error: unknown nodes, empty inputs and
 /// loose nodes are kept, for the checker to report. The catalog names the inputs that the text leaves unnamed.
 pub fn parse(source: &str, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> {
-    let mut parser = Parser::new(source, catalog)?;
+    let lexed = read_tokens(source)?;
+    let functions = lexed.tokens.windows(2).filter_map(|pair| match [&pair[0].0, &pair[1].0] {
+        [Token::Word("fn"), &Token::Word(name)] => Some(name),
+        _ => None,
+    });
+    let catalog = &*catalog.without(functions);
+    let mut parser = Parser::new(lexed, catalog);
     let mut errors = Vec::new();
     parser.header();
     while *parser.tokens.peek() != Token::End {
-        if let Err(error) = parser.item() {
+        if let Err(error) = parser.item(None) {
             errors.push(error);
             parser.tokens.recover(&ITEM_WORDS);
         }
@@ -30,7 +35,7 @@ pub fn parse(source: &str, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> 
 
 /// Reads one expression, as a graph whose only item is an action that it feeds.
 pub fn parse_expression(source: &str, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> {
-    let mut parser = Parser::new(source, catalog)?;
+    let mut parser = Parser::new(read_tokens(source)?, catalog);
     parser.tokens.skip_newlines();
     let value = parser.expression().map_err(|error| vec![error])?;
     parser.tokens.skip_newlines();
@@ -52,32 +57,29 @@ pub(super) struct Parser<'a> {
 
 /// What leads to the next statement.
 #[derive(Default)]
-struct Lead {
+pub(super) struct Lead {
     flows: Vec<(NodeId, Flow)>,
     label: Option<(String, Span)>,
 }
 
 impl Lead {
-    fn from(node: NodeId, flow: Flow) -> Lead {
+    pub(super) fn from(node: NodeId, flow: Flow) -> Lead {
         Lead { flows: vec![(node, flow)], label: None }
     }
 }
 
+fn read_tokens(source: &str) -> Result<Lexed<'_>, Vec<Diagnostic>> {
+    if source.len() > MAX_BYTES {
+        let message = format!("this graph is larger than {} MB", MAX_BYTES >> 20);
+        return Err(vec![Diagnostic::error(Span { start: 0, end: 0, line: 1 }, message, "split it into several")]);
+    }
+    let lexed = lex(source);
+    if lexed.errors.is_empty() { Ok(lexed) } else { Err(lexed.errors) }
+}
+
 impl<'a> Parser<'a> {
-    fn new(source: &'a str, catalog: &'a Catalog) -> Result<Parser<'a>, Vec<Diagnostic>> {
-        if source.len() > MAX_BYTES {
-            let message = format!("this graph is larger than {} MB", MAX_BYTES >> 20);
-            return Err(vec![Diagnostic::error(
-                Span { start: 0, end: 0, line: 1 },
-                message,
-                "split it into several",
-            )]);
-        }
-        let lexed = lex(source);
-        if !lexed.errors.is_empty() {
-            return Err(lexed.errors);
-        }
-        Ok(Parser { tokens: Tokens::new(lexed), graph: Graph::default(), catalog, names: Names::default() })
+    fn new(lexed: Lexed<'a>, catalog: &'a Catalog) -> Parser<'a> {
+        Parser { tokens: Tokens::new(lexed), graph: Graph::default(), catalog, names: Names::default() }
     }
 
     /// The opening comments are the graph's own up to their last blank line; the rest are the first item's.
@@ -88,123 +90,14 @@ impl<'a> Parser<'a> {
         self.tokens.put_back(lines);
     }
 
-    fn skip_separators(&mut self) {
+    pub(super) fn skip_separators(&mut self) {
         self.tokens.skip_newlines();
         while self.tokens.eat(";") {
             self.tokens.skip_newlines();
         }
     }
 
-    fn item(&mut self) -> Parsed<()> {
-        self.names.begin_item();
-        if self.tokens.is("loose") {
-            let mut above = self.tokens.comments_before();
-            above.retain(|line| !line.is_empty());
-            self.tokens.put_back(above);
-            self.tokens.next();
-            self.tokens.open("{", "loose nodes go between braces")?;
-            return self.block(Lead::default(), None).map(drop);
-        }
-        let above = self.tokens.comments_before();
-        let start = self.tokens.span();
-        let node = match *self.tokens.peek() {
-            Token::Word("on") => return self.handler(above),
-            Token::Word(word @ ("var" | "param")) => self.variable(word == "param")?,
-            Token::Word("def") => {
-                let node = self.def()?;
-                self.names.share(node, &self.graph)?;
-                self.graph.items.push(Item::Def(node));
-                node
-            }
-            Token::Word("action") => {
-                self.tokens.next();
-                let name = self.tokens.name("the action's name")?;
-                let span = self.tokens.since(start);
-                self.tokens.expect("=", "an action is written `action jump = key(\"Space\")`")?;
-                let value = self.expression()?;
-                self.add(Kind::Action(name), span, [value.on(pin::VALUE)])
-            }
-            Token::Word(word) if self.looks_like_a_step(word) => {
-                return Err(self.tokens.unexpected(
-                    "a handler or a declaration",
-                    "steps go inside a handler, such as `on start { ... }`; a declaration starts with `var`, `param` or `action`",
-                ));
-            }
-            Token::Word(word) => {
-                return Err(self.tokens.unexpected("a handler or a declaration", &suggest(word, ITEM_WORDS)));
-            }
-            _ => {
-                return Err(self
-                    .tokens
-                    .unexpected("a handler or a declaration", "check that every `{` has one `}`"));
-            }
-        };
-        self.annotate(node, above);
-        self.end_of_statement()
-    }
-
-    fn looks_like_a_step(&self, word: &str) -> bool {
-        !is_name(word) || matches!(self.tokens.ahead(1), Token::Symbol("(" | "." | "=" | "+=" | "-="))
-    }
-
-    fn variable(&mut self, parameter: bool) -> Parsed<NodeId> {
-        self.tokens.next();
-        let start = self.tokens.span();
-        let name = self.tokens.name("the variable's name")?;
-        let ty = if self.tokens.eat(":") { Some(self.type_name()?) } else { None };
-        let span = self.tokens.since(start);
-        let value = if self.tokens.eat("=") { self.expression()?.on(pin::VALUE) } else { None };
-        Ok(self.add(Kind::Variable { name, ty, parameter }, span, [value]))
-    }
-
-    fn type_name(&mut self) -> Parsed<String> {
-        self.tokens.enter()?;
-        let mut name = self.tokens.word("a type")?;
-        if self.tokens.eat("<") {
-            name = format!("{name}<{}>", self.type_name()?);
-            self.tokens.expect(">", "a list's type is written `list<int>`, with a space before any `=`")?;
-        }
-        self.tokens.leave();
-        Ok(name)
-    }
-
-    fn handler(&mut self, above: Vec<String>) -> Parsed<()> {
-        self.tokens.next();
-        let start = self.tokens.span();
-        let mut name = self.tokens.name("the event's name")?;
-        let is_policy = |word: &str| Policy::WORDS.iter().any(|&(_, policy)| policy == word);
-        if matches!(*self.tokens.peek(), Token::Word(word) if !is_policy(word)) {
-            name = format!("{name} {}", self.tokens.name("what the event is about")?);
-        }
-        let mut outputs = Vec::new();
-        if self.tokens.is("(") {
-            self.separated(["(", ")"], |parser| {
-                let pin = parser.tokens.name("the name of one of the event's outputs")?;
-                let name =
-                    if parser.tokens.eat(":") { parser.tokens.name("a name for it")? } else { pin.clone() };
-                outputs.push((pin, name));
-                Ok(())
-            })?;
-        }
-        let span = self.tokens.since(start);
-        let policy = Policy::WORDS
-            .iter()
-            .find(|(_, word)| self.tokens.eat(word))
-            .map_or(Policy::Overlap, |found| found.0);
-        let node = self.add(Kind::Event { name, outputs: outputs.clone(), policy }, span, []);
-        for (pin, name) in outputs {
-            self.names.define(name, node, &pin);
-        }
-        let help = match *self.tokens.peek() {
-            Token::Word(word) => suggest(word, Policy::WORDS.map(|(_, word)| word)),
-            _ => "a handler's steps go between braces, the first on this line".to_owned(),
-        };
-        self.tokens.open("{", &help)?;
-        self.annotate(node, above);
-        self.block(Lead::from(node, Flow::Next), Some(node)).map(drop)
-    }
-
-    fn def(&mut self) -> Parsed<NodeId> {
+    pub(super) fn def(&mut self) -> Parsed<NodeId> {
         let (name, span, value) = self.definition()?;
         let node = value.node().unwrap_or_else(|| self.add(Kind::Value, span, [value.on(pin::VALUE)]));
         self.name(node, name);
@@ -226,13 +119,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives a node the comments above, within and beside the line that was just read.
-    fn annotate(&mut self, node: NodeId, mut above: Vec<String>) {
+    pub(super) fn annotate(&mut self, node: NodeId, mut above: Vec<String>) {
         above.extend(self.tokens.comments_within());
         self.graph[node].notes.above = above;
         self.graph[node].notes.beside = self.tokens.comment_beside();
     }
 
-    fn end_of_statement(&mut self) -> Parsed<()> {
+    pub(super) fn end_of_statement(&mut self) -> Parsed<()> {
         match self.tokens.peek() {
             Token::Newline | Token::End | Token::Symbol(";" | "}") => Ok(()),
             Token::Symbol(",") => {
@@ -246,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads statements up to and including the `}`, and returns the flow outputs left open.
-    fn block(&mut self, mut lead: Lead, owner: Option<NodeId>) -> Parsed<Lead> {
+    pub(super) fn block(&mut self, mut lead: Lead, owner: Option<NodeId>) -> Parsed<Lead> {
         self.tokens.enter()?;
         let mut last: Option<NodeId> = None;
         let mut comments = Vec::new();
@@ -322,11 +215,14 @@ impl<'a> Parser<'a> {
         if matches!(self.tokens.peek(), Token::Word("if" | "for" | "while" | "loop")) {
             return self.compound(lead, above);
         }
+        if let (Token::Word("race" | "all"), Token::Symbol("{")) = (self.tokens.peek(), self.tokens.ahead(1)) {
+            return self.fork(lead, above);
+        }
         let pure = self.tokens.is("def");
         let node = if pure { self.def()? } else { self.step()? };
         if !pure {
             self.connect(lead, node)?;
-            lead.flows.extend(self.graph[node].kind.flows().iter().map(|&flow| (node, flow)));
+            lead.flows.extend(self.graph[node].kind.flows().into_iter().map(|flow| (node, flow)));
         }
         self.annotate(node, above);
         self.end_of_statement()?;
@@ -345,16 +241,72 @@ impl<'a> Parser<'a> {
             (Token::Word("elif" | "elsif" | "elseif"), _) => {
                 Err(self.tokens.unexpected("a step", "write `else if`"))
             }
-            (Token::Word("return"), _) => Err(self.tokens.unexpected("a step", "`stop` ends a handler")),
-            (Token::Word("var" | "param"), Token::Word(_)) => Err(self.tokens.unexpected(
-                "a step",
-                "declare it above the handler; `let` is for a value that does not change",
-            )),
-            (Token::Word("on"), Token::Word(_)) => {
+            (Token::Word("return"), _) => self.give_back(),
+            (Token::Word("go"), _) => {
+                self.tokens.next();
+                let state = self.tokens.name("a state's name")?;
+                Ok(self.add(Kind::Go(state), self.tokens.since(start), []))
+            }
+            (Token::Word("var"), Token::Word(_)) => {
+                let (name, ty, span, value) = self.variable()?;
+                let node = self.add(Kind::Local(ty), span, [value]);
+                self.name(node, name);
+                Ok(node)
+            }
+            (Token::Word("param"), Token::Word(_)) => Err(self.tokens.unexpected("a step", "declare it above the handler")),
+            (Token::Word("on" | "fn"), Token::Word(_)) => {
                 Err(self.tokens.unexpected("a step", "a `}` is missing before this handler"))
             }
             _ => self.call_or_assignment(),
         }
+    }
+
+    /// `return`, `return value` or `return first: value, second: value`.
+    fn give_back(&mut self) -> Parsed<NodeId> {
+        let span = self.tokens.span();
+        self.tokens.next();
+        let mut inputs = Vec::new();
+        if *self.tokens.ahead(1) == Token::Symbol(":") && matches!(self.tokens.peek(), Token::Word(_)) {
+            let mut pins = std::collections::BTreeSet::new();
+            while inputs.is_empty() || self.tokens.eat(",") {
+                let start = self.tokens.span();
+                let pin = self.tokens.word("an output's name")?;
+                if !pins.insert(pin.clone()) {
+                    return Err(Diagnostic::error(start, format!("`{pin}` is given twice"), "remove one of them"));
+                }
+                self.tokens.expect(":", "each output is named: `return low: 1, high: 2`")?;
+                inputs.push(self.expression()?.on(&pin));
+            }
+        } else if self.end_of_statement().is_err() {
+            inputs.push(self.expression()?.on(pin::RESULT));
+            if self.tokens.is(",") {
+                return Err(self.tokens.unexpected("the end of the line", "several outputs are named: `return low: 1, high: 2`"));
+            }
+        }
+        Ok(self.add(Kind::Return, span, inputs))
+    }
+
+    /// `race { } or { }`, or `all { } and { }`.
+    fn fork(&mut self, lead: &mut Lead, above: Vec<String>) -> Parsed<NodeId> {
+        let span = self.tokens.span();
+        let (kind, joint): (fn(u8) -> Kind, _) =
+            if self.tokens.next() == Token::Word("race") { (Kind::Race, "or") } else { (Kind::All, "and") };
+        let node = self.add(kind(0), span, []);
+        self.connect(lead, node)?;
+        let (mut count, mut above) = (0, Some(above));
+        while count == 0 || self.tokens.eat_past_newlines(joint) {
+            if count == Kind::MAX_BRANCHES {
+                let message = format!("this has more than {} branches", Kind::MAX_BRANCHES);
+                return Err(Diagnostic::error(span, message, "put some of them in one of their own"));
+            }
+            self.tokens.open("{", "each branch goes between braces")?;
+            above.take().into_iter().for_each(|above| self.annotate(node, above));
+            self.block(Lead::from(node, Flow::Branch(count)), Some(node))?;
+            count += 1;
+        }
+        self.graph[node].kind = kind(count);
+        *lead = Lead::from(node, Flow::Next);
+        Ok(node)
     }
 
     /// `let` names a step's own result, and otherwise keeps a value in a node of its own.

@@ -1,12 +1,13 @@
 //! Writes items and statements, and notes what the graph lacks for its text to read back the same.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::Peekable;
 
 use super::Binding;
 use super::formula::Formula;
 use super::outline::{After, Outline};
 use crate::catalog::Catalog;
-use crate::model::{Flow, Graph, Item, Kind, NodeId, Policy, Source, pin};
+use crate::model::{Flow, Graph, Item, Kind, Manner, NodeId, Policy, Source, pin};
 
 /// Something that the graph must be given before its text is right.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -45,14 +46,7 @@ pub(super) struct Printer<'a> {
 pub(super) fn print(graph: &Graph, catalog: &Catalog, outline: &Outline) -> (String, BTreeSet<Need>) {
     let mut printer = Printer::new(graph, catalog, outline);
     printer.comments(&graph.header);
-    let mut after_block = true;
-    for (index, &item) in graph.items.iter().enumerate() {
-        let is_block =
-            matches!(item, Item::Loose(_)) || matches!(graph[item.node()].kind, Kind::Event { .. });
-        printer.gap |= std::mem::replace(&mut after_block, is_block) || is_block || index == 0;
-        printer.item(item);
-    }
-    printer.gap |= after_block;
+    printer.gap |= printer.items(&mut graph.items.iter().copied().peekable(), None);
     printer.comments(&graph.footer);
     (printer.text, printer.needs)
 }
@@ -63,7 +57,8 @@ impl<'a> Printer<'a> {
         for (_, node) in graph.nodes() {
             node.sources().for_each(|from| *reads.entry(from).or_default() += 1);
             let outputs = if let Kind::Event { outputs, .. } = &node.kind { &outputs[..] } else { &[] };
-            for name in node.name.iter().chain(outputs.iter().map(|(_, name)| name)) {
+            let function = if let Kind::Function { name, .. } = &node.kind { Some(name) } else { None };
+            for name in node.name.iter().chain(function).chain(outputs.iter().map(|(_, name)| name)) {
                 *definitions.entry(name.as_str()).or_default() += 1;
             }
         }
@@ -136,6 +131,27 @@ impl<'a> Printer<'a> {
         (self.indent, self.gap) = (self.indent - 1, false);
     }
 
+    /// Writes the items that are `within` a state, or none, and says whether a blank line should follow.
+    fn items(&mut self, items: &mut Peekable<impl Iterator<Item = Item>>, within: Option<NodeId>) -> bool {
+        let (graph, mut after_block) = (self.graph, true);
+        while let Some(item) = items.next_if(|item| graph[item.node()].within == within) {
+            let (id, kind) = (item.node(), &graph[item.node()].kind);
+            let is_block = matches!(item, Item::Loose(_)) || kind.starts_flow() || matches!(kind, Kind::State(_));
+            self.gap |= std::mem::replace(&mut after_block, is_block) || is_block;
+            if let Kind::State(name) = kind {
+                self.noted(id, &format!("state {name} {{"));
+                self.indented(|printer| {
+                    printer.items(items, Some(id));
+                    printer.comments(&graph[id].notes.below);
+                });
+                self.line("}");
+            } else {
+                self.item(item);
+            }
+        }
+        after_block
+    }
+
     fn item(&mut self, item: Item) {
         self.local.clear();
         let id = item.node();
@@ -149,16 +165,14 @@ impl<'a> Printer<'a> {
                 self.line("loose {");
                 return self.body(id, Some(id));
             }
-            (_, Kind::Event { name, outputs, policy }) => {
-                let head = self.handler_head(id, name, outputs, *policy);
+            (_, kind) if kind.starts_flow() => {
+                let head = self.head(id);
                 self.noted(id, &head);
                 self.body(id, node.flow(Flow::Next));
             }
             (_, Kind::Variable { name, ty, parameter }) => {
-                let word = if *parameter { "param" } else { "var" };
-                let ty = ty.as_ref().map(|ty| format!(": {ty}")).unwrap_or_default();
-                let value = node.input(pin::VALUE).map(|_| format!(" = {}", self.value(id, pin::VALUE)));
-                self.noted(id, &format!("{word} {name}{ty}{}", value.unwrap_or_default()));
+                let line = self.variable(id, if *parameter { "param" } else { "var" }, name, ty.as_ref());
+                self.noted(id, &line);
             }
             (_, Kind::Action(name)) => {
                 let value = self.value(id, pin::VALUE);
@@ -169,25 +183,45 @@ impl<'a> Printer<'a> {
         self.comments(&node.notes.below);
     }
 
-    fn handler_head(
-        &mut self,
-        id: NodeId,
-        name: &str,
-        outputs: &'a [(String, String)],
-        policy: Policy,
-    ) -> String {
-        let mut head = format!("on {name}");
-        if !outputs.is_empty() {
-            let named = outputs
-                .iter()
-                .map(|(pin, name)| if pin == name { pin.clone() } else { format!("{pin}: {name}") });
-            head = format!("{head}({})", named.collect::<Vec<_>>().join(", "));
-        }
-        self.local.extend(outputs.iter().map(|(pin, name)| (name.as_str(), (id, pin.clone()))));
-        match Policy::WORDS.iter().find(|(listed, _)| *listed == policy) {
-            Some((_, word)) => format!("{head} {word} {{"),
-            None => format!("{head} {{"),
-        }
+    /// All of the first line of a handler or a function.
+    fn head(&mut self, id: NodeId) -> String {
+        let node = &self.graph[id];
+        let mut words = vec![match &node.kind {
+            Kind::Event { name, outputs, .. } if !outputs.is_empty() => {
+                self.local.extend(outputs.iter().map(|(pin, name)| (name.as_str(), (id, pin.clone()))));
+                let named = outputs.iter().map(|(pin, name)| if pin == name { pin.clone() } else { format!("{pin}: {name}") });
+                format!("on {name}({})", named.collect::<Vec<_>>().join(", "))
+            }
+            Kind::Event { name, .. } => format!("on {name}"),
+            Kind::Function { name, inputs, outputs } => self.signature(id, name, inputs, outputs),
+            Kind::When(_) => format!("when {}", self.value(id, pin::CONDITION)),
+            _ => format!("every {}", self.value(id, pin::SECONDS)),
+        }];
+        let manner = node.kind.manner().unwrap_or_default();
+        words.extend(Policy::WORDS.iter().filter(|(policy, _)| *policy == manner.policy).map(|(_, word)| (*word).to_owned()));
+        words.extend(manner.while_paused.then(|| Manner::WHILE_PAUSED.to_owned()));
+        words.join(" ") + " {"
+    }
+
+    fn signature(&mut self, id: NodeId, name: &str, inputs: &'a [(String, String)], outputs: &[(String, String)]) -> String {
+        let listed: Vec<String> =
+            inputs.iter().map(|(name, ty)| format!("{name}: {ty}{}", self.first_value(id, name))).collect();
+        self.local.extend(inputs.iter().map(|(name, _)| (name.as_str(), (id, name.clone()))));
+        let gives = match outputs {
+            [] => String::new(),
+            [(name, ty)] if name == pin::RESULT => format!(" -> {ty}"),
+            _ => format!(" -> ({})", outputs.iter().map(|(name, ty)| format!("{name}: {ty}")).collect::<Vec<_>>().join(", ")),
+        };
+        format!("fn {name}({}){gives}", listed.join(", "))
+    }
+
+    /// ` = value`, unless the input is empty.
+    fn first_value(&mut self, id: NodeId, pin: &str) -> String {
+        self.graph[id].input(pin).map(|_| format!(" = {}", self.value(id, pin))).unwrap_or_default()
+    }
+
+    fn variable(&mut self, id: NodeId, word: &str, name: &str, ty: Option<&String>) -> String {
+        format!("{word} {name}{}{}", ty.map(|ty| format!(": {ty}")).unwrap_or_default(), self.first_value(id, pin::VALUE))
     }
 
     /// An item's steps, its labelled blocks and its closing brace.
@@ -221,6 +255,12 @@ impl<'a> Printer<'a> {
             } else if node.kind.is_loop() {
                 self.indented(|printer| printer.chain(node.flow(Flow::Body), false, None));
                 self.line("}");
+            } else if let Kind::Race(count) | Kind::All(count) = node.kind {
+                for branch in 0..count {
+                    self.indented(|printer| printer.chain(node.flow(Flow::Branch(branch)), false, None));
+                    let joint = if node.kind == Kind::Race(count) { "} or {" } else { "} and {" };
+                    self.line(if branch + 1 < count { joint } else { "}" });
+                }
             }
             self.comments(&node.notes.below);
         }
@@ -275,6 +315,20 @@ impl<'a> Printer<'a> {
             Kind::ForRange => {
                 let [from, to] = [pin::FROM, pin::TO].map(|pin| self.value(id, pin));
                 format!("for {} in {from}..{to} {{", name.unwrap_or("_"))
+            }
+            Kind::Race(_) => "race {".to_owned(),
+            Kind::All(_) => "all {".to_owned(),
+            Kind::Go(state) => format!("go {state}"),
+            Kind::Return => {
+                let mut output = |pin: &str| match pin {
+                    pin::RESULT if node.inputs.len() == 1 => format!(" {}", self.value(id, pin)),
+                    _ => format!(" {pin}: {}", self.value(id, pin)),
+                };
+                format!("return{}", node.inputs.iter().map(|input| output(&input.pin)).collect::<Vec<_>>().join(","))
+            }
+            Kind::Local(ty) => {
+                let name = self.own_name(id);
+                self.variable(id, "var", name, ty.as_ref())
             }
             Kind::Break => "break".to_owned(),
             Kind::Continue => "continue".to_owned(),

@@ -2,7 +2,7 @@
 //!
 //! A name means the latest `let`, `def`, `for` or event output of that name earlier in its item; or
 //! else a top-level `def`; or else a variable. `@name` reaches anywhere in the file, which only wires
-//! that cross handlers or run backwards need.
+//! that cross handlers or run backwards need. For a function's input that is `@function.input`.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,11 @@ struct Goto {
     flows: Vec<(NodeId, Flow)>,
     /// Where among the items its target goes, if nothing leads to the `goto` itself.
     item: usize,
+    within: Option<NodeId>,
 }
+
+/// The pin of a wire from a function as a whole, until a field says which of its inputs is meant.
+const WHOLE: &str = "";
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -30,11 +34,20 @@ pub(super) struct Names {
     later: Vec<(NodeId, String, bool)>,
     labels: BTreeMap<String, NodeId>,
     gotos: Vec<Goto>,
+    functions: BTreeMap<String, Source>,
+    /// The state that the item in hand is in.
+    within: Option<NodeId>,
 }
 
 impl Names {
-    pub(super) fn begin_item(&mut self) {
+    pub(super) fn begin_item(&mut self, within: Option<NodeId>) {
         self.local.clear();
+        self.within = within;
+    }
+
+    pub(super) fn function(&mut self, name: String, node: NodeId, inputs: impl Iterator<Item = String>) {
+        self.functions.entry(name).or_insert(Source::Wire(node, WHOLE.to_owned()));
+        self.local.extend(inputs.map(|input| (input.clone(), Source::Wire(node, input))));
     }
 
     pub(super) fn define(&mut self, name: String, node: NodeId, pin: &str) {
@@ -74,12 +87,13 @@ impl Names {
     }
 
     pub(super) fn goto(&mut self, label: String, span: Span, flows: Vec<(NodeId, Flow)>, item: usize) {
-        self.gotos.push(Goto { label, span, flows, item });
+        self.gotos.push(Goto { label, span, flows, item, within: self.within });
     }
 
     pub(super) fn resolve(mut self, mut graph: Graph, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> {
         let mut errors = Vec::new();
-        for Goto { label, span, flows, item } in self.gotos.into_iter().rev() {
+        self.anywhere.extend(self.functions);
+        for Goto { label, span, flows, item, within } in self.gotos.into_iter().rev() {
             let to = self.labels.get(&label).copied();
             if to.is_none() {
                 errors.push(Diagnostic::error(
@@ -90,6 +104,7 @@ impl Names {
             }
             if let Some(to) = to.filter(|_| flows.is_empty()) {
                 graph.items.insert(item, Item::Loose(to));
+                graph[to].within = within;
             }
             flows.into_iter().for_each(|(from, flow)| graph[from].set_flow(flow, to));
         }
@@ -123,14 +138,17 @@ impl Names {
 /// The wire that `node.pin` means, when a field read really names one of a node's outputs.
 fn named_output(graph: &Graph, catalog: &Catalog, id: NodeId) -> Option<Source> {
     let Kind::Field(field) = &graph[id].kind else { return None };
-    let Source::Wire(from, _) = graph[id].input(pin::OF)?.source else { return None };
+    let Source::Wire(from, ref output) = graph[id].input(pin::OF)?.source else { return None };
+    if output == WHOLE {
+        return Some(Source::Wire(from, field.clone()));
+    }
     let Kind::Call(name) = &graph[from].kind else { return None };
-    let known = field != pin::RESULT && catalog.find(name)?.outputs.iter().any(|output| output.name == field);
+    let known = field != pin::RESULT && catalog.find(name)?.outputs.iter().any(|output| output.name == field.as_str());
     known.then(|| Source::Wire(from, field.clone()))
 }
 
 /// Puts wires in the place of their stand-ins. One with a name of its own stays, and passes the wire through.
-fn replace(graph: &mut Graph, mut wires: BTreeMap<NodeId, Source>) {
+pub(crate) fn replace(graph: &mut Graph, mut wires: BTreeMap<NodeId, Source>) {
     let named: Vec<_> = wires.extract_if(.., |&id, _| graph[id].name.is_some()).collect();
     for &id in wires.keys() {
         graph.take(id);

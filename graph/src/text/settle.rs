@@ -16,6 +16,7 @@ impl Graph {
     /// Names the nodes that the text must refer to, labels the joins that are not if/else-shaped and
     /// lists the loose nodes as items. Returns the canonical text.
     pub fn settle(&mut self, catalog: &Catalog) -> String {
+        let catalog = &*catalog.without(self.functions().map(|(name, _)| name));
         self.adopt_loose_nodes(catalog);
         let mut fresh = Fresh::new(self);
         let outline = loop {
@@ -35,6 +36,7 @@ impl Graph {
                 return text;
             }
             needs.into_iter().for_each(|need| self.meet(need, &mut fresh));
+            self.sort_into_states();
         }
     }
 
@@ -43,6 +45,7 @@ impl Graph {
             Need::TopLevel(id, before) => {
                 let at = self.items.iter().position(|item| item.node() == before).unwrap_or(0);
                 self.items.insert(at, Item::Def(id));
+                self[id].within = self[before].within;
             }
             Need::Name(id, pin) => {
                 let node = &mut self[id];
@@ -53,7 +56,7 @@ impl Graph {
                 } else {
                     let stem = match (&node.name, &node.kind) {
                         (Some(name), _) => name.clone(),
-                        (None, Kind::Call(name) | Kind::Field(name)) => format!("the_{name}"),
+                        (None, Kind::Call(name) | Kind::Field(name)) => format!("the_{}", name.replace('.', "_")),
                         (None, Kind::ForEach | Kind::ForRange) => "item".to_owned(),
                         (None, _) => pin::VALUE.to_owned(),
                     };
@@ -97,6 +100,27 @@ impl Graph {
                 self.items.push(Item::Def(id));
                 self.reach(&mut reached, [id], true);
             }
+        }
+        self.sort_into_states();
+    }
+
+    /// Puts each state's items right after it, and takes out of states whatever cannot be in one.
+    fn sort_into_states(&mut self) {
+        let items: BTreeSet<NodeId> = self.items.iter().map(|item| item.node()).collect();
+        for id in self.nodes().filter(|(_, node)| node.within.is_some()).map(|(id, _)| id).collect::<Vec<_>>() {
+            let is_state = |id: NodeId| self.get(id).is_some_and(|node| matches!(node.kind, Kind::State(_)));
+            let depth = self.states_around(id).count() + usize::from(is_state(id));
+            let fits = items.contains(&id) && self[id].kind.can_be_in_state() && depth <= Kind::MAX_STATE_NESTING;
+            self[id].within = self[id].within.filter(|&state| fits && is_state(state));
+        }
+        let mut inside: BTreeMap<Option<NodeId>, Vec<Item>> = BTreeMap::new();
+        for item in std::mem::take(&mut self.items).into_iter().rev() {
+            inside.entry(self[item.node()].within).or_default().push(item);
+        }
+        let mut stack = inside.remove(&None).unwrap_or_default();
+        while let Some(item) = stack.pop() {
+            self.items.push(item);
+            stack.extend(inside.remove(&Some(item.node())).into_iter().flatten());
         }
     }
 
@@ -148,6 +172,7 @@ impl Fresh {
                     taken.insert(name.clone());
                 }
                 Kind::Event { outputs, .. } => taken.extend(outputs.iter().map(|(_, name)| name.clone())),
+                Kind::Function { name, inputs, .. } => taken.extend(inputs.iter().map(|(name, _)| name).chain([name]).cloned()),
                 _ => {}
             }
         }

@@ -1,102 +1,158 @@
-//! The registers of the run in hand.
+//! The registers and calls of the run in hand.
 
 use std::ops::{Index, IndexMut};
 
 use wirework_ecs::{Bits, Plain, Value};
 
-use crate::bytecode::{Held, Reg, Slot};
-use crate::program::Handler;
+use super::Seat;
+use super::trouble::{Trouble, mistyped};
+use crate::bytecode::{Held, Reg, Slot, Typed};
+use crate::library::Refusal;
+use crate::program::Routine;
 
 /// What a held register has before it is written.
 pub(super) const NOTHING: Value = Value::Bool(false);
 
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Frame {
-    plain: Vec<Bits>,
-    held: Vec<Value>,
+/// The words that a routine can see. Every register, and what follows it, is among them, so that reading one needs
+/// neither a check nor `unsafe`. Pages that are never touched cost nothing.
+pub(super) type Window = [u32; (1 << 16) + 16];
+
+/// Where a routine is, in its code and on the two stacks.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(super) struct Cursor {
+    /// The next instruction.
+    pub at: u32,
+    pub base: u32,
+    pub held_base: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    pub cursor: Cursor,
+    /// Whether it may be of another program or instance than its callee, which are then on [`Frame::afar`].
+    pub is_far: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    pub words: Vec<u32>,
+    pub held: Vec<Value>,
+    pub callers: Vec<Caller>,
+    pub afar: Vec<(u32, Seat)>,
+}
+
+/// The window that starts at `base`.
+#[inline(always)]
+pub(super) fn window(words: &mut Vec<u32>, base: u32) -> &mut Window {
+    #[cold]
+    #[inline(never)]
+    fn grow(words: &mut Vec<u32>, length: usize) {
+        let mut longer = vec![0; 2 * length];
+        longer[..words.len()].copy_from_slice(words);
+        *words = longer;
+    }
+
+    let end = base as usize + size_of::<Window>() / size_of::<u32>();
+    if words.len() < end {
+        grow(words, end);
+    }
+    words[base as usize..end].first_chunk_mut().expect("that is a window's length")
 }
 
 impl Frame {
-    /// Makes the frame a handler's size, with no trace of the run before.
+    /// Forgets the run before. What it left in plain registers is never read.
     #[inline]
-    pub(super) fn reset(&mut self, handler: &Handler) {
-        self.plain.clear();
-        self.plain.resize(handler.registers.into(), Bits::default());
+    pub(super) fn clear(&mut self) {
         self.held.clear();
-        self.held.resize(handler.held_registers.into(), NOTHING);
+        self.callers.clear();
+        self.afar.clear();
     }
 
-    /// Only the registers that a handler keeps across a wait.
-    pub(super) fn save(&self, handler: &Handler) -> Frame {
-        let mut saved = Frame::default();
-        for &slot in &handler.kept {
-            match slot {
-                Slot::Plain(register) => saved.plain.push(self[register]),
-                Slot::Held(register) => saved.held.push(self[register].clone()),
-            }
+    /// A routine's registers, with at least `held` held ones.
+    #[inline]
+    pub(super) fn registers(&mut self, cursor: Cursor, held: usize) -> Registers<'_> {
+        let base = cursor.held_base as usize;
+        if self.held.len() < base + held {
+            self.held.resize(base + held, NOTHING);
         }
-        saved
+        Registers { words: window(&mut self.words, cursor.base), held: &mut self.held[base..] }
+    }
+}
+
+/// One routine's registers.
+pub(crate) struct Registers<'a> {
+    pub words: &'a mut Window,
+    pub held: &'a mut [Value],
+}
+
+impl Registers<'_> {
+    #[inline]
+    pub(crate) fn reborrow(&mut self) -> Registers<'_> {
+        Registers { words: self.words, held: self.held }
     }
 
-    pub(super) fn restore(&mut self, handler: &Handler, saved: Frame) {
-        self.reset(handler);
-        let (mut plain, mut held) = (saved.plain.into_iter(), saved.held.into_iter());
-        for &slot in &handler.kept {
-            match slot {
-                Slot::Plain(register) => self[register] = plain.next().unwrap_or_default(),
-                Slot::Held(register) => self[register] = held.next().unwrap_or(NOTHING),
-            }
-        }
+    /// Blanks what a wait would save before it has been written, so that no trace of other runs is in the state.
+    pub(super) fn blank(&mut self, routine: &Routine) {
+        self.words[routine.plain.inputs.into()..routine.plain.kept.into()].fill(0);
+        self.held[routine.held.inputs.into()..routine.held.kept.into()].fill(NOTHING);
     }
 
     #[inline]
-    pub(crate) fn put(&mut self, slot: Slot, value: Value) {
-        match slot {
-            Slot::Plain(register) => self[register] = value.to_bits().unwrap_or_default(),
+    pub(super) fn get<T: Plain>(&self, first: Reg) -> T {
+        T::from_bits(Bits(std::array::from_fn(|word| self.words[first.index() + word])))
+    }
+
+    /// `None` if a bool or an enum is out of range.
+    #[inline]
+    pub(crate) fn value(&self, typed: &Typed) -> Option<Value> {
+        match typed.slot {
+            Slot::Plain(first) => Value::from_bits(&typed.ty, Bits(std::array::from_fn(|word| self.words[first.index() + word]))),
+            Slot::Held(register) => Some(self[register].clone()),
+        }
+    }
+
+    /// A value that is fit to be kept or shown.
+    pub(crate) fn finite(&self, typed: &Typed) -> Result<Value, Refusal> {
+        Some(self.value(typed).ok_or_else(mistyped)?).filter(is_finite).ok_or_else(|| Trouble::NotFinite.into_refusal())
+    }
+
+    #[inline]
+    pub(crate) fn put(&mut self, typed: &Typed, value: Value) {
+        match typed.slot {
+            Slot::Plain(first) => {
+                let Bits(words) = value.to_bits().unwrap_or_default();
+                (0..typed.ty.words()).for_each(|word| self.words[first.index() + word] = words[word]);
+            }
             Slot::Held(register) => self[register] = value,
         }
     }
+}
+
+impl Index<Held> for Registers<'_> {
+    type Output = Value;
 
     #[inline]
-    pub(super) fn get<T: Plain>(&self, register: Reg) -> T {
-        T::from_bits(self[register])
-    }
-
-    #[inline]
-    pub(super) fn set<T: Plain>(&mut self, register: Reg, value: T) {
-        self[register] = value.to_bits();
-    }
-
-    #[inline]
-    pub(super) fn floats(&self, register: Reg) -> [f32; 4] {
-        self[register].0.map(f32::from_bits)
-    }
-
-    /// Sets `to` to `combine` of each word of `a` and the same word of `b`.
-    #[inline]
-    pub(super) fn combine(&mut self, to: Reg, a: [f32; 4], b: [f32; 4], combine: impl Fn(f32, f32) -> f32) {
-        self[to] = Bits(std::array::from_fn(|lane| combine(a[lane], b[lane]).to_bits()));
+    fn index(&self, register: Held) -> &Value {
+        &self.held[register.index()]
     }
 }
 
-macro_rules! banks {
-    ($($register:ty => $bank:ident: $value:ty),+) => {$(
-        impl Index<$register> for Frame {
-            type Output = $value;
-
-            #[inline]
-            fn index(&self, register: $register) -> &$value {
-                &self.$bank[register.index()]
-            }
-        }
-
-        impl IndexMut<$register> for Frame {
-            #[inline]
-            fn index_mut(&mut self, register: $register) -> &mut $value {
-                &mut self.$bank[register.index()]
-            }
-        }
-    )+};
+impl IndexMut<Held> for Registers<'_> {
+    #[inline]
+    fn index_mut(&mut self, register: Held) -> &mut Value {
+        &mut self.held[register.index()]
+    }
 }
 
-banks!(Reg => plain: Bits, Held => held: Value);
+/// Whether a plain value has only finite floats. What is inside any other was checked as it was put there.
+#[inline]
+pub(crate) fn is_finite(value: &Value) -> bool {
+    match value {
+        Value::Float(x) => x.is_finite(),
+        Value::Vec2(v) => v.is_finite(),
+        Value::Vec3(v) => v.is_finite(),
+        Value::Rotation(q) => q.is_finite(),
+        Value::Color(c) => [c.r, c.g, c.b, c.a].iter().all(|x| x.is_finite()),
+        _ => true,
+    }
+}

@@ -1,35 +1,54 @@
 //! The VM: instances of graphs, the queue of what they have to do, and the runs that wait.
 //!
-//! Everything that happens is a job in one queue, taken in order. All state is plain data, and
+//! Everything that happens is a job in one `queue`, taken in order. A job becomes `tasks`, and those become runs of
+//! handlers: one at a time through `run`, or many at once through `batch`. All state is plain data, and
 //! [`Machine::run_steps`] can stop before any node, in the middle of a handler.
 
+mod arithmetic;
+mod batch;
+mod clock;
+mod containers;
 mod frame;
 mod instances;
 mod interpreter;
+mod operations;
 mod queue;
+mod run;
 mod snapshot;
-mod timers;
+mod states;
+mod strands;
+mod tasks;
+mod trouble;
+mod waiting;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use wirework_ecs::{Bits, Entity, Text, Value, World};
 
-pub(crate) use self::frame::Frame;
+pub(crate) use self::batch::Plan;
+pub use self::batch::{Batching, Obstacle, Verdict};
+use self::clock::Clock;
+pub use self::clock::TICKS_PER_SECOND;
+pub(crate) use self::clock::span_of;
+pub(crate) use self::containers::{MAX_ITEMS, MAX_TEXT, position, seek, too_long, too_many};
+use self::frame::{Frame, NOTHING};
+pub(crate) use self::frame::{Registers, is_finite};
 pub use self::instances::InstanceId;
-use self::instances::Instances;
 pub(crate) use self::instances::Seat;
+use self::instances::{Instances, Table};
 pub use self::queue::Recipient;
-use self::queue::{Job, Run, Sweep};
+use self::queue::{Job, Letter};
+use self::run::{Code, Run};
 pub use self::snapshot::{InvalidSnapshot, MachineSnapshot};
-use self::timers::Timers;
-use crate::environment::{EventId, GlobalId};
+use self::strands::{Key, Strands};
+use self::tasks::{Sweep, Task};
+use self::trouble::MAX_WORK;
+pub(crate) use self::trouble::mistyped;
+use crate::bytecode::StateId;
+use crate::environment::{EventId, Global, GlobalId};
 use crate::library::{Library, Refusal};
-use crate::program::Store;
 use crate::verify::Linked;
-
-/// How many ticks make a second of game time.
-pub const TICKS_PER_SECOND: u32 = 60;
 
 /// What the VM needs of the game that it runs in.
 pub trait Host {
@@ -87,38 +106,67 @@ pub struct Machine {
     globals: Vec<Bits>,
     held_globals: Vec<Value>,
     instances: Instances,
-    timers: Timers,
+    clock: Clock,
+    strands: Strands,
+    /// The events that were sent to arrive later, by the game's time and then their order.
+    letters: BTreeMap<(u64, u64), Letter>,
     queue: VecDeque<Job>,
-    /// What is left of the job in hand, and the values that its event came with.
-    sweeps: VecDeque<Sweep>,
-    arguments: Arc<Vec<Value>>,
-    /// The run that the steps ran out in, and its registers.
+
+    /// The job in hand: the values that its event came with, and the outermost state that each instance has entered.
+    arguments: Vec<Value>,
+    entered: BTreeMap<Seat, StateId>,
+    /// What is left of it, in order: branches that are yet to have their first turn, the rest of the sweep in hand,
+    /// what that has asked for, and all other tasks.
+    turns: Vec<Key>,
+    sweep: Sweep,
+    afterwards: Vec<Task>,
+    tasks: VecDeque<Task>,
+
+    /// The run in hand, if the steps ran out in it; its registers, its handler's clock, and the work that it has left.
     suspended: Option<Run>,
     frame: Frame,
-    /// What this tick has used of its limits: jobs queued by graphs, and loop passes by handler.
+    is_real_time: bool,
+    work_left: u32,
+    batching: Batching,
+    block: Option<Box<batch::Block>>,
+    batched_runs: u64,
+
+    /// What this tick has used of its limits: jobs queued by graphs, and work by program and routine.
     queued: usize,
-    passes: Vec<Vec<u32>>,
+    work_done: Vec<Vec<u32>>,
     /// The events that ran into the limit in this tick.
     storming: Vec<EventId>,
-    /// One for each node, as (program, origin).
+    /// One for each node, as (program, node).
     faults: Vec<((u32, u32), Fault)>,
 }
 
 impl Machine {
     /// A machine with no instances. Each will get a random stream of its own from `seed`.
     pub fn new(linked: Arc<Linked>, seed: u64) -> Machine {
+        let held = |global: &Global| if global.constant || global.ty.is_plain() { NOTHING } else { global.first.clone() };
         Machine {
             globals: linked.globals.iter().map(|global| global.first.to_bits().unwrap_or_default()).collect(),
-            held_globals: linked.globals.iter().map(|global| global.first.clone()).collect(),
+            held_globals: linked.globals.iter().map(held).collect(),
             instances: Instances::new(&linked.programs, seed),
-            timers: Timers::default(),
+            clock: Clock::default(),
+            strands: Strands::default(),
+            letters: BTreeMap::new(),
             queue: VecDeque::new(),
-            sweeps: VecDeque::new(),
-            arguments: Arc::default(),
+            arguments: Vec::new(),
+            entered: BTreeMap::new(),
+            turns: Vec::new(),
+            sweep: Sweep::default(),
+            afterwards: Vec::new(),
+            tasks: VecDeque::new(),
             suspended: None,
             frame: Frame::default(),
+            is_real_time: false,
+            work_left: MAX_WORK,
+            batching: Batching::default(),
+            block: None,
+            batched_runs: 0,
             queued: 0,
-            passes: linked.programs.iter().map(|program| vec![0; program.handlers.len()]).collect(),
+            work_done: linked.programs.iter().map(|program| vec![0; program.routines.len()]).collect(),
             storming: Vec::new(),
             faults: Vec::new(),
             linked,
@@ -127,15 +175,10 @@ impl Machine {
 
     /// Moves time on by one tick, and renews the limits that hold for a tick.
     pub fn begin_tick(&mut self) {
-        self.timers.now += 1;
+        self.clock.advance();
         self.queued = 0;
         self.storming.clear();
-        self.passes.iter_mut().for_each(|program| program.fill(0));
-    }
-
-    /// How many ticks have begun.
-    pub fn now(&self) -> u64 {
-        self.timers.now
+        self.work_done.iter_mut().for_each(|program| program.fill(0));
     }
 
     /// Does everything in the queue, and all that it queues in turn.
@@ -151,9 +194,8 @@ impl Machine {
     /// The file and key of the node that a suspended machine will run next.
     pub fn next_node(&self) -> Option<(&Text, &Text)> {
         let run = self.suspended.as_ref()?;
-        let program = &self.linked.programs[run.seat.program as usize];
-        let origin = program.handlers[run.handler as usize].steps[run.at as usize]?;
-        Some((&program.path, &program.origins[origin as usize].key))
+        let program = &self.linked.programs[run.program as usize];
+        Some((&program.path, &program.nodes[program.steps[run.cursor.at as usize]? as usize].key))
     }
 
     /// The faults since this was last called.
@@ -161,16 +203,34 @@ impl Machine {
         self.faults.drain(..).map(|(_, fault)| fault).collect()
     }
 
-    /// How many instances there are, and how many runs wait.
+    #[cold]
+    fn fault(&mut self, run: &Run, refusal: Refusal) {
+        self.cancel_branches(run);
+        self.note_fault((run.program, run.cursor.at.saturating_sub(1), self.owner(run.seat)), refusal);
+    }
+
+    fn note_fault(&mut self, (index, at, owner): (u32, u32, Entity), Refusal(message): Refusal) {
+        let program = &self.linked.programs[index as usize];
+        let (node, origin) = ((index, program.origins[at as usize]), program.origin(at));
+        match self.faults.iter_mut().rfind(|(other, _)| *other == node) {
+            Some((_, first)) => first.count += 1,
+            None => {
+                let fault = Fault { path: program.path.clone(), line: origin.line, node: origin.key.clone(), owner, message, count: 1 };
+                self.faults.push((node, fault));
+            }
+        }
+    }
+
+    /// How many instances there are, and how many runs and branches wait.
     pub fn census(&self) -> (usize, usize) {
-        (self.instances.len(), self.timers.len())
+        (self.instances.len(), self.strands.len())
     }
 
     /// A global's value.
     pub fn global(&self, id: GlobalId) -> Value {
-        let index = id.0 as usize;
-        Value::from_bits(&self.linked.globals[index].ty, self.globals[index])
-            .unwrap_or_else(|| self.held_globals[index].clone())
+        let (index, global) = (id.0 as usize, &self.linked.globals[id.0 as usize]);
+        let held = || if global.constant { &global.first } else { &self.held_globals[index] }.clone();
+        Value::from_bits(&global.ty, self.globals[index]).unwrap_or_else(held)
     }
 
     /// Sets a global to a value of its type.
@@ -184,33 +244,27 @@ impl Machine {
 
     /// The value of one of an instance's variables, by its place among its program's.
     pub fn variable(&self, instance: InstanceId, index: usize) -> Option<Value> {
-        let seat = self.instances.seat(instance)?;
-        let variable = self.linked.programs[seat.program as usize].variables.get(index)?;
-        let table = self.instances.table(seat);
-        match variable.store {
-            Store::Plain(column) => Value::from_bits(&variable.ty, table.plain[column.index()][seat.row()]),
-            Store::Held(column) => Some(table.held[column.index()][seat.row()].clone()),
-        }
+        self.variable_at(self.instances.seat(instance)?, index)
     }
 
-    /// The value of a compiled expression, given this machine's globals. The machine does not change.
-    /// `expression` holds that one program, linked against this machine's environment.
-    pub fn evaluate<H: Host>(
-        &self,
-        expression: &Arc<Linked>,
-        library: &Library<H>,
-        host: &mut H,
-    ) -> Result<Value, Refusal> {
-        let mut scratch = Machine::new(expression.clone(), 0);
-        (scratch.globals, scratch.held_globals) = (self.globals.clone(), self.held_globals.clone());
-        let instance = scratch.attach(0, Entity::NONE, &[])?;
-        scratch.refresh_actions(instance);
-        scratch.run(library, host);
-        match scratch.faults.pop() {
-            Some((_, fault)) => Err(Refusal(fault.message)),
-            None => {
-                scratch.variable(instance, 0).ok_or_else(|| Refusal("this is not an expression".to_owned()))
-            }
+    /// The value of a compiled expression, which leaves the machine's state as it was. `expression` holds that one
+    /// program, linked against this machine's environment.
+    pub fn evaluate<H: Host>(&mut self, expression: &Linked, library: &Library<H>, host: &mut H) -> Result<Value, Refusal> {
+        let (linked, program) = (self.linked.clone(), expression.programs.first().ok_or_else(mistyped)?);
+        let (routine, variable) = program.routines.first().zip(program.variables.first()).ok_or_else(mistyped)?;
+        // For the moment, it is one more graph, with one instance.
+        let (seat, mut table) = (Seat { program: linked.programs.len() as u32, row: 0 }, Table::new(program));
+        table.push(program, InstanceId::LAST, Entity::NONE, 0);
+        self.instances.tables.push(table);
+        let (code, mut run) = (Code { linked: &linked, library, extra: Some(expression) }, Run::new(seat, 0, routine.code.start));
+        let mut frame = if self.suspended.is_some() { Frame::default() } else { std::mem::take(&mut self.frame) };
+        (self.work_left, self.is_real_time) = (MAX_WORK, false);
+        frame.clear();
+        let ended = self.execute::<H, false>(&code, host, &mut run, &mut frame, &mut 0);
+        if self.suspended.is_none() {
+            self.frame = frame;
         }
+        let value = self.instances.tables.pop().and_then(|table| table.get(0, variable));
+        ended.and(value.ok_or_else(mistyped))
     }
 }

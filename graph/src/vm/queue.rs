@@ -1,24 +1,23 @@
-//! The one queue of jobs, and how each job becomes runs of handlers.
+//! The one queue of jobs, and how each job becomes tasks.
 //!
 //! An event goes handler by handler: programs in their order, handlers in file order, instances in
 //! table order. It reaches only the instances that existed when it was queued, so `start` is always first.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Entity, Value};
 
-use super::interpreter::Exit;
-use super::{Fault, Frame, Host, InstanceId, Machine, Progress, Seat};
+use super::clock::span_of;
+use super::strands::Key;
+use super::tasks::{Sweep, Task};
+use super::{Host, InstanceId, Machine, Seat};
 use crate::environment::EventId;
-use crate::library::{Library, Refusal};
-use crate::model::Policy;
+use crate::library::Refusal;
 use crate::program::Trigger;
 use crate::verify::Linked;
 
-/// How many handler runs and destroys graphs may queue in one tick. It ends a storm of events that send each other.
-const MAX_QUEUED: usize = 1_000_000;
+/// How many handler runs, changes of state and destroys graphs may queue in one tick. It ends a storm of events that
+/// send each other.
+pub(super) const MAX_QUEUED: usize = 1_000_000;
 /// How many graph instances a game may have.
 const MAX_INSTANCES: usize = 1_000_000;
 
@@ -33,81 +32,109 @@ pub enum Recipient {
     Entities(Vec<Entity>),
 }
 
+/// An event that a graph has sent.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Letter {
+    pub event: EventId,
+    pub to: Recipient,
+    pub values: Vec<Value>,
+    /// The program, the instruction and the owner, for a fault to name.
+    pub sender: (u32, u32, Entity),
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Job {
-    /// Computes a new instance's variables, but for those that were `given`, and then runs its `start`.
-    Start {
-        instance: InstanceId,
-        given: Vec<u32>,
-    },
+    /// Computes a new instance's variables, but for those that were `given`, runs its `start`, and enters its first state.
+    Start { instance: InstanceId, given: Vec<u32> },
     Actions(InstanceId),
-    Event {
-        event: EventId,
-        to: Recipient,
-        values: Arc<Vec<Value>>,
-        before: InstanceId,
-    },
+    /// One that was `sent` by a graph is heard while the game is paused.
+    Event { event: EventId, to: Recipient, values: Vec<Value>, before: InstanceId, sent: bool },
     /// Resumes every run that is due.
     Wake,
+    /// Tests every `when`.
+    Watch { before: InstanceId },
     Destroy(Entity),
-}
-
-/// One handler, to be run for some rows of its table.
-#[derive(Clone)]
-pub(super) struct Sweep {
-    program: u32,
-    handler: u32,
-    rows: Range<u32>,
-    before: InstanceId,
-}
-
-/// A handler that is running for one instance.
-#[derive(Clone, Copy)]
-pub(super) struct Run {
-    pub seat: Seat,
-    pub handler: u32,
-    /// The next instruction.
-    pub at: u32,
+    Detach(InstanceId),
 }
 
 impl Machine {
     /// Puts a graph on an entity, or with [`Entity::NONE`] on the level, and queues its `start`. `given`
     /// holds values for variables, by their place among the program's.
-    pub fn attach(
-        &mut self,
-        program: usize,
-        owner: Entity,
-        given: &[(usize, Value)],
-    ) -> Result<InstanceId, Refusal> {
+    pub fn attach(&mut self, program: usize, owner: Entity, given: &[(usize, Value)]) -> Result<InstanceId, Refusal> {
         if self.instances.len() >= MAX_INSTANCES {
             return Err(Refusal(format!("the game has reached its limit of {MAX_INSTANCES} running graphs")));
         }
-        let found =
-            self.linked.programs.get(program).ok_or_else(|| Refusal("there is no such graph".to_owned()))?;
+        let found = self.linked.programs.get(program).ok_or_else(|| Refusal("there is no such graph".to_owned()))?;
         let instance = self.instances.add(program as u32, found, owner, given);
-        self.queue.push_back(Job::Start {
-            instance,
-            given: given.iter().map(|&(index, _)| index as u32).collect(),
-        });
+        self.queue.push_back(Job::Start { instance, given: given.iter().map(|&(index, _)| index as u32).collect() });
         Ok(instance)
     }
 
-    /// Queues an event, with a value for each of its outputs.
-    pub fn post(&mut self, event: EventId, to: Recipient, values: Vec<Value>) {
-        self.queue.push_back(Job::Event { event, to, values: Arc::new(values), before: self.instances.next });
+    /// The graphs on an entity, or on none: each instance with its program, in order of program.
+    pub fn instances_on(&self, owner: Entity) -> impl Iterator<Item = (usize, InstanceId)> {
+        self.instances.owned_by(owner).map(|(program, id)| (program as usize, id))
     }
 
-    /// Whether any graph on an entity has a handler for an event.
+    /// Queues the end of one instance, with all that it waits for.
+    pub fn detach(&mut self, instance: InstanceId) -> Result<(), Refusal> {
+        self.count_queued(1, "is this in a loop that never ends?")?;
+        self.queue.push_back(Job::Detach(instance));
+        Ok(())
+    }
+
+    /// Queues the end of an entity and its descendants, with their graphs and all that those wait for.
+    pub fn destroy(&mut self, entity: Entity) -> Result<(), Refusal> {
+        self.count_queued(1, "is this in a loop that never ends?")?;
+        self.queue.push_back(Job::Destroy(entity));
+        Ok(())
+    }
+
+    /// Queues one of the host's events, with a value for each of its outputs.
+    pub fn post(&mut self, event: EventId, to: Recipient, values: Vec<Value>) {
+        self.queue.push_back(Job::Event { event, to, values, before: self.instances.next, sent: false });
+    }
+
+    /// Queues an event for a graph. If that is one too many, those of its kind that are still queued are dropped.
+    pub fn send(&mut self, event: EventId, to: Recipient, values: Vec<Value>) -> Result<(), Refusal> {
+        let counted = self.count_queued(self.audience(event, &to), "do two handlers send to each other?");
+        if counted.is_ok() {
+            self.queue.push_back(Job::Event { event, to, values, before: self.instances.next, sent: true });
+        } else if !self.storming.contains(&event) {
+            self.storming.push(event);
+        }
+        counted
+    }
+
+    pub(super) fn send_later(&mut self, letter: Letter, seconds: f32) -> Result<(), Refusal> {
+        self.check_room(1)?;
+        self.count_queued(self.audience(letter.event, &letter.to), "is this in a loop that never ends?")?;
+        let due = self.clock.game.saturating_add(span_of(seconds).max(1));
+        self.letters.insert((due, self.strands.next_number()), letter);
+        Ok(())
+    }
+
+    /// Whether any graph on an entity has a handler for an event, or is waiting for it.
     pub fn listens(&self, entity: Entity, event: EventId) -> bool {
         let listeners = &self.linked.listeners[event.0 as usize];
-        let mut seats = self.instances.owned_by(entity).filter_map(|id| self.instances.seat(id));
-        !listeners.is_empty()
-            && seats.any(|seat| listeners.iter().any(|&(program, _)| program == seat.program))
+        let is_awaited = self.strands.listening(event, InstanceId::FIRST..=InstanceId::LAST).next().is_some();
+        (is_awaited || !listeners.is_empty())
+            && self.instances.owned_by(entity).any(|(program, id)| {
+                listeners.iter().any(|listener| listener.0 == program) || self.strands.listening(event, id..=id).next().is_some()
+            })
     }
 
-    /// Queues the waking of every run whose wait is over.
+    /// Queues the waking of every run whose wait is over, and then the events that were sent to arrive now.
     pub fn wake(&mut self) {
         self.queue.push_back(Job::Wake);
+        while let Some(first) = self.letters.first_entry().filter(|first| first.key().0 <= self.clock.game) {
+            let Letter { event, to, values, sender } = first.remove();
+            self.send(event, to, values).unwrap_or_else(|refusal| self.note_fault(sender, refusal));
+        }
+    }
+
+    /// Queues the test of every `when`.
+    pub fn watch(&mut self) {
+        self.queue.push_back(Job::Watch { before: self.instances.next });
     }
 
     /// Queues the evaluation of an instance's actions.
@@ -115,208 +142,118 @@ impl Machine {
         self.queue.push_back(Job::Actions(instance));
     }
 
-    /// Queues the end of an entity and its descendants, with their graphs and all that those wait for.
-    pub fn destroy(&mut self, entity: Entity) -> Result<(), Refusal> {
-        self.count_queued(1)?;
-        self.queue.push_back(Job::Destroy(entity));
-        Ok(())
-    }
-
-    /// Queues an event for a graph. If that is one too many, those of its kind that are still queued are dropped.
-    pub(super) fn send(&mut self, event: EventId, to: Recipient, values: Vec<Value>) -> Result<(), Refusal> {
+    /// About how many runs an event makes.
+    pub(super) fn audience(&self, event: EventId, to: &Recipient) -> usize {
         let listeners = self.linked.listeners[event.0 as usize].iter();
-        let runs = match &to {
-            Recipient::Everyone => {
-                listeners.map(|&(program, _)| self.instances.tables[program as usize].ids.len()).sum()
-            }
+        match to {
+            Recipient::Everyone => listeners.map(|&(program, _)| self.instances.tables[program as usize].ids.len()).sum(),
             Recipient::Entity(_) => 1,
             Recipient::Entities(entities) => entities.len(),
-        };
-        let counted = self.count_queued(runs.max(1));
-        if counted.is_ok() {
-            self.post(event, to, values);
-        } else if !self.storming.contains(&event) {
-            self.storming.push(event);
         }
-        counted
+        .max(1)
     }
 
-    fn count_queued(&mut self, runs: usize) -> Result<(), Refusal> {
+    pub(super) fn count_queued(&mut self, runs: usize, help: &str) -> Result<(), Refusal> {
         self.queued = self.queued.saturating_add(runs);
         if self.queued > MAX_QUEUED {
-            return Err(Refusal(format!(
-                "graphs have queued {MAX_QUEUED} events in one tick; do two handlers send to each other?"
-            )));
+            return Err(Refusal(format!("graphs have queued {MAX_QUEUED} events in one tick; {help}")));
         }
         Ok(())
     }
 
-    pub(super) fn work<H: Host, const COUNTED: bool>(
-        &mut self,
-        library: &Library<H>,
-        host: &mut H,
-        steps: &mut u64,
-    ) -> Progress {
-        let linked = self.linked.clone();
-        let mut frame = std::mem::take(&mut self.frame);
-        while let Some(mut run) = self.suspended.take().or_else(|| self.next_run(&linked, host, &mut frame)) {
-            match self.execute::<H, COUNTED>(&linked, library, host, &mut run, &mut frame, steps) {
-                Ok(Exit::Ended) => {}
-                Ok(Exit::Suspended) => {
-                    self.suspended = Some(run);
-                    break;
-                }
-                Err(Refusal(message)) => self.fault(run, message),
-            }
-        }
-        self.frame = frame;
-        if self.suspended.is_some() { Progress::Suspended } else { Progress::Done }
-    }
-
-    #[cold]
-    fn fault(&mut self, run: Run, message: String) {
-        let program = &self.linked.programs[run.seat.program as usize];
-        let index = program.handlers[run.handler as usize].origins[run.at as usize - 1];
-        let (origin, owner) = (&program.origins[index as usize], self.owner(run.seat));
-        match self.faults.iter_mut().rfind(|(node, _)| *node == (run.seat.program, index)) {
-            Some((_, first)) => first.count += 1,
-            None => {
-                let fault = Fault {
-                    path: program.path.clone(),
-                    line: origin.line,
-                    node: origin.key.clone(),
-                    owner,
-                    message,
-                    count: 1,
-                };
-                self.faults.push(((run.seat.program, index), fault));
-            }
-        }
-    }
-
-    /// Finds the next handler to run, and fills its registers.
-    #[inline]
-    fn next_run<H: Host>(&mut self, linked: &Linked, host: &mut H, frame: &mut Frame) -> Option<Run> {
-        loop {
-            while let Some(sweep) = self.sweeps.front_mut() {
-                let Some(row) = sweep.rows.next() else {
-                    self.sweeps.pop_front();
-                    continue;
-                };
-                let run = Run { seat: Seat { program: sweep.program, row }, handler: sweep.handler, at: 0 };
-                let id = self.instances.table(run.seat).ids[run.seat.row()];
-                let handler = &linked.programs[run.seat.program as usize].handlers[run.handler as usize];
-                match handler.policy {
-                    _ if id >= sweep.before => continue,
-                    Policy::Ignore if self.timers.is_waiting(id, run.handler) => continue,
-                    Policy::Restart => self.timers.cancel(id, run.handler..=run.handler),
-                    _ => {}
-                }
-                frame.reset(handler);
-                handler
-                    .arguments
-                    .iter()
-                    .zip(self.arguments.iter())
-                    .for_each(|(&slot, value)| frame.put(slot, value.clone()));
-                return Some(run);
-            }
-            let job = self.queue.pop_front()?;
-            if let Some(run) = self.open(job, linked, host, frame) {
-                return Some(run);
-            }
-        }
-    }
-
-    /// Turns a job into sweeps, or into the one run that it resumes.
-    fn open<H: Host>(&mut self, job: Job, linked: &Linked, host: &mut H, frame: &mut Frame) -> Option<Run> {
+    /// Turns a job into tasks. There are none before it.
+    pub(super) fn open(&mut self, job: Job, linked: &Linked, host: &mut impl Host) {
+        self.entered.clear();
         match job {
             Job::Start { instance, given } => {
-                self.sweep_instance(linked, instance, |trigger| match trigger {
+                let Some(seat) = self.instances.seat(instance) else { return };
+                self.tasks.extend(Task::sweeps(linked, seat, None, |trigger| match trigger {
                     Trigger::FirstValue(variable) => !given.contains(&variable),
-                    trigger => trigger == Trigger::Event(EventId::START),
-                })
+                    trigger => trigger == Trigger::Event(EventId::START) || trigger == Trigger::Repeat,
+                }));
+                self.tasks.push_back(Task::Begin(seat));
             }
             Job::Actions(instance) => {
-                self.sweep_instance(linked, instance, |trigger| trigger == Trigger::Action)
+                let Some(seat) = self.instances.seat(instance) else { return };
+                self.tasks.extend(Task::sweeps(linked, seat, None, |trigger| trigger == Trigger::Action));
             }
             Job::Event { event, .. } if self.storming.contains(&event) => {}
-            Job::Event { event, to, values, before } => {
+            Job::Event { event, to, values, before, sent } => {
                 self.arguments = values;
-                self.sweep_listeners(&linked.listeners[event.0 as usize], &to, before);
+                let is_muted = self.clock.was_paused && !sent;
+                self.sweep_listeners(linked, &linked.listeners[event.0 as usize], &to, before, is_muted);
+                self.resume_listeners(linked, event, &to, is_muted);
+            }
+            Job::Watch { before } => self.sweep_listeners(linked, &linked.watchers, &Recipient::Everyone, before, self.clock.was_paused),
+            Job::Wake => {
+                let Some(key) = self.strands.first_due([false, true].map(|is_real| self.clock.read(is_real))) else { return };
+                self.queue.push_front(Job::Wake);
+                self.tasks.push_back(Task::Resume(key));
             }
             Job::Destroy(entity) => self.destroy_now(entity, host),
-            Job::Wake => {
-                let due = self.timers.take_due()?;
-                self.queue.push_front(Job::Wake);
-                let seat = self.instances.seat(due.instance)?;
-                frame.restore(
-                    &linked.programs[seat.program as usize].handlers[due.handler as usize],
-                    due.saved,
-                );
-                return Some(Run { seat, handler: due.handler, at: due.at });
-            }
+            Job::Detach(instance) => self.remove(instance),
         }
-        None
     }
 
-    fn sweep_instance(&mut self, linked: &Linked, instance: InstanceId, wanted: impl Fn(Trigger) -> bool) {
-        let Some(Seat { program, row }) = self.instances.seat(instance) else { return };
-        let handlers = linked.programs[program as usize]
-            .handlers
-            .iter()
-            .zip(0..)
-            .filter(|(handler, _)| wanted(handler.trigger));
-        let before = self.instances.next;
-        self.sweeps.extend(handlers.map(|(_, handler)| Sweep {
-            program,
-            handler,
-            rows: row..row + 1,
-            before,
-        }));
-    }
-
-    fn sweep_listeners(&mut self, listeners: &[(u32, u32)], to: &Recipient, before: InstanceId) {
-        let Self { instances, sweeps, .. } = self;
+    /// The instances on some entities; `None` for everyone.
+    fn instances_of<'a>(&'a self, to: &'a Recipient) -> Option<impl Iterator<Item = InstanceId>> {
         let entities = match to {
             Recipient::Entity(entity) => std::slice::from_ref(entity),
             Recipient::Entities(entities) => entities,
-            Recipient::Everyone => {
-                let rows = |program: u32| 0..instances.tables[program as usize].ids.len() as u32;
-                return sweeps.extend(listeners.iter().map(|&(program, handler)| Sweep {
-                    program,
-                    handler,
-                    rows: rows(program),
-                    before,
-                }));
-            }
+            Recipient::Everyone => return None,
         };
-        let owned = entities
-            .iter()
-            .filter(|&&entity| entity != Entity::NONE)
-            .flat_map(|&entity| instances.owned_by(entity));
-        for Seat { program, row } in owned.filter_map(|id| instances.seat(id)) {
-            let handlers = listeners.iter().filter(|listener| listener.0 == program);
-            sweeps.extend(handlers.map(|&(_, handler)| Sweep {
-                program,
-                handler,
-                rows: row..row + 1,
-                before,
-            }));
-        }
-        sweeps.make_contiguous().sort_by_key(|sweep| (sweep.program, sweep.handler, sweep.rows.start));
+        Some(entities.iter().filter(|&&entity| entity != Entity::NONE).flat_map(|&entity| self.instances.owned_by(entity)).map(|(_, id)| id))
     }
 
-    fn destroy_now<H: Host>(&mut self, entity: Entity, host: &mut H) {
+    fn sweep_listeners(&mut self, linked: &Linked, listeners: &[(u32, u32)], to: &Recipient, before: InstanceId, is_muted: bool) {
+        let mut tasks = std::mem::take(&mut self.tasks);
+        let hears = |&&(program, routine): &&(u32, u32)| !is_muted || linked.programs[program as usize].routines[routine as usize].manner.while_paused;
+        let sweep = |&(program, routine): &(u32, u32), rows| Task::Sweep(Sweep { program, routine, rows, before, ..Sweep::default() });
+        match self.instances_of(to) {
+            None => tasks.extend(listeners.iter().filter(hears).map(|it| sweep(it, 0..self.instances.tables[it.0 as usize].ids.len() as u32))),
+            Some(instances) => {
+                for Seat { program, row } in instances.filter_map(|id| self.instances.seat(id)) {
+                    tasks.extend(listeners.iter().filter(|it| it.0 == program).filter(hears).map(|it| sweep(it, row..row + 1)));
+                }
+                tasks.make_contiguous().sort_unstable_by_key(|task| {
+                    if let Task::Sweep(sweep) = task { Some((sweep.program, sweep.routine, sweep.rows.start)) } else { None }
+                });
+            }
+        }
+        self.tasks = tasks;
+    }
+
+    /// After its handlers, an event resumes the runs that were waiting for it, in the order in which they began to.
+    fn resume_listeners(&mut self, linked: &Linked, event: EventId, to: &Recipient, is_muted: bool) {
+        let mut all = self.strands.listening(event, InstanceId::FIRST..=InstanceId::LAST).peekable();
+        let mut keys: Vec<Key> = match self.instances_of(to) {
+            _ if all.peek().is_none() => return,
+            Some(instances) => instances.flat_map(|id| self.strands.listening(event, id..=id)).collect(),
+            None => all.by_ref().collect(),
+        };
+        drop(all);
+        keys.retain(|key| {
+            let handler = |seat: Seat| &linked.programs[seat.program as usize].routines[key.handler as usize];
+            !is_muted || self.instances.seat(key.instance).is_some_and(|seat| handler(seat).manner.while_paused)
+        });
+        keys.sort_unstable_by_key(|key| key.number);
+        self.queued = self.queued.saturating_add(keys.len());
+        self.tasks.extend(keys.into_iter().map(Task::Resume));
+    }
+
+    fn remove(&mut self, instance: InstanceId) {
+        self.strands.cancel(Key::of_handlers(instance, 0..=u32::MAX));
+        self.instances.remove(instance);
+    }
+
+    fn destroy_now(&mut self, entity: Entity, host: &mut impl Host) {
         if entity == Entity::NONE {
             return;
         }
         let mut doomed = vec![entity];
         while let Some(next) = doomed.pop() {
             doomed.extend(host.world().children(next));
-            for id in self.instances.owned_by(next).collect::<Vec<_>>() {
-                self.timers.cancel(id, 0..=u32::MAX);
-                self.instances.remove(id);
-            }
+            self.instances.owned_by(next).collect::<Vec<_>>().into_iter().for_each(|(_, id)| self.remove(id));
         }
         host.world_mut().despawn(entity);
     }

@@ -1,15 +1,18 @@
 //! A machine's state as data that can be stored, hashed and checked.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Bits, Value};
 
 use super::Machine;
+use super::clock::Clock;
 use super::instances::Instances;
-use super::queue::Job;
-use super::timers::{Timers, Waiting};
+use super::queue::{Job, Letter};
+use super::strands::{Activation, Key, Strand, Strands};
+use super::trouble::MAX_STACK;
+use crate::environment::EventId;
 use crate::verify::Linked;
 
 /// All that a machine holds between two runs, waiting graphs included. Equal machines serialise to equal bytes.
@@ -18,7 +21,9 @@ pub struct MachineSnapshot {
     globals: Vec<Bits>,
     held_globals: Vec<Value>,
     instances: Instances,
-    timers: Timers,
+    clock: Clock,
+    strands: Strands,
+    letters: BTreeMap<(u64, u64), Letter>,
     queue: VecDeque<Job>,
 }
 
@@ -34,28 +39,34 @@ impl Machine {
             globals: self.globals.clone(),
             held_globals: self.held_globals.clone(),
             instances: self.instances.clone(),
-            timers: self.timers.clone(),
+            clock: self.clock.clone(),
+            strands: self.strands.clone(),
+            letters: self.letters.clone(),
             queue: self.queue.clone(),
         }
     }
 
     /// A machine that goes on exactly as the one that the snapshot was taken of.
     pub fn restore(linked: Arc<Linked>, snapshot: MachineSnapshot) -> Result<Machine, InvalidSnapshot> {
-        let MachineSnapshot { globals, held_globals, mut instances, mut timers, queue } = snapshot;
-        let fits = |instances: &Instances, run: &Waiting| {
-            let program = instances.seat(run.instance).map(|seat| &linked.programs[seat.program as usize]);
-            let handler = program.and_then(|program| program.handlers.get(run.handler as usize));
-            handler.is_some_and(|handler| (run.at as usize) < handler.code.len())
+        let MachineSnapshot { globals, held_globals, mut instances, clock, mut strands, letters, queue } = snapshot;
+        let is_code = |program: u32, at: u32| linked.programs.get(program as usize).is_some_and(|it| (at as usize) < it.code.len());
+        let is_event = |event: EventId| (event.0 as usize) < linked.listeners.len();
+        let fits = |instances: &Instances, key: Key, strand: &Strand| {
+            let program = instances.seat(key.instance).map(|seat| &linked.programs[seat.program as usize]);
+            let is_sound = |Activation { program, cursor, .. }: &Activation| is_code(*program, cursor.at) && (cursor.base | cursor.held_base) < MAX_STACK;
+            program.is_some_and(|program| (key.handler as usize) < program.routines.len())
+                && strand.stack.first().is_some_and(|handler| handler.instance == key.instance)
+                && strand.stack.iter().all(is_sound)
         };
         let sound = instances.reindex(&linked.programs)
-            && timers.reindex(|run| fits(&instances, run))
+            && strands.reindex(|key, strand| fits(&instances, key, strand))
+            && clock.is_sound()
             && [globals.len(), held_globals.len()] == [linked.globals.len(); 2]
-            && queue.iter().all(
-                |job| !matches!(job, Job::Event { event, .. } if event.0 as usize >= linked.listeners.len()),
-            );
+            && letters.values().all(|letter| is_event(letter.event) && is_code(letter.sender.0, letter.sender.1))
+            && queue.iter().all(|job| !matches!(job, Job::Event { event, .. } if !is_event(*event)));
         if !sound {
             return Err(InvalidSnapshot);
         }
-        Ok(Machine { globals, held_globals, instances, timers, queue, ..Machine::new(linked, 0) })
+        Ok(Machine { globals, held_globals, instances, clock, strands, letters, queue, ..Machine::new(linked, 0) })
     }
 }

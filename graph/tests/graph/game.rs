@@ -118,6 +118,7 @@ impl Game {
         self.machine.begin_tick();
         self.machine.wake();
         self.machine.post(self.setting.tick, Recipient::Everyone, Vec::new());
+        self.machine.watch();
     }
 
     /// Runs ticks, and returns what was logged, with each tick's faults after it.

@@ -1,4 +1,4 @@
-use wirework_graph::model::{Flow, Graph, Kind, Literal, Node, NodeId, Source, pin};
+use wirework_graph::model::{Flow, Graph, Kind, Literal, Manner, Node, NodeId, Source, pin};
 use wirework_graph::parse;
 
 use crate::game::{check, library};
@@ -54,7 +54,7 @@ fn start(graph: &mut Graph, first: NodeId) {
     let event = graph.add(Node::new(Kind::Event {
         name: "start".into(),
         outputs: Vec::new(),
-        policy: Default::default(),
+        manner: Manner::default(),
     }));
     graph[event].set_flow(Flow::Next, Some(first));
 }

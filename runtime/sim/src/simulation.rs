@@ -31,6 +31,8 @@ const TICK: &[Phase] = &[
     Phase::Graphs,
     Phase::System(bodies::step),
     Phase::Graphs,
+    Phase::System(|_, machine| machine.watch()),
+    Phase::Graphs,
     Phase::System(restart_if_asked),
     // Last, so that between ticks the physics and the entities agree and a snapshot needs no change stamps.
     Phase::System(|stage, _| bodies::sync(stage)),
@@ -209,7 +211,7 @@ fn open_level(game: Arc<Game>, play: Play) -> Result<(Stage, Machine), Error> {
 
 fn queue_time(stage: &mut Stage, machine: &mut Machine) {
     let wires = &stage.game.wires;
-    machine.set_global(wires.time, Value::Float((machine.now() as f64 / f64::from(TICKS_PER_SECOND)) as f32));
+    machine.set_global(wires.time, Value::Float(machine.time() as f32));
     machine.wake();
     machine.post(wires.tick, Recipient::Everyone, Vec::new());
 }

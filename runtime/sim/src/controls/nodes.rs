@@ -39,7 +39,7 @@ pub(crate) fn library() -> Library<Devices> {
         Pure dead_zone(value: f32; size: f32 = 0.15) -> f32 { past(value.abs(), size).copysign(value) }
         /// Down while `button` is, if `modifier` was down first.
         Latch chord(modifier: bool, button: bool) -> bool {
-            let Bits([was_down, armed, ..]) = call.memory()?;
+            let Bits([was_down, armed, ..]) = call.memory();
             *armed = u32::from(modifier && (*armed == 1 || *was_down == 0));
             *was_down = button.into();
             button && *armed == 1
@@ -47,7 +47,7 @@ pub(crate) fn library() -> Library<Devices> {
         /// Down once a button has been held for a time.
         Latch hold(button: bool; seconds: f32 = 0.5) -> bool {
             let now = call.host.clock;
-            let Bits([was_down, _, high, low]) = call.memory()?;
+            let Bits([was_down, _, high, low]) = call.memory();
             if std::mem::replace(was_down, button.into()) == 0 {
                 (*high, *low) = ((now.to_bits() >> 32) as u32, now.to_bits() as u32);
             }
@@ -55,7 +55,7 @@ pub(crate) fn library() -> Library<Devices> {
         }
         /// Switches between down and up at each press of a button.
         Latch toggle(button: bool) -> bool {
-            let Bits([was_down, on, ..]) = call.memory()?;
+            let Bits([was_down, on, ..]) = call.memory();
             *on ^= u32::from(button && *was_down == 0);
             *was_down = button.into();
             *on == 1

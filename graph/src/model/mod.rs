@@ -3,6 +3,11 @@
 //! Every operator, variable read and field read is a node of its own, so there is one kind of thing
 //! to key, check and step. Whether `a + b` is drawn as one box or three is a matter of layout.
 
+mod kind;
+mod operator;
+
+pub use self::kind::{Flow, Kind, Manner, Policy};
+pub use self::operator::Operator;
 use crate::diagnostic::Span;
 
 /// The names of the pins that built-in kinds of node have.
@@ -29,6 +34,10 @@ pub mod pin {
     pub const A: &str = "a";
     /// An operator's right side, or a choice's value when false.
     pub const B: &str = "b";
+    /// How long an `every` waits between runs.
+    pub const SECONDS: &str = "seconds";
+    /// The entity whose graph's function is called.
+    pub const SELF: &str = "self";
 
     /// The pin of a list's item, a text's gap or an unknown node's input: `1`, `2` and so on.
     pub fn numbered(index: usize) -> String {
@@ -45,17 +54,17 @@ pub struct NodeId(u32);
 pub struct Graph {
     /// The comment lines that open the file and describe the graph.
     pub header: Vec<String>,
-    /// What stands at the top level, in file order.
+    /// What stands at the top level or in a state, in file order.
     pub items: Vec<Item>,
     /// The comment lines that close the file.
     pub footer: Vec<String>,
     nodes: Vec<Option<Node>>,
 }
 
-/// One thing at a graph's top level.
+/// One thing at a graph's top level, or in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
-    /// A variable, a parameter, an action or an event with its handler.
+    /// A variable, a parameter, an action, a function, a state, or the head of a handler.
     Root(NodeId),
     /// A named pure node that the whole graph can read.
     Def(NodeId),
@@ -86,207 +95,12 @@ pub struct Node {
     pub notes: Notes,
     /// Where it was read from.
     pub span: Span,
-    flows: [Option<NodeId>; 2],
-}
-
-/// What a node does.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
-    /// Declares a value that each instance keeps. Its first value is the input `value`.
-    Variable {
-        /// The name that graphs read it by.
-        name: String,
-        /// Its type as written; without one it has the type of its first value.
-        ty: Option<String>,
-        /// Whether a level may set it: `param`, not `var`.
-        parameter: bool,
-    },
-    /// Declares a named action of the controls graph, fed by the input `value`.
-    Action(String),
-    /// Starts a handler.
-    Event {
-        /// One word, or two for an event about something: `pressed jump`.
-        name: String,
-        /// The outputs that the text names, as (pin, name).
-        outputs: Vec<(String, String)>,
-        /// What a second event does while the handler waits.
-        policy: Policy,
-    },
-    /// A node of the library, by name. It need not exist.
-    Call(String),
-    /// Goes on at [`Flow::Body`] if `condition` holds, else at [`Flow::Next`].
-    If,
-    /// Runs its body until a `break`.
-    Loop,
-    /// Runs its body while `condition` holds.
-    While,
-    /// Runs its body for each item of `list`.
-    ForEach,
-    /// Runs its body for each whole number from `from` up to but not including `to`.
-    ForRange,
-    /// Leaves the innermost loop.
-    Break,
-    /// Ends this pass of the innermost loop.
-    Continue,
-    /// Ends the run.
-    Stop,
-    /// Keeps `value` as it is at this step.
-    Let,
-    /// Sets `target` to `value`, or combines the two with an operator.
-    Assign(Option<Operator>),
-    /// Passes `value` through, to give it a name.
-    Value,
-    /// Reads a variable, or a name that the game provides.
-    Get(String),
-    /// Reads a component, field or part of `of`.
-    Field(String),
-    /// Reads the item of `list` at `index`.
-    Index,
-    /// The negative of `value`.
-    Negate,
-    /// The opposite of `value`.
-    Not,
-    /// Combines `a` and `b`.
-    Binary(Operator),
-    /// `a` if `condition` holds, else `b`.
-    Select,
-    /// A list of this many numbered inputs.
-    List(usize),
-    /// These pieces of text, with a numbered input between each two.
-    Format(Vec<String>),
-}
-
-impl Kind {
-    /// The flow outputs that a node of this kind has when it is a step.
-    pub fn flows(&self) -> &'static [Flow] {
-        match self {
-            Kind::Event { .. } | Kind::Call(_) | Kind::Let | Kind::Assign(_) => &[Flow::Next],
-            kind if kind.is_loop() || *kind == Kind::If => &[Flow::Body, Flow::Next],
-            _ => &[],
-        }
-    }
-
-    /// Whether it runs its body again and again.
-    pub fn is_loop(&self) -> bool {
-        matches!(self, Kind::Loop | Kind::While | Kind::ForEach | Kind::ForRange)
-    }
-
-    /// Whether flow never goes on from it.
-    pub(crate) fn is_exit(&self) -> bool {
-        matches!(self, Kind::Break | Kind::Continue | Kind::Stop)
-    }
-
-    /// Whether it is a step whatever the library says.
-    pub fn is_statement(&self) -> bool {
-        self.is_loop() || self.is_exit() || matches!(self, Kind::If | Kind::Let | Kind::Assign(_))
-    }
-
-    /// The name of the variable or action that it declares.
-    pub fn declares(&self) -> Option<&str> {
-        if let Kind::Variable { name, .. } | Kind::Action(name) = self { Some(name) } else { None }
-    }
-
-    /// Whether it is a variable, an action or an event, which nothing leads to.
-    pub fn is_root(&self) -> bool {
-        matches!(self, Kind::Variable { .. } | Kind::Action(_) | Kind::Event { .. })
-    }
-}
-
-/// A flow output. Flow that meets an unwired one ends the innermost loop's pass, or else the run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flow {
-    /// A branch's true side, or a loop's body.
-    Body,
-    /// What follows a step or a finished loop; a branch's false side.
-    Next,
-}
-
-/// What a second event does while its handler is still waiting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Policy {
-    /// It starts another run beside the first.
-    #[default]
-    Overlap,
-    /// It is dropped.
-    Ignore,
-    /// It cancels the waiting run and starts again.
-    Restart,
-}
-
-impl Policy {
-    pub(crate) const WORDS: [(Policy, &str); 2] =
-        [(Policy::Ignore, "ignore_while_running"), (Policy::Restart, "restart_if_running")];
-}
-
-/// An operator with two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "`symbol` says it all")]
-pub enum Operator {
-    Or,
-    And,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
-impl Operator {
-    /// Every operator.
-    pub const ALL: [Operator; 13] = {
-        use Operator::*;
-        [
-            Or,
-            And,
-            Equal,
-            NotEqual,
-            Less,
-            LessOrEqual,
-            Greater,
-            GreaterOrEqual,
-            Add,
-            Subtract,
-            Multiply,
-            Divide,
-            Remainder,
-        ]
-    };
-
-    /// Whether it compares its sides.
-    pub fn compares(self) -> bool {
-        (Operator::Equal as u8..=Operator::GreaterOrEqual as u8).contains(&(self as u8))
-    }
-
-    /// What it is called.
-    pub fn name(self) -> &'static str {
-        let names = [
-            "or",
-            "and",
-            "equal",
-            "not equal",
-            "less",
-            "at most",
-            "greater",
-            "at least",
-            "add",
-            "subtract",
-            "multiply",
-            "divide",
-            "remainder",
-        ];
-        names[self as usize]
-    }
-
-    /// How it is written.
-    pub fn symbol(self) -> &'static str {
-        ["or", "and", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"][self as usize]
-    }
+    /// The state that its item is in, if it is an item's node.
+    pub within: Option<NodeId>,
+    /// For a call of a function: the leading inputs that the text need not name.
+    pub unnamed: Vec<String>,
+    /// The wired flow outputs, in their order.
+    flows: Vec<(Flow, NodeId)>,
 }
 
 /// A filled input pin.
@@ -344,7 +158,8 @@ impl Node {
     /// A node with nothing wired.
     pub fn new(kind: Kind) -> Node {
         let (notes, span) = (Notes::default(), Span::default());
-        Node { kind, name: None, label: None, inputs: Vec::new(), notes, span, flows: [None; 2] }
+        let (inputs, unnamed, flows) = Default::default();
+        Node { kind, name: None, label: None, inputs, notes, span, within: None, unnamed, flows }
     }
 
     /// The input of that name, unless it is empty.
@@ -362,17 +177,24 @@ impl Node {
 
     /// The step that a flow output leads to.
     pub fn flow(&self, flow: Flow) -> Option<NodeId> {
-        self.flows[flow as usize]
+        self.flows.iter().find(|&&(wired, _)| wired == flow).map(|&(_, to)| to)
     }
 
     /// Wires a flow output, or with `None` unwires it.
     pub fn set_flow(&mut self, flow: Flow, to: Option<NodeId>) {
-        self.flows[flow as usize] = to;
+        self.flows.retain(|&(wired, _)| wired != flow);
+        self.flows.extend(to.map(|to| (flow, to)));
+        self.flows.sort_unstable();
+    }
+
+    /// Its flow outputs that are wired, with the steps that they lead to.
+    pub fn flows(&self) -> &[(Flow, NodeId)] {
+        &self.flows
     }
 
     /// The steps that its flow outputs lead to.
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = NodeId> + '_ {
-        self.flows.iter().flatten().copied()
+        self.flows.iter().map(|&(_, to)| to)
     }
 
     /// The nodes that its inputs are wired to.
@@ -385,7 +207,7 @@ impl Node {
 }
 
 impl Graph {
-    /// Adds a node. A variable, action or event also becomes the last item.
+    /// Adds a node. A root also becomes the last item.
     pub fn add(&mut self, node: Node) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
         if node.kind.is_root() {
@@ -395,12 +217,14 @@ impl Graph {
         id
     }
 
-    /// Removes a node with every wire to and from it.
+    /// Removes a node with every wire to and from it. What is in a state moves out to where that was.
     pub fn remove(&mut self, id: NodeId) -> Option<Node> {
+        let outer = self.get(id)?.within;
         self.items.retain(|item| item.node() != id);
         for node in self.nodes.iter_mut().flatten() {
             node.inputs.retain(|input| !matches!(input.source, Source::Wire(from, _) if from == id));
-            node.flows = node.flows.map(|to| to.filter(|&to| to != id));
+            node.flows.retain(|&(_, to)| to != id);
+            node.within = if node.within == Some(id) { outer } else { node.within };
         }
         self.take(id)
     }
@@ -417,6 +241,27 @@ impl Graph {
     /// A node, unless it has been removed.
     pub fn get(&self, id: NodeId) -> Option<&Node> {
         self.nodes.get(id.0 as usize)?.as_ref()
+    }
+
+    /// The states that an item is in, innermost first.
+    pub fn states_around(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self[id].within, |&state| self.get(state)?.within).take(Kind::MAX_STATE_NESTING + 1)
+    }
+
+    /// Each function's name and node, in file order.
+    pub fn functions(&self) -> impl Iterator<Item = (&str, NodeId)> {
+        self.items.iter().filter_map(|item| match &self[item.node()].kind {
+            Kind::Function { name, .. } => Some((name.as_str(), item.node())),
+            _ => None,
+        })
+    }
+
+    /// Each state's name and node, in file order.
+    pub fn states(&self) -> impl Iterator<Item = (&str, NodeId)> {
+        self.items.iter().filter_map(|item| match &self[item.node()].kind {
+            Kind::State(name) => Some((name.as_str(), item.node())),
+            _ => None,
+        })
     }
 
     /// Every node, oldest first.
