@@ -134,6 +134,7 @@ fn the_tutorial_makes_a_game_of_coins_that_plays_saves_and_reopens() {
     let coin =
         "on trigger_enter {\n  game.score += 1\n  show_message(\"Score {game.score}\")\n  destroy(self)\n}\n";
     assert_eq!(scratch.read("coins/graphs/coin.wire"), coin);
+    assert!(scratch.read("coins/prefabs/coin.toml").contains("sphere = 0.6,"));
     assert!(scratch.read("coins/controls.wire").contains("action dash = key(\"Q\")\n"));
     assert_eq!(scratch.read("coins/levels/main.toml").matches("prefab = \"prefabs/coin.toml\"").count(), 4);
     assert_eq!(scratch.run("check coins").ok(), "0 errors, 0 warnings\n");

@@ -3,6 +3,7 @@
 use imgui::Ui;
 use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Override, Project, Scene, Table};
+use wirework_sim::Shape;
 
 use super::chosen::{Chosen, Shared, only};
 use super::row::{Done, Naming, Row};
@@ -23,6 +24,23 @@ fn icon(component: &str) -> Icon {
         "Label" => Icon::Type,
         _ => Icon::Puzzle,
     }
+}
+
+/// A field's `new` value for one entity. A round shape stays round.
+fn as_meant(
+    scene: &Scene,
+    entity: Entity,
+    (id, index): (ComponentId, usize),
+    new: &dyn Fn(&Value) -> Value,
+) -> Option<Value> {
+    let (old, world) = (scene.field(entity, id, index)?, scene.world());
+    let shape = world.get::<Shape>(entity).filter(|_| world.registry().id::<Shape>() == Some(id));
+    Some(match (new(&old), old, shape) {
+        (Value::Vec3(new), Value::Vec3(size), Some(shape)) => {
+            Value::Vec3(Shape { size, ..shape.clone() }.resized(new))
+        }
+        (new, ..) => new,
+    })
 }
 
 pub(super) fn show_component(
@@ -68,7 +86,7 @@ pub(super) fn show_component(
             chosen
                 .entities
                 .iter()
-                .filter_map(|&entity| Some((entity, new(&scene.field(entity, id, index)?))))
+                .filter_map(|&entity| Some((entity, as_meant(scene, entity, (id, index), new)?)))
                 .collect()
         };
         let made = match row.show(ui, Naming { draft: scene.draft(), scene: Some(scene) }) {

@@ -83,6 +83,18 @@ impl ShapeKind {
 }
 
 impl Shape {
+    /// The size that is meant when `size` is typed over this one's. The sides that a round shape keeps equal follow the
+    /// one that changed, as the largest would otherwise hide it.
+    pub fn resized(&self, size: Vec3) -> Vec3 {
+        let tied = match self.kind {
+            ShapeKind::Sphere => [true; 3],
+            ShapeKind::Capsule | ShapeKind::Cylinder | ShapeKind::Cone => [true, false, true],
+            ShapeKind::Box | ShapeKind::Ramp | ShapeKind::Plane => [false; 3],
+        };
+        let changed = (0..3).find(|&axis| tied[axis] && size[axis] != self.size[axis]);
+        changed.map_or(size, |axis| Vec3::select(tied.into(), Vec3::splat(size[axis]), size))
+    }
+
     /// The size of the box that just holds the solid, under an entity's scale. Round shapes stay round,
     /// so that what is drawn is what collides.
     pub fn extent(&self, scale: Vec3) -> Vec3 {
