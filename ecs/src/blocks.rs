@@ -19,10 +19,17 @@ impl World {
         let entities = &entities[..entities.len().min(N)];
         if let Some((_, first, stride)) = self.run_of(entities, id, words.len()) {
             // SAFETY: `run_of` vouches for as many words as there are arrays, in each entity's row.
-            let word = |lane: usize, word: usize| unsafe { first.add(lane * stride).cast::<u32>().add(word).read_unaligned() };
+            let word = |lane: usize, word: usize| unsafe {
+                first.add(lane * stride).cast::<u32>().add(word).read_unaligned()
+            };
             match words {
-                [x, y, z] => (0..entities.len()).for_each(|at| [x[at], y[at], z[at]] = [0, 1, 2].map(|k| word(at, k))),
-                _ => words.iter_mut().zip(0..).for_each(|(to, k)| (0..entities.len()).for_each(|at| to[at] = word(at, k))),
+                [x, y, z] => {
+                    (0..entities.len()).for_each(|at| [x[at], y[at], z[at]] = [0, 1, 2].map(|k| word(at, k)))
+                }
+                _ => words
+                    .iter_mut()
+                    .zip(0..)
+                    .for_each(|(to, k)| (0..entities.len()).for_each(|at| to[at] = word(at, k))),
             }
             return Ok(());
         }
@@ -49,10 +56,15 @@ impl World {
                 first.add(lane * stride).cast::<u32>().add(k).write_unaligned(word)
             };
             match words {
-                [x, y, z] => (0..entities.len()).for_each(|at| _ = [put(at, 0, x[at]), put(at, 1, y[at]), put(at, 2, z[at])]),
-                _ => words.iter().zip(0..).for_each(|(from, k)| (0..entities.len()).for_each(|at| put(at, k, from[at]))),
+                [x, y, z] => (0..entities.len())
+                    .for_each(|at| _ = [put(at, 0, x[at]), put(at, 1, y[at]), put(at, 2, z[at])]),
+                _ => words
+                    .iter()
+                    .zip(0..)
+                    .for_each(|(from, k)| (0..entities.len()).for_each(|at| put(at, k, from[at]))),
             }
-            let (archetype, last) = (&mut self.archetypes.list[location.archetype as usize], location.row + entities.len() - 1);
+            let (archetype, last) =
+                (&mut self.archetypes.list[location.archetype as usize], location.row + entities.len() - 1);
             for row in (location.row..last).step_by(BLOCK_ROWS).chain([last]) {
                 // SAFETY: the archetype has the component, and these are the entities' rows.
                 unsafe { archetype.touch(id.component(), row, self.clock.now()) };
@@ -60,7 +72,11 @@ impl World {
             return Ok(());
         }
         for (lane, &entity) in entities.iter().enumerate().filter(|&(lane, _)| chosen[lane] != 0) {
-            self.set_field_bits(entity, id, Bits(std::array::from_fn(|k| words.get(k).map_or(0, |from| from[lane]))))?;
+            self.set_field_bits(
+                entity,
+                id,
+                Bits(std::array::from_fn(|k| words.get(k).map_or(0, |from| from[lane]))),
+            )?;
         }
         Ok(())
     }
@@ -71,9 +87,14 @@ impl World {
     fn run_of(&self, entities: &[Entity], id: FieldId, words: usize) -> Option<(Location, *mut u8, usize)> {
         let (location, place) = (self.slots.locate(*entities.first()?)?, self.registry.place(id)?);
         let archetype = &self.archetypes.list[location.archetype as usize];
-        let form = [Form::Words1, Form::Words2, Form::Words3, Form::Words4].get(words.checked_sub(1)?).copied()?;
+        let form =
+            [Form::Words1, Form::Words2, Form::Words3, Form::Words4].get(words.checked_sub(1)?).copied()?;
         let rows = archetype.entities().get(location.row..location.row + entities.len())?;
         let same = rows.iter().zip(entities).fold(true, |same, (a, b)| same & (a == b));
-        Some((location, archetype.field(place, location.row).filter(|_| same && form == place.form)?, place.stride))
+        Some((
+            location,
+            archetype.field(place, location.row).filter(|_| same && form == place.form)?,
+            place.stride,
+        ))
     }
 }

@@ -133,7 +133,8 @@ impl Type {
                     && ty.fields.iter().zip(values.iter()).all(|((_, ty), value)| ty.admits(value))
             }
             (Self::Map(types), Value::Map(entries)) => {
-                entries.len() % 2 == 0 && types.iter().cycle().zip(entries.iter()).all(|(ty, value)| ty.admits(value))
+                entries.len() % 2 == 0
+                    && types.iter().cycle().zip(entries.iter()).all(|(ty, value)| ty.admits(value))
             }
             _ => false,
         }

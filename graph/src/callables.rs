@@ -38,10 +38,14 @@ impl<'a> Callables<'a> {
         if let Some((graph, name)) = name.split_once('.') {
             let mut graphs = self.environment.graphs_named(graph);
             let graph = graphs.next().filter(|_| graphs.next().is_none())?;
-            return graph.1.function(name).map(|(index, function)| Callee::Function(Some(graph), index, function));
+            return graph
+                .1
+                .function(name)
+                .map(|(index, function)| Callee::Function(Some(graph), index, function));
         }
         let own = self.by_name.get(name).map(|&index| Callee::Function(None, index, &self.own[index]));
-        let record = || self.environment.records.iter().find(|record| record.name == name).map(Callee::Record);
+        let record =
+            || self.environment.records.iter().find(|record| record.name == name).map(Callee::Record);
         own.or_else(|| self.catalog.find(name).map(Callee::Node)).or_else(record)
     }
 
@@ -50,7 +54,9 @@ impl<'a> Callables<'a> {
     pub(crate) fn declaration(&self, graph: &Graph, id: NodeId) -> Option<Cow<'_, Declaration>> {
         let Kind::Call(name) = &graph[id].kind else { return None };
         let node = match self.find(name)? {
-            Callee::Function(Some((_, other)), _, function) => return Some(Cow::Owned(other.declaration(function))),
+            Callee::Function(Some((_, other)), _, function) => {
+                return Some(Cow::Owned(other.declaration(function)));
+            }
             Callee::Function(None, _, Function { declaration, .. }) | Callee::Record(declaration) => {
                 return Some(Cow::Owned(declaration.clone()));
             }
@@ -63,11 +69,21 @@ impl<'a> Callables<'a> {
                 // A node that has nothing else to be told hears the event, and gives its values.
                 PinType::Event if let Some((_, event)) = self.event(graph, id, &input.name) => {
                     let Declaration { inputs, outputs, .. } = declaration.to_mut();
-                    if node.inputs.len() == 1 { outputs } else { inputs }.extend(event.outputs.iter().map(typed));
+                    if node.inputs.len() == 1 { outputs } else { inputs }
+                        .extend(event.outputs.iter().map(typed));
                 }
-                PinType::Is(Type::Asset(kind)) if input.name == node.parameters && let Some(name) = word(graph, id, &input.name) => {
-                    let free = self.environment.parameters(kind, name).iter().filter(|(name, _)| node.inputs.iter().all(|pin| pin.name != *name));
-                    declaration.to_mut().inputs.extend(free.map(|parameter| Pin { fallback: Fallback::Optional, ..typed(parameter) }));
+                PinType::Is(Type::Asset(kind))
+                    if input.name == node.parameters
+                        && let Some(name) = word(graph, id, &input.name) =>
+                {
+                    let free = self
+                        .environment
+                        .parameters(kind, name)
+                        .iter()
+                        .filter(|(name, _)| node.inputs.iter().all(|pin| pin.name != *name));
+                    declaration.to_mut().inputs.extend(
+                        free.map(|parameter| Pin { fallback: Fallback::Optional, ..typed(parameter) }),
+                    );
                 }
                 _ => {}
             }
@@ -82,21 +98,30 @@ impl<'a> Callables<'a> {
     /// Gives names to what the parser could not: the inputs of functions that are given by position, and the outputs
     /// that are picked with a point.
     pub(crate) fn resolve(&self, graph: &mut Cow<'_, Graph>) {
-        let calls: Vec<NodeId> = graph.nodes().filter(|(_, node)| matches!(node.kind, Kind::Call(_))).map(|(id, _)| id).collect();
+        let calls: Vec<NodeId> =
+            graph.nodes().filter(|(_, node)| matches!(node.kind, Kind::Call(_))).map(|(id, _)| id).collect();
         let mut outputs = BTreeMap::new();
         for id in calls {
             let Some(Cow::Owned(declaration)) = self.declaration(graph, id) else { continue };
-            if matches!(&graph[id].kind, Kind::Call(name) if !matches!(self.find(name), Some(Callee::Node(_)))) {
+            if matches!(&graph[id].kind, Kind::Call(name) if !matches!(self.find(name), Some(Callee::Node(_))))
+            {
                 name_inputs(graph.to_mut(), id, &declaration);
             }
             outputs.insert(id, declaration.outputs);
         }
-        let picked = |(id, node): (NodeId, &crate::model::Node)| match (&node.kind, &node.input(pin::OF)?.source) {
-            (Kind::Field(field), Source::Wire(from, output)) if output == pin::RESULT && field != pin::RESULT => {
-                outputs.get(from)?.iter().any(|pin| pin.name == field.as_str()).then(|| (id, Source::Wire(*from, field.clone())))
-            }
-            _ => None,
-        };
+        let picked =
+            |(id, node): (NodeId, &crate::model::Node)| match (&node.kind, &node.input(pin::OF)?.source) {
+                (Kind::Field(field), Source::Wire(from, output))
+                    if output == pin::RESULT && field != pin::RESULT =>
+                {
+                    outputs
+                        .get(from)?
+                        .iter()
+                        .any(|pin| pin.name == field.as_str())
+                        .then(|| (id, Source::Wire(*from, field.clone())))
+                }
+                _ => None,
+            };
         let wires: BTreeMap<NodeId, Source> = graph.nodes().filter_map(picked).collect();
         if !wires.is_empty() {
             replace(graph.to_mut(), wires);
@@ -110,9 +135,12 @@ fn name_inputs(graph: &mut Graph, id: NodeId, declaration: &Declaration) {
     let was_unnamed = std::mem::take(&mut node.unnamed);
     for (index, declared) in declaration.inputs.iter().filter(|input| input.name != pin::SELF).enumerate() {
         let (name, is_named) = (declared.name.to_string(), node.input(&declared.name).is_some());
-        let numbered = node.inputs.iter_mut().find(|input| input.pin == pin::numbered(index)).filter(|_| !is_named);
+        let numbered =
+            node.inputs.iter_mut().find(|input| input.pin == pin::numbered(index)).filter(|_| !is_named);
         let is_awaited = !is_named && declared.fallback == Fallback::Required;
-        is_leading &= numbered.map(|input| input.pin.clone_from(&name)).is_some() || was_unnamed.contains(&name) || is_awaited;
+        is_leading &= numbered.map(|input| input.pin.clone_from(&name)).is_some()
+            || was_unnamed.contains(&name)
+            || is_awaited;
         node.unnamed.extend(is_leading.then_some(name));
     }
 }

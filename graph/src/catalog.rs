@@ -42,9 +42,22 @@ pub struct Declaration {
 impl Declaration {
     /// A node with no pins.
     pub fn new(name: impl Into<Text>, category: &'static str, role: Role) -> Declaration {
-        let (description, synonyms, example, inputs, unnamed, outputs, reads, parameters) = Default::default();
+        let (description, synonyms, example, inputs, unnamed, outputs, reads, parameters) =
+            Default::default();
         let name = name.into();
-        Declaration { name, category, description, synonyms, example, role, inputs, unnamed, outputs, reads, parameters }
+        Declaration {
+            name,
+            category,
+            description,
+            synonyms,
+            example,
+            role,
+            inputs,
+            unnamed,
+            outputs,
+            reads,
+            parameters,
+        }
     }
 
     /// Adds a line to the description.
@@ -233,11 +246,7 @@ impl Catalog {
     }
 
     /// A pure node that needs one input, which it `takes`, and that gives a `result` if one is asked for.
-    pub(crate) fn converter(
-        &self,
-        takes: impl Fn(&Type) -> bool,
-        result: Option<&Type>,
-    ) -> Option<&str> {
+    pub(crate) fn converter(&self, takes: impl Fn(&Type) -> bool, result: Option<&Type>) -> Option<&str> {
         let fits = |declaration: &&Declaration| match (&declaration.inputs[..], &declaration.outputs[..]) {
             ([Pin { ty: PinType::Is(from), .. }], [Pin { ty: PinType::Is(to), .. }]) => {
                 takes(from) && result.is_none_or(|result| result == to)

@@ -24,34 +24,49 @@ impl Graph {
 
     /// Each step down is to a smaller type, so wires in a circle cannot make this go on for ever.
     fn made(&self, id: NodeId, ty: &Type, environment: &Environment) -> Option<Value> {
-        let (Node { kind, inputs, .. }, part) = (&self[id], |pin: &str, ty| self.constant(id, pin, ty, environment));
-        let number = |pin| if let Value::Float(number) = part(pin, &Type::Float)? { Some(number) } else { None };
+        let (Node { kind, inputs, .. }, part) =
+            (&self[id], |pin: &str, ty| self.constant(id, pin, ty, environment));
+        let number =
+            |pin| if let Value::Float(number) = part(pin, &Type::Float)? { Some(number) } else { None };
         let is_call = |of: &str, pins: &[&str]| {
-            matches!(kind, Kind::Call(name) if name == of) && inputs.iter().all(|input| pins.contains(&input.pin.as_str()))
+            matches!(kind, Kind::Call(name) if name == of)
+                && inputs.iter().all(|input| pins.contains(&input.pin.as_str()))
         };
         Some(match (kind, ty) {
             (Kind::Get(name), Type::Entity) if name == "none" => Value::Entity(Entity::NONE),
-            (_, Type::Vec2) if is_call("vec2", &["x", "y"]) => Value::Vec2(Vec2::new(number("x")?, number("y")?)),
+            (_, Type::Vec2) if is_call("vec2", &["x", "y"]) => {
+                Value::Vec2(Vec2::new(number("x")?, number("y")?))
+            }
             (_, Type::Vec3) if is_call("vec3", &["x", "y", "z"]) => {
                 Value::Vec3(Vec3::new(number("x")?, number("y")?, number("z")?))
             }
             (_, Type::Rotation) if is_call("rotation", &["pitch", "yaw", "roll"]) => {
                 Value::Rotation(from_angles(Vec3::new(number("pitch")?, number("yaw")?, number("roll")?)))
             }
-            (&Kind::List(length), Type::List(item)) => {
-                Value::List((0..length).map(|index| part(&pin::numbered(index), item)).collect::<Option<Vec<_>>>()?.into())
-            }
+            (&Kind::List(length), Type::List(item)) => Value::List(
+                (0..length)
+                    .map(|index| part(&pin::numbered(index), item))
+                    .collect::<Option<Vec<_>>>()?
+                    .into(),
+            ),
             (Kind::List(0), Type::Map(_)) => ty.default_value(),
             (&Kind::Map(length), Type::Map(types)) => {
-                let entry = |index: usize| part(&pin::numbered(2 * index), &types[0]).zip(part(&pin::numbered(2 * index + 1), &types[1]));
+                let entry = |index: usize| {
+                    part(&pin::numbered(2 * index), &types[0])
+                        .zip(part(&pin::numbered(2 * index + 1), &types[1]))
+                };
                 Value::map((0..length).map(entry).collect::<Option<Vec<_>>>()?)
             }
             (_, Type::Record(record))
-                if is_call(&record.name, &record.fields.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>())
-                    && let Value::Record(defaults) = environment.default_of(ty) =>
+                if is_call(
+                    &record.name,
+                    &record.fields.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>(),
+                ) && let Value::Record(defaults) = environment.default_of(ty) =>
             {
                 let fields = record.fields.iter().zip(defaults.iter());
-                let values = fields.map(|((name, ty), default)| if self[id].input(name).is_some() { part(name, ty) } else { Some(default.clone()) });
+                let values = fields.map(|((name, ty), default)| {
+                    if self[id].input(name).is_some() { part(name, ty) } else { Some(default.clone()) }
+                });
                 Value::Record(values.collect::<Option<Vec<_>>>()?.into())
             }
             _ => return None,

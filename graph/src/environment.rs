@@ -172,7 +172,14 @@ impl Environment {
 
     /// Adds a value that graphs can read and set.
     pub fn add_variable(&mut self, path: &str, ty: Type, first: Value) -> GlobalId {
-        self.add_global(Global { path: path.into(), description: Text::default(), ty, first, writable: true, constant: false })
+        self.add_global(Global {
+            path: path.into(),
+            description: Text::default(),
+            ty,
+            first,
+            writable: true,
+            constant: false,
+        })
     }
 
     /// Adds a value that the host sets and graphs read.
@@ -190,7 +197,14 @@ impl Environment {
 
     /// Adds a value that never changes.
     pub fn add_constant(&mut self, path: &str, ty: Type, first: Value) -> GlobalId {
-        self.add_global(Global { path: path.into(), description: Text::default(), ty, first, writable: false, constant: true })
+        self.add_global(Global {
+            path: path.into(),
+            description: Text::default(),
+            ty,
+            first,
+            writable: false,
+            constant: true,
+        })
     }
 
     /// Adds an enum or a record, with the value that it has unless told otherwise. A record's name also becomes the
@@ -204,7 +218,8 @@ impl Environment {
             self.records.push(Declaration {
                 inputs: record.fields.iter().zip(values.iter()).map(field).collect(),
                 outputs: vec![Pin::new(pin::RESULT, PinType::Is(ty.clone()))],
-                ..Declaration::new(record.name.clone(), "Records", Role::Either).doc("Makes one of the game's own records.")
+                ..Declaration::new(record.name.clone(), "Records", Role::Either)
+                    .doc("Makes one of the game's own records.")
             });
         }
         self.own_types.push((ty, default));
@@ -212,7 +227,10 @@ impl Environment {
 
     /// The value that a variable of a type has unless told otherwise.
     pub fn default_of(&self, ty: &Type) -> Value {
-        self.own_types.iter().find(|(own, _)| own == ty).map_or_else(|| ty.default_value(), |(_, value)| value.clone())
+        self.own_types
+            .iter()
+            .find(|(own, _)| own == ty)
+            .map_or_else(|| ty.default_value(), |(_, value)| value.clone())
     }
 
     /// Says which values can be given to one asset, by a node that [takes them](Declaration::parameters).
@@ -223,7 +241,8 @@ impl Environment {
     /// The parameters of the asset that `typed` spells.
     pub(crate) fn parameters(&self, kind: &Text, typed: &str) -> &[(Text, Type)] {
         let names = self.assets(kind);
-        let found = choose(typed, names).and_then(|index| self.parameters.get(&(kind.clone(), names[index].clone())));
+        let found =
+            choose(typed, names).and_then(|index| self.parameters.get(&(kind.clone(), names[index].clone())));
         found.map_or(&[], Vec::as_slice)
     }
 
@@ -336,7 +355,12 @@ impl Environment {
                 Ok(Type::map(key, self.parse_type(item)?))
             }
             _ => self.types().find(|ty| ty.to_string() == name).ok_or_else(|| {
-                suggest(name, self.types().map(|ty| ty.to_string()).chain(["list<int>", "map<text, int>"].map(String::from)))
+                suggest(
+                    name,
+                    self.types()
+                        .map(|ty| ty.to_string())
+                        .chain(["list<int>", "map<text, int>"].map(String::from)),
+                )
             }),
         }
     }

@@ -77,7 +77,9 @@ impl Environment {
         for _ in 0..=3 * graphs.len() {
             self.graphs = interfaces.clone().into();
             let mut has_changed = false;
-            for (interface, graph) in interfaces.iter_mut().zip(graphs).filter_map(|(it, graph)| Some((it, graph.2?))) {
+            for (interface, graph) in
+                interfaces.iter_mut().zip(graphs).filter_map(|(it, graph)| Some((it, graph.2?)))
+            {
                 has_changed |= find_effects(&mut interface.functions, graph, catalog, self);
                 if !interface.is_whole {
                     let known = interface.variables.len();
@@ -103,7 +105,9 @@ pub(crate) fn functions_of(graph: &Graph, catalog: &Catalog, environment: &Envir
 fn signatures(graph: &Graph, environment: &Environment) -> Vec<Function> {
     let signature = |(_, id): (&str, NodeId)| {
         let Kind::Function { name, inputs, outputs } = &graph[id].kind else { return None };
-        let typed = |(name, ty): &(String, String)| Pin::new(name, environment.parse_type(ty).map_or(PinType::Item, PinType::Is));
+        let typed = |(name, ty): &(String, String)| {
+            Pin::new(name, environment.parse_type(ty).map_or(PinType::Item, PinType::Is))
+        };
         let input = |listed: &(String, String)| match typed(listed) {
             Pin { name, ty: PinType::Is(ty), .. } if graph[id].input(&name).is_some() => {
                 let value = graph.constant(id, &name, &ty, environment).unwrap_or_else(|| ty.default_value());
@@ -124,9 +128,16 @@ fn signatures(graph: &Graph, environment: &Environment) -> Vec<Function> {
 }
 
 /// Adds to the functions' effects, and says whether there was anything to add.
-fn find_effects(functions: &mut [Function], graph: &Graph, catalog: &Catalog, environment: &Environment) -> bool {
-    let own: std::collections::BTreeMap<&str, usize> = graph.functions().map(|(name, _)| name).zip(0..).collect();
-    let variables: BTreeSet<&str> = graph.items.iter().filter_map(|item| graph[item.node()].kind.declares()).collect();
+fn find_effects(
+    functions: &mut [Function],
+    graph: &Graph,
+    catalog: &Catalog,
+    environment: &Environment,
+) -> bool {
+    let own: std::collections::BTreeMap<&str, usize> =
+        graph.functions().map(|(name, _)| name).zip(0..).collect();
+    let variables: BTreeSet<&str> =
+        graph.items.iter().filter_map(|item| graph[item.node()].kind.declares()).collect();
     let has_states = graph.states().next().is_some();
     let (mut callers, mut found) = (vec![Vec::new(); functions.len()], Vec::new());
     for (index, (_, head)) in graph.functions().enumerate() {
@@ -139,19 +150,25 @@ fn find_effects(functions: &mut [Function], graph: &Graph, catalog: &Catalog, en
                 Kind::Assign(_) => changes |= !is_local(graph, id, pin::TARGET, environment),
                 Kind::Stop | Kind::Go(_) => changes = true,
                 Kind::Race(_) | Kind::All(_) => waits = true,
-                Kind::Get(name) => needs_instance |= variables.contains(name.as_str()) || (has_states && name == "state"),
+                Kind::Get(name) => {
+                    needs_instance |= variables.contains(name.as_str()) || (has_states && name == "state")
+                }
                 Kind::Call(name) if let Some(&callee) = own.get(name.as_str()) => callers[callee].push(index),
                 Kind::Call(name) if let Some((of, name)) = name.split_once('.') => {
-                    for (_, callee) in environment.graphs_named(of).filter_map(|(_, other)| other.function(name)) {
+                    for (_, callee) in
+                        environment.graphs_named(of).filter_map(|(_, other)| other.function(name))
+                    {
                         (changes, waits) = (changes | callee.changes, waits | callee.waits);
                     }
                 }
                 Kind::Call(name) if let Some(node) = catalog.find(name) => {
                     let first = node.inputs.first();
-                    let changes_local = first.is_some_and(|pin| pin.is_changed && is_local(graph, id, &pin.name, environment));
+                    let changes_local = first
+                        .is_some_and(|pin| pin.is_changed && is_local(graph, id, &pin.name, environment));
                     changes |= node.role != Role::Pure && !(changes_local && node.reads == Some(""));
                     waits |= node.role == Role::Lasting;
-                    needs_instance |= node.role == Role::Latch || first.is_some_and(|pin| pin.ty == PinType::State);
+                    needs_instance |=
+                        node.role == Role::Latch || first.is_some_and(|pin| pin.ty == PinType::State);
                 }
                 _ => {}
             }
@@ -178,14 +195,20 @@ fn find_effects(functions: &mut [Function], graph: &Graph, catalog: &Catalog, en
 
 /// Whether an input is wired to a variable of the run, or to a part of one that is reached through no entity.
 fn is_local(graph: &Graph, id: NodeId, pin: &str, environment: &Environment) -> bool {
-    let source = |id: NodeId, pin: &str| if let Source::Wire(from, _) = graph[id].input(pin)?.source { Some(from) } else { None };
+    let source = |id: NodeId, pin: &str| {
+        if let Source::Wire(from, _) = graph[id].input(pin)?.source { Some(from) } else { None }
+    };
     let (mut at, mut after, mut seen) = (source(id, pin), None, BTreeSet::new());
     while let Some(id) = at.filter(|&id| seen.insert(id)) {
         at = match &graph[id].kind {
             Kind::Local(_) => return true,
             Kind::Field(name) => {
-                let has = |other: &Interface| other.variables.iter().any(|it| Some(it.name.as_str()) == after);
-                if after.is_some() && (environment.registry().find(name).is_some() || environment.graphs_named(name).any(|(_, other)| has(other))) {
+                let has =
+                    |other: &Interface| other.variables.iter().any(|it| Some(it.name.as_str()) == after);
+                if after.is_some()
+                    && (environment.registry().find(name).is_some()
+                        || environment.graphs_named(name).any(|(_, other)| has(other)))
+                {
                     return false;
                 }
                 after = Some(name);

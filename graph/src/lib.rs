@@ -50,12 +50,15 @@ pub use diagnostic::{Diagnostic, Severity, Span, suggest};
 pub use environment::{Environment, Event, EventId, Global, GlobalId, choose};
 pub use interface::{Function, Interface};
 pub use key::Section;
-pub use library::{AnyList, AnyMap, Argument, Call, Changed, Item, Key, Keys, Library, Optional, Refusal, Shown};
+pub use library::{
+    AnyList, AnyMap, Argument, Call, Changed, Item, Key, Keys, Library, Optional, Refusal, Shown,
+};
 pub use nodes::{Easing, from_angles, to_angles};
 pub use program::{Program, Variable, VariableKind};
 pub use show::show;
 pub use text::{Phrasing, is_name, parse, parse_expression};
 pub use verify::{InvalidProgram, Linked};
 pub use vm::{
-    Batching, Fault, Host, InstanceId, Obstacle, Verdict, InvalidSnapshot, Machine, MachineSnapshot, Progress, Recipient, TICKS_PER_SECOND,
+    Batching, Fault, Host, InstanceId, InvalidSnapshot, Machine, MachineSnapshot, Obstacle, Progress,
+    Recipient, TICKS_PER_SECOND, Verdict,
 };

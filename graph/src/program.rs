@@ -42,7 +42,9 @@ impl Program {
     /// Whether it reads `self` anywhere.
     pub fn reads_self(&self) -> bool {
         use Instruction::{GetOwnField, Owner, SetOwnField};
-        self.code.iter().any(|instruction| matches!(instruction, Owner { .. } | GetOwnField { .. } | SetOwnField { .. }))
+        self.code
+            .iter()
+            .any(|instruction| matches!(instruction, Owner { .. } | GetOwnField { .. } | SetOwnField { .. }))
     }
 
     /// Its parameters, variables and actions, in file order, and then `state` if it has states.

@@ -44,7 +44,13 @@ pub(crate) fn show_into(
                     break;
                 }
                 let is_keyed = matches!(value, Value::Map(_)) && index % 2 == 1;
-                text.push_str(if is_keyed { ": " } else if index == 0 { "" } else { ", " });
+                text.push_str(if is_keyed {
+                    ": "
+                } else if index == 0 {
+                    ""
+                } else {
+                    ", "
+                });
                 let item_type = match ty {
                     Type::List(item) => item,
                     Type::Map(types) => &types[index % 2],

@@ -35,7 +35,11 @@ pub struct Linked {
 impl Linked {
     /// Verifies programs against the catalog and environment that they were compiled for. They run in
     /// the order given, and are attached by their place in it.
-    pub fn new(programs: Vec<Program>, catalog: &Catalog, environment: &Environment) -> Result<Linked, InvalidProgram> {
+    pub fn new(
+        programs: Vec<Program>,
+        catalog: &Catalog,
+        environment: &Environment,
+    ) -> Result<Linked, InvalidProgram> {
         let (mut listeners, mut watchers) = (vec![Vec::new(); environment.events().len()], Vec::new());
         for (program, index) in programs.iter().zip(0..) {
             let verified = Verifier { program, catalog, environment }.program();
@@ -50,12 +54,23 @@ impl Linked {
         }
         let all: Vec<Option<&Program>> = programs.iter().map(Some).collect();
         let plan = |program: &Program| -> Vec<Option<Plan>> {
-            program.routines.iter().map(|routine| Plan::new(program, routine, &all, catalog, environment)?.ok()).collect()
+            program
+                .routines
+                .iter()
+                .map(|routine| Plan::new(program, routine, &all, catalog, environment)?.ok())
+                .collect()
         };
         let plans = programs.iter().map(plan).collect();
         let routines = programs.iter().flat_map(|program| &program.routines);
         let most_held = routines.map(|routine| routine.held.temporaries.into()).max().unwrap_or(0);
-        Ok(Linked { programs, globals: environment.globals().to_vec(), listeners, watchers, plans, most_held })
+        Ok(Linked {
+            programs,
+            globals: environment.globals().to_vec(),
+            listeners,
+            watchers,
+            plans,
+            most_held,
+        })
     }
 
     /// The programs, in their order.
@@ -79,16 +94,25 @@ struct Verifier<'a> {
 
 impl Verifier<'_> {
     fn program(&self) -> Verified {
-        let Program { variables, columns, held_columns, routines, code, origins, steps, nodes, .. } = self.program;
+        let Program { variables, columns, held_columns, routines, code, origins, steps, nodes, .. } =
+            self.program;
         let stored = variables.iter().all(|variable| match variable.store {
-            Store::Plain(column) => variable.ty.is_plain() && column.index() + variable.ty.words() <= (*columns).into(),
+            Store::Plain(column) => {
+                variable.ty.is_plain() && column.index() + variable.ty.words() <= (*columns).into()
+            }
             Store::Held(column) => column.0 < *held_columns,
         });
         require(stored, "a variable has no column")?;
         let heads = routines.iter().map(|routine| &routine.node);
-        let named = origins.iter().chain(steps.iter().flatten()).chain(heads).all(|&node| (node as usize) < nodes.len());
+        let named = origins
+            .iter()
+            .chain(steps.iter().flatten())
+            .chain(heads)
+            .all(|&node| (node as usize) < nodes.len());
         require(named && [origins.len(), steps.len()] == [code.len(); 2], "an instruction has no node")?;
-        let end = routines.iter().try_fold(0, |at, Routine { code, .. }| (code.start == at && code.end > at).then_some(code.end));
+        let end = routines
+            .iter()
+            .try_fold(0, |at, Routine { code, .. }| (code.start == at && code.end > at).then_some(code.end));
         require(end.is_some_and(|end| end as usize == code.len()), "its routines do not fill its code")?;
         require(self.states_nest(), "its states do not nest")?;
         routines.iter().try_for_each(|routine| self.routine(routine))
@@ -103,7 +127,9 @@ impl Verifier<'_> {
             open.push(index);
             state.parent.map(|parent| parent.0) == outer
                 && open.len() <= Kind::MAX_STATE_NESTING
-                && (index + 1..=outer.map_or(states.list.len() as u32, |outer| states.list[outer as usize].end)).contains(&state.end)
+                && (index + 1
+                    ..=outer.map_or(states.list.len() as u32, |outer| states.list[outer as usize].end))
+                    .contains(&state.end)
                 && state.latches.iter().all(|column| column.0 < *columns)
         });
         nested && (states.list.is_empty() || states.column.index() + 1 < (*columns).into())
@@ -112,18 +138,30 @@ impl Verifier<'_> {
     fn routine(&self, routine: &Routine) -> Verified {
         let program = self.program;
         let code = &program.code[routine.code.start as usize..routine.code.end as usize];
-        require(matches!(code.last(), Some(Instruction::End {} | Instruction::Return {})), "a routine runs off its end")?;
+        require(
+            matches!(code.last(), Some(Instruction::End {} | Instruction::Return {})),
+            "a routine runs off its end",
+        )?;
         let in_order = |bank: Bank| [bank.outputs, bank.inputs, bank.kept, bank.temporaries].is_sorted();
         require(in_order(routine.plain) && in_order(routine.held), "a register is out of range")?;
         let event = if let Trigger::Event(event) = routine.trigger { Some(event) } else { None };
-        require(self.is_within(routine, 0, (event, routine.state)), "it listens for something that is not here")?;
+        require(
+            self.is_within(routine, 0, (event, routine.state)),
+            "it listens for something that is not here",
+        )?;
         for (&instruction, at) in code.iter().zip(routine.code.clone()) {
-            require(self.is_within(routine, at, instruction), "an operand is out of range, or a loop is not counted")?;
+            require(
+                self.is_within(routine, at, instruction),
+                "an operand is out of range, or a loop is not counted",
+            )?;
             match instruction {
-                Instruction::Invoke { entry, .. } => {
-                    require(program.routine_at(entry).is_some_and(|callee| callee.code.start == entry), "it calls no function")?
+                Instruction::Invoke { entry, .. } => require(
+                    program.routine_at(entry).is_some_and(|callee| callee.code.start == entry),
+                    "it calls no function",
+                )?,
+                Instruction::Do { operation } => {
+                    self.operation(routine, at, &program.operations[operation.index()])?
                 }
-                Instruction::Do { operation } => self.operation(routine, at, &program.operations[operation.index()])?,
                 _ => {}
             }
         }
@@ -131,9 +169,15 @@ impl Verifier<'_> {
     }
 
     fn operation(&self, routine: &Routine, at: u32, operation: &Operation) -> Verified {
-        require(self.is_within(routine, at, operation.clone()), "an operand is out of range, or a loop is not counted")?;
+        require(
+            self.is_within(routine, at, operation.clone()),
+            "an operand is out of range, or a loop is not counted",
+        )?;
         let (Operation::Call { call } | Operation::Change { call, .. }) = operation else { return Ok(()) };
-        require(self.catalog.declarations()[call.node.index()].name == call.name, "it calls a node that is not here")
+        require(
+            self.catalog.declarations()[call.node.index()].name == call.name,
+            "it calls a node that is not here",
+        )
     }
 
     /// A value of several words may reach past the last register or column. The VM has room for the one, and looks
@@ -147,8 +191,13 @@ impl Verifier<'_> {
                 Part::Width(width) => (1..=4).contains(&width.0),
                 Part::Column(column) => column.0 < program.columns,
                 Part::HeldColumn(column) => column.0 < program.held_columns,
-                Part::Address(to) => routine.code.contains(&to.0) && (to.0 > at || program.code[to.index()] == Instruction::Pass {}),
-                Part::RoutineId(id) => program.routines.get(id.index()).is_some_and(|it| it.trigger == Trigger::Fired),
+                Part::Address(to) => {
+                    routine.code.contains(&to.0)
+                        && (to.0 > at || program.code[to.index()] == Instruction::Pass {})
+                }
+                Part::RoutineId(id) => {
+                    program.routines.get(id.index()).is_some_and(|it| it.trigger == Trigger::Fired)
+                }
                 Part::StateId(state) => state.index() < program.states.list.len(),
                 Part::OperationId(operation) => operation.index() < program.operations.len(),
                 Part::NodeKind(node) => node.index() < catalog.declarations().len(),
@@ -175,7 +224,9 @@ mod tests {
     fn refusal(damage: impl FnOnce(&mut Program)) -> Option<&'static str> {
         let library = Library::<World>::gameplay();
         let environment = Environment::new(Arc::new(Registry::new()));
-        let graph = parse("on start { var x = 1.0; while x < 9 { x += sin(x) } }\nstate a {}", library.catalog()).unwrap();
+        let graph =
+            parse("on start { var x = 1.0; while x < 9 { x += sin(x) } }\nstate a {}", library.catalog())
+                .unwrap();
         let mut program = compile("a.wire", &graph, library.catalog(), &environment).program.unwrap();
         damage(&mut program);
         Linked::new(vec![program], library.catalog(), &environment).err().map(|error| error.cause)
@@ -187,7 +238,10 @@ mod tests {
         assert_eq!(refusal(|_| {}), None);
         assert_eq!(refusal(|it| it.code[1] = Instruction::Owner { to: Reg(999) }), operand);
         assert_eq!(refusal(|it| it.code[1] = Instruction::Jump { to: Address(0) }), operand);
-        assert_eq!(refusal(|it| *it.code.last_mut().unwrap() = Instruction::Pass {}), Some("a routine runs off its end"));
+        assert_eq!(
+            refusal(|it| *it.code.last_mut().unwrap() = Instruction::Pass {}),
+            Some("a routine runs off its end")
+        );
         assert_eq!(refusal(|it| it.routines[0].code.end -= 1), Some("its routines do not fill its code"));
         assert_eq!(refusal(|it| it.origins[0] = 999), Some("an instruction has no node"));
         assert_eq!(refusal(|it| it.routines[0].plain.kept = 999), Some("a register is out of range"));
@@ -197,7 +251,9 @@ mod tests {
             Some("it listens for something that is not here")
         );
         let renamed = |it: &mut Program| {
-            let Operation::Call { call } = &mut it.operations[0] else { panic!("the first operation is the sine") };
+            let Operation::Call { call } = &mut it.operations[0] else {
+                panic!("the first operation is the sine")
+            };
             call.node.0 += 1;
         };
         assert_eq!(refusal(renamed), Some("it calls a node that is not here"));

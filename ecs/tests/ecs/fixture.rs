@@ -59,6 +59,7 @@ pub(crate) fn loot_fields() -> Vec<FieldInfo> {
         ("owner", Type::Entity),
         ("items", Type::list(item)),
         ("locked", Type::Bool),
+        ("prices", Type::map(Type::Int, Type::Float)),
     ];
     types.into_iter().map(|(name, ty)| FieldInfo::new(name, ty.clone(), ty.default_value())).collect()
 }

@@ -86,6 +86,9 @@ impl Trial {
             Type::Entity => Value::Entity(Entity::new(seed.into(), 7)),
             Type::Enum(ty) => Value::Enum(u32::from(seed) % ty.variants.len() as u32),
             Type::List(item) => Value::List(Arc::new((0..seed % 3).map(|n| self.value(item, n)).collect())),
+            Type::Map(types) => {
+                Value::map((0..seed % 3).map(|n| (self.value(&types[0], n), self.value(&types[1], n))))
+            }
             Type::Record(ty) => {
                 Value::Record(Arc::new(ty.fields.iter().map(|(_, ty)| self.value(ty, seed)).collect()))
             }

@@ -4,7 +4,9 @@ use wirework_ecs::{Type, Value};
 
 use super::Compiler;
 use super::place::Place;
-use crate::bytecode::{Column, Held, Instruction, Key, Operation, Reg, Root, Slot, Target, Typed, Whose, Width};
+use crate::bytecode::{
+    Column, Held, Instruction, Key, Operation, Reg, Root, Slot, Target, Typed, Whose, Width,
+};
 use crate::model::NodeId;
 use crate::program::Store;
 
@@ -29,14 +31,23 @@ impl Compiler<'_> {
         let ty = self.type_of(id, &place)?;
         let place = match place {
             Place::Value(value) | Place::Local(value) => return Some(value),
-            Place::Global(global) if let global = &self.environment.globals()[global.0 as usize] && global.constant => {
+            Place::Global(global)
+                if let global = &self.environment.globals()[global.0 as usize]
+                    && global.constant =>
+            {
                 return Some(self.code.constant(&global.first, &ty));
             }
             Place::Part(whole, word) => {
-                return Some(Typed { slot: Slot::Plain(self.fetch(id, *whole, to_change)?.reg().plus(word)), ty });
+                return Some(Typed {
+                    slot: Slot::Plain(self.fetch(id, *whole, to_change)?.reg().plus(word)),
+                    ty,
+                });
             }
             Place::Item(whole, key, _) => {
-                let (of, otherwise) = (self.fetch(id, *whole, to_change)?.held(), self.new_item(&key, &ty).filter(|_| to_change));
+                let (of, otherwise) = (
+                    self.fetch(id, *whole, to_change)?.held(),
+                    self.new_item(&key, &ty).filter(|_| to_change),
+                );
                 let item = self.code.temporary(&ty);
                 self.code.operate(Operation::GetItem { to: item.clone(), of, key, otherwise });
                 return Some(item);
@@ -47,14 +58,28 @@ impl Compiler<'_> {
         match (place, value.slot) {
             (Place::Owner, _) => self.code.emit(Instruction::Owner { to: value.reg() }),
             (Place::Variable(index), _) => match self.program.variables[index].store {
-                Store::Plain(column) => self.code.emit(Instruction::GetVariable { to: value.reg(), column, width }),
-                Store::Held(column) => self.code.operate(Operation::GetHeldVariable { to: value.held(), column }),
+                Store::Plain(column) => {
+                    self.code.emit(Instruction::GetVariable { to: value.reg(), column, width })
+                }
+                Store::Held(column) => {
+                    self.code.operate(Operation::GetHeldVariable { to: value.held(), column })
+                }
             },
-            (Place::Global(global), Slot::Plain(to)) => self.code.emit(Instruction::GetGlobal { to, global, width }),
-            (Place::Global(global), Slot::Held(to)) => self.code.operate(Operation::GetHeldGlobal { to, global }),
-            (Place::Foreign(of, index), _) => self.code.operate(Operation::GetForeign { to: value.clone(), of, variable: index as u32 }),
-            (Place::Field(None, field, _), Slot::Plain(to)) => self.code.emit(Instruction::GetOwnField { to, field, width }),
-            (Place::Field(Some(entity), field, _), Slot::Plain(to)) => self.code.emit(Instruction::GetField { to, entity, field, width }),
+            (Place::Global(global), Slot::Plain(to)) => {
+                self.code.emit(Instruction::GetGlobal { to, global, width })
+            }
+            (Place::Global(global), Slot::Held(to)) => {
+                self.code.operate(Operation::GetHeldGlobal { to, global })
+            }
+            (Place::Foreign(of, index), _) => {
+                self.code.operate(Operation::GetForeign { to: value.clone(), of, variable: index as u32 })
+            }
+            (Place::Field(None, field, _), Slot::Plain(to)) => {
+                self.code.emit(Instruction::GetOwnField { to, field, width })
+            }
+            (Place::Field(Some(entity), field, _), Slot::Plain(to)) => {
+                self.code.emit(Instruction::GetField { to, entity, field, width })
+            }
             (Place::Field(entity, field, _), Slot::Held(to)) => {
                 let entity = self.entity(id, entity)?;
                 self.code.operate(Operation::GetHeldField { to, entity, field });
@@ -78,20 +103,34 @@ impl Compiler<'_> {
         let width = Width::of(&value.ty);
         match (place, value.slot) {
             (Place::Local(local), _) => self.code.give(&local, &value),
-            (Place::Variable(index), Slot::Plain(from)) if let Store::Plain(column) = self.program.variables[index].store => {
+            (Place::Variable(index), Slot::Plain(from))
+                if let Store::Plain(column) = self.program.variables[index].store =>
+            {
                 self.code.emit(Instruction::SetVariable { column, from, width })
             }
-            (Place::Global(global), Slot::Plain(from)) => self.code.emit(Instruction::SetGlobal { global, from, width }),
-            (Place::Foreign(of, index), _) => self.code.operate(Operation::SetForeign { of, variable: index as u32, from: value }),
-            (Place::Field(None, field, _), Slot::Plain(from)) => self.code.emit(Instruction::SetOwnField { field, from, width }),
-            (Place::Field(Some(entity), field, _), Slot::Plain(from)) => self.code.emit(Instruction::SetField { entity, field, from, width }),
+            (Place::Global(global), Slot::Plain(from)) => {
+                self.code.emit(Instruction::SetGlobal { global, from, width })
+            }
+            (Place::Foreign(of, index), _) => {
+                self.code.operate(Operation::SetForeign { of, variable: index as u32, from: value })
+            }
+            (Place::Field(None, field, _), Slot::Plain(from)) => {
+                self.code.emit(Instruction::SetOwnField { field, from, width })
+            }
+            (Place::Field(Some(entity), field, _), Slot::Plain(from)) => {
+                self.code.emit(Instruction::SetField { entity, field, from, width })
+            }
             (Place::Field(entity, field, _), Slot::Held(from)) => {
                 let entity = self.entity(id, entity)?;
                 self.code.operate(Operation::SetHeldField { entity, field, from });
             }
             (Place::Part(whole, word), Slot::Plain(from)) => match *whole {
                 Place::Variable(index) if let Store::Plain(first) = self.program.variables[index].store => {
-                    self.code.emit(Instruction::SetVariable { column: Column(first.0 + word as u16), from, width })
+                    self.code.emit(Instruction::SetVariable {
+                        column: Column(first.0 + word as u16),
+                        from,
+                        width,
+                    })
                 }
                 whole => {
                     let copy = self.load_to_change(id, whole.clone())?;
@@ -120,7 +159,9 @@ impl Compiler<'_> {
                 return Some((target, back));
             }
             Place::Local(Typed { slot: Slot::Held(register), .. }) => (Root::Register(register), None),
-            Place::Variable(index) if let Store::Held(column) = self.program.variables[index].store => (Root::Variable(column), None),
+            Place::Variable(index) if let Store::Held(column) = self.program.variables[index].store => {
+                (Root::Variable(column), None)
+            }
             Place::Global(global) if !ty.is_plain() => (Root::Global(global), None),
             _ => {
                 let mut copy = self.load_to_change(id, place.clone())?;
@@ -149,8 +190,13 @@ impl Compiler<'_> {
     pub(super) fn keep_place(&mut self, place: Place) -> Place {
         let mut keep = |register: Reg, ty: Type| self.keep(&Typed { slot: Slot::Plain(register), ty }).reg();
         match place {
-            Place::Field(entity, field, ty) => Place::Field(entity.map(|entity| keep(entity, Type::Entity)), field, ty),
-            Place::Foreign(of, index) => Place::Foreign(Whose { entity: of.entity.map(|entity| keep(entity, Type::Entity)), ..of }, index),
+            Place::Field(entity, field, ty) => {
+                Place::Field(entity.map(|entity| keep(entity, Type::Entity)), field, ty)
+            }
+            Place::Foreign(of, index) => Place::Foreign(
+                Whose { entity: of.entity.map(|entity| keep(entity, Type::Entity)), ..of },
+                index,
+            ),
             Place::Part(whole, word) => Place::Part(Box::new(self.keep_place(*whole)), word),
             Place::Item(whole, key, ty) => {
                 let key = match key {

@@ -69,7 +69,8 @@ impl<'a> Compiler<'a> {
     /// `in_flow` says whether flow reaches the node, or an input reads it.
     pub(super) fn call(&mut self, id: NodeId, name: &str, in_flow: bool) -> Outputs {
         let callables = self.callables;
-        let Some((callee, declaration)) = callables.find(name).zip(callables.declaration(self.graph, id)) else {
+        let Some((callee, declaration)) = callables.find(name).zip(callables.declaration(self.graph, id))
+        else {
             return self.unknown_node(id, name);
         };
         self.check_role(id, callee, &declaration, in_flow)?;
@@ -79,12 +80,16 @@ impl<'a> Compiler<'a> {
             self.only_inputs(id, name, &declaration)?;
         }
         match (callee, inline) {
-            (Callee::Function(graph, index, function), _) => self.invoke(id, graph, (index, function), in_flow),
+            (Callee::Function(graph, index, function), _) => {
+                self.invoke(id, graph, (index, function), in_flow)
+            }
             (Callee::Record(record), _) => self.record(id, record, in_flow),
             (_, Some(Inline::Send)) => self.send(id, &declaration),
             (_, Some(Inline::WaitUntil)) => self.wait_until(id, &declaration.inputs[0].name),
             (_, Some(Inline::WaitFor)) => self.wait_for(id, &declaration.inputs[0].name),
-            (_, Some(Inline::InState)) => Some(vec![(pin::RESULT.to_owned(), self.in_state(id, &declaration.inputs[0].name)?)]),
+            (_, Some(Inline::InState)) => {
+                Some(vec![(pin::RESULT.to_owned(), self.in_state(id, &declaration.inputs[0].name)?)])
+            }
             _ => self.node(id, &declaration, in_flow),
         }
     }
@@ -92,7 +97,11 @@ impl<'a> Compiler<'a> {
     fn unknown_node(&mut self, id: NodeId, name: &str) -> Outputs {
         if let Some((of, function)) = name.split_once('.') {
             if self.environment.graphs_named(of).next().is_none() && self.callables.find(function).is_some() {
-                return self.error(id, format!("`{function}` is not written after a point"), format!("write `{function}(...)`, with what it works on in the brackets"));
+                return self.error(
+                    id,
+                    format!("`{function}` is not written after a point"),
+                    format!("write `{function}(...)`, with what it works on in the brackets"),
+                );
             }
             let graph = &self.environment.graphs()[self.graph_named(id, of)? as usize];
             let help = suggest(function, graph.functions.iter().map(|function| &function.declaration.name));
@@ -101,7 +110,8 @@ impl<'a> Compiler<'a> {
             return self.error(id, format!("`{name}` can be used only in {place}"), *help);
         }
         let elsewhere = self.environment.graphs().iter().find(|graph| graph.function(name).is_some());
-        let own = self.callables.own.iter().map(|function| &function.declaration).chain(&self.environment.records);
+        let own =
+            self.callables.own.iter().map(|function| &function.declaration).chain(&self.environment.records);
         let help = match (elsewhere, nearest(name, own.map(|declaration| declaration.name.as_str()))) {
             (Some(graph), _) => format!("did you mean `{}.{name}`?", graph.name),
             (_, Some(own)) => format!("did you mean `{own}`?"),
@@ -110,19 +120,30 @@ impl<'a> Compiler<'a> {
         self.error(id, format!("there is no node `{name}`"), help)
     }
 
-    fn check_role(&mut self, id: NodeId, callee: Callee<'_>, declaration: &Declaration, in_flow: bool) -> Option<()> {
+    fn check_role(
+        &mut self,
+        id: NodeId,
+        callee: Callee<'_>,
+        declaration: &Declaration,
+        in_flow: bool,
+    ) -> Option<()> {
         let name = &declaration.name;
         let (message, help) = match (declaration.role, in_flow) {
             (Role::Step | Role::Lasting, false) if declaration.outputs.is_empty() => {
                 (format!("`{name}` gives no value"), "use it as a step of its own".to_owned())
             }
             (Role::Step | Role::Lasting, false) => {
-                let why = if matches!(callee, Callee::Node(_)) { "is a step" } else { "changes things or waits" };
-                (format!("`{name}` {why}, so it cannot stand inside a formula"), format!("run it first and name its result: `let value = {name}(...)`"))
+                let why =
+                    if matches!(callee, Callee::Node(_)) { "is a step" } else { "changes things or waits" };
+                (
+                    format!("`{name}` {why}, so it cannot stand inside a formula"),
+                    format!("run it first and name its result: `let value = {name}(...)`"),
+                )
             }
-            (Role::Pure | Role::Latch, true) => {
-                (format!("`{name}` only gives a value, and nothing uses it"), format!("keep it: `let value = {name}(...)`"))
-            }
+            (Role::Pure | Role::Latch, true) => (
+                format!("`{name}` only gives a value, and nothing uses it"),
+                format!("keep it: `let value = {name}(...)`"),
+            ),
             _ => return Some(()),
         };
         self.error(id, message, help)
@@ -134,8 +155,13 @@ impl<'a> Compiler<'a> {
         let mut result = Some(());
         for input in self.graph[id].inputs.iter().filter(|input| !known.contains(&input.pin.as_str())) {
             let (message, help) = match input.pin.parse::<usize>() {
-                Ok(_) if listed.is_empty() => (format!("`{name}` takes no inputs"), "leave its brackets empty".to_owned()),
-                Ok(_) => (format!("`{name}` has too many inputs here"), format!("it takes `{}`", listed.join("`, `"))),
+                Ok(_) if listed.is_empty() => {
+                    (format!("`{name}` takes no inputs"), "leave its brackets empty".to_owned())
+                }
+                Ok(_) => (
+                    format!("`{name}` has too many inputs here"),
+                    format!("it takes `{}`", listed.join("`, `")),
+                ),
                 Err(_) => (format!("`{name}` has no input `{}`", input.pin), suggest(&input.pin, &listed)),
             };
             result = self.error_at(id, input.span, message, help);
@@ -158,7 +184,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// What a node is handed for one pin, in the same form.
-    fn argument(&mut self, id: NodeId, pin: &Pin, value: Option<Typed>, generics: &Generics) -> Option<Option<Typed>> {
+    fn argument(
+        &mut self,
+        id: NodeId,
+        pin: &Pin,
+        value: Option<Typed>,
+        generics: &Generics,
+    ) -> Option<Option<Typed>> {
         Some(Some(match (value, generics.resolve(&pin.ty), &pin.fallback) {
             (None, Some(ty), Fallback::Value(value)) => self.code.constant(value, &ty),
             (None, ..) => return Some(None),
@@ -171,19 +203,28 @@ impl<'a> Compiler<'a> {
 
     fn misfit<T>(&mut self, id: NodeId, pin: &Pin, ty: &Type, takes: &[&PinType]) -> Option<T> {
         let takes: Vec<String> = takes.iter().map(ToString::to_string).collect();
-        self.input_error(id, &pin.name, format!("`{}` cannot take {}", pin.name, article(ty)), format!("it takes: {}", takes.join(", ")))
+        self.input_error(
+            id,
+            &pin.name,
+            format!("`{}` cannot take {}", pin.name, article(ty)),
+            format!("it takes: {}", takes.join(", ")),
+        )
     }
 
     /// Reads the inputs, each of which narrows the overloads down and so says more of what the next means.
     fn match_inputs(&mut self, id: NodeId, declaration: &Declaration) -> Option<Matched> {
         let catalog = self.catalog;
-        let pin_of = |node: usize, place: usize| catalog.declarations()[node].inputs.get(place).unwrap_or(&declaration.inputs[place]);
+        let pin_of = |node: usize, place: usize| {
+            catalog.declarations()[node].inputs.get(place).unwrap_or(&declaration.inputs[place])
+        };
         let (mut nodes, mut generics) = (catalog.overloads(&declaration.name).to_vec(), Generics::default());
         let (mut given, mut changed) = (Vec::new(), None);
         for (place, pin) in declaration.inputs.iter().enumerate() {
             let takes: Vec<&PinType> = nodes.iter().map(|&node| &pin_of(node, place).ty).collect();
             let (value, ty) = if pin.is_changed {
-                changed = self.place_at(id, &pin.name).and_then(|place| Some((place.clone(), self.writable(id, &place)?)));
+                changed = self
+                    .place_at(id, &pin.name)
+                    .and_then(|place| Some((place.clone(), self.writable(id, &place)?)));
                 (changed.as_ref().map(|_| None), changed.as_ref().map(|(_, ty)| ty.clone()))
             } else {
                 let wanted = generics.resolve(takes[0]).filter(|_| takes.iter().all(|ty| *ty == takes[0]));
@@ -204,8 +245,16 @@ impl<'a> Compiler<'a> {
             generics.settle(&pin_of(nodes[0], place).ty, &ty);
         }
         let given: Vec<Option<Typed>> = given.into_iter().collect::<Option<_>>()?;
-        let inputs: Vec<_> = (0..).zip(given).map(|(place, value)| self.argument(id, pin_of(nodes[0], place), value, &generics)).collect();
-        Some(Matched { node: nodes[0], inputs: inputs.into_iter().collect::<Option<_>>()?, changed, generics })
+        let inputs: Vec<_> = (0..)
+            .zip(given)
+            .map(|(place, value)| self.argument(id, pin_of(nodes[0], place), value, &generics))
+            .collect();
+        Some(Matched {
+            node: nodes[0],
+            inputs: inputs.into_iter().collect::<Option<_>>()?,
+            changed,
+            generics,
+        })
     }
 
     fn node(&mut self, id: NodeId, declaration: &Declaration, in_flow: bool) -> Outputs {
@@ -214,7 +263,9 @@ impl<'a> Compiler<'a> {
         if let Some(inline) = self.catalog.inline[node] {
             let inputs: Vec<Typed> = inputs.into_iter().flatten().collect();
             match inline {
-                Inline::Formula(write) => return Some(vec![(pin::RESULT.to_owned(), write(&mut self.code, &inputs))]),
+                Inline::Formula(write) => {
+                    return Some(vec![(pin::RESULT.to_owned(), write(&mut self.code, &inputs))]);
+                }
                 Inline::Wait => self.code.operate(Operation::Wait { seconds: Some(inputs[0].reg()) }),
                 _ => self.code.operate(Operation::Destroy { entity: inputs[0].reg() }),
             }
@@ -239,9 +290,19 @@ impl<'a> Compiler<'a> {
             _ => Memory::None(()),
         };
         let names = declaration.inputs[own.inputs.len()..].iter().map(|pin| pin.name.clone());
-        let parameters: Vec<(Text, Typed)> = names.zip(inputs.split_off(own.inputs.len())).filter_map(|(name, value)| Some((name, value?))).collect();
+        let parameters: Vec<(Text, Typed)> = names
+            .zip(inputs.split_off(own.inputs.len()))
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect();
         let values = outputs.iter().map(|(_, output)| output.clone()).collect();
-        let mut call = CallSite { node: NodeKind(node as u32), name: own.name.clone(), inputs, parameters, outputs: values, memory };
+        let mut call = CallSite {
+            node: NodeKind(node as u32),
+            name: own.name.clone(),
+            inputs,
+            parameters,
+            outputs: values,
+            memory,
+        };
         match changed {
             Some((place, ty)) => {
                 let (target, back) = self.target(id, place)?;

@@ -2,7 +2,9 @@
 
 use wirework_ecs::{Type, Value};
 
-use crate::bytecode::{Address, Held, Instruction, Operand, Operation, OperationId, Part, Reg, Slot, Typed, Width};
+use crate::bytecode::{
+    Address, Held, Instruction, Operand, Operation, OperationId, Part, Reg, Slot, Typed, Width,
+};
 use crate::model::Manner;
 use crate::program::{Bank, Program, Routine, Trigger};
 
@@ -44,8 +46,21 @@ impl Code {
     pub(super) fn new(trigger: Trigger) -> Code {
         let (manner, state, node, code, waits, plain, held): (Manner, _, _, _, _, _, _) = Default::default();
         let routine = Routine { trigger, manner, state, node, code, waits, plain, held };
-        let (origin, code, operations, origins, steps, labels, step_begins, fence, top, overflowed) = Default::default();
-        Code { routine, origin, code, operations, origins, steps, labels, step_begins, fence, top, overflowed }
+        let (origin, code, operations, origins, steps, labels, step_begins, fence, top, overflowed) =
+            Default::default();
+        Code {
+            routine,
+            origin,
+            code,
+            operations,
+            origins,
+            steps,
+            labels,
+            step_begins,
+            fence,
+            top,
+            overflowed,
+        }
     }
 
     /// Whether a limit has been passed, so that compiling on is a waste.
@@ -60,7 +75,8 @@ impl Code {
     }
 
     pub(super) fn operate(&mut self, operation: Operation) {
-        self.routine.waits |= matches!(operation, Operation::Wait { .. } | Operation::WaitFor { .. } | Operation::Fork { .. });
+        self.routine.waits |=
+            matches!(operation, Operation::Wait { .. } | Operation::WaitFor { .. } | Operation::Fork { .. });
         self.emit(Instruction::Do { operation: OperationId(self.operations.len() as u32) });
         self.operations.push(operation);
     }
@@ -92,8 +108,11 @@ impl Code {
 
     /// Temporaries in a row, of the plain bank or else the held one, until the end of this step.
     pub(super) fn temporaries(&mut self, is_plain: bool, count: usize) -> u16 {
-        let (top, bank) =
-            if is_plain { (&mut self.top[0], &mut self.routine.plain) } else { (&mut self.top[1], &mut self.routine.held) };
+        let (top, bank) = if is_plain {
+            (&mut self.top[0], &mut self.routine.plain)
+        } else {
+            (&mut self.top[1], &mut self.routine.held)
+        };
         let first = take(top, count, &mut self.overflowed);
         // Even an empty row is named by a register.
         bank.temporaries = bank.temporaries.max(*top).max(first + 1);
@@ -119,14 +138,20 @@ impl Code {
     }
 
     pub(super) fn kept(&mut self, ty: &Type) -> Typed {
-        let first = if ty.is_plain() { self.kept_words(ty.words()).0 } else { take(&mut self.routine.held.kept, 1, &mut self.overflowed) };
+        let first = if ty.is_plain() {
+            self.kept_words(ty.words()).0
+        } else {
+            take(&mut self.routine.held.kept, 1, &mut self.overflowed)
+        };
         typed(first, ty)
     }
 
     pub(super) fn constant(&mut self, value: &Value, ty: &Type) -> Typed {
         let loaded = self.temporary(ty);
         match value.to_bits() {
-            Some(bits) => (0..ty.words()).for_each(|word| self.emit(Instruction::Load { to: loaded.reg().plus(word), bits: bits.0[word] })),
+            Some(bits) => (0..ty.words()).for_each(|word| {
+                self.emit(Instruction::Load { to: loaded.reg().plus(word), bits: bits.0[word] })
+            }),
             None => self.operate(Operation::Constant { to: loaded.held(), value: value.clone() }),
         }
         loaded
@@ -135,9 +160,8 @@ impl Code {
     pub(super) fn copy(&mut self, to: &Typed, from: &Typed) {
         match (to.slot, from.slot, from.ty.words()) {
             (Slot::Plain(to), Slot::Plain(from), 3) => self.emit(Instruction::Move3 { to, from }),
-            (Slot::Plain(to), Slot::Plain(from), words) => {
-                (0..words).for_each(|word| self.emit(Instruction::Move { to: to.plus(word), from: from.plus(word) }))
-            }
+            (Slot::Plain(to), Slot::Plain(from), words) => (0..words)
+                .for_each(|word| self.emit(Instruction::Move { to: to.plus(word), from: from.plus(word) })),
             _ => self.operate(Operation::Copy { to: to.clone(), from: from.clone() }),
         }
     }
@@ -146,21 +170,43 @@ impl Code {
     pub(crate) fn give(&mut self, to: &Typed, from: &Typed) {
         use Instruction as I;
         let made = match (self.code[self.fence..].last_mut(), from.ty.words()) {
-            (Some(I::Load { to, .. } | I::Move { to, .. } | I::GetVariable { to, width: Width(1), .. }), 1)
-            | (Some(I::AddInt { to, .. } | I::AddIntConstant { to, .. } | I::SubtractInt { to, .. } | I::MultiplyInt { to, .. }), 1)
-            | (Some(I::Add { to, .. } | I::Subtract { to, .. } | I::Multiply { to, .. } | I::Divide { to, .. }), 1)
+            (
+                Some(I::Load { to, .. } | I::Move { to, .. } | I::GetVariable { to, width: Width(1), .. }),
+                1,
+            )
+            | (
+                Some(
+                    I::AddInt { to, .. }
+                    | I::AddIntConstant { to, .. }
+                    | I::SubtractInt { to, .. }
+                    | I::MultiplyInt { to, .. },
+                ),
+                1,
+            )
+            | (
+                Some(
+                    I::Add { to, .. }
+                    | I::Subtract { to, .. }
+                    | I::Multiply { to, .. }
+                    | I::Divide { to, .. },
+                ),
+                1,
+            )
             | (Some(I::Add3 { to, .. } | I::Subtract3 { to, .. } | I::Scale3 { to, .. }), 3) => Some(to),
             _ => None,
         };
         match (made, to.slot) {
-            (Some(made), Slot::Plain(to)) if Slot::Plain(*made) == from.slot && made.0 >= TEMPORARY => *made = to,
+            (Some(made), Slot::Plain(to)) if Slot::Plain(*made) == from.slot && made.0 >= TEMPORARY => {
+                *made = to
+            }
             _ => self.copy(to, from),
         }
     }
 
     /// Takes back the last instruction, if `wanted` finds in it the making of a temporary that only the next one reads.
     fn take_back<T>(&mut self, register: Reg, wanted: impl Fn(Instruction) -> Option<(Reg, T)>) -> Option<T> {
-        let (_, found) = wanted(*self.code[self.fence..].last()?).filter(|(made, _)| *made == register && made.0 >= TEMPORARY)?;
+        let (_, found) = wanted(*self.code[self.fence..].last()?)
+            .filter(|(made, _)| *made == register && made.0 >= TEMPORARY)?;
         self.code.pop();
         self.origins.pop();
         self.step_begins = self.steps.pop().flatten();
@@ -169,7 +215,9 @@ impl Code {
 
     /// The int that has just been loaded into a register, which then is not.
     pub(super) fn take_constant(&mut self, register: Reg) -> Option<i32> {
-        self.take_back(register, |last| if let Instruction::Load { to, bits } = last { Some((to, bits.cast_signed())) } else { None })
+        self.take_back(register, |last| {
+            if let Instruction::Load { to, bits } = last { Some((to, bits.cast_signed())) } else { None }
+        })
     }
 
     /// Jumps on a condition that is not read again.
@@ -180,7 +228,12 @@ impl Code {
             _ => None,
         });
         let jump = match (compared, to.into()) {
-            (Some((true, a, b)), to) if a != b && let Some(b) = self.take_constant(b) => Instruction::JumpUnlessBelow { a, b, to },
+            (Some((true, a, b)), to)
+                if a != b
+                    && let Some(b) = self.take_constant(b) =>
+            {
+                Instruction::JumpUnlessBelow { a, b, to }
+            }
             (Some((true, a, b)), to) => Instruction::JumpUnlessLessInt { a, b, to },
             (Some((false, a, b)), to) => Instruction::JumpUnlessLess { a, b, to },
             (None, to) => Instruction::JumpUnless { condition, to },
@@ -197,14 +250,19 @@ impl Code {
             if !reached[at] {
                 continue;
             }
-            reached[at + 1] |= !matches!(instruction, Instruction::Jump { .. } | Instruction::Return {} | Instruction::End {});
+            reached[at + 1] |= !matches!(
+                instruction,
+                Instruction::Jump { .. } | Instruction::Return {} | Instruction::End {}
+            );
             let mut mark = |part: Part<'_>| {
                 if let Part::Address(label) = part {
                     reached[self.labels[label.index()] as usize] = true;
                 }
             };
             match instruction {
-                Instruction::Do { operation } if let fork @ Operation::Fork { .. } = &self.operations[operation.index()] => {
+                Instruction::Do { operation }
+                    if let fork @ Operation::Fork { .. } = &self.operations[operation.index()] =>
+                {
                     fork.clone().visit(&mut mark)
                 }
                 _ => instruction.visit(&mut mark),
@@ -217,7 +275,9 @@ impl Code {
     pub(super) fn append_to(self, program: &mut Program) {
         let Code { mut routine, mut code, mut operations, origins, steps, labels, .. } = self;
         let (start, first_operation) = (program.code.len() as u32, program.operations.len() as u32);
-        let moved = |register: u16, bank: Bank| register.checked_sub(TEMPORARY).map_or(register, |nth| bank.kept + nth);
+        let moved = |register: u16, bank: Bank| {
+            register.checked_sub(TEMPORARY).map_or(register, |nth| bank.kept + nth)
+        };
         let mut relocate = |part: Part<'_>| match part {
             Part::Reg(register) => register.0 = moved(register.0, routine.plain),
             Part::Held(register) => register.0 = moved(register.0, routine.held),
@@ -246,5 +306,8 @@ fn take(counter: &mut u16, count: usize, overflowed: &mut bool) -> u16 {
 }
 
 fn typed(register: u16, ty: &Type) -> Typed {
-    Typed { slot: if ty.is_plain() { Slot::Plain(Reg(register)) } else { Slot::Held(Held(register)) }, ty: ty.clone() }
+    Typed {
+        slot: if ty.is_plain() { Slot::Plain(Reg(register)) } else { Slot::Held(Held(register)) },
+        ty: ty.clone(),
+    }
 }

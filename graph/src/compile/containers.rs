@@ -19,21 +19,38 @@ fn nesting(ty: &Type) -> usize {
 
 impl Compiler<'_> {
     /// Reads some numbered inputs as values of one type: the `wanted` one, or else that of the first.
-    fn alike(&mut self, id: NodeId, places: impl Iterator<Item = usize> + Clone, wanted: Option<&Type>) -> Option<(Vec<Typed>, Type)> {
+    fn alike(
+        &mut self,
+        id: NodeId,
+        places: impl Iterator<Item = usize> + Clone,
+        wanted: Option<&Type>,
+    ) -> Option<(Vec<Typed>, Type)> {
         let mut items: Vec<Option<Typed>> = Vec::new();
         for place in places.clone() {
-            let first = items.first().and_then(|first| Some(first.as_ref()?.ty.clone())).filter(|ty| !matches!(ty, Type::Int | Type::Float));
+            let first = items
+                .first()
+                .and_then(|first| Some(first.as_ref()?.ty.clone()))
+                .filter(|ty| !matches!(ty, Type::Int | Type::Float));
             items.push(self.read(id, &pin::numbered(place), wanted.or(first.as_ref())));
         }
         let items: Vec<Typed> = items.into_iter().collect::<Option<_>>()?;
         let float = items.iter().find(|item| item.ty == Type::Float && items[0].ty == Type::Int);
         let Some(ty) = wanted.or(float.or(items.first()).map(|item| &item.ty)).cloned() else {
-            return self.error(id, "an empty list has no type of its own", "say what it will hold: `var names: list<text>`");
+            return self.error(
+                id,
+                "an empty list has no type of its own",
+                "say what it will hold: `var names: list<text>`",
+            );
         };
         if nesting(&ty) >= Environment::MAX_NESTING {
-            return self.error(id, format!("lists and maps nest more than {} deep", Environment::MAX_NESTING), "use fewer levels");
+            return self.error(
+                id,
+                format!("lists and maps nest more than {} deep", Environment::MAX_NESTING),
+                "use fewer levels",
+            );
         }
-        let converted = places.zip(items).map(|(place, item)| self.convert(id, &pin::numbered(place), item, &ty));
+        let converted =
+            places.zip(items).map(|(place, item)| self.convert(id, &pin::numbered(place), item, &ty));
         Some((converted.collect::<Option<_>>()?, ty))
     }
 
@@ -55,12 +72,18 @@ impl Compiler<'_> {
 
     pub(super) fn map(&mut self, id: NodeId, count: usize, wanted: Option<&Type>) -> Option<Typed> {
         let wanted = if let Some(Type::Map(types)) = wanted { Some(types) } else { None };
-        let [keys, items] = [0, 1].map(|side| self.alike(id, (side..2 * count).step_by(2), wanted.map(|types| &types[side])));
+        let [keys, items] =
+            [0, 1].map(|side| self.alike(id, (side..2 * count).step_by(2), wanted.map(|types| &types[side])));
         let ((keys, key), (items, item)) = keys.zip(items)?;
         if !key.is_key() {
             return self.error(id, format!("{} cannot be a key", article(&key)), KEY_TYPES);
         }
-        Some(self.make(&Type::map(key, item), keys.into_iter().zip(items).flat_map(<[Typed; 2]>::from).collect()))
+        Some(
+            self.make(
+                &Type::map(key, item),
+                keys.into_iter().zip(items).flat_map(<[Typed; 2]>::from).collect(),
+            ),
+        )
     }
 
     pub(super) fn record(&mut self, id: NodeId, declaration: &Declaration, in_flow: bool) -> Outputs {

@@ -60,7 +60,11 @@ impl Compiler<'_> {
         if self.around.iter().any(|outer| outer.node == inner.node) {
             self.cycle(inner.node);
         } else if self.around.len() == MAX_LOOP_NESTING {
-            self.error::<()>(inner.node, format!("loops and branches nest more than {MAX_LOOP_NESTING} deep"), "use fewer");
+            self.error::<()>(
+                inner.node,
+                format!("loops and branches nest more than {MAX_LOOP_NESTING} deep"),
+                "use fewer",
+            );
         } else {
             self.around.push(inner);
             self.region(self.graph[inner.node].flow(flow), end);

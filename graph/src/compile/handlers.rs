@@ -19,7 +19,11 @@ impl Compiler<'_> {
                 let own = self.reserve();
                 self.begin(id, if matches!(kind, Kind::When(_)) { Trigger::Watch } else { Trigger::Repeat });
                 self.code.routine.manner = Manner { while_paused: manner.while_paused, ..Manner::default() };
-                _ = if matches!(kind, Kind::When(_)) { self.watch(id, routine) } else { self.repeat_firing(id, routine) };
+                _ = if matches!(kind, Kind::When(_)) {
+                    self.watch(id, routine)
+                } else {
+                    self.repeat_firing(id, routine)
+                };
                 self.finish(id, own);
                 self.begin(id, Trigger::Fired);
                 Some(Vec::new())
@@ -27,7 +31,11 @@ impl Compiler<'_> {
         };
         self.steps_of(id, outputs);
         if self.code.routine.trigger == Trigger::Exit && self.code.routine.waits {
-            self.error::<()>(id, "`on exit` cannot wait, as its state is over", "wait before the `go`, or in the next state");
+            self.error::<()>(
+                id,
+                "`on exit` cannot wait, as its state is over",
+                "wait before the `go`, or in the next state",
+            );
         }
         self.finish(id, routine);
     }
@@ -45,16 +53,29 @@ impl Compiler<'_> {
         let (trigger, event) = match name {
             "enter" if in_state => (Trigger::Enter, None),
             "exit" if in_state => (Trigger::Exit, None),
-            _ => (Trigger::Event(found.map_or(EventId::START, |(event, _)| event)), found.map(|(_, event)| event)),
+            _ => (
+                Trigger::Event(found.map_or(EventId::START, |(event, _)| event)),
+                found.map(|(_, event)| event),
+            ),
         };
         self.begin(id, trigger);
         match (name, found) {
-            ("start", _) if in_state => return self.error(id, "no state is active yet when a graph starts", "write `on enter`"),
+            ("start", _) if in_state => {
+                return self.error(id, "no state is active yet when a graph starts", "write `on enter`");
+            }
             ("enter" | "exit", None) if !in_state => {
-                return self.error(id, format!("only a state has `on {name}`"), "move it into one: `state idle { ... }`");
+                return self.error(
+                    id,
+                    format!("only a state has `on {name}`"),
+                    "move it into one: `state idle { ... }`",
+                );
             }
             (_, None) if matches!(trigger, Trigger::Event(_)) => {
-                return self.error(id, format!("there is no event `{name}`"), self.environment.suggest_event(name));
+                return self.error(
+                    id,
+                    format!("there is no event `{name}`"),
+                    self.environment.suggest_event(name),
+                );
             }
             _ => {}
         }
@@ -72,9 +93,12 @@ impl Compiler<'_> {
 
     /// Keeps the values that an event comes with, as a node's outputs.
     pub(super) fn receive(&mut self, id: NodeId, event: &Event) -> Vec<(String, Typed)> {
-        let outputs: Vec<(String, Typed)> = event.outputs.iter().map(|(pin, ty)| (pin.to_string(), self.code.kept(ty))).collect();
+        let outputs: Vec<(String, Typed)> =
+            event.outputs.iter().map(|(pin, ty)| (pin.to_string(), self.code.kept(ty))).collect();
         if self.read.contains_key(&id) {
-            self.code.operate(Operation::Receive { values: (0..).zip(outputs.iter().map(|(_, value)| value.clone())).collect() });
+            self.code.operate(Operation::Receive {
+                values: (0..).zip(outputs.iter().map(|(_, value)| value.clone())).collect(),
+            });
         }
         outputs
     }
@@ -107,7 +131,10 @@ impl Compiler<'_> {
 
     fn state_named(&mut self, id: NodeId, name: &str) -> Option<StateId> {
         let graph = self.graph;
-        let found = graph.states().find(|&(other, _)| other == name).and_then(|(_, state)| self.states.get(&state).copied());
+        let found = graph
+            .states()
+            .find(|&(other, _)| other == name)
+            .and_then(|(_, state)| self.states.get(&state).copied());
         found.or_else(|| {
             let help = match graph.states().next() {
                 Some(_) => suggest(name, graph.states().map(|(name, _)| name)),
@@ -119,8 +146,16 @@ impl Compiler<'_> {
 
     pub(super) fn go_to_state(&mut self, id: NodeId, name: &str) -> Option<()> {
         match self.code.routine.trigger {
-            Trigger::Function => self.error(id, "a function cannot change state", "have it give a result, and `go` where it is called"),
-            Trigger::Exit => self.error(id, "`on exit` cannot change state, as a change is under way", "`go` from the next state's `on enter`"),
+            Trigger::Function => self.error(
+                id,
+                "a function cannot change state",
+                "have it give a result, and `go` where it is called",
+            ),
+            Trigger::Exit => self.error(
+                id,
+                "`on exit` cannot change state, as a change is under way",
+                "`go` from the next state's `on enter`",
+            ),
             _ => {
                 let state = self.state_named(id, name)?;
                 self.code.operate(Operation::Go { state });
@@ -133,7 +168,12 @@ impl Compiler<'_> {
     pub(super) fn in_state(&mut self, id: NodeId, pin: &str) -> Option<Typed> {
         self.source(id, pin)?;
         let Some(name) = word(self.graph, id, pin) else {
-            return self.input_error(id, pin, "this is not a state's name", "write it as it is declared: `in_state(idle)`");
+            return self.input_error(
+                id,
+                pin,
+                "this is not a state's name",
+                "write it as it is declared: `in_state(idle)`",
+            );
         };
         let state = self.state_named(id, name)?;
         let (states, result) = (&self.program.states, self.code.temporary(&Type::Bool));

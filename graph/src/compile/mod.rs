@@ -58,20 +58,33 @@ pub fn compile(path: &str, graph: &Graph, catalog: &Catalog, environment: &Envir
 /// of the program's only variable.
 pub fn compile_expression(path: &str, text: &str, catalog: &Catalog, environment: &Environment) -> Compiled {
     match parse_expression(text, catalog) {
-        Ok(graph) => with_compiler(&graph, catalog, environment, |compiler| Compiler { is_expression: true, ..compiler }.run(path)),
-        Err(diagnostics) => Compiled { program: None, diagnostics, variables: Vec::new(), declares_all: false },
+        Ok(graph) => with_compiler(&graph, catalog, environment, |compiler| {
+            Compiler { is_expression: true, ..compiler }.run(path)
+        }),
+        Err(diagnostics) => {
+            Compiled { program: None, diagnostics, variables: Vec::new(), declares_all: false }
+        }
     }
 }
 
 /// A graph's variables, and whether that is all of them.
-pub(crate) fn variables_of(graph: &Graph, catalog: &Catalog, environment: &Environment) -> (Vec<Variable>, bool) {
+pub(crate) fn variables_of(
+    graph: &Graph,
+    catalog: &Catalog,
+    environment: &Environment,
+) -> (Vec<Variable>, bool) {
     with_compiler(graph, catalog, environment, |mut compiler| {
         compiler.declarations();
         (compiler.program.variables, compiler.variables.values().all(Option::is_some))
     })
 }
 
-fn with_compiler<T>(graph: &Graph, catalog: &Catalog, environment: &Environment, work: impl FnOnce(Compiler<'_>) -> T) -> T {
+fn with_compiler<T>(
+    graph: &Graph,
+    catalog: &Catalog,
+    environment: &Environment,
+    work: impl FnOnce(Compiler<'_>) -> T,
+) -> T {
     let (callables, mut graph) = (Callables::new(graph, catalog, environment), Cow::Borrowed(graph));
     callables.resolve(&mut graph);
     work(Compiler::new(&graph, &callables))
@@ -169,7 +182,10 @@ impl<'a> Compiler<'a> {
         }
         let mut nodes: Vec<(u32, NodeId)> = self.origins.into_iter().map(|(id, place)| (place, id)).collect();
         nodes.sort_unstable();
-        let origin = |(_, id)| Origin { key: keys.remove(&id).unwrap_or_default().into(), line: self.graph[id].span.line };
+        let origin = |(_, id)| Origin {
+            key: keys.remove(&id).unwrap_or_default().into(),
+            line: self.graph[id].span.line,
+        };
         Program { nodes: nodes.into_iter().map(origin).collect(), ..program }
     }
 
@@ -180,9 +196,18 @@ impl<'a> Compiler<'a> {
             let node = &self.graph[item.node()];
             match item {
                 Item::Root(id) if let Some(manner) = node.kind.manner() => self.handler(id, manner),
-                Item::Loose(id) => self.warn(id, "nothing leads to this step, so it never runs", "wire it to a handler, or remove it"),
-                Item::Def(id) if !self.read.contains_key(&id) => self.warn(id, "nothing reads this value", "use it, or remove it"),
-                Item::Def(id) if let Some(name) = node.name.as_deref().filter(|name| self.variables.contains_key(name)) => {
+                Item::Loose(id) => self.warn(
+                    id,
+                    "nothing leads to this step, so it never runs",
+                    "wire it to a handler, or remove it",
+                ),
+                Item::Def(id) if !self.read.contains_key(&id) => {
+                    self.warn(id, "nothing reads this value", "use it, or remove it")
+                }
+                Item::Def(id)
+                    if let Some(name) =
+                        node.name.as_deref().filter(|name| self.variables.contains_key(name)) =>
+                {
                     self.error::<()>(id, format!("`{name}` is also a variable"), "rename one of them");
                 }
                 _ => {}
@@ -207,7 +232,11 @@ impl<'a> Compiler<'a> {
 
     fn finish(&mut self, id: NodeId, routine: RoutineId) {
         self.at(id);
-        self.code.emit(if self.code.routine.trigger == Trigger::Function { Instruction::Return {} } else { Instruction::End {} });
+        self.code.emit(if self.code.routine.trigger == Trigger::Function {
+            Instruction::Return {}
+        } else {
+            Instruction::End {}
+        });
         if self.code.is_full() {
             self.error::<()>(id, "this is too large to compile", "split it into several functions or graphs");
         }
@@ -251,7 +280,13 @@ impl<'a> Compiler<'a> {
         self.error_at(id, self.graph[id].span, message, help)
     }
 
-    fn error_at<T>(&mut self, id: NodeId, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+    fn error_at<T>(
+        &mut self,
+        id: NodeId,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
         self.diagnostics.insert(Diagnostic { node: Some(id), ..Diagnostic::error(span, message, help) });
         None
     }

@@ -21,8 +21,10 @@ impl Compiler<'_> {
         let result = self.code.temporary(&value.ty);
         match value.ty {
             Type::Int => self.code.emit(Instruction::NegateInt { to: result.reg(), from: value.reg() }),
-            Type::Float | Type::Vec2 | Type::Vec3 => (0..value.ty.words())
-                .for_each(|word| self.code.emit(Instruction::Negate { to: result.reg().plus(word), from: value.reg().plus(word) })),
+            Type::Float | Type::Vec2 | Type::Vec3 => (0..value.ty.words()).for_each(|word| {
+                self.code
+                    .emit(Instruction::Negate { to: result.reg().plus(word), from: value.reg().plus(word) })
+            }),
             ty => {
                 return self.error(
                     id,
@@ -173,14 +175,25 @@ impl Compiler<'_> {
 
 impl Code {
     /// Combines floats or vectors word by word, with one instruction where there is such. A float `b` goes with every word.
-    pub(crate) fn combine(&mut self, instruction: fn(Reg, Reg, Reg) -> Instruction, result: &Typed, a: &Typed, b: &Typed) {
+    pub(crate) fn combine(
+        &mut self,
+        instruction: fn(Reg, Reg, Reg) -> Instruction,
+        result: &Typed,
+        a: &Typed,
+        b: &Typed,
+    ) {
         let (to, first, second) = (result.reg(), a.reg(), b.reg());
         match (instruction(to, first, second), &a.ty, &b.ty) {
             (Instruction::Add { to, a, b }, Type::Vec3, _) => self.emit(Instruction::Add3 { to, a, b }),
-            (Instruction::Subtract { to, a, b }, Type::Vec3, _) => self.emit(Instruction::Subtract3 { to, a, b }),
-            (Instruction::Multiply { to, a, b }, Type::Vec3, Type::Float) => self.emit(Instruction::Scale3 { to, a, b }),
-            (_, Type::Vec2 | Type::Vec3, _) => (0..a.ty.words())
-                .for_each(|word| self.emit(instruction(to.plus(word), first.plus(word), second.plus(word % b.ty.words())))),
+            (Instruction::Subtract { to, a, b }, Type::Vec3, _) => {
+                self.emit(Instruction::Subtract3 { to, a, b })
+            }
+            (Instruction::Multiply { to, a, b }, Type::Vec3, Type::Float) => {
+                self.emit(Instruction::Scale3 { to, a, b })
+            }
+            (_, Type::Vec2 | Type::Vec3, _) => (0..a.ty.words()).for_each(|word| {
+                self.emit(instruction(to.plus(word), first.plus(word), second.plus(word % b.ty.words())))
+            }),
             (whole, ..) => self.emit(whole),
         }
     }

@@ -37,7 +37,9 @@ impl Compiler<'_> {
     pub(super) fn place_at(&mut self, id: NodeId, pin: &str) -> Option<Place> {
         let place = match *self.source(id, pin)? {
             Source::Wire(from, _) if self.is_path(from) => self.within(from, |compiler| compiler.place(from)),
-            Source::Wire(from, _) if matches!(self.graph[from].kind, Kind::Local(_)) => self.read(id, pin, None).map(Place::Local),
+            Source::Wire(from, _) if matches!(self.graph[from].kind, Kind::Local(_)) => {
+                self.read(id, pin, None).map(Place::Local)
+            }
             _ => self.read(id, pin, None).map(Place::Value),
         };
         self.at(id);
@@ -50,7 +52,9 @@ impl Compiler<'_> {
 
     pub(super) fn place(&mut self, id: NodeId) -> Option<Place> {
         let place = self.follow(id)?;
-        if self.findings.is_some() && !matches!(place, Place::Scope(_) | Place::Graph(_) | Place::Component(..)) {
+        if self.findings.is_some()
+            && !matches!(place, Place::Scope(_) | Place::Graph(_) | Place::Component(..))
+        {
             let ty = self.type_of(id, &place);
             self.note_result(id, ty);
         }
@@ -68,12 +72,20 @@ impl Compiler<'_> {
                 let list = self.place_at(id, pin::LIST);
                 let ty = list.as_ref().and_then(|list| self.type_of(id, list));
                 let (key, item) = match ty {
-                    Some(Type::List(item)) => (Key::Index(self.read_as(id, pin::INDEX, &Type::Int)?.reg()), (*item).clone()),
-                    Some(Type::Map(types)) => (Key::Entry(self.read_as(id, pin::INDEX, &types[0])?), types[1].clone()),
+                    Some(Type::List(item)) => {
+                        (Key::Index(self.read_as(id, pin::INDEX, &Type::Int)?.reg()), (*item).clone())
+                    }
+                    Some(Type::Map(types)) => {
+                        (Key::Entry(self.read_as(id, pin::INDEX, &types[0])?), types[1].clone())
+                    }
                     _ => {
                         // The index may have errors of its own.
                         self.read(id, pin::INDEX, None);
-                        return self.error(id, format!("{} has no items", article(&ty?)), "only a list or a map takes `[...]`");
+                        return self.error(
+                            id,
+                            format!("{} has no items", article(&ty?)),
+                            "only a list or a map takes `[...]`",
+                        );
                     }
                 };
                 Some(Place::Item(Box::new(list?), key, item))
@@ -179,13 +191,17 @@ impl Compiler<'_> {
             }
             of => match self.type_of(id, &of)? {
                 Type::Entity => self.component(id, of, name),
-                Type::Record(record) => match record.fields.iter().zip(0..).find(|((field, _), _)| *field == name) {
-                    Some(((_, ty), index)) => Some(Place::Item(Box::new(of), Key::Field(index), ty.clone())),
-                    None => {
-                        let help = suggest(name, record.fields.iter().map(|(field, _)| field));
-                        self.error(id, format!("`{}` has no field `{name}`", record.name), help)
+                Type::Record(record) => {
+                    match record.fields.iter().zip(0..).find(|((field, _), _)| *field == name) {
+                        Some(((_, ty), index)) => {
+                            Some(Place::Item(Box::new(of), Key::Field(index), ty.clone()))
+                        }
+                        None => {
+                            let help = suggest(name, record.fields.iter().map(|(field, _)| field));
+                            self.error(id, format!("`{}` has no field `{name}`", record.name), help)
+                        }
                     }
-                },
+                }
                 ty => {
                     let parts: &[&str] = match ty {
                         Type::Vec2 => &["x", "y"],
@@ -199,7 +215,9 @@ impl Compiler<'_> {
                         .map(|lane| Place::Part(Box::new(of), lane));
                     let help = match self.catalog.find(name) {
                         Some(_) => format!("that is a node: `{name}(...)`"),
-                        None if matches!(ty, Type::Map(_)) => format!("a map's key goes in brackets: `[\"{name}\"]`"),
+                        None if matches!(ty, Type::Map(_)) => {
+                            format!("a map's key goes in brackets: `[\"{name}\"]`")
+                        }
                         None if ty == Type::Rotation => {
                             "turn one with `*= rotation(yaw: 1)`, and read one with `angles(...).yaw`"
                                 .to_owned()
@@ -216,17 +234,27 @@ impl Compiler<'_> {
         let environment = self.environment;
         let registry = environment.registry();
         if let Some(component) = registry.find(name) {
-            let entity = if matches!(entity, Place::Owner) { None } else { Some(self.load(id, entity)?.reg()) };
+            let entity =
+                if matches!(entity, Place::Owner) { None } else { Some(self.load(id, entity)?.reg()) };
             return Some(Place::Component(entity, component));
         } else if environment.graphs_named(name).next().is_some() {
             let entity = Some(self.load(id, entity)?.reg());
             return Some(Place::Graph(Whose { program: self.graph_named(id, name)?, entity }));
         }
         let component = registry.iter().find(|&(component, _)| registry.field(component, name).is_some());
-        let graph = environment.graphs().iter().find(|graph| graph.variables.iter().any(|variable| variable.name == name));
+        let graph = environment
+            .graphs()
+            .iter()
+            .find(|graph| graph.variables.iter().any(|variable| variable.name == name));
         let help = match component.map(|(_, info)| &info.name).or(graph.map(|graph| &graph.name)) {
             Some(owner) => format!("did you mean `{owner}.{name}`?"),
-            None => suggest(name, registry.iter().map(|(_, info)| &info.name).chain(environment.graphs().iter().map(|graph| &graph.name))),
+            None => suggest(
+                name,
+                registry
+                    .iter()
+                    .map(|(_, info)| &info.name)
+                    .chain(environment.graphs().iter().map(|graph| &graph.name)),
+            ),
         };
         self.error(id, format!("there is no component `{name}`"), help)
     }
@@ -236,8 +264,16 @@ impl Compiler<'_> {
         let environment = self.environment;
         match environment.graphs_named(name).collect::<Vec<_>>()[..] {
             [(program, _)] => Some(program as u32),
-            [(_, a), (_, b), ..] => self.error(id, format!("`{name}` could be `{}` or `{}`", a.path, b.path), "rename one of the files"),
-            [] => self.error(id, format!("there is no graph `{name}`"), suggest(name, environment.graphs().iter().map(|graph| &graph.name))),
+            [(_, a), (_, b), ..] => self.error(
+                id,
+                format!("`{name}` could be `{}` or `{}`", a.path, b.path),
+                "rename one of the files",
+            ),
+            [] => self.error(
+                id,
+                format!("there is no graph `{name}`"),
+                suggest(name, environment.graphs().iter().map(|graph| &graph.name)),
+            ),
         }
     }
 
@@ -245,31 +281,49 @@ impl Compiler<'_> {
         let graph = &self.environment.graphs()[whose.program as usize];
         let help = match graph.variables.iter().position(|variable| variable.name == name) {
             Some(index) => return Some(Place::Foreign(whose, index)),
-            None if graph.function(name).is_some() => format!("a function is written with brackets: `{name}()`"),
+            None if graph.function(name).is_some() => {
+                format!("a function is written with brackets: `{name}()`")
+            }
             None if graph.is_whole => suggest(name, graph.variables.iter().map(|variable| &variable.name)),
-            None => format!("first mend the errors of `{}`; if variables of two graphs start from each other, write their types", graph.path),
+            None => format!(
+                "first mend the errors of `{}`; if variables of two graphs start from each other, write their types",
+                graph.path
+            ),
         };
         self.error(id, format!("`{}` has no variable `{name}`", graph.name), help)
     }
 
     pub(super) fn type_of(&mut self, id: NodeId, place: &Place) -> Option<Type> {
         let (name, help) = match place {
-            Place::Value(Typed { ty, .. }) | Place::Local(Typed { ty, .. }) | Place::Field(_, _, ty) | Place::Item(_, _, ty) => {
+            Place::Value(Typed { ty, .. })
+            | Place::Local(Typed { ty, .. })
+            | Place::Field(_, _, ty)
+            | Place::Item(_, _, ty) => {
                 return Some(ty.clone());
             }
             Place::Owner => return Some(Type::Entity),
             Place::Variable(index) => return Some(self.program.variables[*index].ty.clone()),
-            Place::Foreign(whose, index) => return Some(self.environment.graphs()[whose.program as usize].variables[*index].ty.clone()),
+            Place::Foreign(whose, index) => {
+                return Some(self.environment.graphs()[whose.program as usize].variables[*index].ty.clone());
+            }
             Place::Global(global) => return Some(self.environment.globals()[global.0 as usize].ty.clone()),
             Place::Part(..) => return Some(Type::Float),
             Place::Scope(name) => (name.as_str(), format!("name a part of it: `{name}.something`")),
             Place::Graph(whose) => {
                 let name = self.environment.graphs()[whose.program as usize].name.as_str();
-                (name, format!("it is a graph; name one of its variables, `{name}.something`, or declare a variable `{name}`"))
+                (
+                    name,
+                    format!(
+                        "it is a graph; name one of its variables, `{name}.something`, or declare a variable `{name}`"
+                    ),
+                )
             }
             Place::Component(_, component) => {
                 let info = self.environment.registry().info(*component);
-                (info.name.as_str(), suggest("", info.fields.iter().map(|field| format!("{}.{}", info.name, field.name))))
+                (
+                    info.name.as_str(),
+                    suggest("", info.fields.iter().map(|field| format!("{}.{}", info.name, field.name))),
+                )
             }
         };
         self.error(id, format!("`{name}` is not a value by itself"), help)
@@ -279,15 +333,21 @@ impl Compiler<'_> {
     pub(super) fn writable(&mut self, id: NodeId, place: &Place) -> Option<Type> {
         let kind = match place {
             Place::Variable(index) => Some(self.program.variables[*index].kind),
-            Place::Foreign(whose, index) => Some(self.environment.graphs()[whose.program as usize].variables[*index].kind),
+            Place::Foreign(whose, index) => {
+                Some(self.environment.graphs()[whose.program as usize].variables[*index].kind)
+            }
             _ => None,
         };
         let (message, help) = match place {
             Place::Part(whole, _) | Place::Item(whole, ..) => {
                 return self.writable(id, whole).and_then(|_| self.type_of(id, place));
             }
-            Place::Value(_) | Place::Owner => ("this cannot be set".to_owned(), "only a variable or a field can; declare one with `var`"),
-            _ if kind == Some(VariableKind::State) => ("`state` cannot be set".to_owned(), "a graph changes its own state with `go`"),
+            Place::Value(_) | Place::Owner => {
+                ("this cannot be set".to_owned(), "only a variable or a field can; declare one with `var`")
+            }
+            _ if kind == Some(VariableKind::State) => {
+                ("`state` cannot be set".to_owned(), "a graph changes its own state with `go`")
+            }
             _ if kind == Some(VariableKind::Action) => {
                 ("an action cannot be set".to_owned(), "its formula gives its value; read a `var` there")
             }
@@ -301,5 +361,4 @@ impl Compiler<'_> {
         };
         self.error(id, message, help)
     }
-
 }

@@ -22,13 +22,17 @@ impl Compiler<'_> {
                 Some(Vec::new())
             }
             &(Kind::Race(count) | Kind::All(count)) => {
-                self.fork(id, count, &if node.kind == Kind::Race(count) { Operation::Leave {} } else { Operation::Arrive {} });
+                self.fork(
+                    id,
+                    count,
+                    &if node.kind == Kind::Race(count) { Operation::Leave {} } else { Operation::Arrive {} },
+                );
                 Some(Vec::new())
             }
             Kind::Let => self.read(id, pin::VALUE, None).map(|value| self.named(&value)),
-            Kind::Local(ty) => {
-                self.first_value(id, node.name.as_deref().unwrap_or(pin::VALUE), ty.as_deref()).map(|value| self.named(&value))
-            }
+            Kind::Local(ty) => self
+                .first_value(id, node.name.as_deref().unwrap_or(pin::VALUE), ty.as_deref())
+                .map(|value| self.named(&value)),
             Kind::Assign(operator) => self.assign(id, *operator).map(|()| Vec::new()),
             Kind::Call(name) => self.call(id, name, true),
             _ => self.error(id, "this is a value, not a step", "wire it to an input"),
@@ -58,14 +62,17 @@ impl Compiler<'_> {
     }
 
     fn exit(&mut self, id: NodeId, kind: &Kind) -> Option<()> {
-        let innermost = self.around.iter().enumerate().rev().find_map(|(depth, around)| Some((depth, around.exits?)));
+        let innermost =
+            self.around.iter().enumerate().rev().find_map(|(depth, around)| Some((depth, around.exits?)));
         match (kind, innermost) {
             (Kind::Return, _) => return self.give_back(id),
             (Kind::Go(state), _) => return self.go_to_state(id, state),
             (Kind::Stop, _) => self.code.emit(Instruction::End {}),
             (_, Some((depth, [next_pass, done]))) => {
                 self.leave_forks(depth);
-                self.code.emit(Instruction::Jump { to: if *kind == Kind::Break { done } else { next_pass }.into() });
+                self.code.emit(Instruction::Jump {
+                    to: if *kind == Kind::Break { done } else { next_pass }.into(),
+                });
             }
             (_, None) => return self.error(id, "this step is not inside a loop", "`stop` ends a handler"),
         }
@@ -100,7 +107,9 @@ impl Compiler<'_> {
             Kind::ForEach => self.list_head(id, top, done),
             _ => {
                 self.pass(top);
-                if *kind == Kind::While && let Some(condition) = self.read_as(id, pin::CONDITION, &Type::Bool) {
+                if *kind == Kind::While
+                    && let Some(condition) = self.read_as(id, pin::CONDITION, &Type::Bool)
+                {
                     self.code.jump_unless(condition.reg(), done);
                 }
                 None
@@ -159,7 +168,12 @@ impl Compiler<'_> {
         let zero = self.code.constant(&Value::Int(0), &Type::Int);
         let counter = self.count_up(&zero, &count, top, done);
         let item = self.code.kept(item);
-        self.code.operate(Operation::GetItem { to: item.clone(), of: kept.held(), key: Key::Index(counter.reg()), otherwise: None });
+        self.code.operate(Operation::GetItem {
+            to: item.clone(),
+            of: kept.held(),
+            key: Key::Index(counter.reg()),
+            otherwise: None,
+        });
         Some((counter, item))
     }
 }

@@ -45,7 +45,10 @@ pub fn survey(graph: &Graph, catalog: &Catalog, environment: &Environment) -> Su
         compiler.items();
         let real = std::mem::take(&mut compiler.diagnostics);
         compiler.graph.items.iter().for_each(|&item| compiler.rehearse(item));
-        let would_be = compiler.diagnostics.difference(&real).map(|found| Diagnostic { severity: Severity::Warning, ..found.clone() });
+        let would_be = compiler
+            .diagnostics
+            .difference(&real)
+            .map(|found| Diagnostic { severity: Severity::Warning, ..found.clone() });
         let declared = |(id, _)| match compiler.callables.declaration(compiler.graph, id)? {
             Cow::Owned(declaration) => Some((id, declaration)),
             Cow::Borrowed(_) => None,

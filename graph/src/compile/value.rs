@@ -82,7 +82,11 @@ impl Compiler<'_> {
         match (&node.kind, node.input(pin::TARGET).map(|target| &target.source)) {
             (Kind::Variable { name, .. }, _) => name,
             (Kind::Local(_), _) if let Some(name) = &node.name => name,
-            (Kind::Assign(_), Some(&Source::Wire(target, _))) if let Some(name) = &self.graph[target].name => name,
+            (Kind::Assign(_), Some(&Source::Wire(target, _)))
+                if let Some(name) = &self.graph[target].name =>
+            {
+                name
+            }
             (Kind::Assign(_), Some(&Source::Wire(target, _)))
                 if let Kind::Get(name) | Kind::Field(name) = &self.graph[target].kind =>
             {

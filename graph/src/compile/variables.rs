@@ -33,13 +33,25 @@ impl<'a> Compiler<'a> {
     /// Declares a variable, and compiles the small routine that gives it its value.
     fn declare(&mut self, id: NodeId, name: &'a str, written: Option<&str>, kind: VariableKind) {
         let (index, routine) = (self.program.variables.len(), self.reserve());
-        self.begin(id, if kind == VariableKind::Action { Trigger::Action } else { Trigger::FirstValue(index as u32) });
+        self.begin(
+            id,
+            if kind == VariableKind::Action { Trigger::Action } else { Trigger::FirstValue(index as u32) },
+        );
         self.code.begin_step();
         let value = match kind {
-            _ if self.variables.contains_key(name) => self.error(id, format!("`{name}` is declared twice"), "rename one of them"),
+            _ if self.variables.contains_key(name) => {
+                self.error(id, format!("`{name}` is declared twice"), "rename one of them")
+            }
             _ if self.is_expression => self.read(id, pin::VALUE, None),
-            _ if ["self", "none"].contains(&name) || self.environment.is_scope(name) || self.environment.global(name).is_some() => {
-                self.error(id, format!("`{name}` already means something in every graph"), "choose another name")
+            _ if ["self", "none"].contains(&name)
+                || self.environment.is_scope(name)
+                || self.environment.global(name).is_some() =>
+            {
+                self.error(
+                    id,
+                    format!("`{name}` already means something in every graph"),
+                    "choose another name",
+                )
             }
             VariableKind::Action => self.action(id),
             _ => self.first_value(id, name, written),
@@ -62,7 +74,13 @@ impl<'a> Compiler<'a> {
         let ty = match written {
             Some(written) => self.written_type(id, written)?,
             None if given => return self.read(id, pin::VALUE, None),
-            None => return self.error(id, format!("`{name}` has no type"), format!("write `{name}: int`, or `{name} = 0`")),
+            None => {
+                return self.error(
+                    id,
+                    format!("`{name}` has no type"),
+                    format!("write `{name}: int`, or `{name} = 0`"),
+                );
+            }
         };
         // A wrong first value is reported, but the variable stays usable.
         let value = if given { self.read_as(id, pin::VALUE, &ty) } else { None };
@@ -77,7 +95,11 @@ impl<'a> Compiler<'a> {
         let value = self.read(id, pin::VALUE, None)?;
         match value.ty {
             Type::Bool | Type::Float | Type::Vec2 => Some(value),
-            ty => self.error(id, format!("an action cannot be {}", article(&ty)), "make it a bool, a float or a vec2"),
+            ty => self.error(
+                id,
+                format!("an action cannot be {}", article(&ty)),
+                "make it a bool, a float or a vec2",
+            ),
         }
     }
 
@@ -97,12 +119,21 @@ impl<'a> Compiler<'a> {
             self.states.insert(id, StateId(index));
         }
         if self.variables.contains_key(STATE) {
-            self.error::<()>(first, "in a graph with states, `state` says which is active", "rename the variable `state`");
+            self.error::<()>(
+                first,
+                "in a graph with states, `state` says which is active",
+                "rename the variable `state`",
+            );
         }
         let variants = graph.states().map(|(name, _)| name.into()).collect();
         let (ty, column) = (Type::Enum(Arc::new(EnumType { name: STATE.into(), variants })), self.columns(2));
         self.variables.insert(STATE, Some(self.program.variables.len()));
-        self.program.variables.push(Variable { name: STATE.into(), ty, kind: VariableKind::State, store: Store::Plain(column) });
+        self.program.variables.push(Variable {
+            name: STATE.into(),
+            ty,
+            kind: VariableKind::State,
+            store: Store::Plain(column),
+        });
         self.program.states.column = column;
     }
 }

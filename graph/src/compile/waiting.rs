@@ -15,8 +15,10 @@ use crate::model::{Flow, NodeId};
 impl<'a> Compiler<'a> {
     /// `ending` is what a branch does when it gets to its end.
     pub(super) fn fork(&mut self, id: NodeId, count: u8, ending: &Operation) {
-        let (starts, done): (Vec<_>, _) = ((0..count.max(1)).map(|_| self.code.label()).collect(), self.code.label());
-        self.code.operate(Operation::Fork { others: starts[1..].iter().map(|&start| start.into()).collect() });
+        let (starts, done): (Vec<_>, _) =
+            ((0..count.max(1)).map(|_| self.code.label()).collect(), self.code.label());
+        self.code
+            .operate(Operation::Fork { others: starts[1..].iter().map(|&start| start.into()).collect() });
         for (start, branch) in starts.into_iter().zip(0..) {
             self.code.place(start);
             let end = self.code.label();
@@ -58,22 +60,46 @@ impl<'a> Compiler<'a> {
         let [to, after] = [to, after].map(|pin| self.graph[id].input(&pin.name).map(|_| self.input(id, pin)));
         let values: Vec<_> = payload.iter().map(|pin| self.input(id, pin)).collect();
         let [to, after] = [to, after].map(|given| given.map_or(Some(None), |value| value.map(Some)));
-        let (to, after, values) = (to?, after?.map(|after| after.reg()), values.into_iter().collect::<Option<_>>()?);
+        let (to, after, values) =
+            (to?, after?.map(|after| after.reg()), values.into_iter().collect::<Option<_>>()?);
         self.code.operate(Operation::Send { event, to, after, values });
         Some(Vec::new())
     }
 
-    fn event_named(&mut self, id: NodeId, pin: &str, is_allowed: fn(&Event) -> bool) -> Option<(EventId, &'a Event)> {
+    fn event_named(
+        &mut self,
+        id: NodeId,
+        pin: &str,
+        is_allowed: fn(&Event) -> bool,
+    ) -> Option<(EventId, &'a Event)> {
         self.source(id, pin)?;
         let Some(name) = word(self.graph, id, pin) else {
-            return self.input_error(id, pin, "this is not an event's name", "write it as game.toml declares it: `send(alarm)`");
+            return self.input_error(
+                id,
+                pin,
+                "this is not an event's name",
+                "write it as game.toml declares it: `send(alarm)`",
+            );
         };
-        let allowed: Vec<&str> = self.environment.events().iter().filter(|event| is_allowed(event)).map(|event| &*event.name).collect();
+        let allowed: Vec<&str> = self
+            .environment
+            .events()
+            .iter()
+            .filter(|event| is_allowed(event))
+            .map(|event| &*event.name)
+            .collect();
         let (message, help) = match self.environment.event(name) {
             Some(found) if is_allowed(found.1) => return Some(found),
-            Some((EventId::START, _)) => ("`start` comes once, before anything else".to_owned(), "use another event".to_owned()),
-            Some(_) => (format!("only the engine sends `{name}`"), "declare an event of your own in game.toml".to_owned()),
-            None if allowed.is_empty() => (format!("there is no event `{name}`"), format!("declare it in game.toml: `[events.{name}]`")),
+            Some((EventId::START, _)) => {
+                ("`start` comes once, before anything else".to_owned(), "use another event".to_owned())
+            }
+            Some(_) => (
+                format!("only the engine sends `{name}`"),
+                "declare an event of your own in game.toml".to_owned(),
+            ),
+            None if allowed.is_empty() => {
+                (format!("there is no event `{name}`"), format!("declare it in game.toml: `[events.{name}]`"))
+            }
             None => (format!("there is no event `{name}`"), suggest(name, allowed)),
         };
         self.input_error(id, pin, message, help)

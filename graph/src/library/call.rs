@@ -49,7 +49,11 @@ impl<H> Call<'_, H> {
 
     /// The values that were given to the [parameters](crate::Declaration::parameters) of the node's asset, by name.
     pub fn parameters(&self) -> Result<Vec<(Text, Value)>, Refusal> {
-        self.site.parameters.iter().map(|(name, value)| Ok((name.clone(), self.registers.finite(value)?))).collect()
+        self.site
+            .parameters
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), self.registers.finite(value)?)))
+            .collect()
     }
 
     /// Reads an input, by its place in the declaration. A number that is not finite is refused.
@@ -92,7 +96,9 @@ impl<H> Call<'_, H> {
     /// The items of a [`Changed`](crate::Changed) list, or the keys and items of a map.
     pub fn changed_items(&mut self) -> Result<&mut Vec<Value>, Refusal> {
         match self.site.inputs.first() {
-            Some(Some(input)) if let Slot::Held(register) = input.slot => self.machine.own_items(&mut self.registers[register]),
+            Some(Some(input)) if let Slot::Held(register) = input.slot => {
+                self.machine.own_items(&mut self.registers[register])
+            }
             _ => Err(mistyped()),
         }
     }

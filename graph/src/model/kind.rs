@@ -107,7 +107,9 @@ impl Kind {
     pub fn flows(&self) -> Vec<Flow> {
         match self {
             Kind::Call(_) | Kind::Let | Kind::Local(_) | Kind::Assign(_) => vec![Flow::Next],
-            Kind::Race(count) | Kind::All(count) => (0..*count).map(Flow::Branch).chain([Flow::Next]).collect(),
+            Kind::Race(count) | Kind::All(count) => {
+                (0..*count).map(Flow::Branch).chain([Flow::Next]).collect()
+            }
             kind if kind.starts_flow() => vec![Flow::Next],
             kind if kind.is_loop() || *kind == Kind::If => vec![Flow::Body, Flow::Next],
             _ => Vec::new(),
@@ -131,7 +133,12 @@ impl Kind {
 
     /// Whether it is a step whatever the library says.
     pub fn is_statement(&self) -> bool {
-        self.is_loop() || self.is_exit() || matches!(self, Kind::If | Kind::Let | Kind::Local(_) | Kind::Assign(_) | Kind::Race(_) | Kind::All(_))
+        self.is_loop()
+            || self.is_exit()
+            || matches!(
+                self,
+                Kind::If | Kind::Let | Kind::Local(_) | Kind::Assign(_) | Kind::Race(_) | Kind::All(_)
+            )
     }
 
     /// The name of the variable or action that it declares.
@@ -156,7 +163,11 @@ impl Kind {
 
     /// How it runs, if it is the head of a handler.
     pub fn manner(&self) -> Option<Manner> {
-        if let Kind::Event { manner, .. } | Kind::When(manner) | Kind::Every(manner) = self { Some(*manner) } else { None }
+        if let Kind::Event { manner, .. } | Kind::When(manner) | Kind::Every(manner) = self {
+            Some(*manner)
+        } else {
+            None
+        }
     }
 
     /// This kind with another manner, if it has one.
@@ -213,4 +224,3 @@ impl Policy {
     pub(crate) const WORDS: [(Policy, &str); 2] =
         [(Policy::Ignore, "ignore_while_running"), (Policy::Restart, "restart_if_running")];
 }
-

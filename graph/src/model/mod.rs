@@ -245,7 +245,8 @@ impl Graph {
 
     /// The states that an item is in, innermost first.
     pub fn states_around(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(self[id].within, |&state| self.get(state)?.within).take(Kind::MAX_STATE_NESTING + 1)
+        std::iter::successors(self[id].within, |&state| self.get(state)?.within)
+            .take(Kind::MAX_STATE_NESTING + 1)
     }
 
     /// Each function's name and node, in file order.

@@ -81,7 +81,9 @@ fn part(vector: &Typed, word: usize) -> Typed {
 
 fn vector(code: &mut Code, parts: &[Typed], ty: &Type) -> Typed {
     // Parts that were worked out one after another are a vector already.
-    if parts[0].reg().0 >= Code::TEMPORARY && parts.iter().enumerate().all(|(word, it)| it.slot == part(&parts[0], word).slot) {
+    if parts[0].reg().0 >= Code::TEMPORARY
+        && parts.iter().enumerate().all(|(word, it)| it.slot == part(&parts[0], word).slot)
+    {
         return Typed { slot: parts[0].slot, ty: ty.clone() };
     }
     let result = code.temporary(ty);

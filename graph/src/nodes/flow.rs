@@ -29,7 +29,8 @@ pub(super) fn add<H: Host>(library: &mut Library<H>) {
     };
     library.add_inline(destroy, Inline::Destroy);
 
-    let named = |name: &str, role, inputs| Declaration { inputs, unnamed: 1, ..Declaration::new(name, "Flow", role) };
+    let named =
+        |name: &str, role, inputs| Declaration { inputs, unnamed: 1, ..Declaration::new(name, "Flow", role) };
     let optional = |name, ty| Pin { fallback: Fallback::Optional, ..Pin::new(name, ty) };
     let event = || Pin::new("event", PinType::Event);
     let wait_for = named("wait_for", Role::Lasting, vec![event()])
@@ -44,7 +45,10 @@ pub(super) fn add<H: Host>(library: &mut Library<H>) {
     library.add_inline(send, Inline::Send);
     let in_state = named("in_state", Role::Pure, vec![Pin::new("state", PinType::State)])
         .doc("Whether this graph is in a state, or in one that is inside it.");
-    library.add_inline(Declaration { outputs: vec![Pin::new(pin::RESULT, PinType::Is(Type::Bool))], ..in_state }, Inline::InState);
+    library.add_inline(
+        Declaration { outputs: vec![Pin::new(pin::RESULT, PinType::Is(Type::Bool))], ..in_state },
+        Inline::InState,
+    );
 
     nodes! { library, "Entities", call;
         /// Whether an entity is in the game: not none, and not destroyed.

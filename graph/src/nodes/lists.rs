@@ -12,7 +12,11 @@ use crate::vm::{MAX_ITEMS, position, too_many};
 /// Moving an item along a list is this many times quicker than looking at one.
 const MOVES_PER_LOOK: usize = 8;
 
-fn find<H>(call: &mut Call<'_, H>, items: &Arc<Vec<Value>>, wanted: &Value) -> Result<Option<usize>, Refusal> {
+fn find<H>(
+    call: &mut Call<'_, H>,
+    items: &Arc<Vec<Value>>,
+    wanted: &Value,
+) -> Result<Option<usize>, Refusal> {
     call.machine.spend_on_all(&Value::List(items.clone()))?;
     Ok(items.iter().position(|item| item == wanted))
 }

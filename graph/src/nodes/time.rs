@@ -47,7 +47,13 @@ impl Easing {
     }
 }
 
-fn tween<H, T: Plain + Reflect>(call: &mut Call<'_, H>, to: T, seconds: f32, easing: Easing, blend: fn(T, T, f32) -> T) -> Result<(), Refusal> {
+fn tween<H, T: Plain + Reflect>(
+    call: &mut Call<'_, H>,
+    to: T,
+    seconds: f32,
+    easing: Easing,
+    blend: fn(T, T, f32) -> T,
+) -> Result<(), Refusal> {
     let now = T::from_value(call.changed()?).ok_or_else(mistyped)?;
     let (from, [_, fraction]) = (call.at_first(0, now)?, call.progress(seconds)?);
     let value = if fraction < 1.0 { blend(from, to, easing.at(fraction)) } else { to }.to_value();

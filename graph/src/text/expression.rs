@@ -170,7 +170,8 @@ impl Parser<'_> {
                     }
                     Ok(())
                 })?;
-                let kind = if is_map == Some(true) { Kind::Map(items.len() / 2) } else { Kind::List(items.len()) };
+                let kind =
+                    if is_map == Some(true) { Kind::Map(items.len() / 2) } else { Kind::List(items.len()) };
                 Ok(self.pure(kind, start, items))
             }
             Token::Symbol("+") => Err(self.tokens.unexpected("a value", "to count up, write `+= 1`")),
@@ -264,7 +265,8 @@ impl Parser<'_> {
     /// Reads the brackets of a call.
     fn call(&mut self, name: &str, title: Span, entity: Option<Input>) -> Parsed<Operand> {
         let mut inputs: Vec<Option<Input>> = Vec::new();
-        let mut pins: std::collections::BTreeSet<String> = entity.iter().map(|input| input.pin.clone()).collect();
+        let mut pins: std::collections::BTreeSet<String> =
+            entity.iter().map(|input| input.pin.clone()).collect();
         let mut named = false;
         self.separated(["(", ")"], |parser| {
             let start = parser.tokens.span();

@@ -57,7 +57,9 @@ pub(super) trait Formula<'a> {
             }
             Kind::Map(count) => {
                 let mut part = |index: usize| at(&pin::numbered(index), Binding::Select);
-                let entries: Vec<String> = (0..*count).map(|entry| format!("{}: {}", part(2 * entry), part(2 * entry + 1))).collect();
+                let entries: Vec<String> = (0..*count)
+                    .map(|entry| format!("{}: {}", part(2 * entry), part(2 * entry + 1)))
+                    .collect();
                 format!("[{}]", entries.join(", "))
             }
             Kind::Format(pieces) => {
@@ -92,13 +94,17 @@ pub(super) trait Formula<'a> {
         let entity = pins.extract_if(.., |pin| *pin == pin::SELF && name.contains('.')).next();
         let entity = entity.map(|pin| self.operand(id, pin, Binding::Atom, depth) + ".").unwrap_or_default();
         pins.sort_by_key(|&pin| {
-            (declared.iter().position(|&input| input == pin).unwrap_or(usize::MAX), pin.parse().unwrap_or(usize::MAX))
+            (
+                declared.iter().position(|&input| input == pin).unwrap_or(usize::MAX),
+                pin.parse().unwrap_or(usize::MAX),
+            )
         });
         let unnamed = declaration.map_or(usize::MAX, |declaration| declaration.unnamed);
         let mut leading = true;
         let mut inputs = Vec::new();
         for (index, pin) in pins.into_iter().enumerate() {
-            leading &= index < unnamed && declared.get(index).map_or_else(|| pin == pin::numbered(index), |&input| pin == input);
+            leading &= index < unnamed
+                && declared.get(index).map_or_else(|| pin == pin::numbered(index), |&input| pin == input);
             let value = self.operand(id, pin, Binding::Select, depth);
             inputs.push(if leading { value } else { format!("{pin}: {value}") });
         }

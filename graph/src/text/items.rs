@@ -126,7 +126,8 @@ impl Parser<'_> {
         if self.tokens.is("(") {
             self.separated(["(", ")"], |parser| {
                 let pin = parser.tokens.name("the name of one of the event's outputs")?;
-                let name = if parser.tokens.eat(":") { parser.tokens.name("a name for it")? } else { pin.clone() };
+                let name =
+                    if parser.tokens.eat(":") { parser.tokens.name("a name for it")? } else { pin.clone() };
                 outputs.push((pin, name));
                 Ok(())
             })?;
@@ -168,22 +169,32 @@ impl Parser<'_> {
             true => vec![(pin::RESULT.to_owned(), self.type_name()?)],
             false => Vec::new(),
         };
-        let node = self.add(Kind::Function { name: name.clone(), inputs: inputs.clone(), outputs }, span, defaults);
+        let node =
+            self.add(Kind::Function { name: name.clone(), inputs: inputs.clone(), outputs }, span, defaults);
         self.names.function(name, node, inputs.into_iter().map(|(name, _)| name));
         self.steps_of(node, above, "a function is written `fn twice(n: int) -> int { ... }`")
     }
 
     /// Reads `(name: type, ...)`. If there is a list for `defaults`, each may have `= value`.
-    fn typed_names(&mut self, mut defaults: Option<&mut Vec<Option<Input>>>) -> Parsed<Vec<(String, String)>> {
+    fn typed_names(
+        &mut self,
+        mut defaults: Option<&mut Vec<Option<Input>>>,
+    ) -> Parsed<Vec<(String, String)>> {
         if !self.tokens.is("(") {
-            return Err(self.tokens.unexpected("`(`", "a function has brackets even without inputs: `fn open() { ... }`"));
+            return Err(self
+                .tokens
+                .unexpected("`(`", "a function has brackets even without inputs: `fn open() { ... }`"));
         }
         let (mut pins, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
         self.separated(["(", ")"], |parser| {
             let span = parser.tokens.span();
             let name = parser.tokens.name("a name")?;
             if name == pin::SELF || !seen.insert(name.clone()) {
-                return Err(Diagnostic::error(span, format!("`{name}` already means something here"), "choose another name"));
+                return Err(Diagnostic::error(
+                    span,
+                    format!("`{name}` already means something here"),
+                    "choose another name",
+                ));
             }
             parser.tokens.expect(":", &format!("give it a type: `{name}: float`"))?;
             pins.push((name.clone(), parser.type_name()?));

@@ -71,7 +71,11 @@ impl Lead {
 fn read_tokens(source: &str) -> Result<Lexed<'_>, Vec<Diagnostic>> {
     if source.len() > MAX_BYTES {
         let message = format!("this graph is larger than {} MB", MAX_BYTES >> 20);
-        return Err(vec![Diagnostic::error(Span { start: 0, end: 0, line: 1 }, message, "split it into several")]);
+        return Err(vec![Diagnostic::error(
+            Span { start: 0, end: 0, line: 1 },
+            message,
+            "split it into several",
+        )]);
     }
     let lexed = lex(source);
     if lexed.errors.is_empty() { Ok(lexed) } else { Err(lexed.errors) }
@@ -215,7 +219,8 @@ impl<'a> Parser<'a> {
         if matches!(self.tokens.peek(), Token::Word("if" | "for" | "while" | "loop")) {
             return self.compound(lead, above);
         }
-        if let (Token::Word("race" | "all"), Token::Symbol("{")) = (self.tokens.peek(), self.tokens.ahead(1)) {
+        if let (Token::Word("race" | "all"), Token::Symbol("{")) = (self.tokens.peek(), self.tokens.ahead(1))
+        {
             return self.fork(lead, above);
         }
         let pure = self.tokens.is("def");
@@ -253,7 +258,9 @@ impl<'a> Parser<'a> {
                 self.name(node, name);
                 Ok(node)
             }
-            (Token::Word("param"), Token::Word(_)) => Err(self.tokens.unexpected("a step", "declare it above the handler")),
+            (Token::Word("param"), Token::Word(_)) => {
+                Err(self.tokens.unexpected("a step", "declare it above the handler"))
+            }
             (Token::Word("on" | "fn"), Token::Word(_)) => {
                 Err(self.tokens.unexpected("a step", "a `}` is missing before this handler"))
             }
@@ -272,7 +279,11 @@ impl<'a> Parser<'a> {
                 let start = self.tokens.span();
                 let pin = self.tokens.word("an output's name")?;
                 if !pins.insert(pin.clone()) {
-                    return Err(Diagnostic::error(start, format!("`{pin}` is given twice"), "remove one of them"));
+                    return Err(Diagnostic::error(
+                        start,
+                        format!("`{pin}` is given twice"),
+                        "remove one of them",
+                    ));
                 }
                 self.tokens.expect(":", "each output is named: `return low: 1, high: 2`")?;
                 inputs.push(self.expression()?.on(&pin));
@@ -280,7 +291,10 @@ impl<'a> Parser<'a> {
         } else if self.end_of_statement().is_err() {
             inputs.push(self.expression()?.on(pin::RESULT));
             if self.tokens.is(",") {
-                return Err(self.tokens.unexpected("the end of the line", "several outputs are named: `return low: 1, high: 2`"));
+                return Err(self.tokens.unexpected(
+                    "the end of the line",
+                    "several outputs are named: `return low: 1, high: 2`",
+                ));
             }
         }
         Ok(self.add(Kind::Return, span, inputs))

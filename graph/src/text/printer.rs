@@ -136,7 +136,8 @@ impl<'a> Printer<'a> {
         let (graph, mut after_block) = (self.graph, true);
         while let Some(item) = items.next_if(|item| graph[item.node()].within == within) {
             let (id, kind) = (item.node(), &graph[item.node()].kind);
-            let is_block = matches!(item, Item::Loose(_)) || kind.starts_flow() || matches!(kind, Kind::State(_));
+            let is_block =
+                matches!(item, Item::Loose(_)) || kind.starts_flow() || matches!(kind, Kind::State(_));
             self.gap |= std::mem::replace(&mut after_block, is_block) || is_block;
             if let Kind::State(name) = kind {
                 self.noted(id, &format!("state {name} {{"));
@@ -189,7 +190,9 @@ impl<'a> Printer<'a> {
         let mut words = vec![match &node.kind {
             Kind::Event { name, outputs, .. } if !outputs.is_empty() => {
                 self.local.extend(outputs.iter().map(|(pin, name)| (name.as_str(), (id, pin.clone()))));
-                let named = outputs.iter().map(|(pin, name)| if pin == name { pin.clone() } else { format!("{pin}: {name}") });
+                let named = outputs
+                    .iter()
+                    .map(|(pin, name)| if pin == name { pin.clone() } else { format!("{pin}: {name}") });
                 format!("on {name}({})", named.collect::<Vec<_>>().join(", "))
             }
             Kind::Event { name, .. } => format!("on {name}"),
@@ -198,19 +201,33 @@ impl<'a> Printer<'a> {
             _ => format!("every {}", self.value(id, pin::SECONDS)),
         }];
         let manner = node.kind.manner().unwrap_or_default();
-        words.extend(Policy::WORDS.iter().filter(|(policy, _)| *policy == manner.policy).map(|(_, word)| (*word).to_owned()));
+        words.extend(
+            Policy::WORDS
+                .iter()
+                .filter(|(policy, _)| *policy == manner.policy)
+                .map(|(_, word)| (*word).to_owned()),
+        );
         words.extend(manner.while_paused.then(|| Manner::WHILE_PAUSED.to_owned()));
         words.join(" ") + " {"
     }
 
-    fn signature(&mut self, id: NodeId, name: &str, inputs: &'a [(String, String)], outputs: &[(String, String)]) -> String {
+    fn signature(
+        &mut self,
+        id: NodeId,
+        name: &str,
+        inputs: &'a [(String, String)],
+        outputs: &[(String, String)],
+    ) -> String {
         let listed: Vec<String> =
             inputs.iter().map(|(name, ty)| format!("{name}: {ty}{}", self.first_value(id, name))).collect();
         self.local.extend(inputs.iter().map(|(name, _)| (name.as_str(), (id, name.clone()))));
         let gives = match outputs {
             [] => String::new(),
             [(name, ty)] if name == pin::RESULT => format!(" -> {ty}"),
-            _ => format!(" -> ({})", outputs.iter().map(|(name, ty)| format!("{name}: {ty}")).collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                " -> ({})",
+                outputs.iter().map(|(name, ty)| format!("{name}: {ty}")).collect::<Vec<_>>().join(", ")
+            ),
         };
         format!("fn {name}({}){gives}", listed.join(", "))
     }
@@ -221,7 +238,11 @@ impl<'a> Printer<'a> {
     }
 
     fn variable(&mut self, id: NodeId, word: &str, name: &str, ty: Option<&String>) -> String {
-        format!("{word} {name}{}{}", ty.map(|ty| format!(": {ty}")).unwrap_or_default(), self.first_value(id, pin::VALUE))
+        format!(
+            "{word} {name}{}{}",
+            ty.map(|ty| format!(": {ty}")).unwrap_or_default(),
+            self.first_value(id, pin::VALUE)
+        )
     }
 
     /// An item's steps, its labelled blocks and its closing brace.
@@ -324,7 +345,10 @@ impl<'a> Printer<'a> {
                     pin::RESULT if node.inputs.len() == 1 => format!(" {}", self.value(id, pin)),
                     _ => format!(" {pin}: {}", self.value(id, pin)),
                 };
-                format!("return{}", node.inputs.iter().map(|input| output(&input.pin)).collect::<Vec<_>>().join(","))
+                format!(
+                    "return{}",
+                    node.inputs.iter().map(|input| output(&input.pin)).collect::<Vec<_>>().join(",")
+                )
             }
             Kind::Local(ty) => {
                 let name = self.own_name(id);

@@ -143,7 +143,8 @@ fn named_output(graph: &Graph, catalog: &Catalog, id: NodeId) -> Option<Source> 
         return Some(Source::Wire(from, field.clone()));
     }
     let Kind::Call(name) = &graph[from].kind else { return None };
-    let known = field != pin::RESULT && catalog.find(name)?.outputs.iter().any(|output| output.name == field.as_str());
+    let known = field != pin::RESULT
+        && catalog.find(name)?.outputs.iter().any(|output| output.name == field.as_str());
     known.then(|| Source::Wire(from, field.clone()))
 }
 

@@ -56,7 +56,9 @@ impl Graph {
                 } else {
                     let stem = match (&node.name, &node.kind) {
                         (Some(name), _) => name.clone(),
-                        (None, Kind::Call(name) | Kind::Field(name)) => format!("the_{}", name.replace('.', "_")),
+                        (None, Kind::Call(name) | Kind::Field(name)) => {
+                            format!("the_{}", name.replace('.', "_"))
+                        }
                         (None, Kind::ForEach | Kind::ForRange) => "item".to_owned(),
                         (None, _) => pin::VALUE.to_owned(),
                     };
@@ -107,10 +109,12 @@ impl Graph {
     /// Puts each state's items right after it, and takes out of states whatever cannot be in one.
     fn sort_into_states(&mut self) {
         let items: BTreeSet<NodeId> = self.items.iter().map(|item| item.node()).collect();
-        for id in self.nodes().filter(|(_, node)| node.within.is_some()).map(|(id, _)| id).collect::<Vec<_>>() {
+        for id in self.nodes().filter(|(_, node)| node.within.is_some()).map(|(id, _)| id).collect::<Vec<_>>()
+        {
             let is_state = |id: NodeId| self.get(id).is_some_and(|node| matches!(node.kind, Kind::State(_)));
             let depth = self.states_around(id).count() + usize::from(is_state(id));
-            let fits = items.contains(&id) && self[id].kind.can_be_in_state() && depth <= Kind::MAX_STATE_NESTING;
+            let fits =
+                items.contains(&id) && self[id].kind.can_be_in_state() && depth <= Kind::MAX_STATE_NESTING;
             self[id].within = self[id].within.filter(|&state| fits && is_state(state));
         }
         let mut inside: BTreeMap<Option<NodeId>, Vec<Item>> = BTreeMap::new();
@@ -172,7 +176,9 @@ impl Fresh {
                     taken.insert(name.clone());
                 }
                 Kind::Event { outputs, .. } => taken.extend(outputs.iter().map(|(_, name)| name.clone())),
-                Kind::Function { name, inputs, .. } => taken.extend(inputs.iter().map(|(name, _)| name).chain([name]).cloned()),
+                Kind::Function { name, inputs, .. } => {
+                    taken.extend(inputs.iter().map(|(name, _)| name).chain([name]).cloned())
+                }
                 _ => {}
             }
         }

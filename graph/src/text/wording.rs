@@ -14,7 +14,11 @@ impl<'a> Formula<'a> for Printer<'a> {
     fn wire(&mut self, reader: (NodeId, &str), from: NodeId, output: &str, depth: usize) -> Option<String> {
         if let Kind::Function { name, .. } = &self.graph[from].kind {
             let is_near = self.meaning(output).is_some_and(|meant| meant.0 == from);
-            return Some(if is_near { output.to_owned() } else { format!("@{name}.{output}").trim_end_matches('.').to_owned() });
+            return Some(if is_near {
+                output.to_owned()
+            } else {
+                format!("@{name}.{output}").trim_end_matches('.').to_owned()
+            });
         }
         // `def a = b` would name the nested node itself, not the one that passes it through.
         let renames = self.graph[reader.0].kind == Kind::Value && output == pin::RESULT;
@@ -34,7 +38,10 @@ impl<'a> Formula<'a> for Printer<'a> {
     }
 
     fn mention(&mut self, name: &str) {
-        let captor = self.meaning(name).filter(|(node, _)| !matches!(self.graph[*node].kind, Kind::Function { .. })).cloned();
+        let captor = self
+            .meaning(name)
+            .filter(|(node, _)| !matches!(self.graph[*node].kind, Kind::Function { .. }))
+            .cloned();
         self.needs.extend(captor.map(|(node, pin)| Need::Name(node, pin)));
     }
 }

@@ -8,7 +8,12 @@ use crate::bytecode::{Address, Instruction, Reg};
 /// Plain registers, each of which has a word for every entity that is being run.
 pub(super) trait Words {
     /// Sets `to`, and the registers after it, to what `work` makes of the registers `from`.
-    fn map<const I: usize, const O: usize>(&mut self, to: Reg, from: [Reg; I], work: impl Fn([u32; I]) -> [u32; O]);
+    fn map<const I: usize, const O: usize>(
+        &mut self,
+        to: Reg,
+        from: [Reg; I],
+        work: impl Fn([u32; I]) -> [u32; O],
+    );
 
     /// Whether a register passes a test for any entity.
     fn any(&self, register: Reg, test: impl Fn(u32) -> bool) -> bool;
@@ -17,24 +22,47 @@ pub(super) trait Words {
     fn jump_unless<const I: usize>(&mut self, to: Address, from: [Reg; I], test: impl Fn([u32; I]) -> bool);
 
     #[inline(always)]
-    fn floats<const I: usize, const O: usize>(&mut self, to: Reg, from: [Reg; I], work: impl Fn([f32; I]) -> [f32; O]) {
-        self.map(to, from, #[inline(always)] |words| each(work(each(words, f32::from_bits)), f32::to_bits));
+    fn floats<const I: usize, const O: usize>(
+        &mut self,
+        to: Reg,
+        from: [Reg; I],
+        work: impl Fn([f32; I]) -> [f32; O],
+    ) {
+        self.map(
+            to,
+            from,
+            #[inline(always)]
+            |words| each(work(each(words, f32::from_bits)), f32::to_bits),
+        );
     }
 
     #[inline(always)]
     fn ints<const I: usize>(&mut self, to: Reg, from: [Reg; I], work: impl Fn([i32; I]) -> i32) {
-        self.map(to, from, #[inline(always)] |words| [work(each(words, u32::cast_signed)).cast_unsigned()]);
+        self.map(
+            to,
+            from,
+            #[inline(always)]
+            |words| [work(each(words, u32::cast_signed)).cast_unsigned()],
+        );
     }
 
     #[inline(always)]
     fn compare(&mut self, to: Reg, a: Reg, b: Reg, holds: impl Fn(f32, f32) -> bool) {
-        self.map(to, [a, b], #[inline(always)] |[a, b]| [holds(f32::from_bits(a), f32::from_bits(b)).into()]);
+        self.map(
+            to,
+            [a, b],
+            #[inline(always)]
+            |[a, b]| [holds(f32::from_bits(a), f32::from_bits(b)).into()],
+        );
     }
 }
 
 /// `array::map`, which is not always inlined.
 #[inline(always)]
-pub(super) fn each<T: Copy, U: Copy + Default, const N: usize>(items: [T; N], convert: impl Fn(T) -> U) -> [U; N] {
+pub(super) fn each<T: Copy, U: Copy + Default, const N: usize>(
+    items: [T; N],
+    convert: impl Fn(T) -> U,
+) -> [U; N] {
     let mut converted = [U::default(); N];
     for index in 0..N {
         converted[index] = convert(items[index]);
@@ -100,15 +128,26 @@ pub(super) fn compute(instruction: Instruction, words: &mut impl Words) -> Resul
         }
 
         I::Add3 { to, a, b } => words.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x + u, y + v, z + w]),
-        I::Subtract3 { to, a, b } => words.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x - u, y - v, z - w]),
+        I::Subtract3 { to, a, b } => {
+            words.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x - u, y - v, z - w])
+        }
         I::Scale3 { to, a, b } => words.floats(to, spread(a, 3, b), |[x, y, z, by]| [x * by, y * by, z * by]),
-        I::Dot3 { to, a, b } => words.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x * u + y * v + z * w]),
-        I::Length3 { to, from } => words.floats(to, spread(from, 3, from), |[x, y, z]| [(x * x + y * y + z * z).sqrt()]),
-        I::Normalize3 { to, from } => words.floats(to, spread(from, 3, from), #[inline(always)] |[x, y, z]| {
-            let by = 1.0 / (x * x + y * y + z * z).sqrt();
-            let is_usable = (by > 0.0) & (by < f32::INFINITY);
-            each([x, y, z], |part| if is_usable { part * by } else { 0.0 })
-        }),
+        I::Dot3 { to, a, b } => {
+            words.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x * u + y * v + z * w])
+        }
+        I::Length3 { to, from } => {
+            words.floats(to, spread(from, 3, from), |[x, y, z]| [(x * x + y * y + z * z).sqrt()])
+        }
+        I::Normalize3 { to, from } => words.floats(
+            to,
+            spread(from, 3, from),
+            #[inline(always)]
+            |[x, y, z]| {
+                let by = 1.0 / (x * x + y * y + z * z).sqrt();
+                let is_usable = (by > 0.0) & (by < f32::INFINITY);
+                each([x, y, z], |part| if is_usable { part * by } else { 0.0 })
+            },
+        ),
         I::Compose { to, a, b } => words.floats(to, spread(a, 4, b), compose),
         I::Rotate { to, a, b } => words.floats(to, spread(a, 4, b), rotate),
 

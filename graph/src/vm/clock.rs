@@ -30,7 +30,8 @@ impl Default for Clock {
 impl Clock {
     pub(super) fn advance(&mut self) {
         self.step = if self.is_paused { 0 } else { (self.speed * TICK as f32).round() as u32 };
-        (self.ticks, self.game, self.was_paused) = (self.ticks + 1, self.game + u64::from(self.step), self.is_paused);
+        (self.ticks, self.game, self.was_paused) =
+            (self.ticks + 1, self.game + u64::from(self.step), self.is_paused);
     }
 
     pub(super) fn read(&self, is_real: bool) -> u64 {

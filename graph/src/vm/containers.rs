@@ -36,7 +36,9 @@ pub(crate) fn seek(entries: &[Value], key: &Value) -> Result<usize, usize> {
 /// An item's place in a list of `length`.
 pub(crate) fn position(length: usize, index: i32) -> Result<usize, Refusal> {
     let found = usize::try_from(index).ok().filter(|&index| index < length);
-    found.ok_or_else(|| Refusal(format!("there is no item {index} in a list of {length}; the first is item 0")))
+    found.ok_or_else(|| {
+        Refusal(format!("there is no item {index} in a list of {length}; the first is item 0"))
+    })
 }
 
 fn inside(value: &Value) -> Option<&Arc<Vec<Value>>> {
@@ -44,11 +46,17 @@ fn inside(value: &Value) -> Option<&Arc<Vec<Value>>> {
 }
 
 /// An item's place in a container; or for a key that a map lacks, the key and where it would go.
-fn locate(of: &Value, key: &Key, registers: &Registers<'_>) -> Result<Result<usize, (Value, usize)>, Refusal> {
+fn locate(
+    of: &Value,
+    key: &Key,
+    registers: &Registers<'_>,
+) -> Result<Result<usize, (Value, usize)>, Refusal> {
     let items = inside(of).ok_or_else(mistyped)?;
     Ok(match *key {
         Key::Index(index) => Ok(position(items.len(), registers.get(index))?),
-        Key::Field(index) => Ok(Some(index as usize).filter(|&index| index < items.len()).ok_or_else(mistyped)?),
+        Key::Field(index) => {
+            Ok(Some(index as usize).filter(|&index| index < items.len()).ok_or_else(mistyped)?)
+        }
         Key::Entry(ref key) => {
             let key = registers.finite(key)?;
             seek(items, &key).map(|at| at + 1).map_err(|at| (key, at))
@@ -56,7 +64,13 @@ fn locate(of: &Value, key: &Key, registers: &Registers<'_>) -> Result<Result<usi
     })
 }
 
-pub(super) fn item<'a>(of: &'a Value, key: &Key, otherwise: Option<&'a Value>, registers: &Registers<'_>, host: &impl Host) -> Result<&'a Value, Refusal> {
+pub(super) fn item<'a>(
+    of: &'a Value,
+    key: &Key,
+    otherwise: Option<&'a Value>,
+    registers: &Registers<'_>,
+    host: &impl Host,
+) -> Result<&'a Value, Refusal> {
     match (locate(of, key, registers)?, key) {
         (Ok(at), _) => Ok(&inside(of).ok_or_else(mistyped)?[at]),
         (Err((missing, _)), Key::Entry(key)) => otherwise.ok_or_else(|| {
@@ -96,7 +110,8 @@ fn measure(value: &Value, looked: &mut usize) -> usize {
 impl Machine {
     #[inline]
     pub(crate) fn spend_on(&mut self, items: usize) -> Result<(), Refusal> {
-        let left = u32::try_from(items / ITEMS_PER_WORK).ok().and_then(|work| self.work_left.checked_sub(work));
+        let left =
+            u32::try_from(items / ITEMS_PER_WORK).ok().and_then(|work| self.work_left.checked_sub(work));
         self.work_left = left.unwrap_or(0);
         left.map(drop).ok_or_else(|| Trouble::TooManyItems.into_refusal())
     }
@@ -117,14 +132,21 @@ impl Machine {
 
     /// A container's items, to change.
     pub(crate) fn own_items<'a>(&mut self, value: &'a mut Value) -> Result<&'a mut Vec<Value>, Refusal> {
-        let (Value::List(items) | Value::Record(items) | Value::Map(items)) = value else { return Err(mistyped()) };
+        let (Value::List(items) | Value::Record(items) | Value::Map(items)) = value else {
+            return Err(mistyped());
+        };
         if Arc::strong_count(items) > 1 {
             self.spend_on(items.len())?;
         }
         Ok(Arc::make_mut(items))
     }
 
-    fn root<'a>(&'a mut self, root: Root, seat: Seat, registers: &'a mut Registers<'_>) -> Result<&'a mut Value, Refusal> {
+    fn root<'a>(
+        &'a mut self,
+        root: Root,
+        seat: Seat,
+        registers: &'a mut Registers<'_>,
+    ) -> Result<&'a mut Value, Refusal> {
         match root {
             Root::Register(register) => Ok(&mut registers[register]),
             Root::Variable(column) => self.instances.held(seat, column),
@@ -165,7 +187,14 @@ impl Machine {
         done.and(if is_too_large { Err(too_many()) } else { self.spend_on(looked) })
     }
 
-    pub(super) fn set_item(&mut self, operation: &Operation, target: &Target, from: &Typed, seat: Seat, registers: &mut Registers<'_>) -> Result<(), Refusal> {
+    pub(super) fn set_item(
+        &mut self,
+        operation: &Operation,
+        target: &Target,
+        from: &Typed,
+        seat: Seat,
+        registers: &mut Registers<'_>,
+    ) -> Result<(), Refusal> {
         let value = registers.finite(from)?;
         if target.path.is_empty() {
             return self.root(target.root, seat, registers).map(|root| *root = value);
@@ -184,7 +213,9 @@ impl Machine {
         registers: &mut Registers<'_>,
         host: &mut H,
     ) -> Result<(), Refusal> {
-        let Some(&Some(Typed { slot: Slot::Held(lent), .. })) = site.inputs.first() else { return Err(mistyped()) };
+        let Some(&Some(Typed { slot: Slot::Held(lent), .. })) = site.inputs.first() else {
+            return Err(mistyped());
+        };
         registers[lent] = NOTHING;
         self.with_target((operation, target), seat, registers, |machine, registers, part| {
             std::mem::swap(part, &mut registers[lent]);
@@ -212,7 +243,9 @@ fn drop_stale_copies(operation: &Operation, target: &Target, registers: &mut Reg
     if let Operation::SetItem { target, .. } | Operation::Change { target, .. } = &mut operation {
         target.temporaries.0 = u16::MAX;
     }
-    operation.visit(&mut |part| operands.extend(if let Part::Held(register) = part { Some(register.index()) } else { None }));
+    operation.visit(&mut |part| {
+        operands.extend(if let Part::Held(register) = part { Some(register.index()) } else { None })
+    });
     for (index, register) in registers.held.iter_mut().enumerate().skip(target.temporaries.index()) {
         if !operands.contains(&index) {
             *register = NOTHING;

@@ -106,14 +106,19 @@ impl Registers<'_> {
     #[inline]
     pub(crate) fn value(&self, typed: &Typed) -> Option<Value> {
         match typed.slot {
-            Slot::Plain(first) => Value::from_bits(&typed.ty, Bits(std::array::from_fn(|word| self.words[first.index() + word]))),
+            Slot::Plain(first) => Value::from_bits(
+                &typed.ty,
+                Bits(std::array::from_fn(|word| self.words[first.index() + word])),
+            ),
             Slot::Held(register) => Some(self[register].clone()),
         }
     }
 
     /// A value that is fit to be kept or shown.
     pub(crate) fn finite(&self, typed: &Typed) -> Result<Value, Refusal> {
-        Some(self.value(typed).ok_or_else(mistyped)?).filter(is_finite).ok_or_else(|| Trouble::NotFinite.into_refusal())
+        Some(self.value(typed).ok_or_else(mistyped)?)
+            .filter(is_finite)
+            .ok_or_else(|| Trouble::NotFinite.into_refusal())
     }
 
     #[inline]

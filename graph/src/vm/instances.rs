@@ -49,7 +49,8 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(program: &Program) -> Table {
-        let (words, held) = (vec![Vec::new(); program.columns.into()], vec![Vec::new(); program.held_columns.into()]);
+        let (words, held) =
+            (vec![Vec::new(); program.columns.into()], vec![Vec::new(); program.held_columns.into()]);
         Table { words, held, ..Table::default() }
     }
 
@@ -67,24 +68,36 @@ impl Table {
 
     pub(super) fn bits(&self, row: usize, first: Column, width: usize) -> Bits {
         let mut bits = Bits::default();
-        bits.0.iter_mut().zip(self.words.iter().skip(first.index()).take(width)).for_each(|(word, column)| *word = column[row]);
+        bits.0
+            .iter_mut()
+            .zip(self.words.iter().skip(first.index()).take(width))
+            .for_each(|(word, column)| *word = column[row]);
         bits
     }
 
     pub(super) fn set_bits(&mut self, row: usize, first: Column, width: usize, bits: Bits) {
-        self.words.iter_mut().skip(first.index()).take(width).zip(bits.0).for_each(|(column, word)| column[row] = word);
+        self.words
+            .iter_mut()
+            .skip(first.index())
+            .take(width)
+            .zip(bits.0)
+            .for_each(|(column, word)| column[row] = word);
     }
 
     pub(super) fn get(&self, row: usize, variable: &Variable) -> Option<Value> {
         match variable.store {
-            Store::Plain(column) => Value::from_bits(&variable.ty, self.bits(row, column, variable.ty.words())),
+            Store::Plain(column) => {
+                Value::from_bits(&variable.ty, self.bits(row, column, variable.ty.words()))
+            }
             Store::Held(column) => Some(self.held[column.index()][row].clone()),
         }
     }
 
     pub(super) fn set(&mut self, row: usize, variable: &Variable, value: Value) {
         match variable.store {
-            Store::Plain(column) => self.set_bits(row, column, variable.ty.words(), value.to_bits().unwrap_or_default()),
+            Store::Plain(column) => {
+                self.set_bits(row, column, variable.ty.words(), value.to_bits().unwrap_or_default())
+            }
             Store::Held(column) => self.held[column.index()][row] = value,
         }
     }
@@ -137,21 +150,33 @@ impl Instances {
 
     /// The instances on an owner, with their programs, in order of program.
     pub(super) fn owned_by(&self, owner: Entity) -> impl Iterator<Item = (u32, InstanceId)> + '_ {
-        self.owned.range((owner, 0, InstanceId::FIRST)..=(owner, u32::MAX, InstanceId::LAST)).map(|&(_, program, id)| (program, id))
+        self.owned
+            .range((owner, 0, InstanceId::FIRST)..=(owner, u32::MAX, InstanceId::LAST))
+            .map(|&(_, program, id)| (program, id))
     }
 
     /// The instances of one program on an owner, oldest first.
     pub(super) fn on(&self, owner: Entity, program: u32) -> impl Iterator<Item = InstanceId> + '_ {
-        self.owned.range((owner, program, InstanceId::FIRST)..=(owner, program, InstanceId::LAST)).map(|&(.., id)| id)
+        self.owned
+            .range((owner, program, InstanceId::FIRST)..=(owner, program, InstanceId::LAST))
+            .map(|&(.., id)| id)
     }
 
     /// Adds a row. Variables that are not `given` hold their type's default until their first value is computed.
-    pub(super) fn add(&mut self, index: u32, program: &Program, owner: Entity, given: &[(usize, Value)]) -> InstanceId {
+    pub(super) fn add(
+        &mut self,
+        index: u32,
+        program: &Program,
+        owner: Entity,
+        given: &[(usize, Value)],
+    ) -> InstanceId {
         let id = self.next;
         self.next.0 += 1;
         let table = &mut self.tables[index as usize];
         let row = table.push(program, id, owner, scramble(scramble(self.seed).wrapping_add(id.0)));
-        for (variable, value) in given.iter().filter_map(|(place, value)| Some((program.variables.get(*place)?, value))) {
+        for (variable, value) in
+            given.iter().filter_map(|(place, value)| Some((program.variables.get(*place)?, value)))
+        {
             table.set(row, variable, value.clone());
         }
         self.enter(id, Seat { program: index, row: row as u32 }, owner);
@@ -190,10 +215,14 @@ impl Instances {
         for (program, index) in programs.iter().zip(0..self.tables.len() as u32) {
             let table = &mut self.tables[index as usize];
             let lengths = table.words.iter().map(Vec::len).chain(table.held.iter().map(Vec::len));
-            sound &= lengths.chain([table.owners.len(), table.streams.len()]).all(|length| length == table.ids.len());
-            sound &= table.words.len() == program.columns.into() && table.held.len() == program.held_columns.into();
+            sound &= lengths
+                .chain([table.owners.len(), table.streams.len()])
+                .all(|length| length == table.ids.len());
+            sound &= table.words.len() == program.columns.into()
+                && table.held.len() == program.held_columns.into();
             table.twins = 0;
-            let rows: Vec<(InstanceId, Entity)> = table.ids.iter().copied().zip(table.owners.iter().copied()).collect();
+            let rows: Vec<(InstanceId, Entity)> =
+                table.ids.iter().copied().zip(table.owners.iter().copied()).collect();
             for ((id, owner), row) in rows.into_iter().zip(0..) {
                 sound &= self.enter(id, Seat { program: index, row }, owner) && id < self.next;
             }
@@ -222,6 +251,8 @@ impl Machine {
     }
 
     pub(super) fn variable_at(&self, seat: Seat, index: usize) -> Option<Value> {
-        self.instances.table(seat).get(seat.row(), self.linked.programs[seat.program as usize].variables.get(index)?)
+        self.instances
+            .table(seat)
+            .get(seat.row(), self.linked.programs[seat.program as usize].variables.get(index)?)
     }
 }

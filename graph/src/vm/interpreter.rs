@@ -38,7 +38,12 @@ struct Single<'a> {
 
 impl Words for Single<'_> {
     #[inline(always)]
-    fn map<const I: usize, const O: usize>(&mut self, to: Reg, from: [Reg; I], work: impl Fn([u32; I]) -> [u32; O]) {
+    fn map<const I: usize, const O: usize>(
+        &mut self,
+        to: Reg,
+        from: [Reg; I],
+        work: impl Fn([u32; I]) -> [u32; O],
+    ) {
         let made = work(each(from, |register| self.words[register.index()]));
         // Word by word: a load that is wider than the stores before it has to wait for them.
         for (word, made) in made.into_iter().enumerate() {
@@ -64,7 +69,10 @@ impl Words for Single<'_> {
 impl Single<'_> {
     #[inline(always)]
     fn bits(&self, first: Reg, width: Width) -> Bits {
-        Bits(each([0, 1, 2, 3], |word| if word < width.index() { self.words[first.plus(word).index()] } else { 0 }))
+        Bits(each(
+            [0, 1, 2, 3],
+            |word| if word < width.index() { self.words[first.plus(word).index()] } else { 0 },
+        ))
     }
 
     #[inline(always)]
@@ -79,7 +87,11 @@ impl Single<'_> {
 
 /// With `COUNTED`, it takes each step off `steps`, and stops before one for which none is left.
 #[inline(never)]
-pub(super) fn interpret<const COUNTED: bool>(reach: &mut Reach<'_>, frame: &mut Frame, cursor: &mut Cursor) -> Stop {
+pub(super) fn interpret<const COUNTED: bool>(
+    reach: &mut Reach<'_>,
+    frame: &mut Frame,
+    cursor: &mut Cursor,
+) -> Stop {
     use Instruction as I;
     let code = &reach.program.code[..];
     let mut run = Single { words: window(&mut frame.words, cursor.base), at: cursor.at as usize };
@@ -92,12 +104,17 @@ pub(super) fn interpret<const COUNTED: bool>(reach: &mut Reach<'_>, frame: &mut 
         run.at += 1;
         match *instruction {
             I::Pass {} => {
-                let Some(left) = reach.work.checked_sub(PASS_WORK) else { break Stop::Trouble(Trouble::TooManyPasses) };
+                let Some(left) = reach.work.checked_sub(PASS_WORK) else {
+                    break Stop::Trouble(Trouble::TooManyPasses);
+                };
                 *reach.work = left;
             }
             I::Invoke { entry, window: first, held } => {
-                let Some(left) = reach.work.checked_sub(1) else { break Stop::Trouble(Trouble::TooManyCalls) };
-                let (base, held_base) = (cursor.base + u32::from(first.0), cursor.held_base + u32::from(held.0));
+                let Some(left) = reach.work.checked_sub(1) else {
+                    break Stop::Trouble(Trouble::TooManyCalls);
+                };
+                let (base, held_base) =
+                    (cursor.base + u32::from(first.0), cursor.held_base + u32::from(held.0));
                 if frame.callers.len() >= MAX_DEPTH || (base | held_base) >= MAX_STACK {
                     break Stop::Trouble(Trouble::TooDeep);
                 }
@@ -108,7 +125,10 @@ pub(super) fn interpret<const COUNTED: bool>(reach: &mut Reach<'_>, frame: &mut 
             I::Return {} => {
                 let Some(caller) = frame.callers.pop() else { break Stop::End };
                 (cursor.base, cursor.held_base) = (caller.cursor.base, caller.cursor.held_base);
-                run = Single { words: window(&mut frame.words, caller.cursor.base), at: caller.cursor.at as usize };
+                run = Single {
+                    words: window(&mut frame.words, caller.cursor.base),
+                    at: caller.cursor.at as usize,
+                };
                 if caller.is_far {
                     break Stop::Returned;
                 }
@@ -117,7 +137,9 @@ pub(super) fn interpret<const COUNTED: bool>(reach: &mut Reach<'_>, frame: &mut 
             I::Do { operation } => break Stop::Operation(operation),
             _ => match compute(*instruction, &mut run) {
                 Ok(true) => {}
-                Ok(false) if let Err(trouble) = access(*instruction, &mut run, reach) => break Stop::Trouble(trouble),
+                Ok(false) if let Err(trouble) = access(*instruction, &mut run, reach) => {
+                    break Stop::Trouble(trouble);
+                }
                 Ok(false) => {}
                 Err(trouble) => break Stop::Trouble(trouble),
             },
@@ -133,24 +155,44 @@ fn access(instruction: Instruction, run: &mut Single<'_>, reach: &mut Reach<'_>)
     use Instruction as I;
     let Reach { table, row, globals, world, .. } = reach;
     let entity_in = |run: &Single<'_>, first| Entity::from_bits(run.bits(first, Width(2)));
-    let get = |world: &World, entity, field| world.field_bits(entity, field).map_err(|error| Trouble::Field(entity, field, error));
-    let set = |world: &mut World, entity, field, bits| world.set_field_bits(entity, field, bits).map_err(|error| Trouble::Field(entity, field, error));
+    let get = |world: &World, entity, field| {
+        world.field_bits(entity, field).map_err(|error| Trouble::Field(entity, field, error))
+    };
+    let set = |world: &mut World, entity, field, bits| {
+        world.set_field_bits(entity, field, bits).map_err(|error| Trouble::Field(entity, field, error))
+    };
     match instruction {
         I::Owner { to } => run.set(to, Width(2), table.owners[*row].to_bits()),
         I::GetVariable { to, column, width } => {
-            let columns = table.words.get(column.index()..column.index() + width.index()).ok_or(Trouble::Mistyped)?;
-            columns.iter().enumerate().for_each(|(word, column)| run.words[to.plus(word).index()] = column[*row]);
+            let columns =
+                table.words.get(column.index()..column.index() + width.index()).ok_or(Trouble::Mistyped)?;
+            columns
+                .iter()
+                .enumerate()
+                .for_each(|(word, column)| run.words[to.plus(word).index()] = column[*row]);
         }
         I::SetVariable { column, from, width } => {
-            let columns = table.words.get_mut(column.index()..column.index() + width.index()).ok_or(Trouble::Mistyped)?;
-            columns.iter_mut().enumerate().for_each(|(word, column)| column[*row] = run.words[from.plus(word).index()]);
+            let columns = table
+                .words
+                .get_mut(column.index()..column.index() + width.index())
+                .ok_or(Trouble::Mistyped)?;
+            columns
+                .iter_mut()
+                .enumerate()
+                .for_each(|(word, column)| column[*row] = run.words[from.plus(word).index()]);
         }
         I::GetGlobal { to, global, width } => run.set(to, width, globals[global.0 as usize]),
         I::SetGlobal { global, from, width } => globals[global.0 as usize] = run.bits(from, width),
-        I::GetField { to, entity, field, width } => run.set(to, width, get(world, entity_in(run, entity), field)?),
+        I::GetField { to, entity, field, width } => {
+            run.set(to, width, get(world, entity_in(run, entity), field)?)
+        }
         I::GetOwnField { to, field, width } => run.set(to, width, get(world, table.owners[*row], field)?),
-        I::SetField { entity, field, from, width } => set(world, entity_in(run, entity), field, run.bits(from, width))?,
-        I::SetOwnField { field, from, width } => set(world, table.owners[*row], field, run.bits(from, width))?,
+        I::SetField { entity, field, from, width } => {
+            set(world, entity_in(run, entity), field, run.bits(from, width))?
+        }
+        I::SetOwnField { field, from, width } => {
+            set(world, table.owners[*row], field, run.bits(from, width))?
+        }
         _ => {}
     }
     Ok(())

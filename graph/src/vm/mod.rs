@@ -143,7 +143,9 @@ pub struct Machine {
 impl Machine {
     /// A machine with no instances. Each will get a random stream of its own from `seed`.
     pub fn new(linked: Arc<Linked>, seed: u64) -> Machine {
-        let held = |global: &Global| if global.constant || global.ty.is_plain() { NOTHING } else { global.first.clone() };
+        let held = |global: &Global| {
+            if global.constant || global.ty.is_plain() { NOTHING } else { global.first.clone() }
+        };
         Machine {
             globals: linked.globals.iter().map(|global| global.first.to_bits().unwrap_or_default()).collect(),
             held_globals: linked.globals.iter().map(held).collect(),
@@ -215,7 +217,14 @@ impl Machine {
         match self.faults.iter_mut().rfind(|(other, _)| *other == node) {
             Some((_, first)) => first.count += 1,
             None => {
-                let fault = Fault { path: program.path.clone(), line: origin.line, node: origin.key.clone(), owner, message, count: 1 };
+                let fault = Fault {
+                    path: program.path.clone(),
+                    line: origin.line,
+                    node: origin.key.clone(),
+                    owner,
+                    message,
+                    count: 1,
+                };
                 self.faults.push((node, fault));
             }
         }
@@ -249,15 +258,25 @@ impl Machine {
 
     /// The value of a compiled expression, which leaves the machine's state as it was. `expression` holds that one
     /// program, linked against this machine's environment.
-    pub fn evaluate<H: Host>(&mut self, expression: &Linked, library: &Library<H>, host: &mut H) -> Result<Value, Refusal> {
+    pub fn evaluate<H: Host>(
+        &mut self,
+        expression: &Linked,
+        library: &Library<H>,
+        host: &mut H,
+    ) -> Result<Value, Refusal> {
         let (linked, program) = (self.linked.clone(), expression.programs.first().ok_or_else(mistyped)?);
-        let (routine, variable) = program.routines.first().zip(program.variables.first()).ok_or_else(mistyped)?;
+        let (routine, variable) =
+            program.routines.first().zip(program.variables.first()).ok_or_else(mistyped)?;
         // For the moment, it is one more graph, with one instance.
         let (seat, mut table) = (Seat { program: linked.programs.len() as u32, row: 0 }, Table::new(program));
         table.push(program, InstanceId::LAST, Entity::NONE, 0);
         self.instances.tables.push(table);
-        let (code, mut run) = (Code { linked: &linked, library, extra: Some(expression) }, Run::new(seat, 0, routine.code.start));
-        let mut frame = if self.suspended.is_some() { Frame::default() } else { std::mem::take(&mut self.frame) };
+        let (code, mut run) = (
+            Code { linked: &linked, library, extra: Some(expression) },
+            Run::new(seat, 0, routine.code.start),
+        );
+        let mut frame =
+            if self.suspended.is_some() { Frame::default() } else { std::mem::take(&mut self.frame) };
         (self.work_left, self.is_real_time) = (MAX_WORK, false);
         frame.clear();
         let ended = self.execute::<H, false>(&code, host, &mut run, &mut frame, &mut 0);

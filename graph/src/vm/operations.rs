@@ -35,7 +35,9 @@ impl Machine {
     ) -> Result<(), Refusal> {
         use Operation as O;
         let seat = run.seat;
-        let values = |registers: &Registers<'_>, items: &[Typed]| items.iter().map(|item| registers.finite(item)).collect::<Result<Vec<_>, _>>();
+        let values = |registers: &Registers<'_>, items: &[Typed]| {
+            items.iter().map(|item| registers.finite(item)).collect::<Result<Vec<_>, _>>()
+        };
         match operation {
             O::Constant { to, value } => registers[*to] = value.clone(),
             O::Copy { to, from } => registers.put(to, registers.finite(from)?),
@@ -43,7 +45,10 @@ impl Machine {
             O::GetHeldGlobal { to, global } => registers[*to] = self.held_globals[global.0 as usize].clone(),
             &O::GetHeldField { to, entity, field } => {
                 let entity = registers.get(entity);
-                registers[to] = host.world().field(entity, field).map_err(|error| Trouble::Field(entity, field, error).explain(host))?;
+                registers[to] = host
+                    .world()
+                    .field(entity, field)
+                    .map_err(|error| Trouble::Field(entity, field, error).explain(host))?;
             }
             &O::SetHeldField { entity, field, from } => {
                 let entity = registers.get(entity);
@@ -56,7 +61,8 @@ impl Machine {
             }
             O::SetForeign { of, variable, from } => {
                 let other = self.find(of, registers, host)?;
-                let variable = code.program(other.program).variables.get(*variable as usize).ok_or_else(mistyped)?;
+                let variable =
+                    code.program(other.program).variables.get(*variable as usize).ok_or_else(mistyped)?;
                 self.instances.table_mut(other).set(other.row(), variable, registers.finite(from)?);
             }
             O::GetItem { to, of, key, otherwise } => {
@@ -64,7 +70,9 @@ impl Machine {
                 registers.put(to, found);
             }
             O::SetItem { target, from } => self.set_item(operation, target, from, seat, registers)?,
-            O::Change { target, call } => self.change(code.library, (operation, target, call), seat, registers, host)?,
+            O::Change { target, call } => {
+                self.change(code.library, (operation, target, call), seat, registers, host)?
+            }
             O::EqualHeld { to, a, b } => {
                 self.spend_on_all(&registers[*a])?;
                 registers.words[to.index()] = (registers[*a] == registers[*b]).into();
@@ -74,7 +82,9 @@ impl Machine {
                 self.spend_on(items.len())?;
                 let made = match to.ty {
                     Type::Record(_) => Value::Record(Arc::new(items)),
-                    Type::Map(_) => Value::map(items.as_chunks().0.iter().map(|[key, item]| (key.clone(), item.clone()))),
+                    Type::Map(_) => {
+                        Value::map(items.as_chunks().0.iter().map(|[key, item]| (key.clone(), item.clone())))
+                    }
                     _ => Value::List(Arc::new(items)),
                 };
                 self.check_size(&made)?;
@@ -83,7 +93,13 @@ impl Machine {
             O::MakeText { to, pieces } => {
                 let mut text = String::new();
                 for piece in pieces {
-                    show_into(&mut text, &registers.finite(piece)?, &piece.ty, &|entity| host.name_of(entity), MAX_TEXT);
+                    show_into(
+                        &mut text,
+                        &registers.finite(piece)?,
+                        &piece.ty,
+                        &|entity| host.name_of(entity),
+                        MAX_TEXT,
+                    );
                     if text.len() > MAX_TEXT {
                         return Err(too_long());
                     }
@@ -106,7 +122,14 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn call<H>(&mut self, library: &Library<H>, host: &mut H, site: &CallSite, seat: Seat, registers: &mut Registers<'_>) -> Result<(), Refusal> {
+    pub(super) fn call<H>(
+        &mut self,
+        library: &Library<H>,
+        host: &mut H,
+        site: &CallSite,
+        seat: Seat,
+        registers: &mut Registers<'_>,
+    ) -> Result<(), Refusal> {
         let native = library.natives.get(site.node.index()).copied().flatten().ok_or_else(mistyped)?;
         let (mut memory, mut is_again) = (Bits::default(), false);
         match site.memory {
@@ -114,7 +137,8 @@ impl Machine {
             Memory::Instance(column) => memory = self.instances.table(seat).bits(seat.row(), column, 4),
             Memory::Run(goes_on) => is_again = std::mem::take(&mut registers.words[goes_on.index()]) != 0,
         }
-        let mut call = Call { host, machine: self, registers: registers.reborrow(), site, seat, memory, is_again };
+        let mut call =
+            Call { host, machine: self, registers: registers.reborrow(), site, seat, memory, is_again };
         native(&mut call)?;
         if let (Memory::Instance(column), memory) = (site.memory, call.memory) {
             self.instances.table_mut(seat).set_bits(seat.row(), column, 4, memory);
@@ -122,12 +146,20 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn effect(&self, operation: &Operation, run: &Run, registers: &Registers<'_>) -> Result<Effect, Refusal> {
+    pub(super) fn effect(
+        &self,
+        operation: &Operation,
+        run: &Run,
+        registers: &Registers<'_>,
+    ) -> Result<Effect, Refusal> {
         // Another program's states and routines are not this instance's.
-        let own = Some(run.seat).filter(|seat| seat.program == run.program && (seat.program as usize) < self.linked.programs.len());
+        let own = Some(run.seat).filter(|seat| {
+            seat.program == run.program && (seat.program as usize) < self.linked.programs.len()
+        });
         Ok(match *operation {
             Operation::Send { event, ref to, after, ref values } => {
-                let entity = |value: &Value| if let Value::Entity(entity) = value { Some(*entity) } else { None };
+                let entity =
+                    |value: &Value| if let Value::Entity(entity) = value { Some(*entity) } else { None };
                 let to = match to.as_ref().map(|to| registers.finite(to)).transpose()? {
                     None => Recipient::Everyone,
                     Some(Value::List(list)) => Recipient::Entities(list.iter().filter_map(entity).collect()),

@@ -45,14 +45,25 @@ pub(super) struct Letter {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Job {
     /// Computes a new instance's variables, but for those that were `given`, runs its `start`, and enters its first state.
-    Start { instance: InstanceId, given: Vec<u32> },
+    Start {
+        instance: InstanceId,
+        given: Vec<u32>,
+    },
     Actions(InstanceId),
     /// One that was `sent` by a graph is heard while the game is paused.
-    Event { event: EventId, to: Recipient, values: Vec<Value>, before: InstanceId, sent: bool },
+    Event {
+        event: EventId,
+        to: Recipient,
+        values: Vec<Value>,
+        before: InstanceId,
+        sent: bool,
+    },
     /// Resumes every run that is due.
     Wake,
     /// Tests every `when`.
-    Watch { before: InstanceId },
+    Watch {
+        before: InstanceId,
+    },
     Destroy(Entity),
     Detach(InstanceId),
 }
@@ -60,13 +71,22 @@ pub(super) enum Job {
 impl Machine {
     /// Puts a graph on an entity, or with [`Entity::NONE`] on the level, and queues its `start`. `given`
     /// holds values for variables, by their place among the program's.
-    pub fn attach(&mut self, program: usize, owner: Entity, given: &[(usize, Value)]) -> Result<InstanceId, Refusal> {
+    pub fn attach(
+        &mut self,
+        program: usize,
+        owner: Entity,
+        given: &[(usize, Value)],
+    ) -> Result<InstanceId, Refusal> {
         if self.instances.len() >= MAX_INSTANCES {
             return Err(Refusal(format!("the game has reached its limit of {MAX_INSTANCES} running graphs")));
         }
-        let found = self.linked.programs.get(program).ok_or_else(|| Refusal("there is no such graph".to_owned()))?;
+        let found =
+            self.linked.programs.get(program).ok_or_else(|| Refusal("there is no such graph".to_owned()))?;
         let instance = self.instances.add(program as u32, found, owner, given);
-        self.queue.push_back(Job::Start { instance, given: given.iter().map(|&(index, _)| index as u32).collect() });
+        self.queue.push_back(Job::Start {
+            instance,
+            given: given.iter().map(|&(index, _)| index as u32).collect(),
+        });
         Ok(instance)
     }
 
@@ -119,7 +139,8 @@ impl Machine {
         let is_awaited = self.strands.listening(event, InstanceId::FIRST..=InstanceId::LAST).next().is_some();
         (is_awaited || !listeners.is_empty())
             && self.instances.owned_by(entity).any(|(program, id)| {
-                listeners.iter().any(|listener| listener.0 == program) || self.strands.listening(event, id..=id).next().is_some()
+                listeners.iter().any(|listener| listener.0 == program)
+                    || self.strands.listening(event, id..=id).next().is_some()
             })
     }
 
@@ -146,7 +167,9 @@ impl Machine {
     pub(super) fn audience(&self, event: EventId, to: &Recipient) -> usize {
         let listeners = self.linked.listeners[event.0 as usize].iter();
         match to {
-            Recipient::Everyone => listeners.map(|&(program, _)| self.instances.tables[program as usize].ids.len()).sum(),
+            Recipient::Everyone => {
+                listeners.map(|&(program, _)| self.instances.tables[program as usize].ids.len()).sum()
+            }
             Recipient::Entity(_) => 1,
             Recipient::Entities(entities) => entities.len(),
         }
@@ -184,9 +207,18 @@ impl Machine {
                 self.sweep_listeners(linked, &linked.listeners[event.0 as usize], &to, before, is_muted);
                 self.resume_listeners(linked, event, &to, is_muted);
             }
-            Job::Watch { before } => self.sweep_listeners(linked, &linked.watchers, &Recipient::Everyone, before, self.clock.was_paused),
+            Job::Watch { before } => self.sweep_listeners(
+                linked,
+                &linked.watchers,
+                &Recipient::Everyone,
+                before,
+                self.clock.was_paused,
+            ),
             Job::Wake => {
-                let Some(key) = self.strands.first_due([false, true].map(|is_real| self.clock.read(is_real))) else { return };
+                let Some(key) = self.strands.first_due([false, true].map(|is_real| self.clock.read(is_real)))
+                else {
+                    return;
+                };
                 self.queue.push_front(Job::Wake);
                 self.tasks.push_back(Task::Resume(key));
             }
@@ -202,21 +234,53 @@ impl Machine {
             Recipient::Entities(entities) => entities,
             Recipient::Everyone => return None,
         };
-        Some(entities.iter().filter(|&&entity| entity != Entity::NONE).flat_map(|&entity| self.instances.owned_by(entity)).map(|(_, id)| id))
+        Some(
+            entities
+                .iter()
+                .filter(|&&entity| entity != Entity::NONE)
+                .flat_map(|&entity| self.instances.owned_by(entity))
+                .map(|(_, id)| id),
+        )
     }
 
-    fn sweep_listeners(&mut self, linked: &Linked, listeners: &[(u32, u32)], to: &Recipient, before: InstanceId, is_muted: bool) {
+    fn sweep_listeners(
+        &mut self,
+        linked: &Linked,
+        listeners: &[(u32, u32)],
+        to: &Recipient,
+        before: InstanceId,
+        is_muted: bool,
+    ) {
         let mut tasks = std::mem::take(&mut self.tasks);
-        let hears = |&&(program, routine): &&(u32, u32)| !is_muted || linked.programs[program as usize].routines[routine as usize].manner.while_paused;
-        let sweep = |&(program, routine): &(u32, u32), rows| Task::Sweep(Sweep { program, routine, rows, before, ..Sweep::default() });
+        let hears = |&&(program, routine): &&(u32, u32)| {
+            !is_muted || linked.programs[program as usize].routines[routine as usize].manner.while_paused
+        };
+        let sweep = |&(program, routine): &(u32, u32), rows| {
+            Task::Sweep(Sweep { program, routine, rows, before, ..Sweep::default() })
+        };
         match self.instances_of(to) {
-            None => tasks.extend(listeners.iter().filter(hears).map(|it| sweep(it, 0..self.instances.tables[it.0 as usize].ids.len() as u32))),
+            None => tasks.extend(
+                listeners
+                    .iter()
+                    .filter(hears)
+                    .map(|it| sweep(it, 0..self.instances.tables[it.0 as usize].ids.len() as u32)),
+            ),
             Some(instances) => {
                 for Seat { program, row } in instances.filter_map(|id| self.instances.seat(id)) {
-                    tasks.extend(listeners.iter().filter(|it| it.0 == program).filter(hears).map(|it| sweep(it, row..row + 1)));
+                    tasks.extend(
+                        listeners
+                            .iter()
+                            .filter(|it| it.0 == program)
+                            .filter(hears)
+                            .map(|it| sweep(it, row..row + 1)),
+                    );
                 }
                 tasks.make_contiguous().sort_unstable_by_key(|task| {
-                    if let Task::Sweep(sweep) = task { Some((sweep.program, sweep.routine, sweep.rows.start)) } else { None }
+                    if let Task::Sweep(sweep) = task {
+                        Some((sweep.program, sweep.routine, sweep.rows.start))
+                    } else {
+                        None
+                    }
                 });
             }
         }
@@ -234,7 +298,8 @@ impl Machine {
         drop(all);
         keys.retain(|key| {
             let handler = |seat: Seat| &linked.programs[seat.program as usize].routines[key.handler as usize];
-            !is_muted || self.instances.seat(key.instance).is_some_and(|seat| handler(seat).manner.while_paused)
+            !is_muted
+                || self.instances.seat(key.instance).is_some_and(|seat| handler(seat).manner.while_paused)
         });
         keys.sort_unstable_by_key(|key| key.number);
         self.queued = self.queued.saturating_add(keys.len());

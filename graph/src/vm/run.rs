@@ -29,7 +29,14 @@ pub(super) struct Run {
 impl Run {
     #[inline]
     pub(super) fn new(seat: Seat, handler: u32, at: u32) -> Run {
-        Run { root: seat, handler, seat, program: seat.program, cursor: Cursor { at, ..Cursor::default() }, forks: None }
+        Run {
+            root: seat,
+            handler,
+            seat,
+            program: seat.program,
+            cursor: Cursor { at, ..Cursor::default() },
+            forks: None,
+        }
     }
 }
 
@@ -44,7 +51,11 @@ pub(super) struct Code<'a, H> {
 impl<'a, H> Code<'a, H> {
     #[inline]
     pub(super) fn program(&self, index: u32) -> &'a Program {
-        self.linked.programs.get(index as usize).or_else(|| self.extra?.programs.first()).expect("a run's program is there")
+        self.linked
+            .programs
+            .get(index as usize)
+            .or_else(|| self.extra?.programs.first())
+            .expect("a run's program is there")
     }
 
     #[inline]
@@ -67,7 +78,15 @@ impl Machine {
         loop {
             let program = code.program(run.program);
             let (table, world) = (self.instances.table_mut(run.seat), host.world_mut());
-            let mut reach = Reach { program, table, row: run.seat.row(), globals: &mut self.globals, world, work: &mut self.work_left, steps };
+            let mut reach = Reach {
+                program,
+                table,
+                row: run.seat.row(),
+                globals: &mut self.globals,
+                world,
+                work: &mut self.work_left,
+                steps,
+            };
             match interpret::<COUNTED>(&mut reach, frame, &mut run.cursor) {
                 Stop::End => {
                     self.cancel_branches(run);
@@ -87,7 +106,14 @@ impl Machine {
 
     /// Does an operation, and says whether the run goes on.
     #[inline(never)]
-    fn steer<H: Host>(&mut self, code: &Code<'_, H>, host: &mut H, operation: &Operation, run: &mut Run, frame: &mut Frame) -> Result<bool, Refusal> {
+    fn steer<H: Host>(
+        &mut self,
+        code: &Code<'_, H>,
+        host: &mut H,
+        operation: &Operation,
+        run: &mut Run,
+        frame: &mut Frame,
+    ) -> Result<bool, Refusal> {
         let mut registers = frame.registers(run.cursor, code.most_held());
         let until = match *operation {
             Operation::InvokeFar { program, function, ref of, window, held } => {
@@ -95,15 +121,19 @@ impl Machine {
                 let index = program.filter(|&program| (program as usize) < code.linked.programs.len());
                 let index = if program.is_some() { index.ok_or_else(mistyped)? } else { run.program };
                 let callee = code.program(index).routines.get(function as usize);
-                let callee = callee.filter(|callee| callee.trigger == Trigger::Function).ok_or_else(mistyped)?;
-                let (base, held_base) = (run.cursor.base + u32::from(window.0), run.cursor.held_base + u32::from(held.0));
-                self.work_left = self.work_left.checked_sub(1).ok_or_else(|| Trouble::TooManyCalls.into_refusal())?;
+                let callee =
+                    callee.filter(|callee| callee.trigger == Trigger::Function).ok_or_else(mistyped)?;
+                let (base, held_base) =
+                    (run.cursor.base + u32::from(window.0), run.cursor.held_base + u32::from(held.0));
+                self.work_left =
+                    self.work_left.checked_sub(1).ok_or_else(|| Trouble::TooManyCalls.into_refusal())?;
                 if frame.callers.len() >= MAX_DEPTH || (base | held_base) >= MAX_STACK {
                     return Err(Trouble::TooDeep.into_refusal());
                 }
                 frame.callers.push(Caller { cursor: run.cursor, is_far: true });
                 frame.afar.push((run.program, run.seat));
-                (run.program, run.seat, run.cursor) = (index, seat, Cursor { at: callee.code.start, base, held_base });
+                (run.program, run.seat, run.cursor) =
+                    (index, seat, Cursor { at: callee.code.start, base, held_base });
                 frame.registers(run.cursor, code.most_held()).blank(callee);
                 return Ok(true);
             }
@@ -118,14 +148,27 @@ impl Machine {
     }
 
     /// The instance of another graph.
-    pub(super) fn find(&self, of: &Whose, registers: &Registers<'_>, host: &impl Host) -> Result<Seat, Refusal> {
+    pub(super) fn find(
+        &self,
+        of: &Whose,
+        registers: &Registers<'_>,
+        host: &impl Host,
+    ) -> Result<Seat, Refusal> {
         let path = &self.linked.programs.get(of.program as usize).ok_or_else(mistyped)?.path;
         let entity = of.entity.map(|entity| registers.get::<Entity>(entity));
-        let found = self.instances.on(entity.unwrap_or(Entity::NONE), of.program).next().filter(|_| entity != Some(Entity::NONE));
+        let found = self
+            .instances
+            .on(entity.unwrap_or(Entity::NONE), of.program)
+            .next()
+            .filter(|_| entity != Some(Entity::NONE));
         found.and_then(|id| self.instances.seat(id)).ok_or_else(|| {
             Refusal(match entity {
-                None => format!("`{path}` is not on the level or the game; put the entity that it is on before its name"),
-                Some(entity) if host.world().contains(entity) => format!("`{}` does not have `{path}`", host.name_of(entity)),
+                None => format!(
+                    "`{path}` is not on the level or the game; put the entity that it is on before its name"
+                ),
+                Some(entity) if host.world().contains(entity) => {
+                    format!("`{}` does not have `{path}`", host.name_of(entity))
+                }
                 Some(entity) => format!("there is no `{path}`, as {}", absence(entity)),
             })
         })

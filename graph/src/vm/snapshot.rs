@@ -48,12 +48,17 @@ impl Machine {
 
     /// A machine that goes on exactly as the one that the snapshot was taken of.
     pub fn restore(linked: Arc<Linked>, snapshot: MachineSnapshot) -> Result<Machine, InvalidSnapshot> {
-        let MachineSnapshot { globals, held_globals, mut instances, clock, mut strands, letters, queue } = snapshot;
-        let is_code = |program: u32, at: u32| linked.programs.get(program as usize).is_some_and(|it| (at as usize) < it.code.len());
+        let MachineSnapshot { globals, held_globals, mut instances, clock, mut strands, letters, queue } =
+            snapshot;
+        let is_code = |program: u32, at: u32| {
+            linked.programs.get(program as usize).is_some_and(|it| (at as usize) < it.code.len())
+        };
         let is_event = |event: EventId| (event.0 as usize) < linked.listeners.len();
         let fits = |instances: &Instances, key: Key, strand: &Strand| {
             let program = instances.seat(key.instance).map(|seat| &linked.programs[seat.program as usize]);
-            let is_sound = |Activation { program, cursor, .. }: &Activation| is_code(*program, cursor.at) && (cursor.base | cursor.held_base) < MAX_STACK;
+            let is_sound = |Activation { program, cursor, .. }: &Activation| {
+                is_code(*program, cursor.at) && (cursor.base | cursor.held_base) < MAX_STACK
+            };
             program.is_some_and(|program| (key.handler as usize) < program.routines.len())
                 && strand.stack.first().is_some_and(|handler| handler.instance == key.instance)
                 && strand.stack.iter().all(is_sound)
@@ -62,11 +67,22 @@ impl Machine {
             && strands.reindex(|key, strand| fits(&instances, key, strand))
             && clock.is_sound()
             && [globals.len(), held_globals.len()] == [linked.globals.len(); 2]
-            && letters.values().all(|letter| is_event(letter.event) && is_code(letter.sender.0, letter.sender.1))
+            && letters
+                .values()
+                .all(|letter| is_event(letter.event) && is_code(letter.sender.0, letter.sender.1))
             && queue.iter().all(|job| !matches!(job, Job::Event { event, .. } if !is_event(*event)));
         if !sound {
             return Err(InvalidSnapshot);
         }
-        Ok(Machine { globals, held_globals, instances, clock, strands, letters, queue, ..Machine::new(linked, 0) })
+        Ok(Machine {
+            globals,
+            held_globals,
+            instances,
+            clock,
+            strands,
+            letters,
+            queue,
+            ..Machine::new(linked, 0)
+        })
     }
 }

@@ -19,13 +19,19 @@ impl Machine {
     }
 
     fn set_active(&mut self, program: &Program, seat: Seat, state: StateId) {
-        self.instances.table_mut(seat).set_bits(seat.row(), program.states.column, 2, Bits([state.0, state.0 + 1, 0, 0]));
+        self.instances.table_mut(seat).set_bits(
+            seat.row(),
+            program.states.column,
+            2,
+            Bits([state.0, state.0 + 1, 0, 0]),
+        );
     }
 
     /// Whether a routine of a state is to run. A state does not hear the event that led to it, or two states that go to
     /// each other on one key would never rest.
     pub(super) fn hears_in(&self, program: &Program, routine: &Routine, seat: Seat, state: StateId) -> bool {
-        let is_new = || self.entered.get(&seat).is_some_and(|&entered| program.states.contains(entered, state));
+        let is_new =
+            || self.entered.get(&seat).is_some_and(|&entered| program.states.contains(entered, state));
         self.active(program, seat).is_some_and(|active| program.states.contains(state, active))
             && (matches!(routine.trigger, Trigger::Enter | Trigger::Exit | Trigger::Repeat) || !is_new())
     }
@@ -45,8 +51,11 @@ impl Machine {
         let is_outdated = |task: &mut Task| match *task {
             Task::Enter(other, ..) => other == seat,
             Task::Sweep(ref sweep) => {
-                let is_entry = |routine: &Routine| routine.state.is_some() && matches!(routine.trigger, Trigger::Enter | Trigger::Repeat);
-                (sweep.program, sweep.rows.start) == (seat.program, seat.row) && is_entry(&program.routines[sweep.routine as usize])
+                let is_entry = |routine: &Routine| {
+                    routine.state.is_some() && matches!(routine.trigger, Trigger::Enter | Trigger::Repeat)
+                };
+                (sweep.program, sweep.rows.start) == (seat.program, seat.row)
+                    && is_entry(&program.routines[sweep.routine as usize])
             }
             _ => false,
         };
@@ -64,17 +73,28 @@ impl Machine {
     pub(super) fn exit_state(&mut self, linked: &Linked, seat: Seat, state: StateId) {
         let (program, instance) = (&linked.programs[seat.program as usize], self.instances.id(seat));
         self.set_active(program, seat, state);
-        for (_, handler) in program.routines.iter().zip(0..).filter(|(routine, _)| routine.waits && routine.state == Some(state)) {
+        for (_, handler) in program
+            .routines
+            .iter()
+            .zip(0..)
+            .filter(|(routine, _)| routine.waits && routine.state == Some(state))
+        {
             self.strands.cancel(Key::of_handlers(instance, handler..=handler));
         }
-        Task::sweeps(linked, seat, Some(state), |trigger| trigger == Trigger::Exit).rev().for_each(|task| self.tasks.push_front(task));
+        Task::sweeps(linked, seat, Some(state), |trigger| trigger == Trigger::Exit)
+            .rev()
+            .for_each(|task| self.tasks.push_front(task));
     }
 
     pub(super) fn enter_state(&mut self, linked: &Linked, seat: Seat, from: Option<StateId>, to: StateId) {
         let program = &linked.programs[seat.program as usize];
         let states = &program.states;
-        let is_next = |state: &StateId| states.list.get(state.index()).is_some_and(|state| state.parent == from);
-        let Some(state) = states.outwards(Some(to)).chain(from.map(|from| StateId(from.0 + 1))).find(is_next) else { return };
+        let is_next =
+            |state: &StateId| states.list.get(state.index()).is_some_and(|state| state.parent == from);
+        let Some(state) = states.outwards(Some(to)).chain(from.map(|from| StateId(from.0 + 1))).find(is_next)
+        else {
+            return;
+        };
         self.set_active(program, seat, state);
         for &latch in &states.list[state.index()].latches {
             self.instances.table_mut(seat).set_bits(seat.row(), latch, 1, Bits::default());
@@ -84,7 +104,9 @@ impl Machine {
             *outermost = state;
         }
         self.tasks.push_front(Task::Enter(seat, Some(state), to));
-        let entries = Task::sweeps(linked, seat, Some(state), |trigger| matches!(trigger, Trigger::Enter | Trigger::Repeat));
+        let entries = Task::sweeps(linked, seat, Some(state), |trigger| {
+            matches!(trigger, Trigger::Enter | Trigger::Repeat)
+        });
         entries.rev().for_each(|task| self.tasks.push_front(task));
     }
 }

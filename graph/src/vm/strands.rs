@@ -23,7 +23,12 @@ pub(super) struct Key {
 
 impl Key {
     pub(super) fn of_handlers(instance: InstanceId, handlers: RangeInclusive<u32>) -> RangeInclusive<Key> {
-        Key { instance, handler: *handlers.start(), run: 0, number: 0 }..=Key { instance, handler: *handlers.end(), run: u64::MAX, number: u64::MAX }
+        Key { instance, handler: *handlers.start(), run: 0, number: 0 }..=Key {
+            instance,
+            handler: *handlers.end(),
+            run: u64::MAX,
+            number: u64::MAX,
+        }
     }
 
     pub(super) fn numbered(self, number: u64) -> Key {
@@ -116,8 +121,12 @@ impl Strands {
 
     fn index(&mut self, key: Key, until: Until, is_in: bool) {
         match (until, is_in) {
-            (Until::Alarm { is_real, due }, true) => _ = self.alarms[usize::from(is_real)].insert((due, key.number), key),
-            (Until::Alarm { is_real, due }, false) => _ = self.alarms[usize::from(is_real)].remove(&(due, key.number)),
+            (Until::Alarm { is_real, due }, true) => {
+                _ = self.alarms[usize::from(is_real)].insert((due, key.number), key)
+            }
+            (Until::Alarm { is_real, due }, false) => {
+                _ = self.alarms[usize::from(is_real)].remove(&(due, key.number))
+            }
             (Until::Event(event, hearer), true) => _ = self.listeners.insert((event.0, hearer, key)),
             (Until::Event(event, hearer), false) => _ = self.listeners.remove(&(event.0, hearer, key)),
             (Until::Turn, _) => {}
@@ -126,13 +135,23 @@ impl Strands {
 
     /// The first strand whose time has come, given the game's time and real time.
     pub(super) fn first_due(&self, now: [u64; 2]) -> Option<Key> {
-        self.alarms.iter().zip(now).find_map(|(alarms, now)| Some(*alarms.first_key_value().filter(|((due, _), _)| *due <= now)?.1))
+        self.alarms
+            .iter()
+            .zip(now)
+            .find_map(|(alarms, now)| Some(*alarms.first_key_value().filter(|((due, _), _)| *due <= now)?.1))
     }
 
     /// The strands that wait for an event to reach some instances.
-    pub(super) fn listening(&self, event: EventId, hearers: RangeInclusive<InstanceId>) -> impl Iterator<Item = Key> {
-        let (first, last) = (Key::of_handlers(InstanceId::FIRST, 0..=0), Key::of_handlers(InstanceId::LAST, 0..=u32::MAX));
-        self.listeners.range((event.0, *hearers.start(), *first.start())..=(event.0, *hearers.end(), *last.end())).map(|&(.., key)| key)
+    pub(super) fn listening(
+        &self,
+        event: EventId,
+        hearers: RangeInclusive<InstanceId>,
+    ) -> impl Iterator<Item = Key> {
+        let (first, last) =
+            (Key::of_handlers(InstanceId::FIRST, 0..=0), Key::of_handlers(InstanceId::LAST, 0..=u32::MAX));
+        self.listeners
+            .range((event.0, *hearers.start(), *first.start())..=(event.0, *hearers.end(), *last.end()))
+            .map(|&(.., key)| key)
     }
 
     /// Each of some strands, with its innermost fork.

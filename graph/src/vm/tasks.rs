@@ -55,17 +55,31 @@ impl Task {
     }
 
     /// A sweep over one instance for each of the wanted routines that are in a state, or in none.
-    pub(super) fn sweeps(linked: &Linked, seat: Seat, state: Option<StateId>, wanted: impl Fn(Trigger) -> bool) -> impl DoubleEndedIterator<Item = Task> {
+    pub(super) fn sweeps(
+        linked: &Linked,
+        seat: Seat,
+        state: Option<StateId>,
+        wanted: impl Fn(Trigger) -> bool,
+    ) -> impl DoubleEndedIterator<Item = Task> {
         let routines = linked.programs[seat.program as usize].routines.iter().enumerate();
-        routines.filter(move |(_, routine)| routine.state == state && wanted(routine.trigger)).map(move |(index, _)| Task::sweep(seat, index as u32))
+        routines
+            .filter(move |(_, routine)| routine.state == state && wanted(routine.trigger))
+            .map(move |(index, _)| Task::sweep(seat, index as u32))
     }
 }
 
 impl Machine {
-    pub(super) fn work<H: Host, const COUNTED: bool>(&mut self, library: &Library<H>, host: &mut H, steps: &mut u64) -> Progress {
+    pub(super) fn work<H: Host, const COUNTED: bool>(
+        &mut self,
+        library: &Library<H>,
+        host: &mut H,
+        steps: &mut u64,
+    ) -> Progress {
         let (linked, mut frame) = (self.linked.clone(), std::mem::take(&mut self.frame));
         let code = Code { linked: &linked, library, extra: None };
-        while let Some(mut run) = self.suspended.take().or_else(|| self.next_run::<H, COUNTED>(&code, host, &mut frame)) {
+        while let Some(mut run) =
+            self.suspended.take().or_else(|| self.next_run::<H, COUNTED>(&code, host, &mut frame))
+        {
             let (program, handler) = (run.root.program as usize, run.handler as usize);
             self.is_real_time = linked.programs[program].routines[handler].manner.while_paused;
             self.work_left = MAX_WORK - self.work_done[program][handler];
@@ -86,12 +100,24 @@ impl Machine {
 
     /// Whether a routine is to run for an instance, as far as the instance's age and state say.
     #[inline]
-    pub(super) fn admits(&self, program: &Program, routine: &Routine, seat: Seat, before: InstanceId) -> bool {
-        self.instances.id(seat) < before && routine.state.is_none_or(|state| self.hears_in(program, routine, seat, state))
+    pub(super) fn admits(
+        &self,
+        program: &Program,
+        routine: &Routine,
+        seat: Seat,
+        before: InstanceId,
+    ) -> bool {
+        self.instances.id(seat) < before
+            && routine.state.is_none_or(|state| self.hears_in(program, routine, seat, state))
     }
 
     #[inline]
-    fn next_run<H: Host, const COUNTED: bool>(&mut self, code: &Code<'_, H>, host: &mut H, frame: &mut Frame) -> Option<Run> {
+    fn next_run<H: Host, const COUNTED: bool>(
+        &mut self,
+        code: &Code<'_, H>,
+        host: &mut H,
+        frame: &mut Frame,
+    ) -> Option<Run> {
         loop {
             if let Some(key) = self.turns.pop() {
                 match self.resume(code, key, frame) {
@@ -101,13 +127,19 @@ impl Machine {
             }
             while !self.sweep.rows.is_empty() {
                 let Sweep { program: index, routine: handler, before, singly_until, .. } = self.sweep;
-                if !COUNTED && self.batching != Batching::Never && self.sweep.rows.start >= singly_until && self.batch(code, host, frame) {
+                if !COUNTED
+                    && self.batching != Batching::Never
+                    && self.sweep.rows.start >= singly_until
+                    && self.batch(code, host, frame)
+                {
                     continue;
                 }
                 let seat = Seat { program: index, row: self.sweep.rows.next()? };
                 let program = code.program(index);
                 let routine = &program.routines[handler as usize];
-                if self.admits(program, routine, seat, before) && (!routine.waits || self.makes_way(seat, handler, routine)) {
+                if self.admits(program, routine, seat, before)
+                    && (!routine.waits || self.makes_way(seat, handler, routine))
+                {
                     let run = Run::new(seat, handler, routine.code.start);
                     frame.clear();
                     if routine.waits {

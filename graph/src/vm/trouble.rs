@@ -55,13 +55,19 @@ impl Trouble {
                 "this loop was stopped after {} passes in one tick; give it a way to end, or a `wait` inside",
                 MAX_WORK / PASS_WORK
             ),
-            Trouble::TooManyCalls => format!("this was stopped after {MAX_WORK} calls of functions in one tick; spread the work out with `wait`"),
+            Trouble::TooManyCalls => format!(
+                "this was stopped after {MAX_WORK} calls of functions in one tick; spread the work out with `wait`"
+            ),
             Trouble::TooManyItems => format!(
                 "this was stopped after going through {} items in one tick; is it in a loop that never ends?",
                 MAX_WORK as usize * ITEMS_PER_WORK
             ),
-            Trouble::TooDeep => format!("functions have called one another too deeply (the limit is {MAX_DEPTH} calls); give the recursion a way to end"),
-            Trouble::Field(..) | Trouble::Mistyped => "a value is not of the type that this step was compiled for".to_owned(),
+            Trouble::TooDeep => format!(
+                "functions have called one another too deeply (the limit is {MAX_DEPTH} calls); give the recursion a way to end"
+            ),
+            Trouble::Field(..) | Trouble::Mistyped => {
+                "a value is not of the type that this step was compiled for".to_owned()
+            }
         })
     }
 }

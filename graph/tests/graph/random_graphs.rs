@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRng};
-use wirework_graph::model::{Flow, Graph, Kind, Literal, Manner, Node, NodeId, Operator, Policy, Source, pin};
+use wirework_graph::model::{
+    Flow, Graph, Kind, Literal, Manner, Node, NodeId, Operator, Policy, Source, pin,
+};
 use wirework_graph::parse;
 
 use crate::game::{Game, check, library};
@@ -42,11 +44,21 @@ fn root(rng: &mut TestRng) -> Plan {
             &[],
         ),
         1 => plan(Kind::Action(name), &["value"], &[]),
-        2 => {
-            plan(Kind::Event { name: "alarm".into(), outputs: Vec::new(), manner: Manner { policy, while_paused: false } }, &[], &["level", "reason"])
-        }
+        2 => plan(
+            Kind::Event {
+                name: "alarm".into(),
+                outputs: Vec::new(),
+                manner: Manner { policy, while_paused: false },
+            },
+            &[],
+            &["level", "reason"],
+        ),
         _ => plan(
-            Kind::Event { name: pick(rng, &["start", "pressed jump"]).into(), outputs: Vec::new(), manner: Manner { policy, while_paused: false } },
+            Kind::Event {
+                name: pick(rng, &["start", "pressed jump"]).into(),
+                outputs: Vec::new(),
+                manner: Manner { policy, while_paused: false },
+            },
             &[],
             &[],
         ),

@@ -119,7 +119,12 @@ impl Block {
     #[inline(always)]
     pub(super) fn call(&mut self, program: u32, cursor: Cursor) {
         self.work += self.active.iter().map(|lane| lane & 1).sum::<u32>();
-        self.calls.push(Inlined { program: self.program, cursor: self.cursor, floor: self.waiting.len(), returned: NONE });
+        self.calls.push(Inlined {
+            program: self.program,
+            cursor: self.cursor,
+            floor: self.waiting.len(),
+            returned: NONE,
+        });
         (self.program, self.cursor) = (program, cursor);
     }
 
@@ -141,7 +146,9 @@ impl Block {
                 }
                 self.cursor.at = until;
             }
-            if self.cursor.at == until && let Some((_, back)) = self.waiting.pop() {
+            if self.cursor.at == until
+                && let Some((_, back)) = self.waiting.pop()
+            {
                 self.active = each_lane(|lane| self.active[lane] | back[lane]);
                 until = self.waiting[floor..].last().map_or(u32::MAX, |&(at, _)| at);
             }
@@ -155,18 +162,27 @@ impl Block {
     #[inline(always)]
     fn stretch(&mut self, reach: &Reach<'_>, floor: usize, until: u32) -> Option<Stop> {
         let (registers, active) = (aligned(&mut self.words), &self.active);
-        let mut lanes = Masked { registers, base: self.cursor.base as usize, active, is_whole: is_whole(active), jumped: None };
+        let mut lanes = Masked {
+            registers,
+            base: self.cursor.base as usize,
+            active,
+            is_whole: is_whole(active),
+            jumped: None,
+        };
         while self.cursor.at < until {
             let instruction = reach.program.code[self.cursor.at as usize];
             self.cursor.at += 1;
             match instruction {
                 Instruction::Invoke { entry, window, held } => {
-                    let (base, held_base) = (self.cursor.base + u32::from(window.0), self.cursor.held_base + u32::from(held.0));
+                    let (base, held_base) =
+                        (self.cursor.base + u32::from(window.0), self.cursor.held_base + u32::from(held.0));
                     self.call(self.program, Cursor { at: entry, base, held_base });
                     return None;
                 }
                 Instruction::Return {} | Instruction::End {} => {
-                    if let Some(call) = self.calls.last_mut().filter(|_| instruction == Instruction::Return {}) {
+                    if let Some(call) =
+                        self.calls.last_mut().filter(|_| instruction == Instruction::Return {})
+                    {
                         call.returned = each_lane(|lane| call.returned[lane] | self.active[lane]);
                     }
                     self.active = NONE;
@@ -220,7 +236,11 @@ impl Masked<'_> {
     #[inline(always)]
     fn write(&mut self, place: usize, words: &Lanes) {
         let (to, active) = (&mut self.registers[place], self.active);
-        *to = if self.is_whole { *words } else { each_lane(|lane| words[lane] & active[lane] | to[lane] & !active[lane]) };
+        *to = if self.is_whole {
+            *words
+        } else {
+            each_lane(|lane| words[lane] & active[lane] | to[lane] & !active[lane])
+        };
     }
 
     #[inline(always)]
@@ -232,23 +252,36 @@ impl Masked<'_> {
 
     /// Does an instruction that reads or writes a variable or a field.
     #[inline(always)]
-    fn access(&mut self, instruction: Instruction, Reach { plan, owners, globals, world, .. }: &Reach<'_>) -> Option<()> {
+    fn access(
+        &mut self,
+        instruction: Instruction,
+        Reach { plan, owners, globals, world, .. }: &Reach<'_>,
+    ) -> Option<()> {
         use Instruction as I;
         let base = self.base;
         match instruction {
             I::Owner { to } => {
                 for word in 0..2 {
-                    self.write(base + to.index() + word, &each_lane(|lane| owners.get(lane).map_or(0, |owner| owner.to_bits().0[word])));
+                    self.write(
+                        base + to.index() + word,
+                        &each_lane(|lane| owners.get(lane).map_or(0, |owner| owner.to_bits().0[word])),
+                    );
                 }
             }
-            I::GetVariable { to, column, width } => self.copy(base + to.index(), plan.first_column + column.index(), width.index()),
-            I::SetVariable { column, from, width } => self.copy(plan.first_column + column.index(), base + from.index(), width.index()),
+            I::GetVariable { to, column, width } => {
+                self.copy(base + to.index(), plan.first_column + column.index(), width.index())
+            }
+            I::SetVariable { column, from, width } => {
+                self.copy(plan.first_column + column.index(), base + from.index(), width.index())
+            }
             I::GetGlobal { to, global, width } => {
                 for word in 0..width.index() {
                     self.write(base + to.index() + word, &[globals[global.0 as usize].0[word]; LANES]);
                 }
             }
-            I::GetOwnField { to, field, .. } => plan.field(field).map(|field| self.copy(base + to.index(), field.first, field.width))?,
+            I::GetOwnField { to, field, .. } => {
+                plan.field(field).map(|field| self.copy(base + to.index(), field.first, field.width))?
+            }
             I::SetOwnField { field, from, .. } => {
                 let field = plan.field(field)?;
                 self.copy(field.first, base + from.index(), field.width);
@@ -264,7 +297,8 @@ impl Masked<'_> {
                         _ => world.field_bits(entity, field).ok()?,
                     };
                     last = Some((entity, bits));
-                    (0..width.index()).for_each(|word| self.registers[base + to.index() + word][lane] = bits.0[word]);
+                    (0..width.index())
+                        .for_each(|word| self.registers[base + to.index() + word][lane] = bits.0[word]);
                 }
             }
             _ => return None,
@@ -275,7 +309,12 @@ impl Masked<'_> {
 
 impl Words for Masked<'_> {
     #[inline(always)]
-    fn map<const I: usize, const O: usize>(&mut self, to: Reg, from: [Reg; I], work: impl Fn([u32; I]) -> [u32; O]) {
+    fn map<const I: usize, const O: usize>(
+        &mut self,
+        to: Reg,
+        from: [Reg; I],
+        work: impl Fn([u32; I]) -> [u32; O],
+    ) {
         let (from, mut made) = (self.all(from), [NONE; O]);
         for lane in 0..LANES {
             let words = work(each(from, |lanes| lanes[lane]));
@@ -297,7 +336,8 @@ impl Words for Masked<'_> {
     #[inline(always)]
     fn jump_unless<const I: usize>(&mut self, to: Address, from: [Reg; I], test: impl Fn([u32; I]) -> bool) {
         let from = self.all(from);
-        let taken = each_lane(|lane| if test(each(from, |lanes| lanes[lane])) { 0 } else { self.active[lane] });
+        let taken =
+            each_lane(|lane| if test(each(from, |lanes| lanes[lane])) { 0 } else { self.active[lane] });
         if !is_empty(&taken) {
             self.jumped = Some((to.0, taken));
         }

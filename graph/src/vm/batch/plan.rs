@@ -61,11 +61,23 @@ impl Plan {
         catalog: &Catalog,
         environment: &Environment,
     ) -> Option<Result<Plan, Obstacle>> {
-        if !matches!(routine.trigger, Trigger::Event(_) | Trigger::Watch) || routine.trigger == Trigger::Event(EventId::START) {
+        if !matches!(routine.trigger, Trigger::Event(_) | Trigger::Watch)
+            || routine.trigger == Trigger::Event(EventId::START)
+        {
             return None;
         }
         let (plan, reads, entries) = Default::default();
-        let mut planner = Planner { own: program, programs, catalog, environment, plan, reads, entries, length: 0, at: routine.code.start };
+        let mut planner = Planner {
+            own: program,
+            programs,
+            catalog,
+            environment,
+            plan,
+            reads,
+            entries,
+            length: 0,
+            at: routine.code.start,
+        };
         let planned = planner.routine(program, routine, 0).and_then(|()| planner.check_reads());
         Some(match planned {
             Ok(()) => Ok(planner.plan.laid_out(program)),
@@ -91,7 +103,12 @@ impl Plan {
 
 impl Program {
     /// Whether each handler of an event, and each `when`, is batched. `programs` are the game's, as far as they compile.
-    pub fn verdicts(&self, programs: &[Option<&Program>], catalog: &Catalog, environment: &Environment) -> Vec<Verdict> {
+    pub fn verdicts(
+        &self,
+        programs: &[Option<&Program>],
+        catalog: &Catalog,
+        environment: &Environment,
+    ) -> Vec<Verdict> {
         let verdict = |routine: &Routine| {
             let obstacle = Plan::new(self, routine, programs, catalog, environment)?.err();
             Some(Verdict { handler: self.nodes[routine.node as usize].key.clone(), obstacle })
@@ -123,7 +140,10 @@ impl Planner<'_> {
         self.plan.registers = self.plan.registers.max(base + usize::from(routine.plain.temporaries));
         if self.entries.contains(&std::ptr::from_ref(routine)) {
             return Err("calls a function from within itself");
-        } else if self.entries.len() > MAX_DEPTH || self.length > MAX_CODE || self.plan.registers > MAX_REGISTERS {
+        } else if self.entries.len() > MAX_DEPTH
+            || self.length > MAX_CODE
+            || self.plan.registers > MAX_REGISTERS
+        {
             return Err("makes the handler too large");
         }
         self.entries.push(routine);
@@ -154,20 +174,29 @@ impl Planner<'_> {
                     }
                 }
             }
-            I::GetOwnField { field: id, .. } | I::SetOwnField { field: id, .. } => match self.plan.fields.iter_mut().find(|field| field.id == id) {
-                Some(field) => field.is_written |= writes,
-                None => {
-                    let width = self.environment.registry().field_info(id).map_or(0, |field| field.ty.words());
-                    self.plan.fields.push(OwnField { id, width, first: 0, is_written: writes });
+            I::GetOwnField { field: id, .. } | I::SetOwnField { field: id, .. } => {
+                match self.plan.fields.iter_mut().find(|field| field.id == id) {
+                    Some(field) => field.is_written |= writes,
+                    None => {
+                        let width =
+                            self.environment.registry().field_info(id).map_or(0, |field| field.ty.words());
+                        self.plan.fields.push(OwnField { id, width, first: 0, is_written: writes });
+                    }
                 }
-            },
+            }
             I::SetGlobal { .. } => return Err("sets a variable that all instances share"),
             I::SetField { .. } => return Err("changes an entity other than `self`"),
             I::Pass {} => return Err("repeats or takes time"),
             I::Invoke { entry, window, .. } => {
-                return self.routine(program, program.routine_at(entry).ok_or("has an error")?, base + window.index());
+                return self.routine(
+                    program,
+                    program.routine_at(entry).ok_or("has an error")?,
+                    base + window.index(),
+                );
             }
-            I::Do { operation } => return self.operation(program, &program.operations[operation.index()], base),
+            I::Do { operation } => {
+                return self.operation(program, &program.operations[operation.index()], base);
+            }
             _ => {}
         }
         Ok(())
@@ -185,9 +214,12 @@ impl Planner<'_> {
                     _ if node.role.is_step() => "is a step that acts on the game at once",
                     _ if node.role != Role::Pure || call.memory != Memory::None(()) => "remembers something",
                     None => "reads the game at large",
-                    Some(_) if call.outputs.iter().any(|output| matches!(output.slot, Slot::Held(_))) => "makes a text or a list",
+                    Some(_) if call.outputs.iter().any(|output| matches!(output.slot, Slot::Held(_))) => {
+                        "makes a text or a list"
+                    }
                     Some(names) => {
-                        let components = names.split(' ').filter_map(|name| self.environment.registry().find(name));
+                        let components =
+                            names.split(' ').filter_map(|name| self.environment.registry().find(name));
                         self.reads.extend(components.map(|component| (component, self.at)));
                         return Ok(());
                     }
@@ -196,18 +228,26 @@ impl Planner<'_> {
             &O::InvokeFar { program: other, function, of: None, window, .. } => {
                 let other = other.map_or(Some(program), |other| *self.programs.get(other as usize)?);
                 let callee = other.and_then(|other| Some((other, other.routines.get(function as usize)?)));
-                let (other, callee) = callee.filter(|(_, callee)| callee.trigger == Trigger::Function).ok_or("calls a graph that has errors")?;
+                let (other, callee) = callee
+                    .filter(|(_, callee)| callee.trigger == Trigger::Function)
+                    .ok_or("calls a graph that has errors")?;
                 return self.routine(other, callee, base + window.index());
             }
-            O::InvokeFar { .. } | O::GetForeign { .. } | O::SetForeign { .. } => "uses the variables of another graph",
+            O::InvokeFar { .. } | O::GetForeign { .. } | O::SetForeign { .. } => {
+                "uses the variables of another graph"
+            }
             O::Wait { .. } | O::WaitFor { .. } | O::Fork { .. } | O::Leave {} | O::Arrive {} => "waits",
             _ => "works on a text, a list, a map or a record",
         })
     }
 
     fn check_reads(&mut self) -> Planned {
-        let is_written = |component| self.plan.fields.iter().any(|field| field.is_written && field.id.component() == component);
-        let Some(&(_, at)) = self.reads.iter().find(|&&(component, _)| is_written(component)) else { return Ok(()) };
+        let is_written = |component| {
+            self.plan.fields.iter().any(|field| field.is_written && field.id.component() == component)
+        };
+        let Some(&(_, at)) = self.reads.iter().find(|&&(component, _)| is_written(component)) else {
+            return Ok(());
+        };
         self.at = at;
         Err("reads, of any entity, a component that the handler changes")
     }

@@ -18,8 +18,9 @@ pub(super) fn describe(
     let parameters = variables.filter(|(_, variable)| variable.kind == VariableKind::Parameter).filter_map(
         |(index, variable)| {
             let mut roots = graph.items.iter().map(|item| item.node());
-            let id = roots
-                .find(|&id| matches!(&graph[id].kind, Kind::Variable { name, .. } if **name == *variable.name))?;
+            let id = roots.find(
+                |&id| matches!(&graph[id].kind, Kind::Variable { name, .. } if **name == *variable.name),
+            )?;
             Some(Parameter {
                 index,
                 name: variable.name.clone(),
@@ -40,4 +41,3 @@ fn description(comments: &[String]) -> Text {
     let lines = comments.iter().filter_map(|line| line.strip_prefix("##")).map(str::trim);
     lines.collect::<Vec<_>>().join(" ").into()
 }
-
