@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use wirework_ecs::{Text, Type, Value};
+use wirework_graph::Verdict;
 
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::{Memory, level_name};
@@ -22,7 +23,7 @@ pub struct Draft {
     pub levels: Vec<BlueprintFile>,
     /// By name.
     pub prefabs: Vec<BlueprintFile>,
-    /// By name.
+    /// The game's own by name, and then the built-in behaviours.
     pub graphs: Vec<GraphFile>,
     pub(crate) memory: Memory,
 }
@@ -37,6 +38,7 @@ pub struct BlueprintFile {
 }
 
 /// What is needed of a graph to attach it.
+#[derive(Default)]
 pub struct GraphFile {
     /// Its file.
     pub file: Text,
@@ -44,6 +46,10 @@ pub struct GraphFile {
     pub description: Text,
     /// Those that have a type, in file order.
     pub parameters: Vec<Parameter>,
+    /// Whether it is one of the engine's [behaviours](crate::Engine::behaviours), and so has no file in the game.
+    pub is_built_in: bool,
+    /// Which of its handlers are batched, unless it has errors.
+    pub verdicts: Vec<Verdict>,
 }
 
 /// A `param` of a graph.

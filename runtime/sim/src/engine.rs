@@ -16,6 +16,8 @@ pub struct Engine {
     pub components: Registry,
     /// The nodes of game graphs.
     pub nodes: Library<Stage>,
+    /// The graphs that every game can use.
+    pub behaviours: Vec<crate::Behaviour>,
     pub(crate) control_nodes: Library<Devices>,
 }
 
@@ -25,6 +27,7 @@ impl Engine {
         let mut engine = Engine {
             components: Registry::new(),
             nodes: Library::gameplay(),
+            behaviours: crate::behaviours::built_in(),
             control_nodes: controls::library(),
         };
         features::install(&mut engine);

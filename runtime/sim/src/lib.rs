@@ -23,6 +23,7 @@
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod behaviours;
 mod controls;
 mod cue;
 mod draft;
@@ -41,9 +42,10 @@ mod snapshot;
 mod stage;
 
 pub use wirework_assets::Source;
-pub use wirework_graph::{Progress, TICKS_PER_SECOND};
+pub use wirework_graph::{Batching, Progress, TICKS_PER_SECOND};
 pub use wirework_physics::Lanes;
 
+pub use crate::behaviours::Behaviour;
 pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
 pub use crate::cue::{Cue, CueKind};
 pub use crate::draft::{BlueprintFile, Draft, GraphFile, Parameter};

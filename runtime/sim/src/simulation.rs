@@ -170,6 +170,11 @@ impl Simulation {
         self.stage.bodies.physics.set_lanes(lanes);
     }
 
+    /// Chooses when handlers are batched. It changes the speed and nothing else.
+    pub fn set_batching(&mut self, batching: wirework_graph::Batching) {
+        self.machine.set_batching(batching);
+    }
+
     /// The value of an expression of the graph language, between ticks.
     pub fn evaluate(&mut self, expression: &str) -> Result<Evaluated, Error> {
         let (linked, ty) = self.game().names.compile_expression(expression).map_err(|mut errors| {

@@ -3,7 +3,7 @@
 //! Graphs need the names in levels and the actions of the controls; levels need the graphs' parameters. So
 //! the TOML files are parsed first and read last.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use super::entities::Reader;
 use super::excerpt::{Context, Excerpt, Memory, changed_names};
 use super::graphs::{Graphs, compile_file};
 use super::mentions::Mentions;
-use super::parameters::describe;
+use super::programs::Programs;
 use super::settings::Settings;
 use super::values::Values;
 use super::{CONTROLS, SETTINGS, file_named, level_name, names_in, text_file};
@@ -29,7 +29,7 @@ use crate::features::names::{EntityName, GroupName, Groups, Name};
 use crate::features::sounds::{self, SoundName};
 use crate::features::spawning::PrefabPath;
 use crate::game::{Game, Loaded, Names};
-use crate::problem::{Problem, TextFile};
+use crate::problem::TextFile;
 
 /// The files of one kind; `None` stands for one that cannot be read.
 struct Files {
@@ -96,21 +96,21 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         "declare an action there, and listen for it here: `on pressed jump`",
     );
 
-    let level_names = level_files.names.iter().map(|file| level_name(file).into()).collect();
-    let names = Names { engine, environment, control_environment: controls.environment, levels: level_names };
-    let (catalog, environment) = (names.engine.nodes.catalog(), &names.environment);
+    let level_names: Vec<Text> = level_files.names.iter().map(|file| level_name(file).into()).collect();
+    environment.set_assets("level", Some(level_names.clone()));
 
     // So would the graphs, without its actions.
     let was_muted = problems.mute(!has_settings || !controls.declares_all);
-    let (described, compiled) = std::iter::zip(&graph_files.names, &graph_files.texts)
-        .map(|(name, file)| {
-            let read =
-                file.as_ref().and_then(|file| compile_file(name, file, catalog, environment, problems));
-            (describe(name, read.as_ref(), environment), read.map(|(_, compiled)| compiled))
-        })
-        .unzip();
+    let (catalog, contacts) = (engine.nodes.catalog(), wires.contacts.all());
+    let mut programs =
+        Programs::parse(&graph_files.names, &graph_files.texts, &engine.behaviours, catalog, problems);
+    programs.declare(&mut environment, catalog);
+    programs.declare_prefabs(&mut environment, contacts, &prefab_files.names, &prefabs, problems);
+    let (described, compiled) = programs.compile(catalog, &environment, problems);
     problems.mute(was_muted);
-    let graphs = Graphs { compiled, names: graph_files.names.clone(), contacts: wires.contacts.all() };
+    let graphs = Graphs { compiled, names: programs.paths(), contacts };
+    let names = Names { engine, environment, control_environment: controls.environment, levels: level_names };
+    let environment = &names.environment;
 
     let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);
     let prefabs: Vec<BlueprintFile> = (prefab_files.names.iter().enumerate())
@@ -147,8 +147,8 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     draft.levels.sort_by_key(|level| listed.iter().take_while(|name| ***name != *level.level_name()).count());
 
     let mut game = None;
+    programs.check_use(&draft, problems);
     if !problems.has_errors() {
-        warn_of_unattached(&graph_files, &draft, problems);
         let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files];
         game = playable(&draft, graphs, controls.graph, wires, fingerprint(files)).map(Arc::new);
     }
@@ -215,24 +215,6 @@ fn playable(
         names: draft.names.clone(),
         wires,
     })
-}
-
-fn warn_of_unattached(files: &Files, draft: &Draft, problems: &Problems) {
-    let lists = draft
-        .blueprints()
-        .flat_map(|file| &file.blueprint)
-        .flat_map(|blueprint| blueprint.parts.iter().map(|part| &part.graphs).chain([&blueprint.graphs]));
-    let attached: BTreeSet<usize> =
-        lists.flatten().chain(&draft.own_graphs).map(|graph| graph.program).collect();
-    for (index, (name, file)) in files.names.iter().zip(files.texts.iter().flatten()).enumerate() {
-        if !attached.contains(&index) {
-            let help = format!("add `graphs = [\"{name}\"]` to an entity, or above a level's first entity");
-            problems.add(
-                Problem::in_file(file.path.clone(), "nothing uses this graph, so it never runs", help)
-                    .into_warning(),
-            );
-        }
-    }
 }
 
 /// What is known of the controls graph. A game without the file has an empty one.

@@ -13,6 +13,7 @@ mod graphs;
 mod load;
 mod mentions;
 mod parameters;
+mod programs;
 mod scenario;
 mod settings;
 mod trial;

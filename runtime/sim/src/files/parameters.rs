@@ -8,11 +8,11 @@ use crate::draft::{GraphFile, Parameter};
 
 pub(super) fn describe(
     file: &Text,
-    read: Option<&(Graph, Compiled)>,
+    read: Option<(&Graph, &Compiled)>,
     environment: &Environment,
 ) -> GraphFile {
     let Some((graph, compiled)) = read else {
-        return GraphFile { file: file.clone(), description: Text::default(), parameters: Vec::new() };
+        return GraphFile { file: file.clone(), ..GraphFile::default() };
     };
     let variables = compiled.variables.iter().enumerate();
     let parameters = variables.filter(|(_, variable)| variable.kind == VariableKind::Parameter).filter_map(
@@ -34,6 +34,7 @@ pub(super) fn describe(
         file: file.clone(),
         description: description(&graph.header),
         parameters: parameters.collect(),
+        ..GraphFile::default()
     }
 }
 

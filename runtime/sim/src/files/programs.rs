@@ -1,0 +1,235 @@
+//! Compiles a game's graphs, which can use one another, and the built-in behaviours with them.
+
+use std::collections::BTreeSet;
+
+use wirework_ecs::{Text, Type};
+use wirework_graph::model::{Graph, Literal, Source};
+use wirework_graph::{
+    Catalog, Compiled, Environment, EventId, Interface, Program, Variable, VariableKind, compile, parse,
+};
+
+use super::document::{Document, Problems};
+use super::entities::Reader;
+use super::graphs::Graphs;
+use super::parameters::describe;
+use crate::behaviours::Behaviour;
+use crate::draft::{Draft, GraphFile};
+use crate::features::spawning::PrefabPath;
+use crate::problem::{Problem, TextFile};
+
+/// The kinds of asset that name a graph, as other graphs call it, and a component.
+const GRAPH: &str = "graph";
+const COMPONENT: &str = "component";
+
+struct Entry {
+    path: Text,
+    file: Option<TextFile>,
+    graph: Option<Graph>,
+    /// A behaviour's problems, which matter only to a game that uses it. `None` for a game's own graph.
+    held_back: Option<Vec<Problem>>,
+}
+
+impl Entry {
+    fn report(&mut self, diagnostics: Vec<wirework_graph::Diagnostic>, problems: &Problems) {
+        let found = self
+            .file
+            .iter()
+            .flat_map(|file| diagnostics.iter().map(|diagnostic| file.diagnosed(diagnostic.clone())));
+        match &mut self.held_back {
+            Some(held_back) => held_back.extend(found),
+            None => found.for_each(|problem| problems.add(problem)),
+        }
+    }
+}
+
+/// The game's graphs by path, and then the behaviours. That is the order in which they are linked and run.
+pub(super) struct Programs(Vec<Entry>);
+
+impl Programs {
+    pub(super) fn parse(
+        paths: &[Text],
+        files: &[Option<TextFile>],
+        behaviours: &[Behaviour],
+        catalog: &Catalog,
+        problems: &Problems,
+    ) -> Programs {
+        let own = paths.iter().zip(files).map(|(path, file)| (path.clone(), file.clone(), None));
+        let built_in = behaviours.iter().map(|it| {
+            (it.path.into(), TextFile::new(it.path.into(), Ok(it.text.to_owned())).ok(), Some(Vec::new()))
+        });
+        let entry = |(path, file, held_back)| {
+            let mut entry = Entry { path, file, graph: None, held_back };
+            match entry.file.as_ref().map(|file| parse(&file.text, catalog)) {
+                Some(Err(diagnostics)) => entry.report(diagnostics, problems),
+                parsed => entry.graph = parsed.and_then(Result::ok),
+            }
+            entry
+        };
+        Programs(own.chain(built_in).map(entry).collect())
+    }
+
+    /// What graphs call each. A behaviour whose name the game has taken has none.
+    fn names(&self) -> Vec<Text> {
+        let own: BTreeSet<Text> = self
+            .0
+            .iter()
+            .filter(|it| it.held_back.is_none())
+            .map(|it| Interface::name_of(&it.path))
+            .collect();
+        let name = |entry: &Entry| {
+            Some(Interface::name_of(&entry.path))
+                .filter(|name| entry.held_back.is_none() || !own.contains(name))
+        };
+        self.0.iter().map(|entry| name(entry).unwrap_or_default()).collect()
+    }
+
+    /// Tells the environment of the graphs' variables and functions, and of what can be given to a graph or a component.
+    pub(super) fn declare(&self, environment: &mut Environment, catalog: &Catalog) {
+        let (names, registry) = (self.names(), environment.registry().clone());
+        environment.set_assets(GRAPH, Some(names.iter().filter(|name| !name.is_empty()).cloned().collect()));
+        environment.set_assets(COMPONENT, Some(registry.iter().map(|(_, info)| info.name.clone()).collect()));
+        for (_, info) in registry.iter() {
+            environment.set_parameters(
+                COMPONENT,
+                &info.name,
+                info.fields.iter().map(|field| (field.name.clone(), field.ty.clone())).collect(),
+            );
+        }
+        let graphs: Vec<_> = self
+            .0
+            .iter()
+            .zip(&names)
+            .map(|(entry, name)| (&*entry.path, &**name, entry.graph.as_ref()))
+            .collect();
+        environment.declare_graphs(&graphs, catalog);
+        for graph in environment.graphs().to_vec() {
+            environment.set_parameters(GRAPH, &graph.name, parameters(&graph.variables).collect());
+        }
+    }
+
+    /// Tells it of each prefab's parameters: those of the graphs on its root. That takes a first reading of the prefabs,
+    /// whose problems are left to the second.
+    pub(super) fn declare_prefabs(
+        &self,
+        environment: &mut Environment,
+        contacts: [EventId; 4],
+        names: &[Text],
+        documents: &[Option<Document<'_>>],
+        problems: &Problems,
+    ) {
+        let declared = |(entry, graph): (&Entry, &Interface)| {
+            let (variables, declares_all) = (graph.variables.clone(), graph.is_whole);
+            entry.graph.as_ref().map(|_| Compiled {
+                program: None,
+                diagnostics: Vec::new(),
+                variables,
+                declares_all,
+            })
+        };
+        let graphs = Graphs {
+            names: self.paths(),
+            compiled: self.0.iter().zip(environment.graphs()).map(declared).collect(),
+            contacts,
+        };
+        let (mut reader, was_muted) =
+            (Reader::new(environment, &graphs, names, documents), problems.mute(true));
+        let prefabs: Vec<_> = (0..names.len()).map(|index| reader.prefab(index)).collect();
+        problems.mute(was_muted);
+        for (name, prefab) in names.iter().zip(prefabs) {
+            let attached =
+                prefab.iter().filter_map(|prefab| prefab.parts.first()).flat_map(|root| &root.graphs);
+            let mut seen = BTreeSet::new();
+            let all = attached.flat_map(|graph| parameters(&environment.graphs()[graph.program].variables));
+            let firsts = all.filter(|(name, _)| seen.insert(name.clone())).collect();
+            environment.set_parameters(PrefabPath::KIND, name, firsts);
+        }
+    }
+
+    pub(super) fn paths(&self) -> Vec<Text> {
+        self.0.iter().map(|entry| entry.path.clone()).collect()
+    }
+
+    pub(super) fn compile(
+        &mut self,
+        catalog: &Catalog,
+        environment: &Environment,
+        problems: &Problems,
+    ) -> (Vec<GraphFile>, Vec<Option<Compiled>>) {
+        let compile_entry = |entry: &mut Entry| {
+            let mut compiled = compile(&entry.path, entry.graph.as_ref()?, catalog, environment);
+            entry.report(std::mem::take(&mut compiled.diagnostics), problems);
+            // A behaviour that the game's own graphs have broken must not stop a game that does not use it.
+            compiled.program =
+                compiled.program.or_else(|| entry.held_back.as_ref().map(|_| Program::default()));
+            Some(compiled)
+        };
+        let compiled: Vec<Option<Compiled>> = self.0.iter_mut().map(compile_entry).collect();
+        let programs: Vec<Option<&Program>> =
+            compiled.iter().map(|compiled| compiled.as_ref()?.program.as_ref()).collect();
+        let described =
+            self.0.iter().zip(&compiled).zip(&programs).map(|((entry, compiled), program)| GraphFile {
+                is_built_in: entry.held_back.is_some(),
+                verdicts: program
+                    .map(|program| program.verdicts(&programs, catalog, environment))
+                    .unwrap_or_default(),
+                ..describe(&entry.path, entry.graph.as_ref().zip(compiled.as_ref()), environment)
+            });
+        (described.collect(), compiled)
+    }
+
+    /// Reports the problems of the behaviours that the game uses, and warns of its own graphs that it does not.
+    pub(super) fn check_use(&self, draft: &Draft, problems: &Problems) {
+        let blueprints = draft.blueprints().flat_map(|file| &file.blueprint);
+        let lists = blueprints
+            .flat_map(|blueprint| blueprint.parts.iter().map(|part| &part.graphs).chain([&blueprint.graphs]));
+        let attached: BTreeSet<usize> =
+            lists.flatten().chain(&draft.own_graphs).map(|graph| graph.program).collect();
+        let own = self.0.iter().filter(|entry| entry.held_back.is_none()).flat_map(|entry| &entry.graph);
+        let inputs =
+            own.flat_map(Graph::nodes).flat_map(|(_, node)| &node.inputs).filter(|input| input.pin == GRAPH);
+        let named: BTreeSet<String> = inputs
+            .filter_map(|input| {
+                if let Source::Literal(Literal::Text(name)) = &input.source {
+                    Some(name.to_lowercase())
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let had_errors = problems.has_errors();
+        for (index, (entry, name)) in self.0.iter().zip(self.names()).enumerate() {
+            let is_used = attached.contains(&index) || named.contains(&name.to_lowercase());
+            let is_library = entry.graph.as_ref().is_some_and(|graph| {
+                graph.functions().next().is_some()
+                    && graph.nodes().all(|(_, node)| node.kind.manner().is_none())
+            });
+            match (&entry.held_back, &entry.file) {
+                (Some(held_back), _) if is_used => {
+                    held_back.iter().for_each(|problem| problems.add(problem.clone()))
+                }
+                (None, Some(file)) if !is_used && !is_library && !had_errors => {
+                    let help = format!(
+                        "add `graphs = [\"{}\"]` to an entity, or above a level's first entity",
+                        entry.path
+                    );
+                    problems.add(
+                        Problem::in_file(
+                            file.path.clone(),
+                            "nothing uses this graph, so it never runs",
+                            help,
+                        )
+                        .into_warning(),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn parameters(variables: &[Variable]) -> impl Iterator<Item = (Text, Type)> {
+    variables
+        .iter()
+        .filter(|it| it.kind == VariableKind::Parameter)
+        .map(|it| (it.name.clone(), it.ty.clone()))
+}
