@@ -214,7 +214,7 @@ impl Arranger<'_> {
                 wishes.entry(from).and_modify(|first| first.x = first.x.min(wish.x)).or_insert(wish);
             }
         }
-        let flows = sheet.graph[id].kind.flows().iter().rev();
-        self.leads.extend(flows.map(|&flow| Lead { from: id, flow, left, since }));
+        let flows = sheet.graph[id].kind.flows().into_iter().rev();
+        self.leads.extend(flows.map(|flow| Lead { from: id, flow, left, since }));
     }
 }

@@ -246,11 +246,11 @@ impl Sheet {
     /// The outputs that are in the header, and those that have rows.
     fn right_side(&self, id: NodeId) -> (Vec<Socket>, Vec<Row>) {
         let (node, mut in_header, mut rows) = (&self.graph[id], Vec::new(), Vec::new());
-        let in_flow = self.is_step(id) || matches!(node.kind, Kind::Event { .. });
-        for &flow in node.kind.flows().iter().filter(|_| in_flow) {
+        let in_flow = self.is_step(id) || node.kind.starts_flow();
+        for flow in node.kind.flows().into_iter().filter(|_| in_flow) {
             let socket = self.socket(Port::Exit(id, flow), None);
             match (&node.kind, flow) {
-                (Kind::If, _) => rows.push(Row::new(socket, self.exit_label(id, flow))),
+                (Kind::If, _) | (_, Flow::Branch(_)) => rows.push(Row::new(socket, self.exit_label(id, flow))),
                 (_, Flow::Next) => in_header.push(socket),
                 (_, Flow::Body) => {}
             }

@@ -154,8 +154,8 @@ impl Sheet {
             .iter()
             .filter(|declaration| at.is_none() || !declaration.role.is_step())
         {
-            if found.iter().all(|other| other.text.strip_suffix('(') != Some(declaration.name)) {
-                found.push(partial(format!("{}(", declaration.name), self.result_of(declaration.name)));
+            if found.iter().all(|other| other.text.strip_suffix('(') != Some(&declaration.name)) {
+                found.push(partial(format!("{}(", declaration.name), self.result_of(&declaration.name)));
             }
         }
         found
@@ -185,7 +185,7 @@ impl Sheet {
                 let call = &before[before.trim_end_matches(is_word).len()..];
                 let outputs = self.words.catalog.find(call).into_iter().flat_map(|found| &found.outputs);
                 let outputs = outputs.filter_map(|pin| {
-                    if let PinType::Is(ty) = &pin.ty { Some(value(pin.name, ty)) } else { None }
+                    if let PinType::Is(ty) = &pin.ty { Some(value(&pin.name, ty)) } else { None }
                 });
                 self.result_of(call).map_or_else(|| outputs.collect(), |ty| self.parts_of(&ty))
             }

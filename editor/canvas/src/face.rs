@@ -123,8 +123,8 @@ impl Sheet {
                 let icon =
                     self.words.catalog.find(name).map_or(Icon::CircleQuestionMark, |found| {
                         match found.role {
-                            Role::Wait => Icon::Timer,
-                            Role::Send => Icon::Send,
+                            Role::Lasting => Icon::Timer,
+                            _ if name == "send" => Icon::Send,
                             _ => category_icon(found.category),
                         }
                     });
@@ -212,16 +212,16 @@ impl Sheet {
             (Kind::If, Flow::Next) => "false",
             (Kind::Loop | Kind::While, Flow::Body) => "repeat",
             (_, Flow::Body) => "each time",
-            (_, Flow::Next) => "",
+            (_, Flow::Next | Flow::Branch(_)) => "",
         }
     }
 
     /// What a handler says of a second event, if it is not the usual.
     pub(crate) fn policy_note(&self, id: NodeId) -> Option<&'static str> {
-        match self.graph[id].kind {
-            Kind::Event { policy: Policy::Ignore, .. } => Some("Ignored while running"),
-            Kind::Event { policy: Policy::Restart, .. } => Some("Restarts if running"),
-            _ => None,
+        match self.graph[id].kind.manner()?.policy {
+            Policy::Ignore => Some("Ignored while running"),
+            Policy::Restart => Some("Restarts if running"),
+            Policy::Overlap => None,
         }
     }
 

@@ -38,10 +38,8 @@ impl Index {
                     index.readers.entry(from).or_default().push(Slot(id, input.pin.clone()));
                 }
             }
-            for flow in [Flow::Body, Flow::Next] {
-                if let Some(to) = node.flow(flow) {
-                    index.before.entry(to).or_default().push((id, flow));
-                }
+            for &(flow, to) in node.flows() {
+                index.before.entry(to).or_default().push((id, flow));
             }
         }
         index

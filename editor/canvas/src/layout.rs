@@ -16,7 +16,6 @@ use crate::port::{End, Slot};
 const VERSION: f32 = 1.0;
 /// How far from the middle anything is drawn, in pixels. Whole numbers are exact well past it.
 pub(crate) const REACH: f32 = 4_000_000.0;
-const FLOWS: [(Flow, &str); 2] = [(Flow::Body, ">body"), (Flow::Next, ">next")];
 
 /// A titled area. The cards in it move with it; with none it is a free comment.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,9 +105,8 @@ impl Layout {
             }
             ("link", [], Some(id)) => _ = self.links.insert(Slot(id, pin.to_owned())),
             ("bend", [_, ..], Some(id)) => {
-                let flow = FLOWS.iter().find(|(_, name)| *name == pin);
-                let end = flow
-                    .map_or_else(|| End::Input(Slot(id, pin.to_owned())), |&(flow, _)| End::Exit(id, flow));
+                let end = flow_named(pin)
+                    .map_or_else(|| End::Input(Slot(id, pin.to_owned())), |flow| End::Exit(id, flow));
                 self.bends.insert(end, points);
             }
             ("tidy" | "node" | "pins" | "link" | "bend", _, None) => {}
@@ -125,8 +123,8 @@ impl Layout {
         }
         for (end, points) in self.bends.iter().filter(|(end, _)| keys.contains_key(&end.node())) {
             let pin = match end {
-                End::Exit(_, flow) => FLOWS[*flow as usize].1,
-                End::Input(Slot(_, pin)) => pin,
+                End::Exit(_, flow) => flow_name(*flow),
+                End::Input(Slot(_, pin)) => pin.clone(),
             };
             let points: Vec<String> = points.iter().copied().map(point).collect();
             *of_wires.entry(end.node()).or_default() +=
@@ -174,6 +172,22 @@ impl Layout {
         self.expanded.retain(|&id| keep(id));
         self.links.retain(|slot| keep(slot.0));
         self.bends.retain(|end, _| keep(end.node()));
+    }
+}
+
+fn flow_name(flow: Flow) -> String {
+    match flow {
+        Flow::Body => ">body".to_owned(),
+        Flow::Next => ">next".to_owned(),
+        Flow::Branch(index) => format!(">{}", u16::from(index) + 1),
+    }
+}
+
+fn flow_named(name: &str) -> Option<Flow> {
+    match name.strip_prefix('>')? {
+        "body" => Some(Flow::Body),
+        "next" => Some(Flow::Next),
+        number => number.parse::<u8>().ok()?.checked_sub(1).map(Flow::Branch),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use wirework_ecs::Type;
 use wirework_graph::model::{Kind, Literal, Operator};
-use wirework_graph::{Declaration, Fallback, PinType, Role};
+use wirework_graph::{Declaration, Fallback, PinType};
 
 use crate::commands::{Refusal, fragment};
 use crate::face::{BUILT_IN, assignment_title, event_title};
@@ -377,7 +377,7 @@ fn variables(sheet: &Sheet) -> Vec<Entry> {
 fn library(sheet: &Sheet) -> impl Iterator<Item = Entry> {
     let catalog = &sheet.words.catalog;
     let firsts = catalog.declarations().iter().filter(|declaration| {
-        catalog.find(declaration.name).is_some_and(|first| std::ptr::eq(first, *declaration))
+        catalog.find(&declaration.name).is_some_and(|first| std::ptr::eq(first, *declaration))
     });
     firsts.map(|Declaration { name, category, description, synonyms, role, inputs, .. }| {
         let own = inputs
@@ -388,7 +388,7 @@ fn library(sheet: &Sheet) -> impl Iterator<Item = Entry> {
         let takes = catalog
             .all(name)
             .flat_map(|overload| &overload.inputs)
-            .filter(|_| *role != Role::Send)
+            .filter(|_| inputs.iter().all(|pin| pin.ty != PinType::Event))
             .map(|pin| Some(pin.ty.clone()));
         let gives = catalog
             .all(name)

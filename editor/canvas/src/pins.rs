@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wirework_ecs::Type;
 use wirework_graph::model::{Kind, Literal, NodeId, Operator, Source, pin};
-use wirework_graph::{Event, Fallback, PinType, Role};
+use wirework_graph::{Event, Fallback, PinType};
 
 use crate::commands::Refusal;
 use crate::port::{Port, Slot};
@@ -65,9 +65,7 @@ impl Sheet {
             Kind::Select => vec![condition(), open(pin::A), open(pin::B)],
             Kind::List(count) => numbered(*count),
             Kind::Format(pieces) => numbered(pieces.len().saturating_sub(1)),
-            Kind::Event { .. } | Kind::Loop | Kind::Break | Kind::Continue | Kind::Stop | Kind::Get(_) => {
-                Vec::new()
-            }
+            _ => Vec::new(),
         };
         // Pins that the node does not have stay in sight, so that their wires can be moved.
         let known: BTreeSet<String> = pins.iter().map(|known| known.name.clone()).collect();
@@ -82,7 +80,7 @@ impl Sheet {
         let declared = first.inputs.iter().enumerate().map(|(place, pin)| {
             let agreed = self.words.catalog.all(name).all(|other| other.inputs[place].ty == pin.ty);
             InputPin {
-                name: pin.name.to_owned(),
+                name: pin.name.to_string(),
                 ty: agreed.then(|| pin.ty.clone()),
                 fallback: pin.fallback.clone(),
             }
@@ -99,8 +97,8 @@ impl Sheet {
     /// The event that a `send` node names.
     pub fn sent_event(&self, id: NodeId) -> Option<&Event> {
         let Kind::Call(name) = &self.graph[id].kind else { return None };
-        let send = self.words.catalog.find(name).filter(|found| found.role == Role::Send)?;
-        let name = match &self.graph[id].input(send.inputs[0].name)?.source {
+        let send = self.words.catalog.find(name).filter(|_| name == "send")?;
+        let name = match &self.graph[id].input(&send.inputs[0].name)?.source {
             Source::Literal(Literal::Text(name)) => name,
             Source::Wire(from, _) if let Kind::Get(name) = &self.graph[*from].kind => name,
             _ => return None,
@@ -135,7 +133,7 @@ impl Sheet {
                     let agreed = self.words.catalog.all(name).all(|other| other.outputs[place].ty == pin.ty);
                     let declared =
                         if let (PinType::Is(ty), true) = (&pin.ty, agreed) { Some(ty.clone()) } else { None };
-                    (pin.name.to_owned(), declared.or(result.clone()))
+                    (pin.name.to_string(), declared.or(result.clone()))
                 };
                 first.outputs.iter().enumerate().map(typed).collect()
             }
@@ -214,7 +212,7 @@ impl Sheet {
             }
             Kind::Call(call) if wanted.is_none() => {
                 let pins = self.words.catalog.all(call).flat_map(|declaration| &declaration.inputs);
-                pins.filter(|pin| pin.name == name).map(|pin| pin.ty.clone()).collect()
+                pins.filter(|pin| *pin.name == **name).map(|pin| pin.ty.clone()).collect()
             }
             Kind::Action(_) => [Type::Bool, Type::Float, Type::Vec2].map(PinType::Is).into(),
             Kind::Negate => [Type::Float, Type::Vec2, Type::Vec3].map(PinType::Is).into(),

@@ -89,6 +89,7 @@ pub(crate) fn color_of(ty: &Type) -> u32 {
         Type::Entity => 0x62b5ff,
         Type::Asset(_) | Type::Enum(_) | Type::Record(_) => 0xd0a6f5,
         Type::List(item) => color_of(item),
+        Type::Map(entry) => color_of(&entry[1]),
     }
 }
 

@@ -3,7 +3,7 @@
 use imgui::{StyleColor, Ui};
 use wirework_canvas::{Command, Piece, Sheet, Slot, cards_in, declaration, type_color};
 use wirework_ecs::Type;
-use wirework_graph::model::{Kind, NodeId, pin};
+use wirework_graph::model::{Kind, Manner, NodeId, pin};
 use wirework_graph::{PinType, Severity};
 use wirework_project::{Place, Project};
 
@@ -196,14 +196,14 @@ fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
             run(text_field(ui, "graph/node/value", &sheet.typed(&slot), "")
                 .map(|text| Command::Fill(slot, text)));
         }
-        Kind::Event { name, outputs, policy } => {
+        kind if let Some(manner) = kind.manner() => {
             let (labels, help) = (
                 POLICIES.map(|(_, label)| label.to_owned()),
                 "What happens if the event comes again while this handler is waiting.",
             );
-            let chosen = choice(ui, "If repeated", help, &labels[policy as usize], &labels);
+            let chosen = choice(ui, "If repeated", help, &labels[manner.policy as usize], &labels);
             let policy = POLICIES.into_iter().find(|(_, label)| Some(*label) == chosen.as_deref());
-            run(policy.map(|(policy, _)| Command::Reshape(id, Kind::Event { name, outputs, policy })));
+            run(policy.map(|(policy, _)| Command::Reshape(id, kind.with_manner(Manner { policy, ..manner }))));
         }
         _ if sheet.can_name(id) => {
             property(ui, "Name", "A name by which formulas can read its result.");

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use imgui::Ui;
 use wirework_canvas::{Alignment, Command, End, Hit, Piece, Port, Sheet, Slot, cards_in};
-use wirework_graph::model::{Kind, NodeId, Operator, Policy};
+use wirework_graph::model::{Kind, Manner, NodeId, Operator, Policy};
 
 use super::entry::Ask;
 use super::search::Search;
@@ -226,9 +226,9 @@ fn card(lines: &mut Lines<'_>, tab: &Tab, sheet: &Sheet, id: NodeId) {
                 Operator::ALL.map(|operator| (operator.name().to_owned(), Kind::Binary(operator))),
             );
         }
-        Kind::Event { name, outputs, .. } => {
+        _ if let Some(manner) = kind.manner() => {
             let with = |(policy, label): (Policy, &str)| {
-                (label.to_owned(), Kind::Event { name: name.clone(), outputs: outputs.clone(), policy })
+                (label.to_owned(), kind.clone().with_manner(Manner { policy, ..manner }))
             };
             lines.kinds(sheet, id, "If it comes again while waiting", POLICIES.map(with));
         }

@@ -84,9 +84,8 @@ pub(super) fn transplant(
             }
             into[new].inputs.push(input);
         }
-        for flow in [Flow::Body, Flow::Next] {
-            let to = into[new].flow(flow).and_then(|to| map.get(&to).copied());
-            into[new].set_flow(flow, to);
+        for (flow, to) in into[new].flows().to_vec() {
+            into[new].set_flow(flow, map.get(&to).copied());
         }
         into[new].label = None;
     }

@@ -50,10 +50,10 @@ impl Builder<'_> {
             .unwrap();
         self.made.insert(id, new);
         match &node.kind {
-            Kind::Event { name, policy, .. } if *policy != Policy::Overlap => {
+            Kind::Event { name, manner, .. } if manner.policy != Policy::Overlap => {
                 self.run(Command::Reshape(
                     new,
-                    Kind::Event { name: name.clone(), outputs: Vec::new(), policy: *policy },
+                    Kind::Event { name: name.clone(), outputs: Vec::new(), manner: *manner },
                 ));
             }
             Kind::Assign(Some(_)) => _ = self.run(Command::Reshape(new, node.kind.clone())),

@@ -190,7 +190,7 @@ impl<'a> Scan<'a> {
 
     fn declared(&self, node: &Node, input: &Input) -> Option<&'a PinType> {
         let Kind::Call(name) = &node.kind else { return None };
-        self.catalog.find(name)?.inputs.iter().find(|pin| pin.name == input.pin).map(|pin| &pin.ty)
+        self.catalog.find(name)?.inputs.iter().find(|pin| *pin.name == *input.pin).map(|pin| &pin.ty)
     }
 }
 

@@ -216,8 +216,7 @@ impl Search<'_> {
 /// A name that a `let` or a node's output has captured is read as a wire, and so loses its node.
 fn is_wired_alike(before: &Graph, after: &Graph) -> bool {
     let shape = |graph: &Graph| -> Vec<_> {
-        let policy = |kind: &Kind| if let Kind::Event { policy, .. } = kind { Some(*policy) } else { None };
-        graph.nodes().map(|(id, node)| (id, discriminant(&node.kind), policy(&node.kind))).collect()
+        graph.nodes().map(|(id, node)| (id, discriminant(&node.kind), node.kind.manner())).collect()
     };
     shape(before) == shape(after)
 }
