@@ -66,7 +66,7 @@ pub(crate) fn value(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<
         (Type::Enum(choices), &Value::Enum(index)) => variant(ui, name, choices, index as usize),
         (Type::List(item), Value::List(items)) => list(ui, name, item, items, hints),
         (Type::Record(fields), Value::Record(values)) => record(ui, name, fields, values, hints),
-        (Type::Enum(_) | Type::List(_) | Type::Record(_), _) => {
+        (Type::Enum(_) | Type::List(_) | Type::Record(_) | Type::Map(_), _) => {
             ui.text_colored(theme::ERROR, format!("not a {ty}"));
             None
         }

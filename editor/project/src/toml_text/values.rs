@@ -1,8 +1,8 @@
 //! Values as a person would write them.
 
-use toml_writer::{ToTomlValue, TomlStringBuilder};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 use wirework_ecs::{Color, Entity, Quat, Type, Value, Vec2, Vec3};
-use wirework_graph::{from_angles, to_angles};
+use wirework_graph::{from_angles, show, to_angles};
 
 use crate::Refusal;
 
@@ -17,6 +17,12 @@ fn number(value: f32) -> String {
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+}
+
+fn table(entries: impl IntoIterator<Item = (String, String)>) -> String {
+    let entries: Vec<String> =
+        entries.into_iter().map(|(key, value)| format!("{} = {value}", key.to_toml_key())).collect();
+    if entries.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", entries.join(", ")) }
 }
 
 /// A rotation's degrees about X, Y and Z as a file has them: to a thousandth, and with as few turns as will do.
@@ -61,7 +67,14 @@ pub(crate) fn written(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> Stri
         (Value::List(items), Type::List(item)) => {
             list(items.iter().map(|value| written(value, item, name_of)))
         }
-        (Value::List(items) | Value::Record(items), _) => {
+        (Value::Record(values), Type::Record(record)) => table(
+            std::iter::zip(&record.fields, values.iter())
+                .map(|((name, ty), value)| (name.to_string(), written(value, ty, name_of))),
+        ),
+        (Value::Map(entries), Type::Map(types)) => table(entries.chunks_exact(2).map(|entry| {
+            (show(&entry[0], &types[0], name_of), written(&entry[1], &types[1], name_of))
+        })),
+        (Value::List(items) | Value::Record(items) | Value::Map(items), _) => {
             list(items.iter().map(|value| written(value, ty, name_of)))
         }
     }
