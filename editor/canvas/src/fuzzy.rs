@@ -7,6 +7,13 @@ pub(crate) fn words(text: &str) -> Vec<String> {
     parts.map(str::to_lowercase).collect()
 }
 
+/// Whether some letters only inflect a word, perhaps after doubling its last.
+fn is_ending(letters: &str) -> bool {
+    ["s", "d", "r", "ed", "er", "ing"]
+        .iter()
+        .any(|ending| letters.strip_suffix(ending).is_some_and(|rest| rest.len() <= 1))
+}
+
 /// From 0 to 100: how well one typed word, in lower case, matches the best of some others.
 pub(crate) fn score(typed: &str, words: &[String]) -> u32 {
     let length = typed.chars().count();
@@ -20,7 +27,7 @@ pub(crate) fn score(typed: &str, words: &[String]) -> u32 {
             Some(0) if word.len() == typed.len() => 100,
             Some(0) => 85,
             // `touching` finds `touch`.
-            _ if word.len() >= 4 && typed.starts_with(word.as_str()) && typed.len() <= word.len() + 3 => 70,
+            _ if word.len() >= 4 && typed.strip_prefix(word.as_str()).is_some_and(is_ending) => 70,
             Some(_) if length >= 3 => 55,
             _ if length >= 4 && slips() <= 1 + usize::from(length >= 8) => 50,
             _ => 0,

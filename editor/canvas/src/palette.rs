@@ -15,6 +15,12 @@ use crate::style::{category_icon, titled};
 const FIRST: [&str; 7] = ["Events", "Input", "Devices", "Flow", "Variables", "Entities", "Game"];
 /// A level may have thousands of entities; past this many, they are reached through Find.
 const MOST_NAMES: usize = 300;
+/// What other engines call some fields.
+const FIELD_SYNONYMS: [(&str, &str); 3] = [
+    ("Transform.position", "location"),
+    ("Transform.rotation", "orientation"),
+    ("Shape.visible", "hidden visibility"),
+];
 const OPERATORS: [(&str, &str); 13] = [
     ("either any", "True if either side is."),
     ("both all", "True if both sides are."),
@@ -129,20 +135,19 @@ impl Entry {
         }
     }
 
-    fn score(&self, typed: &[String]) -> Option<u32> {
+    /// How many of the typed words it matches, and how well.
+    fn score(&self, typed: &[String]) -> (usize, u32) {
         let [title, synonyms, rest] = &self.words;
         let of_word = |word: &String| {
             let loosely = Some(score(word, rest)).filter(|&score| score >= 70).map_or(0, |score| score * 3);
-            Some(
-                (score(word, title) * 10)
-                    .max(Some(score(word, synonyms)).filter(|&score| score > 25).map_or(0, |score| score * 8))
-                    .max(loosely),
-            )
+            (score(word, title) * 10)
+                .max(Some(score(word, synonyms)).filter(|&score| score > 25).map_or(0, |score| score * 8))
+                .max(loosely)
         };
-        let total: u32 =
-            typed.iter().map(|word| of_word(word).filter(|&score| score > 0)).sum::<Option<u32>>()?;
+        let scores = typed.iter().map(of_word).filter(|&score| score > 0);
+        let (matched, total) = scores.fold((0, 0), |(matched, total), score| (matched + 1, total + score));
         // Of two that match alike, the one that says less else is nearer.
-        Some(total + 60 - 10 * title.len().min(6) as u32)
+        (matched, total + 60 - 10 * title.len().min(6) as u32)
     }
 }
 
@@ -166,12 +171,13 @@ impl Palette {
         Palette { entries }
     }
 
-    /// The entries that some words find, best first; for none, all of them by category.
+    /// The entries that match the most of some words, best first; for none, all of them by category.
     pub fn search(&self, typed: &str) -> Vec<&Entry> {
         let typed = words(typed);
-        let mut found: Vec<(u32, &Entry)> =
-            self.entries.iter().filter_map(|entry| Some((entry.score(&typed)?, entry))).collect();
+        let mut found: Vec<_> = self.entries.iter().map(|entry| (entry.score(&typed), entry)).collect();
         if !typed.is_empty() {
+            let most = found.iter().map(|&((matched, _), _)| matched).fold(1, usize::max);
+            found.retain(|&((matched, _), _)| matched == most);
             found.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
         }
         found.into_iter().map(|(_, entry)| entry).collect()
@@ -299,7 +305,12 @@ fn place(
     writable: bool,
     description: &str,
 ) -> Vec<Entry> {
-    let entry = |role, title, text, synonyms| Entry::new(role, category, title, text, synonyms, description);
+    let also = FIELD_SYNONYMS.iter().find(|(field, _)| *field == name).map_or("", |(_, words)| words);
+    let entry = |role, title, text, synonyms: &str| {
+        // Hiding is something done, so it finds only the step.
+        let verbs = if role == Part::Step && name == "Shape.visible" { "hide show" } else { "" };
+        Entry::new(role, category, title, text, &format!("{synonyms} {also} {verbs}"), description)
+    };
     let of = || path.starts_with("self.").then_some(Type::Entity);
     let mut entries = vec![
         entry(Part::Value, format!("Get {name}"), path.to_owned(), "read").taking(of()).giving([ty.clone()]),

@@ -74,8 +74,8 @@ impl Wires {
     pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> Wires {
         environment.add_scope("game", "add it to the game's variables");
         environment.add_event_synonyms("tick", "update step process frame");
-        environment.add_event_synonyms("start", "begin ready init create spawn");
-        environment.add_event_synonyms("hit", "collision collide touch contact bump");
+        environment.add_event_synonyms("start", "begin play ready init create spawn");
+        environment.add_event_synonyms("hit", "collision collide touching contact bump");
         environment.add_event_synonyms("trigger_enter", "collision touch overlap pickup collect zone");
         environment.add_event_synonyms("trigger_exit", "leave");
         environment.add_event_hint("pressed released key click input", "declare an action in controls.wire, as in `action jump = key(\"Space\")`, and write `on pressed jump`");

@@ -25,6 +25,13 @@ fn search_forgives_slips_and_knows_synonyms_and_descriptions() {
         ("set color", "Set Shape.color"),
         ("octave", "Play sound"),
         ("pickup", "On trigger enter"),
+        ("set location", "Set Transform.position"),
+        ("get location", "Get Transform.position"),
+        ("begin play", "On start"),
+        ("spawn actor", "Spawn"),
+        ("print string", "Log"),
+        ("hide", "Set Shape.visible"),
+        ("touch", "On trigger enter"),
         ("throw pressed", "On throw pressed"),
     ];
     for (typed, title) in cases {
@@ -32,6 +39,11 @@ fn search_forgives_slips_and_knows_synonyms_and_descriptions() {
     }
     assert!(
         found(&bench.0, None, "touching").starts_with(&["On hit".to_owned(), "On trigger enter".to_owned()])
+    );
+    let overlap = found(&bench.0, None, "overlap");
+    assert!(
+        !["Lose", "Divide", "Remainder"].iter().any(|word| overlap.concat().contains(word)),
+        "{overlap:?}"
     );
     assert_eq!(found(&bench.0, None, "zzzz"), [""; 0]);
 }

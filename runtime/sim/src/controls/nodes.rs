@@ -74,7 +74,7 @@ pub(crate) fn library() -> Library<Devices> {
         }
     }
     nodes! { library, "Messages", call;
-        /// Prints a value on the terminal.
+        /// Writes a value in the editor's Console, or on the terminal.
         Step log(value: Shown) {
             if call.host.log.len() == MAX_LOG {
                 return Err(Refusal(format!("the controls graph has logged {MAX_LOG} lines in one frame")));

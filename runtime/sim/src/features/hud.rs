@@ -64,8 +64,8 @@ pub(super) fn install(engine: &mut Engine) {
             let until = call.host.play.tick.saturating_add((seconds * TICKS_PER_SECOND as f32).round() as u64);
             call.host.play.message = Some(Message { text: text.0, until });
         }
-        /// Prints a value on the terminal.
-        #[also = "print println echo debug"]
+        /// Writes a value in the editor's Console, or on the terminal.
+        #[also = "print println echo debug string"]
         Step log(value: Shown) { call.host.cue(call.owner(), CueKind::Log(value.0))? }
     }
 }
