@@ -271,8 +271,11 @@ impl Sheet {
 
     fn left_side(&self, id: NodeId) -> Vec<Row> {
         let socket = |slot: &Slot| {
-            let open =
-                |ty: &PinType| matches!(ty, PinType::Shown | PinType::AnyList) && self.source(slot).is_some();
+            // What an operator wants is only how it would read a typed number.
+            let is_operand = matches!(self.graph[slot.0].kind, Kind::Binary(operator) if operator.symbol() != operator.name());
+            let open = |ty: &PinType| {
+                (is_operand || matches!(ty, PinType::Shown | PinType::AnyList)) && self.source(slot).is_some()
+            };
             let ty =
                 self.wanted(slot).filter(|ty| !open(ty)).or_else(|| self.given_type(slot).map(PinType::Is));
             self.socket(Port::Input(slot.clone()), ty)

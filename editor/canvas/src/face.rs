@@ -4,6 +4,7 @@ use lucide_icons::Icon;
 use wirework_graph::Role;
 use wirework_graph::model::{Flow, Kind, NodeId, Operator, Policy, pin};
 
+use crate::commands::is_made_up;
 use crate::phrase::Target;
 use crate::port::Slot;
 use crate::sheet::Sheet;
@@ -223,6 +224,11 @@ impl Sheet {
             Kind::Event { policy: Policy::Restart, .. } => Some("Restarts if running"),
             _ => None,
         }
+    }
+
+    /// The name that the user gave a node's result. It is empty if there is none, or the text made one up.
+    pub fn given_name(&self, id: NodeId) -> &str {
+        self.graph[id].name.as_deref().filter(|name| !is_made_up(name)).unwrap_or_default()
     }
 
     /// A node's comment, without its marks.

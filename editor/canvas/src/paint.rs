@@ -26,10 +26,10 @@ const MINIMAP: Vec2 = Vec2::new(150.0, 96.0);
 pub(crate) fn minimap(sheet: &Sheet, camera: &Camera) -> Option<(Rect, f32)> {
     let (bounds, seen) = (sheet.bounds(), camera.seen().grown(1.0));
     let all_seen = sheet.cards.is_empty() || seen.holds(bounds.min) && seen.holds(bounds.max);
-    let needed = !all_seen && camera.size.cmpgt(2.0 * MINIMAP).all();
+    let needed = !all_seen && camera.size.cmpgt(Vec2::new(3.0, 2.0) * MINIMAP).all();
     needed.then(|| {
         (
-            Rect::at(camera.size - MINIMAP - 10.0, MINIMAP),
+            Rect::at(Vec2::new(camera.size.x - MINIMAP.x - 10.0, 10.0), MINIMAP),
             ((MINIMAP - 12.0) / bounds.size()).min_element().min(0.2),
         )
     })
@@ -291,6 +291,9 @@ impl Painter<'_> {
             radius,
             Color::hex(if is_hovered { style::FIELD_HOVER } else { style::FIELD }),
         );
+        if field.check.is_some() {
+            self.canvas.rect_outline(rect, radius, (1.5 * self.zoom).max(1.0), Color::hex(style::LABEL));
+        }
         if field.is_missing {
             self.canvas.rect_outline(rect, radius, self.scale, mix(style::FIELD, style::ERROR, 0.7));
         }

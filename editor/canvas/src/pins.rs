@@ -233,6 +233,8 @@ impl Sheet {
             _ => "",
         };
         let takes: Vec<String> = takes.iter().map(PinType::to_string).collect();
+        let label = self.input_label(*id, slot);
+        let name = if label.is_empty() { name } else { &label };
         Err(Refusal(format!("`{name}` takes {}, and this is {ty}.{help}", takes.join(" or "))))
     }
 
@@ -247,9 +249,31 @@ impl Sheet {
             false if self.leads(from, to, false) => {
                 "This value would depend on itself. To keep an earlier value, use a variable."
             }
+            false if self.crosses_handlers(from, to) => {
+                "This value exists only while its own event is handled. To pass it to another handler, keep it in a variable."
+            }
             _ => return Ok(()),
         };
         Err(Refusal(why.to_owned()))
+    }
+
+    /// Whether some event leads to the step that reads `to`, and not to a step that `from` needs.
+    fn crosses_handlers(&self, from: NodeId, to: NodeId) -> bool {
+        let events = |step: NodeId| -> BTreeSet<NodeId> {
+            let firsts = self.graph.items.iter().map(|item| item.node());
+            firsts
+                .filter(|&first| self.graph[first].kind.is_root() && self.leads(first, step, true))
+                .collect()
+        };
+        let Some(readers) = self.index.step_of(to).map(events) else { return false };
+        let (mut seen, mut stack) = (BTreeSet::new(), vec![from]);
+        while let Some(id) = stack.pop() {
+            if seen.insert(id) && !self.index.steps.contains(&id) {
+                stack.extend(self.graph[id].sources());
+            }
+        }
+        let mut needed = seen.intersection(&self.index.steps).map(|&step| events(step));
+        needed.any(|givers| !givers.is_empty() && !readers.is_subset(&givers))
     }
 
     /// The same, looking at the two ports alone.

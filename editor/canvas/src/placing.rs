@@ -67,6 +67,56 @@ impl Sheet {
         self.pack(homeless, &mut new.cards);
     }
 
+    /// Arranges the sections that start at `heads` with the cards that they have, `in_place` or packed afresh. Those
+    /// whose cards and links are what they would choose for themselves go on arranging themselves.
+    pub(crate) fn rearrange(&mut self, heads: &BTreeSet<NodeId>, in_place: bool) {
+        if heads.is_empty() {
+            return;
+        }
+        let Sheet { layout, index, .. } = self;
+        layout.tidy.extend(heads);
+        let is_free = |id: NodeId| index.head(id).is_some_and(|head| layout.tidy.contains(&head));
+        let cards = layout.spots.keys().copied().filter(|&id| is_free(id)).collect();
+        layout.bends.retain(|end, _| !is_free(end.node()));
+        let anchors = layout.tidy.iter().filter(|_| in_place).map(|id| (*id, layout.spots[id])).collect();
+        self.place(Newcomers { cards, anchors, ..Newcomers::default() });
+        self.trace();
+        self.push_down_what_is_under(heads);
+
+        let mut chosen = self.clone();
+        chosen.lay_out(BTreeSet::new());
+        let (own, theirs) = (&self.layout, &chosen.layout);
+        let cards = self.index.keys.keys().copied().filter(|&id| self.is_card(id) != chosen.is_card(id));
+        let links = own.links.symmetric_difference(&theirs.links).map(|slot| slot.0);
+        let by_hand = cards.chain(links).chain(own.expanded.difference(&theirs.expanded).copied());
+        let by_hand: BTreeSet<NodeId> = by_hand.filter_map(|id| self.index.head(id)).collect();
+        self.layout.tidy.retain(|head| !by_hand.contains(head));
+        self.trace();
+    }
+
+    /// Moves each section that was placed by hand, and that one of `heads` now covers, down to free room.
+    fn push_down_what_is_under(&mut self, heads: &BTreeSet<NodeId>) {
+        let firsts = self.index.sections.iter().map(|section| section.item.node());
+        for first in firsts.filter(|first| !self.layout.tidy.contains(first)).collect::<Vec<_>>() {
+            let own: BTreeSet<NodeId> = self
+                .index
+                .section(first)
+                .into_iter()
+                .flat_map(members)
+                .filter(|&id| self.is_card(id))
+                .collect();
+            let is_covered = self.cards.iter().any(|(&id, card)| {
+                self.index.head(id).is_some_and(|head| heads.contains(&head))
+                    && own.iter().any(|under| self.cards[under].rect.overlaps(card.rect))
+            });
+            let pieces = self.carried(&own.iter().copied().map(Piece::Card).collect());
+            if let Some(bounds) = self.bounds_of(&pieces).filter(|_| is_covered) {
+                let free = clear_below(bounds, self.placed(&own), SECTION_GAP / 2.0);
+                self.shift(&pieces, free.min - bounds.min);
+            }
+        }
+    }
+
     fn settle_at(&mut self, arrangement: Arrangement, offset: Vec2, unplaced: &mut BTreeSet<NodeId>) {
         let offset = offset.round();
         for (id, rect) in arrangement.rects {

@@ -211,6 +211,26 @@ impl Sheet {
         }
     }
 
+    /// Marks the cards that faulted in play, by their nodes' keys and with the messages, in place of any earlier such
+    /// marks. They last until the cards are next made.
+    pub fn mark_faults(&mut self, faults: &[(&str, &str)]) {
+        self.cards.values_mut().for_each(|card| card.problem = None);
+        self.mark_problems();
+        for &(key, message) in faults {
+            if let Some(node) = self.node(key)
+                && let Some(card) = self.card_of(node).and_then(|card| self.cards.get_mut(&card))
+            {
+                let help = "The fault stopped that run of the handler, and the game went on.".to_owned();
+                card.problem = Some(Problem {
+                    severity: Severity::Error,
+                    message: format!("in play, {message}"),
+                    help,
+                    node,
+                });
+            }
+        }
+    }
+
     pub(crate) fn set_spot(&mut self, id: NodeId, at: Vec2) {
         let at = at.round().clamp(Vec2::splat(-REACH), Vec2::splat(REACH));
         self.layout.spots.insert(id, at);

@@ -8,6 +8,7 @@ use crate::area::Area;
 use crate::card::Socket;
 use crate::port::{End, Port};
 use crate::sheet::Sheet;
+use crate::style::{GAP, LEADING};
 
 /// A point on a wire, and the way that the wire runs there.
 pub(crate) type Knot = (Vec2, Vec2);
@@ -64,6 +65,15 @@ impl Sheet {
                 let Port::Input(slot) = &socket.port else { return None };
                 self.source(slot).map(|(from, output)| (socket, from, output))
             })
+    }
+
+    /// The ends of the drawn wires that pass behind a card.
+    pub fn hidden_wires(&self) -> Vec<&End> {
+        let is_hidden = |wire: &&Wire| {
+            segments(wire.knots, &wire.bends)
+                .any(|curve| self.cards.values().any(|card| passes_behind(curve, card.rect)))
+        };
+        self.wires.iter().filter(|wire| !wire.is_link).filter(is_hidden).map(|wire| &wire.end).collect()
     }
 
     pub(crate) fn build_wires(&self) -> Vec<Wire> {
@@ -141,6 +151,44 @@ pub(crate) fn segments([start, finish]: [Knot; 2], bends: &[Vec2]) -> impl Itera
             (_, false) => [(40.0 + span.x * 0.2 + span.y * 0.1).min(160.0); 2],
         };
         [from, from + out * reach[0], to - into * reach[1], to]
+    })
+}
+
+/// Whether a curve goes into a card, by more than it must to reach a pin on the card's edge.
+pub(crate) fn passes_behind(curve: [Vec2; 4], card: Rect) -> bool {
+    let inside = card.grown(-2.0);
+    Rect::around(curve.map(|point| Rect::at(point, Vec2::ZERO))).is_some_and(|hull| hull.overlaps(inside))
+        && {
+            let mut points = Vec::new();
+            sample(curve, 32, &mut points);
+            points.into_iter().any(|point| inside.holds(point))
+        }
+}
+
+/// Bends that lead a wire along a level lane, clear of every card; `None` if it needs none, or no lane is clear.
+pub(crate) fn way_round(curve: [Vec2; 4], cards: &[Rect]) -> Option<Vec<Vec2>> {
+    /// Only the lanes nearest to the wire are tried.
+    const MOST_LANES: usize = 12;
+    let blocked = Rect::around(cards.iter().copied().filter(|&card| passes_behind(curve, card)))?;
+    let [start, .., finish] = curve;
+    let between: Vec<Rect> =
+        cards.iter().copied().filter(|card| card.max.x > start.x && card.min.x < finish.x).collect();
+    let edges = between.iter().flat_map(|card| [card.min.y - LEADING / 2.0, card.max.y + LEADING / 2.0]);
+    let mut lanes: Vec<f32> = [start.y, finish.y].into_iter().chain(edges).map(f32::round).collect();
+    let detour = |lane: &f32| (lane - start.y).abs() + (lane - finish.y).abs();
+    lanes.sort_by(|a, b| detour(a).total_cmp(&detour(b)));
+    let spans = [[blocked.min.x, blocked.max.x], [start.x + GAP, finish.x - GAP]];
+    let mut ways = lanes.into_iter().take(MOST_LANES).flat_map(|lane| {
+        let spans =
+            spans.into_iter().filter(|&[left, right]| start.x < left && left < right && right < finish.x);
+        spans.map(move |[left, right]| {
+            let bends = [(left, start.y), (right, finish.y)].into_iter().filter(|&(_, y)| y.round() != lane);
+            bends.map(|(x, _)| Vec2::new(x, lane)).collect::<Vec<_>>()
+        })
+    });
+    ways.find(|bends| {
+        segments([(start, Vec2::X), (finish, Vec2::X)], bends)
+            .all(|curve| between.iter().all(|&card| !passes_behind(curve, card)))
     })
 }
 

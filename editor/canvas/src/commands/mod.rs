@@ -119,6 +119,10 @@ impl Sheet {
         let mut change =
             Change { old: self, sheet: self.clone(), typed, feeds, fresh, carded, wishes, made, touched };
         let label = self.label(&command);
+        let taken = match &command {
+            Command::Move { selection, .. } | Command::Align(selection, _) => self.carried(selection),
+            _ => Selection::new(),
+        };
         match command {
             Command::Insert { text, at, from } => change.insert(&text, Some(at), from)?,
             Command::Declare(text) => change.insert(&text, None, None)?,
@@ -143,6 +147,7 @@ impl Sheet {
             Command::Frame(index, frame) => change.frame(index, frame),
         }
         let mut changed = change.finish();
+        changed.sheet.grow_frames(self, &taken);
         changed.label = label.unwrap_or_else(|| format!("Add {}", changed.sheet.called(&changed.made)));
         Ok(changed)
     }

@@ -146,3 +146,59 @@ fn a_card_that_grows_moves_its_neighbour_aside() {
     assert_no_overlap("it", &bench.0);
     assert_eq!(bench.at("on start/log").y, bench.at("on start/wait").y);
 }
+
+#[test]
+fn tidying_keeps_the_cards_that_were_made_or_expanded() {
+    let mut bench = Bench::new("on start {\n  destroy(_)\n  wait(time * 2 + 1)\n}\n");
+    bench.insert("find(\"ground\")", Some(bench.input("on start/destroy", "entity")));
+    bench.run(Command::Expand(bench.select(&["on start/wait"])));
+    let sizes =
+        |sheet: &Sheet| Vec::from_iter(sheet.cards().iter().map(|(&id, card)| (id, card.rect.size())));
+    let before = sizes(&bench.0);
+    assert_eq!(before.len(), 6);
+    for selection in [bench.0.pieces_where(|_| true), [].into()] {
+        bench.run(Command::Move {
+            selection: bench.select(&["on start/wait"]),
+            by: Vec2::Y * 400.0,
+            onto: None,
+        });
+        bench.run(Command::Tidy(selection));
+        assert_eq!(sizes(&bench.0), before);
+        assert_eq!(bench.at("on start/wait").y, bench.at("on start").y);
+        assert_no_overlap("it", &bench.0);
+    }
+}
+
+#[test]
+fn no_wire_passes_behind_a_card_in_any_template_graph_or_in_the_thrower_and_walker_expanded() {
+    let mut hidden = Vec::new();
+    for (name, sheet) in template_sheets() {
+        let expanded = sheet.apply(Command::Expand(sheet.pieces_where(|_| true))).unwrap().sheet;
+        assert_no_overlap(&name, &expanded);
+        assert_reopens_the_same(&expanded);
+        let is_clear = name.ends_with("thrower.wire") || name.ends_with("walker.wire");
+        for (state, sheet) in
+            [("as read", &sheet)].into_iter().chain(is_clear.then_some(("expanded", &expanded)))
+        {
+            let ends = sheet.hidden_wires().into_iter();
+            hidden.extend(ends.map(|end| format!("{name}, {state}: {end:?}")));
+        }
+    }
+    assert!(hidden.is_empty(), "{hidden:#?}");
+}
+
+#[test]
+fn a_frame_keeps_the_cards_that_are_pushed_along_and_lets_go_of_one_that_is_dragged_out() {
+    let mut bench = Bench::new(TWO);
+    let frame =
+        bench.0.frame_around(&bench.select(&["on start", "on start/wait", "on start/log"]), Vec2::ZERO, "A");
+    bench.run(Command::Frame(None, frame));
+    bench.insert("play_sound(\"impact\")", Some(bench.exit("on start")));
+    let frame = bench.0.frames()[0].rect;
+    for key in ["on start", "on start/play_sound", "on start/wait", "on start/log"] {
+        let card = bench.0.cards()[&bench.id(key)].rect;
+        assert!(frame.holds(card.min) && frame.holds(card.max), "{key}");
+    }
+    bench.run(Command::Move { selection: bench.select(&["on start/log"]), by: Vec2::X * 400.0, onto: None });
+    assert_eq!(bench.0.frames()[0].rect, frame);
+}

@@ -246,3 +246,19 @@ fn errors_are_on_their_cards_and_missing_names_can_be_declared() {
     assert!(bench.refusal(Command::Declare("var pause = 1".into())).contains("already"));
     assert_no_overlap("it", &bench.0);
 }
+
+#[test]
+fn a_refusal_names_a_pin_as_its_card_does_and_values_stay_in_their_handlers() {
+    let bench = Bench::new("on hit {\n  game.score += 1\n}\n\non start {\n  wait(1)\n}\n");
+    let why = |output: &str, to: Port| bench.refusal(Command::Connect(bench.output("on hit", output), to));
+    assert!(why("other", bench.input("on hit/set", "value")).starts_with("`amount` takes"));
+    assert!(why("speed", bench.input("on start/wait", "seconds")).contains("keep it in a variable"));
+}
+
+#[test]
+fn an_operator_s_pins_have_the_types_of_their_wires() {
+    let mut bench = Bench::new("on hit(point, normal) {\n  log(point + normal * 2)\n}\n");
+    bench.run(Command::Expand(bench.0.pieces_where(|_| true)));
+    let pin = bench.0.cards()[&bench.id("on hit/add")].socket(&bench.input("on hit/add", "b")).unwrap();
+    assert_eq!(pin.ty.as_ref().unwrap().to_string(), "vec3");
+}
