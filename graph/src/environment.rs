@@ -283,7 +283,10 @@ impl Environment {
         let place = |names: &[Text]| {
             choose(text, names).ok_or_else(|| {
                 (
-                    format!("there is no {} `{text}`", spaced(&ty.to_string())),
+                    match spaced(&ty.to_string()).as_str() {
+                        "name" => format!("there is no entity called `{text}`"),
+                        kind => format!("there is no {kind} `{text}`"),
+                    },
                     suggest(text, names.iter().map(Text::as_str)),
                 )
             })

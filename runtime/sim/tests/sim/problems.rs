@@ -157,7 +157,7 @@ fn names_in_graphs_are_checked_against_the_game() {
     let graph = r##"
 on pressed jmup {  #! there is no event `pressed jmup` (did you mean `pressed jump`?)
   spawn("prefabs/bal.toml", at: vec3(0, 0, 0))  #! there is no prefab `prefabs/bal.toml` (did you mean `prefabs/ball.toml`?)
-  log(find("bell"))  #! there is no name `bell` (did you mean `ball`?)
+  log(find("bell"))  #! there is no entity called `bell` (did you mean `ball`?)
   log(group("bals"))  #! there is no group `bals` (did you mean `balls`?)
   log(input.jum)  #! `input` has no `jum` (did you mean `jump`?)
   log(outcome == "win")  #! there is no outcome `win` (did you mean `won`?)
