@@ -15,7 +15,7 @@ use crate::{Edit, Refusal, short_name};
 /// Something that can be added to a level or a prefab.
 #[derive(Clone, Debug, PartialEq)]
 pub enum NewEntity {
-    /// A solid that stands still.
+    /// A solid that stands still or, as a child, only its looks.
     Shape(ShapeKind),
     /// Only a place, to hang other entities or graphs on.
     Empty,
@@ -77,11 +77,14 @@ impl Scene {
     /// is given another parent.
     pub fn add(&self, what: &NewEntity, ground: Vec3, parent: Option<Entity>) -> Result<Edit, Refusal> {
         let (mut part, mut place) = (Part::default(), Transform::at(ground));
-        let mut prefab = None;
+        let (mut prefab, given) = (None, parent);
+        let parent = given.or(self.roots.first().copied().filter(|_| self.is_prefab()));
         let solid = |part: &mut Part, shape: Shape, trigger: bool| {
             let height = shape.extent(Vec3::ONE).y / 2.0;
             self.give(part, shape);
-            self.give(part, Body { motion: Motion::Static, trigger, ..Body::default() });
+            if trigger || parent.is_none() {
+                self.give(part, Body { motion: Motion::Static, trigger, ..Body::default() });
+            }
             height
         };
         let wish = match what {
@@ -110,7 +113,7 @@ impl Scene {
                 "camera".to_owned()
             }
             NewEntity::Label => {
-                place = parent.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
+                place = given.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
                 self.give(&mut part, Label { text: "Text".into(), ..Label::default() });
                 "label".to_owned()
             }
@@ -125,7 +128,6 @@ impl Scene {
             }
         };
         let name = Namer::new(self).name(&wish);
-        let parent = parent.or(self.roots.first().copied().filter(|_| self.is_prefab()));
         let base = prefab.map(|_| part.clone());
         let mut old = base.clone().unwrap_or_default();
         old.components.extend(base.as_ref().map(|_| (ComponentId::TRANSFORM, vec![UNKNOWN; 3])));

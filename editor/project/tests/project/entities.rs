@@ -32,7 +32,6 @@ Body = { motion = "static" }
 parent = "box"
 Transform = { position = [-0.3, 1, 8] }
 Shape = { box = [1, 1, 1] }
-Body = { motion = "static" }
 
 [entities.car]
 prefab = "prefabs/car.toml"
