@@ -52,6 +52,8 @@ pub(crate) struct Editor {
     pub records_landmarks: bool,
     pub landmarks: Vec<(String, Rect)>,
     chooser: Chooser,
+    /// Whether the chooser is shown in place of an open game.
+    is_choosing: bool,
     setup: Setup,
     preferences: Preferences,
     /// The preferences as the disk has them.
@@ -86,6 +88,7 @@ impl Editor {
             records_landmarks: false,
             landmarks: Vec::new(),
             chooser: Chooser::new(setup.templates.clone(), &preferences.recent),
+            is_choosing: false,
             setup,
             remembered: preferences.clone(),
             preferences,
@@ -120,9 +123,18 @@ impl Editor {
 
     /// The user has asked to close the window. Unsaved work is asked about first.
     pub(crate) fn ask_to_quit(&mut self) {
-        match &mut self.workspace {
-            Some(workspace) => workspace.leave(Destination::Quit),
-            None => self.has_quit = true,
+        self.ask_to_go(Destination::Quit);
+    }
+
+    /// An open game comes back into view, to ask about its unsaved work.
+    fn ask_to_go(&mut self, destination: Destination) {
+        let Some(workspace) = &mut self.workspace else { return self.go(destination) };
+        if std::mem::take(&mut self.is_choosing) {
+            workspace.come_back();
+        }
+        self.chooser.stop_browsing();
+        if destination != Destination::Back {
+            workspace.leave(destination);
         }
     }
 
@@ -149,34 +161,45 @@ impl Editor {
             (io.mouse_drag_threshold, io.mouse_double_click_max_dist) = (theme::px(5.0), theme::px(6.0));
         }
         self.context.io_mut().update_delta_time(elapsed);
-        let (ui, mut destination) = (self.context.new_frame(), None);
-        self.landmarks = landmark::record(self.records_landmarks, || {
-            destination = match &mut self.workspace {
-                Some(workspace) => workspace.show(ui, &mut self.preferences),
-                None => self.chooser.show(ui, &self.preferences.recent),
-            };
+        let (ui, mut destination, mut picked) = (self.context.new_frame(), None, None);
+        self.landmarks = landmark::record(self.records_landmarks, || match &mut self.workspace {
+            Some(workspace) if !self.is_choosing => {
+                destination = workspace.show(ui, &mut self.preferences);
+                picked = self.chooser.show_browser(ui).map(Destination::Game);
+            }
+            open => {
+                let open = open.as_ref().map(|workspace| workspace.name());
+                picked = self.chooser.show(ui, &self.preferences.recent, open.as_deref());
+            }
         });
+        if internals::popup_is_new(ui) {
+            crate::paint::again();
+        }
         bars::zoom_shortcut(ui).into_iter().for_each(|step| self.preferences.step_zoom(step));
         dragged::end_frame(ui);
         keyboard::set_struck_key(None);
         internals::end_long_runs(ui);
         finish(ui);
         ui.end_frame_early();
+        picked.into_iter().for_each(|picked| self.ask_to_go(picked));
         destination.into_iter().for_each(|destination| self.go(destination));
     }
 
     fn go(&mut self, destination: Destination) {
         self.remember();
-        self.workspace = None;
         crate::paint::again();
         match destination {
-            Destination::Quit => self.has_quit = true,
-            Destination::Chooser => {}
+            Destination::Quit => (self.workspace, self.has_quit) = (None, true),
+            Destination::Chooser => self.is_choosing = true,
             Destination::Browser => self.chooser.browse(),
-            Destination::Game(folder) => match self.setup.open(&folder) {
-                Ok(project) => self.edit(project),
-                Err(problem) => self.chooser.refuse(format!("{}: {}", folder.display(), problem.message)),
-            },
+            Destination::Back => {}
+            Destination::Game(folder) => {
+                self.workspace = None;
+                match self.setup.open(&folder) {
+                    Ok(project) => self.edit(project),
+                    Err(problem) => self.chooser.refuse(format!("{}: {}", folder.display(), problem.message)),
+                }
+            }
         }
     }
 
@@ -217,14 +240,15 @@ impl Editor {
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> render::Result<T> {
         let font = self.font(renderer)?;
-        let Editor { workspace, chooser, canvas, .. } = self;
-        match workspace {
+        let Editor { workspace, chooser, canvas, is_choosing, .. } = self;
+        let mut workspace = workspace.as_mut().filter(|_| !*is_choosing);
+        match &mut workspace {
             Some(workspace) => workspace.prepare(renderer)?,
             None => chooser.prepare(renderer)?,
         }
         canvas.clear();
         self.converter.convert(self.context.render(), font, canvas, |layer, canvas| {
-            match (layer, &mut *workspace) {
+            match (layer, &mut workspace) {
                 (Layer::Template(index), _) => chooser.paint(index, canvas),
                 (_, Some(workspace)) => workspace.paint(layer, canvas),
                 (_, None) => {}

@@ -1,9 +1,12 @@
-//! The list of shortcuts.
+//! The list of shortcuts, and where the manual is.
 
 use imgui::{Key, Ui};
 
 use crate::theme::{self, px};
 use crate::widgets::{dialog, heading, primary_button};
+
+pub(crate) const MANUAL: &str =
+    "The manual is the `docs` folder of Wirework's source. Start with `docs/tutorial.md`.";
 
 type Group = (&'static str, &'static [(&'static str, &'static str)]);
 

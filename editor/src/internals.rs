@@ -16,6 +16,16 @@ pub(crate) fn any_popup_is_open(_: &Ui) -> bool {
     unsafe { sys::igIsPopupOpen_ID(0, sys::ImGuiPopupFlags_AnyPopup as i32) }
 }
 
+/// Whether a popup has opened too recently to have been drawn. A menu that the pointer moves on to opens in one frame,
+/// is measured in the next, and is seen in the third.
+pub(crate) fn popup_is_new(ui: &Ui) -> bool {
+    // SAFETY: a frame has begun, the stack has `Size` items, and nothing changes it during the read.
+    unsafe {
+        let open = (*sys::igGetCurrentContext()).OpenPopupStack;
+        (0..open.Size as usize).any(|index| ui.frame_count() - (*open.Data.add(index)).OpenFrameCount < 2)
+    }
+}
+
 pub(crate) fn close_menus(_: &Ui) {
     // SAFETY: a frame has begun.
     unsafe { sys::igClosePopupsExceptModals() }

@@ -1,6 +1,6 @@
 //! The dialog that names a new prefab, level, graph, variable, event or component.
 
-use imgui::{StyleColor, Ui};
+use imgui::Ui;
 use wirework_ecs::Type;
 use wirework_project::{FileKind, Holder, Place, Project, Refusal, Scene, Table, short_name};
 
@@ -8,7 +8,7 @@ use crate::game::type_picker;
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme;
-use crate::widgets::{Answer, dialog, dialog_buttons, hint, property};
+use crate::widgets::{Answer, dialog, dialog_buttons, hint, marked, property};
 
 /// What is to be made. Entities are those of the open level or prefab, by name.
 #[derive(Clone)]
@@ -110,8 +110,7 @@ impl Prompt {
                 self.ty = type_picker(ui, "prompt/type", project, &self.ty).unwrap_or(self.ty.clone());
             }
             if let Some(refusal) = &self.refusal {
-                let _color = ui.push_style_color(StyleColor::Text, theme::ERROR);
-                ui.text_wrapped(refusal);
+                marked(ui, theme::ERROR, refusal, ui.content_region_avail()[0]);
                 landmark(ui, "prompt/refusal");
             }
             // A key that closes the list of types does not answer the dialog too.

@@ -8,7 +8,7 @@ use crate::prompt::Question;
 pub(crate) enum Request {
     /// Makes an edit, as one undo step.
     Edit(Edit),
-    /// Tells the user something, for a few seconds and in the console.
+    /// Tells the user something, for a few seconds.
     Notice(String),
     /// Opens the place's file, selects what it names, and brings that into view.
     Reveal(Place),

@@ -97,6 +97,17 @@ impl Rig {
         (0..frames).for_each(|_| self.editor.step(FRAME, |_| {}));
     }
 
+    /// Shows a frame, and then more for as long as the editor asks for one at once, as a window with no input does.
+    /// Returns how many that was, up to `most`.
+    pub fn settle(&mut self, most: usize) -> usize {
+        crate::paint::take_again();
+        let is_last = |_: &usize| {
+            self.steps(1);
+            crate::paint::take_again() != Some(Duration::ZERO)
+        };
+        (1..most).find(is_last).unwrap_or(most)
+    }
+
     fn steps(&mut self, count: usize) {
         (0..count).for_each(|_| self.editor.step(MOMENT, |_| {}));
     }

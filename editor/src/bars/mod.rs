@@ -39,14 +39,18 @@ pub(crate) enum Action {
     ResetLayout,
     Zoom(isize),
     ListShortcuts,
+    CloseMenus,
 }
 
 /// Where the user goes from the open game.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Destination {
+    /// The page of templates and recent games. The game stays open behind it.
     Chooser,
-    /// The chooser, with its folder browser open.
+    /// The dialog that finds a game, over the open one.
     Browser,
+    /// From the chooser to the game that is still open.
+    Back,
     Game(PathBuf),
     Quit,
 }

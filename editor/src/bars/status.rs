@@ -9,7 +9,7 @@ use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{labelled, tooltip};
 
-pub(crate) fn status_bar(ui: &Ui, project: &Project, mode: Mode, actions: &mut Vec<Action>) {
+pub(crate) fn status_bar(ui: &Ui, project: &Project, faults: usize, mode: Mode, actions: &mut Vec<Action>) {
     let [width, height] = ui.io().display_size;
     let looks = [
         StyleVar::WindowPadding([px(6.0), px(1.0)]),
@@ -48,6 +48,7 @@ pub(crate) fn status_bar(ui: &Ui, project: &Project, mode: Mode, actions: &mut V
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let counts = [
         ("status/errors", errors, "error", Icon::CircleX, theme::ERROR),
+        ("status/faults", faults, "fault", Icon::CircleAlert, theme::ERROR),
         ("status/warnings", problems.len() - errors, "warning", Icon::TriangleAlert, theme::WARNING),
     ];
     let mut shown: Vec<_> = counts

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use imgui::{StyleColor, StyleVar, Ui};
+use imgui::{Key, StyleColor, StyleVar, Ui};
 use wirework_project::Project;
 
 use super::{Action, Destination, Mode, TOP};
@@ -10,7 +10,9 @@ use crate::dock::{Dock, Panel};
 use crate::keyboard::Command;
 use crate::landmark::landmark;
 use crate::theme::{self, Font, Icon, px};
-use crate::widgets::{button, icon_button, icon_toggle, labelled, menu_item, tinted_icon_button, tooltip};
+use crate::widgets::{
+    button, icon_button, icon_toggle, labelled, marked, menu_item, tinted_icon_button, tooltip,
+};
 
 pub(crate) struct TopBar<'a> {
     pub project: &'a Project,
@@ -33,14 +35,21 @@ impl TopBar<'_> {
         let spacing = ui.push_style_var(StyleVar::ItemSpacing([px(9.0), px(8.0)]));
         let padding = ui.push_style_var(StyleVar::WindowPadding([px(12.0), px(10.0)]));
         ui.text_colored(theme::ACCENT, format!(" {}", Icon::Workflow.unicode()));
-        menu(ui, "File", || self.file_menu(ui, actions));
-        menu(ui, "Edit", || self.edit_menu(ui, actions));
-        menu(ui, "Window", || self.window_menu(ui, actions));
-        menu(ui, "Help", || {
-            if menu_item(ui, "menu/shortcuts", Icon::Keyboard, "Shortcuts", "F1") {
-                actions.push(Action::ListShortcuts);
-            }
-        });
+        let open = [
+            menu(ui, "File", || self.file_menu(ui, actions)),
+            menu(ui, "Edit", || self.edit_menu(ui, actions)),
+            menu(ui, "Window", || self.window_menu(ui, actions)),
+            menu(ui, "Help", || {
+                if menu_item(ui, "menu/shortcuts", Icon::Keyboard, "Shortcuts", "F1") {
+                    actions.push(Action::ListShortcuts);
+                }
+                ui.separator();
+                marked(ui, theme::DIM, crate::help::MANUAL, px(260.0));
+            }),
+        ];
+        // They close after the panels have been shown, so that none of those takes the key as its own.
+        actions
+            .extend((open.contains(&true) && ui.is_key_pressed(Key::Escape)).then_some(Action::CloseMenus));
         drop((padding, spacing, tall));
         self.tools(ui, actions);
     }
@@ -192,8 +201,10 @@ impl TopBar<'_> {
     }
 }
 
-fn menu(ui: &Ui, name: &str, items: impl FnOnce()) {
+/// Returns whether it is open.
+fn menu(ui: &Ui, name: &str, items: impl FnOnce()) -> bool {
     let _lit = ui.push_style_color(StyleColor::Header, theme::HOVER);
-    ui.menu(name, items);
+    let is_open = ui.begin_menu(name).map(|_menu| items()).is_some();
     landmark(ui, format_args!("menu/{name}"));
+    is_open
 }

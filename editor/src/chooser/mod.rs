@@ -1,4 +1,4 @@
-//! The page that is shown while no game is open: templates to start from, and games to go back to.
+//! The page on which a game is chosen: templates to start from, and games to go back to.
 
 mod browser;
 mod folders;
@@ -18,7 +18,7 @@ use crate::landmark::landmark;
 use crate::paint::{self, Layer};
 use crate::theme::{self, Font, Icon, px};
 use crate::widgets::{
-    button, elided, heading, hint, icon_button, labelled, list_row, primary_button, tooltip, wrapped,
+    button, elided, heading, hint, icon_button, labelled, list_row, marked, primary_button, tooltip, wrapped,
 };
 
 /// The page's greatest width, and its height with one row of templates, before scaling.
@@ -88,12 +88,17 @@ impl Chooser {
         self.browser = Some(Browser::new(Purpose::Game, &expanded(&self.parent)));
     }
 
+    pub(crate) fn stop_browsing(&mut self) {
+        self.browser = None;
+    }
+
     /// Says why a game did not open.
     pub(crate) fn refuse(&mut self, reason: String) {
         self.refusal = Some(reason);
     }
 
-    pub(crate) fn show(&mut self, ui: &Ui, recent: &[PathBuf]) -> Option<Destination> {
+    /// `open` is the name of the game that there is to go back to.
+    pub(crate) fn show(&mut self, ui: &Ui, recent: &[PathBuf], open: Option<&str>) -> Option<Destination> {
         let screen = Vec2::from(ui.io().display_size);
         let width = px(PAGE.x).min(screen.x - px(48.0));
         let margin = ((screen - Vec2::new(width, px(PAGE.y))) * Vec2::new(0.5, 0.42))
@@ -119,6 +124,13 @@ impl Chooser {
         let font = theme::font(ui, Font::Title);
         ui.text("Wirework");
         font.pop();
+        let back = open.filter(|name| {
+            ui.same_line_with_spacing(0.0, px(24.0));
+            let label = labelled(Icon::ArrowLeft, &format!("Back to {name}"));
+            let pressed = button(ui, "chooser/back", &label);
+            tooltip(ui, "It is still open, as you left it", "Esc");
+            pressed || Shortcut::key(Key::Escape).pressed(ui)
+        });
         ui.text_colored(theme::DIM, "Build a level, wire its rules, and play it.");
         ui.dummy([0.0, px(18.0)]);
         let (gap, left) = (px(40.0), (width * 0.66).round());
@@ -128,7 +140,8 @@ impl Chooser {
         let opened = ui.group(|| self.old_games(ui, recent));
         let found = self.show_browser(ui);
         let quit = Shortcut::ctrl(Key::Q).struck(ui).then_some(Destination::Quit);
-        made.or(opened).or(found).inspect(|_| self.refusal = None).map(Destination::Game).or(quit)
+        let picked = made.or(opened).or(found).inspect(|_| self.refusal = None);
+        picked.map(Destination::Game).or(quit).or(back.map(|_| Destination::Back))
     }
 
     fn new_game(&mut self, ui: &Ui, width: f32) -> Option<PathBuf> {
@@ -177,7 +190,7 @@ impl Chooser {
             }
         }
         if let Some(refusal) = &self.refusal {
-            ui.text_colored(theme::ERROR, wrapped(ui, refusal, width).join("\n"));
+            marked(ui, theme::ERROR, refusal, width);
             landmark(ui, "chooser/refusal");
         }
         let (folder, template) = folder.ok().zip(self.templates.all.get(self.chosen)).filter(|_| wanted)?;
@@ -253,8 +266,10 @@ impl Chooser {
         opened
     }
 
-    fn show_browser(&mut self, ui: &Ui) -> Option<PathBuf> {
+    /// Shows the folder browser, if it is open. Returns the game that was picked in it.
+    pub(crate) fn show_browser(&mut self, ui: &Ui) -> Option<PathBuf> {
         let answer = self.browser.as_mut()?.show(ui)?;
+        paint::again();
         let (browser, folder) = self.browser.take().zip(answer)?;
         if browser.purpose == Purpose::Game {
             return Some(folder);

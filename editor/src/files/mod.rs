@@ -22,7 +22,7 @@ use crate::landmark::landmark;
 use crate::reports::Line;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
-use crate::widgets::{elided, empty_state, file_icon, icon_button, menu_item, search_box, tooltip};
+use crate::widgets::{elided, empty_state, file_icon, icon_button, menu_item, popup, search_box, tooltip};
 
 /// How far each folder indents its rows, before scaling.
 const INDENT: f32 = 14.0;
@@ -110,7 +110,7 @@ impl FilesPanel {
             let row = &rows[index as usize];
             let _id = ui.push_id(&row.path);
             self.row(ui, row, project, requests);
-            if let Some(_menu) = ui.begin_popup("menu") {
+            if let Some(_menu) = popup(ui, "menu") {
                 self.menu(ui, row, project, requests);
             }
         }

@@ -1,6 +1,6 @@
 //! The dialog that asks for a name: a new one for something, or that of a new file.
 
-use imgui::{InputTextCallback, InputTextCallbackHandler, StyleColor, TextCallbackData, Ui};
+use imgui::{InputTextCallback, InputTextCallbackHandler, TextCallbackData, Ui};
 use wirework_project::{Edit, FileKind, Project, Refusal, Role, Symbol, Use};
 
 use crate::bars::counted;
@@ -8,7 +8,7 @@ use crate::landmark::landmark;
 use crate::reports::{Line, lines, use_line};
 use crate::request::Request;
 use crate::theme::{self, px};
-use crate::widgets::{Answer, dialog, dialog_buttons};
+use crate::widgets::{Answer, dialog, dialog_buttons, marked};
 
 /// How many uses are in view at once.
 const ROWS: usize = 6;
@@ -156,8 +156,7 @@ impl Naming {
                 counted(shared, "use")
             );
         }
-        let _color = ui.push_style_color(StyleColor::Text, if warns { theme::WARNING } else { color });
-        ui.text_wrapped(words);
+        marked(ui, if warns { theme::WARNING } else { color }, &words, ui.content_region_avail()[0]);
         landmark(ui, if color == theme::ERROR { "naming/refusal" } else { "naming/verdict" });
         ui.dummy([0.0, px(2.0)]);
     }

@@ -19,7 +19,7 @@ use crate::landmark::{self, landmark, landmark_at};
 use crate::paint::{self, Layer};
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, Rgba, px};
-use crate::widgets::{labelled, primary_button, wrapped};
+use crate::widgets::{labelled, marked, primary_button, wrapped};
 
 /// How long the pointer rests on a card before it is explained, in seconds.
 const EXPLAIN_AFTER: f64 = 0.6;
@@ -362,7 +362,8 @@ impl Tab {
         }
     }
 
-    /// A card's header is `card/KEY`. Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
+    /// A card's header is `card/KEY`, and its problem `problem/KEY/MESSAGE`.
+    /// Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
     fn landmarks(&self) {
         let (Some(sheet), true) = (&self.document.sheet, landmark::recording()) else { return };
         let on_screen = |rect: Rect| Rect { min: self.on_screen(rect.min), max: self.on_screen(rect.max) };
@@ -372,6 +373,9 @@ impl Tab {
                 on_screen(Rect::at(corner, card.rect.size().with_y(28.0))),
                 format_args!("card/{key}"),
             );
+            if let Some(problem) = &card.problem {
+                landmark_at(on_screen(card.rect), format_args!("problem/{key}/{}", problem.message));
+            }
             for socket in &card.sockets {
                 let name = match &socket.port {
                     Port::Entry(_) => "in".to_owned(),
@@ -410,7 +414,7 @@ fn explain(ui: &Ui, title: Option<&str>, lines: &[(Rgba, &str)]) {
         for &(color, line) in lines.iter().filter(|(_, line)| !line.is_empty()) {
             let line =
                 if color == theme::ERROR { labelled(Icon::CircleAlert, line) } else { line.to_owned() };
-            ui.text_colored(color, wrapped(ui, &line, px(320.0)).join("\n"));
+            marked(ui, color, &line, px(320.0));
         }
     });
 }

@@ -15,8 +15,8 @@ use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon};
 use crate::widgets::{
-    file_icon, heading, hint, labelled, list_row, menu_item, picker, property, section, text_field, tooltip,
-    wrapped,
+    draw_marked, file_icon, heading, hint, labelled, list_row, marked, menu_item, picker, property, section,
+    text_field, tooltip, wrapped,
 };
 
 /// The kinds of thing that a graph declares.
@@ -136,6 +136,9 @@ impl Tab {
         tooltip(ui, "Drag it to the board or on to a pin. Right-click for more.", "");
         drag_source(ui, || Dragged::Variable(name.to_owned()));
         if let (Some(_menu), Some(symbol)) = (ui.begin_popup_context_item(), self.symbol(id)) {
+            if ui.is_key_pressed(imgui::Key::Escape) {
+                ui.close_current_popup();
+            }
             if menu_item(ui, "graph/menu/rename", Icon::TextCursorInput, "Rename everywhere", "") {
                 wishes.push(Wish::Request(Request::Rename(symbol.clone())));
             }
@@ -161,12 +164,9 @@ fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
     }
     hint(ui, sheet.description(id));
     if let Some(problem) = &sheet.cards()[&id].problem {
-        let _wrap = ui.push_text_wrap_pos();
-        ui.text_colored(
-            if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING },
-            &problem.message,
-        );
-        ui.text(&problem.help);
+        let color = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+        marked(ui, color, &problem.message, ui.content_region_avail()[0]);
+        marked(ui, theme::TEXT, &problem.help, ui.content_region_avail()[0]);
     }
     let mut run = |command: Option<Command>| wishes.extend(command.map(Wish::Run));
     match sheet.graph()[id].kind.clone() {
@@ -207,7 +207,7 @@ fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
         }
         _ if sheet.can_name(id) => {
             property(ui, "Name", "A name by which formulas can read its result.");
-            run(text_field(ui, "graph/node/name", sheet.graph()[id].name.as_deref().unwrap_or_default(), "")
+            run(text_field(ui, "graph/node/name", sheet.given_name(id), "None")
                 .map(|name| Command::Name(id, name)));
         }
         _ => {}
@@ -227,6 +227,6 @@ fn prose(ui: &Ui, name: &str, text: &str, placeholder: &str) -> bool {
     let clicked =
         ui.button_with_size(format!("##{name}"), [width, ui.calc_text_size(&lines)[1] + 2.0 * inset[1]]);
     landmark(ui, name);
-    ui.get_window_draw_list().add_text([left + inset[0], top + inset[1]], color, lines);
+    draw_marked(ui, &ui.get_window_draw_list(), [left + inset[0], top + inset[1]], color, &lines);
     clicked
 }

@@ -7,6 +7,8 @@ use wirework_canvas::{Changed, Command, Refusal, Sheet, Vocabulary};
 use wirework_graph::Diagnostic;
 use wirework_project::{Edit, Place, Project};
 
+use crate::reports::Fault;
+
 pub(super) struct Document {
     pub file: String,
     /// The graph as it last could be read.
@@ -17,11 +19,20 @@ pub(super) struct Document {
     texts: Option<[Arc<str>; 2]>,
     /// The sheet before a run of typing in the text, so that what is half typed loses no card its place.
     before_typing: Option<Sheet>,
+    /// Whether the sheet's cards may be marked with faults.
+    is_marked: bool,
 }
 
 impl Document {
     pub(super) fn new(file: &str) -> Document {
-        Document { file: file.to_owned(), sheet: None, error: None, texts: None, before_typing: None }
+        Document {
+            file: file.to_owned(),
+            sheet: None,
+            error: None,
+            texts: None,
+            before_typing: None,
+            is_marked: false,
+        }
     }
 
     fn texts_in(&self, project: &Project) -> [Arc<str>; 2] {
@@ -56,6 +67,17 @@ impl Document {
             sheet.set_vocabulary(words);
         }
         replaced
+    }
+
+    /// Marks the cards of those faults that are in this graph.
+    pub(super) fn mark(&mut self, faults: &[Fault<'_>]) {
+        let own = faults.iter().filter_map(|fault| {
+            fault.node.filter(|(file, _)| *file == self.file).map(|(_, key)| (key, fault.message))
+        });
+        let own: Vec<_> = own.collect();
+        if std::mem::replace(&mut self.is_marked, !own.is_empty()) || self.is_marked {
+            self.sheet.iter_mut().for_each(|sheet| sheet.mark_faults(&own));
+        }
     }
 
     fn take(&mut self, read: Result<Sheet, Vec<Diagnostic>>) -> Option<Sheet> {

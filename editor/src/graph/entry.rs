@@ -13,7 +13,7 @@ use crate::keyboard;
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, px};
-use crate::widgets::{button, labelled, wrapped};
+use crate::widgets::{button, labelled, marked};
 
 const ROWS: usize = 7;
 
@@ -103,7 +103,7 @@ impl Entry {
                 Err(refusal) if self.line.is_touched => (theme::WARNING, refusal.0.as_str()),
                 _ => (theme::DIM, self.advice(sheet)),
             };
-            ui.text_colored(color, wrapped(ui, words, ui.content_region_avail()[0]).join("\n"));
+            marked(ui, color, words, ui.content_region_avail()[0]);
         }
         let is_over = is_cancelled || (is_done && (answer.is_ok() || !self.line.is_touched));
         if is_over {

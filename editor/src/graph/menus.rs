@@ -214,7 +214,7 @@ fn card(lines: &mut Lines<'_>, tab: &Tab, sheet: &Sheet, id: NodeId) {
             lines.kinds(
                 sheet,
                 id,
-                "How",
+                "Operation",
                 ways.map(|(name, operator)| (name.to_owned(), Kind::Assign(operator))),
             );
         }

@@ -13,14 +13,17 @@ use super::entry::{Ask, Entry};
 use super::menus::Menu;
 use super::search::Search;
 use crate::files::TextTab;
+use crate::landmark::landmark;
 use crate::paint;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{button, empty_state, icon_button, icon_toggle, labelled, tooltip};
 
-/// The share of the tab's width that the text takes, and the least that is of use, in pixels.
-const TEXT_SHARE: f32 = 0.42;
-const NARROWEST_TEXT: f32 = 300.0;
+/// The share of the tab's width that the text takes at first, and the least and most that it can be dragged to.
+const TEXT_SHARE: f32 = 0.55;
+const TEXT_SHARES: [f32; 2] = [0.2, 0.85];
+/// The width of the divider between the board and the text, before scaling.
+const DIVIDER: f32 = 6.0;
 
 /// What is open over the board.
 pub(super) enum Popup {
@@ -49,6 +52,7 @@ pub(super) struct Tab {
     /// The board, on the screen.
     pub view: Rect,
     text: Option<TextTab>,
+    text_share: f32,
 }
 
 impl Tab {
@@ -63,6 +67,7 @@ impl Tab {
             popup: None,
             view,
             text: None,
+            text_share: TEXT_SHARE,
         }
     }
 
@@ -86,11 +91,7 @@ impl Tab {
             (Vec2::from(ui.cursor_screen_pos()), Vec2::from(ui.window_pos()) + Vec2::from(ui.window_size()));
         let whole = Rect { min: corner.with_x(ui.window_pos()[0]), max: room };
         let width = whole.max.x - whole.min.x;
-        let text_width = if self.text.is_some() {
-            (width * TEXT_SHARE).max(px(NARROWEST_TEXT)).min(width * 0.7).round()
-        } else {
-            0.0
-        };
+        let text_width = if self.text.is_some() { (width * self.text_share).round() } else { 0.0 };
         self.view = Rect { max: (whole.max - Vec2::X * text_width).max(whole.min + 1.0), ..whole };
         if self.document.sheet.is_some() {
             self.board(ui, number, project, &mut wishes);
@@ -102,6 +103,9 @@ impl Tab {
                     "This graph's text cannot be read.\nMend it, and its nodes appear here.",
                 );
             });
+        }
+        if self.text.is_some() {
+            self.divider(ui, whole);
         }
         self.show_text(ui, text_width, project, requests);
         self.grant(wishes, project, requests);
@@ -117,11 +121,28 @@ impl Tab {
         self.popup = None;
     }
 
+    fn divider(&mut self, ui: &Ui, whole: Rect) {
+        let (min, size) = (whole.min.with_x(self.view.max.x), whole.max - whole.min);
+        ui.set_cursor_screen_pos(min.to_array());
+        ui.invisible_button("divider", [px(DIVIDER), size.y.max(1.0)]);
+        landmark(ui, "graph/divider");
+        if ui.is_item_hovered() || ui.is_item_active() {
+            ui.set_mouse_cursor(Some(imgui::MouseCursor::ResizeEW));
+            let max = [min.x + px(2.0), whole.max.y];
+            ui.get_window_draw_list().add_rect(min.to_array(), max, theme::ACCENT).filled(true).build();
+        }
+        if ui.is_item_active() && ui.io().mouse_delta[0] != 0.0 {
+            let share = (whole.max.x - ui.io().mouse_pos[0] + px(DIVIDER / 2.0)) / size.x.max(1.0);
+            self.text_share = share.clamp(TEXT_SHARES[0], TEXT_SHARES[1]);
+            paint::again();
+        }
+    }
+
     fn show_text(&mut self, ui: &Ui, width: f32, project: &Project, requests: &mut Vec<Request>) {
         let (Some(text), mut typed) = (&mut self.text, Vec::new()) else { return };
-        ui.set_cursor_screen_pos([self.view.max.x + px(4.0), self.view.min.y]);
+        ui.set_cursor_screen_pos([self.view.max.x + px(DIVIDER), self.view.min.y]);
         ui.child_window("text")
-            .size([width - px(8.0), 0.0])
+            .size([width - px(DIVIDER + 4.0), 0.0])
             .build(|| text.show_inside(ui, project, &mut typed));
         for mut request in typed {
             if let Request::Edit(edit) = &mut request {

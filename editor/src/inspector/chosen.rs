@@ -32,6 +32,19 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
+    /// Shows the place that a drag in the viewport has taken the last entity to, and afterwards its own again.
+    pub(super) fn follow_drag(&mut self, scene: &Scene) {
+        let id = ComponentId::TRANSFORM;
+        let transform = self.components.iter_mut().find(|shared| shared.id == id);
+        let (Some(transform), Some(&last)) = (transform, self.entities.last()) else { return };
+        for (index, (value, _)) in transform.fields.iter_mut().enumerate() {
+            if let Some(now) = scene.previewed_field(last, id, index).or_else(|| scene.field(last, id, index))
+            {
+                *value = now;
+            }
+        }
+    }
+
     pub(super) fn update(&mut self, scene: &Scene, selection: &[String]) {
         let is_same = self.made_from.0 == scene.file() && self.names == selection;
         if is_same && self.made_from.1 == Some(scene.revision()) {

@@ -11,7 +11,7 @@ use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{
-    button, choice_list, icon_button, labelled, list_popup, list_row_beside, section, tooltip,
+    button, choice_list, hint, icon_button, labelled, list_popup, list_row_beside, section, tooltip,
 };
 
 /// `name` starts the landmarks: `NAME/new graph`, `NAME/graph/coin`, `NAME/graph/coin/speed`.
@@ -53,10 +53,13 @@ fn show_graph(
     if list_row_beside(ui, &name, icon, label, "", false, 1) {
         requests.push(Request::Reveal(Place::File(graph.file.to_string())));
     }
-    tooltip(ui, format!("Open {}\n{}", graph.file, graph.description).trim_end(), "");
+    tooltip(ui, &format!("Open {}", graph.file), "");
     ui.same_line_with_spacing(0.0, 0.0);
     if icon_button(ui, &format!("{name}/detach"), Icon::X, "Detach this graph. Its file stays.", "") {
         requests.push(holder.detach(which).into());
+    }
+    if !graph.description.is_empty() {
+        hint(ui, &graph.description.replace('\n', " "));
     }
     let scene = match holder {
         Holder::Game(_) => None,

@@ -48,6 +48,9 @@ impl Inspector {
             return empty_state(ui, Icon::SlidersHorizontal, "What you select in a level is shown here.");
         };
         self.chosen.update(scene, selection);
+        if !self.is_previewing {
+            self.chosen.follow_drag(scene);
+        }
         let _id = ui.push_id_usize(self.chosen.serial);
         let mut preview = None;
         if self.chosen.entities.is_empty() {
@@ -94,6 +97,12 @@ impl Inspector {
         ui.dummy([0.0, px(2.0)]);
         let adds = button(ui, "inspector/add component", &labelled(Icon::Plus, "Add a component"));
         offer_components(ui, "foot", adds, scene, chosen, requests);
+        if let &[entity] = &chosen.entities[..]
+            && scene.copy_of(entity).is_none()
+            && button(ui, "inspector/foot/make prefab", &labelled(Icon::PackagePlus, "Make a prefab"))
+        {
+            requests.push(Request::Ask(Question::Prefab(scene.name(entity).to_owned())));
+        }
         preview
     }
 }

@@ -1,6 +1,7 @@
 //! The game's problems as they are now, and what the editor and the playing game have said.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use imgui::Ui;
 use wirework_project::{Place, Project};
@@ -45,12 +46,21 @@ struct Entry {
     times: u64,
 }
 
+/// Something that went wrong in play.
+pub(crate) struct Fault<'a> {
+    /// The graph's file and the node's key.
+    pub node: Option<(&'a str, &'a str)>,
+    pub message: &'a str,
+}
+
 #[derive(Default)]
 pub(crate) struct Console {
     /// The errors and then the warnings, as of the project's `revision`.
     problems: Vec<Entry>,
     revision: Option<u64>,
     messages: VecDeque<Entry>,
+    /// The text of each graph as it was last played.
+    played: BTreeMap<String, Arc<str>>,
     filter: String,
     /// By level.
     hidden: [bool; 3],
@@ -119,9 +129,29 @@ impl Console {
         self.add(Entry::message(text));
     }
 
-    /// Drops the log and the faults of earlier plays, which would be taken for those of this one.
-    pub(crate) fn begin_play(&mut self) {
-        self.messages.retain(|entry| entry.origin.is_empty());
+    /// Drops the earlier messages, which would be taken for those of this play.
+    pub(crate) fn begin_play(&mut self, project: &Project) {
+        self.messages.clear();
+        let graphs = project.names().filter(|name| name.ends_with(".wire"));
+        self.played =
+            graphs.filter_map(|name| Some((name.to_owned(), project.text(name)?.clone()))).collect();
+    }
+
+    /// Scrolls to the top, where the errors are.
+    pub(crate) fn show_problems(&mut self) {
+        (self.scroll, self.hidden[Level::Error as usize]) = (Some(0.0), false);
+    }
+
+    /// The faults of the latest play, except those in graphs that have been changed since.
+    pub(crate) fn faults<'a>(&'a self, project: &'a Project) -> impl Iterator<Item = Fault<'a>> {
+        let faults = self.messages.iter().filter(|entry| entry.level == Level::Error).map(|entry| {
+            let node = match &entry.place {
+                Some(Place::Nodes(file, keys)) => keys.first().map(|key| (file.as_str(), key.as_str())),
+                _ => None,
+            };
+            Fault { node, message: &entry.text }
+        });
+        faults.filter(|fault| fault.node.is_none_or(|(file, _)| self.played.get(file) == project.text(file)))
     }
 
     /// Keeps what the playing game logs, and its faults.

@@ -6,7 +6,7 @@ use imgui::{ListClipper, StyleVar, Ui};
 
 use crate::landmark::landmark;
 use crate::theme::{self, Font, Icon, Rgba, px};
-use crate::widgets::{elided, tooltip};
+use crate::widgets::{draw_marked, elided, tooltip, unmarked};
 
 /// A line's height, before scaling.
 const HEIGHT: f32 = 22.0;
@@ -71,8 +71,8 @@ impl<'a> Line<'a> {
         for (part, font, color) in [(&text, self.font, self.color), (&aside, Font::Body, theme::DIM)] {
             let (_font, room, flat) = (theme::font(ui, font), right - px(12.0) - x, part.replace('\n', " "));
             let shown = if room > px(24.0) { elided(ui, &flat, room) } else { "".into() };
-            list.add_text([x, y], color, &shown);
-            x += ui.calc_text_size(&shown)[0] + px(12.0);
+            draw_marked(ui, &list, [x, y], color, &shown);
+            x += ui.calc_text_size(unmarked(&shown))[0] + px(12.0);
             is_whole &= shown == **part;
         }
         drop(list);

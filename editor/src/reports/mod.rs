@@ -5,7 +5,7 @@ mod history;
 mod line;
 mod uses;
 
-pub(crate) use self::console::Console;
+pub(crate) use self::console::{Console, Fault};
 pub(crate) use self::history::HistoryPanel;
 pub(crate) use self::line::{Line, lines};
 pub(crate) use self::uses::{UsesPanel, use_line};

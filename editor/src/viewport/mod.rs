@@ -17,6 +17,8 @@ mod steering;
 mod things;
 mod toolbar;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::{Vec2, Vec3};
 use imgui::{Key, MouseCursor, Ui};
 use wirework_player::Scenery;
@@ -38,6 +40,9 @@ use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{button, empty_state, labelled, tooltip};
 
+/// The renderer outlives a game's viewport, and keeps the picture of a revision; so no two viewports share one.
+static NEXT_REVISION: AtomicU64 = AtomicU64::new(0);
+
 #[derive(Default)]
 pub(crate) struct Viewport {
     tools: Tools,
@@ -52,9 +57,9 @@ pub(crate) struct Viewport {
     /// What to do about the selection once it is next shown.
     wish: Option<Wish>,
     scenery: Scenery,
-    /// The survey's changes and the camera that the renderer was last given, and how many such there have been.
+    /// The survey's changes and the camera that the renderer was last given, and the revision that stands for them.
     drawn: Option<(u64, Camera)>,
-    revision: u64,
+    revision: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -241,7 +246,7 @@ impl Viewport {
             let place = |entity| self.survey.things.get(entity).map(|thing| thing.place);
             self.scenery.gather(renderer, scene.world(), place)?;
         }
-        (self.drawn, self.revision) = (Some(now), self.revision + 1);
+        (self.drawn, self.revision) = (Some(now), Some(NEXT_REVISION.fetch_add(1, Ordering::Relaxed)));
         Ok(())
     }
 
@@ -250,7 +255,7 @@ impl Viewport {
         self.is_shown.then(|| Frame {
             camera: self.steering.orbit.camera(),
             instances: self.scenery.instances(),
-            revision: Some(self.revision),
+            revision: self.revision,
             lines: &self.guides.lines,
             viewport: self.area,
             ..Frame::default()

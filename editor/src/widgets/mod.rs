@@ -4,6 +4,7 @@ mod buttons;
 mod color;
 mod dialog;
 mod fields;
+mod marked;
 mod numbers;
 mod picker;
 mod popups;
@@ -16,6 +17,7 @@ pub(crate) use self::buttons::{
 };
 pub(crate) use self::dialog::{Answer, dialog, dialog_buttons};
 pub(crate) use self::fields::{search_box, text_field};
+pub(crate) use self::marked::{draw_marked, marked, unmarked};
 pub(crate) use self::picker::{choice_list, picker};
 pub(crate) use self::popups::{list_popup, popup, popup_below};
 pub(crate) use self::rows::{list_row, list_row_beside, property, section, section_button};

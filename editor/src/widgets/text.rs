@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use imgui::{ItemHoveredFlags, StyleColor, StyleVar, Ui};
+use imgui::{ItemHoveredFlags, StyleVar, Ui};
 
+use super::marked;
 use crate::paint;
 use crate::theme::{self, Font, Icon, px};
 
@@ -69,8 +70,7 @@ pub(crate) fn heading(ui: &Ui, text: &str) {
 
 /// Dim, wrapped words of explanation.
 pub(crate) fn hint(ui: &Ui, text: &str) {
-    let _color = ui.push_style_color(StyleColor::Text, theme::DIM);
-    ui.text_wrapped(text);
+    marked(ui, theme::DIM, text, ui.content_region_avail()[0]);
 }
 
 /// What a panel with nothing in it says: why, and what to do. Each line is centred.
@@ -97,16 +97,13 @@ pub(crate) fn tooltip(ui: &Ui, text: &str, shortcut: &str) {
     }
     let _opaque = ui.push_style_var(StyleVar::Alpha(1.0));
     let _padding = ui.push_style_var(StyleVar::WindowPadding([px(9.0), px(6.0)]));
-    let _color = ui.push_style_color(StyleColor::Text, theme::TEXT);
     let _font = theme::font(ui, Font::Body);
     ui.tooltip(|| {
         // A tooltip is measured in its first frame, and seen in its second.
         if ui.is_window_appearing() {
             paint::again();
         }
-        let wrap = ui.push_text_wrap_pos_with_pos(px(TOOLTIP_WIDTH));
-        ui.text(text);
-        wrap.end();
+        marked(ui, theme::TEXT, text, px(TOOLTIP_WIDTH));
         if !shortcut.is_empty() {
             ui.same_line_with_spacing(0.0, px(12.0));
             ui.text_colored(theme::DIM, shortcut);

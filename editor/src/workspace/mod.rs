@@ -7,7 +7,7 @@ mod saving;
 
 use imgui::Ui;
 use winit::event::WindowEvent;
-use wirework_project::{Project, Scene, short_name};
+use wirework_project::{Place, Project, Scene, short_name};
 use wirework_render_vk::{self as render, Canvas, Frame, Renderer};
 
 use self::places::first_level;
@@ -96,6 +96,19 @@ impl Workspace {
         format!("{}{}", game_name(&self.project), if self.project.has_unsaved_work() { " *" } else { "" })
     }
 
+    pub(crate) fn name(&self) -> String {
+        game_name(&self.project)
+    }
+
+    /// After the chooser has hidden every panel, brings the tab that was in use to the front again.
+    pub(crate) fn come_back(&mut self) {
+        match self.graphs.focused().map(str::to_owned) {
+            Some(file) => self.graphs.reveal(Place::File(file)),
+            None => self.dock.open(Panel::Viewport),
+        }
+        paint::again();
+    }
+
     pub(crate) fn arrangement(&self) -> &Arrangement {
         &self.dock.arrangement
     }
@@ -133,14 +146,14 @@ impl Workspace {
         let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
         self.prompt.take_if(|prompt| prompt.show(ui, &self.project, self.scene.as_ref(), &mut requests));
         self.conflict.show(ui, &self.project, &mut requests);
-        bars::status_bar(ui, &self.project, mode, &mut actions);
+        bars::status_bar(ui, &self.project, self.console.faults(&self.project).count(), mode, &mut actions);
         self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
         self.toasts.show(ui, self.dock.foot());
 
         if keyboard::command_was_lost(ui) {
             self.toasts.say(Tone::Notice, NO_FOCUS.to_owned());
         }
-        requests.extend(self.project.take_notices().into_iter().map(Request::Notice));
+        self.project.take_notices().into_iter().for_each(|notice| self.notify(Tone::Notice, notice));
         if !requests.is_empty() || !actions.is_empty() {
             paint::again();
         }
@@ -169,7 +182,8 @@ impl Workspace {
     fn show_panels(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
         self.show_viewport(ui, requests, actions);
         let Workspace { project, dock, .. } = self;
-        self.graphs.show(ui, dock.centre(), project, requests);
+        let faults: Vec<_> = self.console.faults(project).collect();
+        self.graphs.show(ui, dock.centre(), project, &faults, requests);
         self.texts.show(ui, dock.centre(), project, requests);
         let is_playing = self.play.mode() != Mode::Editing;
         dock.panel(ui, Panel::Hierarchy, || {

@@ -19,7 +19,7 @@ impl Workspace {
     pub(super) fn carry_out(&mut self, request: Request) {
         match request {
             Request::Edit(edit) => self.apply(edit),
-            Request::Notice(text) => self.notify(Tone::Notice, text),
+            Request::Notice(text) => self.toasts.say(Tone::Notice, text),
             Request::Reveal(place) => {
                 let names_entities = matches!(place, Place::Entities(..));
                 self.reveal(place);
@@ -72,24 +72,32 @@ impl Workspace {
             Action::ResetLayout => self.dock.reset(),
             Action::Zoom(step) => preferences.step_zoom(step),
             Action::ListShortcuts => self.listing_shortcuts = true,
+            Action::CloseMenus => crate::internals::close_menus(ui),
         }
     }
 
     fn start_playing(&mut self) {
         match self.play.start(&self.project, self.level.as_deref()) {
             Ok(note) => {
-                self.console.begin_play();
+                self.console.begin_play(&self.project);
                 note.into_iter().for_each(|note| self.console.notice(note));
                 self.dock.open(Panel::Viewport);
             }
             Err(Unplayable { reason, place }) => {
-                self.notify(Tone::Failure, reason);
+                // An error that has a place is already among the console's problems.
+                if place.is_some() {
+                    self.console.show_problems();
+                } else {
+                    self.console.notice(reason.clone());
+                }
+                self.toasts.say(Tone::Failure, reason);
                 self.dock.open(Panel::Console);
                 place.into_iter().for_each(|place| self.reveal(place));
             }
         }
     }
 
+    /// Says something that stays true after its toast has gone, so the console keeps it.
     pub(super) fn notify(&mut self, tone: Tone, text: String) {
         self.console.notice(text.clone());
         self.toasts.say(tone, text);
@@ -101,7 +109,7 @@ impl Workspace {
 
     fn apply(&mut self, edit: Edit) {
         if edit.files.iter().any(|(file, _)| self.is_locked(file)) {
-            return self.notify(Tone::Notice, LOCKED.to_owned());
+            return self.toasts.say(Tone::Notice, LOCKED.to_owned());
         }
         self.project.apply(edit);
         self.follow_files();
@@ -114,7 +122,7 @@ impl Workspace {
         let mut passed = history.steps().skip(done.min(history.done())).take(count);
         if passed.any(|(_, place)| self.is_locked(place.file())) {
             drop(passed);
-            return self.notify(Tone::Notice, LOCKED.to_owned());
+            return self.toasts.say(Tone::Notice, LOCKED.to_owned());
         }
         drop(passed);
         let Some((label, place)) = self.project.go_to_step(done) else { return };

@@ -25,8 +25,8 @@ impl Workspace {
     }
 
     pub(super) fn ask_before_leaving(&mut self, ui: &Ui) -> Option<Destination> {
-        self.leaving.as_ref()?;
-        if !self.project.has_unsaved_work() {
+        let stays_open = matches!(self.leaving.as_ref()?, Destination::Chooser | Destination::Browser);
+        if stays_open || !self.project.has_unsaved_work() {
             return self.leaving.take();
         }
         let title = format!("Save your changes to {}?", game_name(&self.project));

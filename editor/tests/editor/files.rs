@@ -92,11 +92,15 @@ fn a_level_that_cannot_be_parsed_is_mended_as_text() {
 #[test]
 fn the_console_filters_its_lines_and_keeps_problems_when_cleared() {
     let (mut rig, ..) = open(&[("graphs/idle.wire", "")]);
-    rig.click("files/game.toml");
-    rig.press(&[Key::Delete]);
-    assert!(rig.sees("console/1"), "a warning, and the refusal");
+    rig.resize([1920, 1080], 1.0);
+    rig.click("toolbar/play");
+    rig.wait(2);
+    rig.click("toolbar/stop");
+    let lines = |rig: &Rig| (0..9).filter(|line| rig.sees(&format!("console/{line}"))).count();
+    let all = lines(&rig);
+    assert!(all >= 2, "a warning, and what was logged");
     rig.click("console/warnings");
-    assert!(rig.sees("console/0") && !rig.sees("console/1"));
+    assert_eq!(lines(&rig), all - 1);
     rig.click("console/clear");
     assert!(!rig.sees("console/0"));
     rig.click("console/warnings");

@@ -172,3 +172,19 @@ fn a_parameter_is_made_and_retyped_in_the_inspector_and_a_problem_leads_to_its_n
     rig.wait(5);
     assert!(rig.sees("selected/on start/log"));
 }
+
+#[test]
+fn the_divider_beside_the_text_drags() {
+    let mut rig = open("on start {}\n");
+    rig.click("graph/text");
+    let (from, edge) = (rig.at("graph/divider"), rig.rect("graph/board").max.x);
+    rig.drag(from, from - Vec2::X * 200.0);
+    assert!((rig.rect("graph/board").max.x - (edge - 200.0)).abs() <= 1.0);
+}
+
+#[test]
+fn a_refusal_is_said_once_and_not_kept_in_the_console() {
+    let mut rig = open("on hit {\n  wait(1)\n}\n");
+    rig.drag(rig.at("node/on hit/pin/other"), rig.at("node/on hit/wait/pin/seconds"));
+    assert!(rig.sees("toast/`seconds` takes float, and this is entity.") && rig.sees("console/empty"));
+}

@@ -79,7 +79,8 @@ fn a_game_that_quits_stops_and_one_with_errors_does_not_start() {
 
     let mut rig = open("on start { lgo(1) }\n");
     rig.click("toolbar/play");
-    assert!(rig.sees("toolbar/play") && !rig.sees("status/playing") && rig.sees("console/1"));
+    assert!(rig.sees("toolbar/play") && !rig.sees("status/playing") && rig.sees("console/0"));
+    assert!(!rig.sees("console/1"), "the console has the error, and no line about it");
 }
 
 #[test]
@@ -96,4 +97,19 @@ fn a_change_during_play_is_pointed_out_and_played_after_a_restart() {
     assert!(rig.sees("play/stale"));
     rig.click("play/restart");
     assert!(rig.sees("play/focused") && variables(&rig) == ["ticks=0"]);
+}
+
+#[test]
+fn a_fault_is_counted_and_marked_on_its_card_until_its_graph_is_changed() {
+    let mut rig = open("on start {\n  game.ticks = 1 % game.ticks\n}\n");
+    rig.click("toolbar/play");
+    rig.wait(5);
+    assert!(rig.sees("status/faults") && !rig.sees("status/no problems"));
+    rig.click("toolbar/stop");
+    rig.double_click("files/graphs/rules.wire");
+    rig.wait(5);
+    let mark = "problem/on start/set/in play, this divides by zero";
+    assert!(rig.sees(mark));
+    rig.fill("node/on start/set/field/value", "1");
+    assert!(!rig.sees(mark) && rig.sees("status/no problems"));
 }

@@ -232,3 +232,69 @@ fn a_window_of_more_than_65535_vertices_is_drawn_whole_after_a_change_of_scale()
     let (first, last) = (ink(field.min.y + 20.0), ink(field.min.y + 740.0));
     assert!(first > 60 && first.abs_diff(last) < 5, "{first} and {last}");
 }
+
+#[test]
+fn choosing_another_game_can_be_cancelled_and_asks_about_unsaved_work_only_once_one_is_picked() {
+    let home = TempDir::new().unwrap();
+    let mut rig = open(&home, [1280, 720], 1.0);
+    add_graph(&mut rig, "door");
+    rig.wait(5);
+    let board = rig.rect("graph/board");
+    for (key, page) in [(Key::O, "browser"), (Key::N, "chooser/back")] {
+        rig.press(&[Key::ModCtrl, key]);
+        assert!(rig.sees(page) && !rig.sees("unsaved"));
+        rig.press(&[Key::Escape]);
+        rig.wait(5);
+        assert!(!rig.sees(page) && rig.project().history().done() == 1 && rig.sees("panel/Files"));
+        assert_eq!(rig.rect("graph/board"), board);
+    }
+    let other = home.path().join("other");
+    create(&other, "").unwrap();
+    for (answer, folder) in [("unsaved/cancel", "game"), ("unsaved/no", "other")] {
+        rig.press(&[Key::ModCtrl, Key::O]);
+        rig.fill("browser/path", other.to_str().unwrap());
+        rig.click(answer);
+        assert!(rig.project().folder().unwrap().ends_with(folder));
+    }
+}
+
+#[test]
+fn the_viewport_shows_the_game_that_was_opened_last() {
+    let home = TempDir::new().unwrap();
+    let other = home.path().join("other");
+    create(&other, "").unwrap();
+    fs::write(
+        other.join("levels/main.toml"),
+        "[entities.floor]\nShape = { box = [60, 1, 60], color = '#ff0000' }\n",
+    )
+    .unwrap();
+    let mut rig = open(&home, [1280, 720], 1.0);
+    let redness = |rig: &mut Rig| {
+        let at = (rig.at("viewport/picture") + Vec2::new(30.0, 50.0)).as_uvec2();
+        let [red, green, ..] = rig.capture().unwrap().pixel(at.x, at.y);
+        i32::from(red) - i32::from(green)
+    };
+    assert!(redness(&mut rig) < 40);
+    rig.press(&[Key::ModCtrl, Key::O]);
+    rig.fill("browser/path", other.to_str().unwrap());
+    rig.wait(8);
+    assert!(redness(&mut rig) > 80);
+}
+
+#[test]
+fn a_menu_that_the_pointer_moves_on_to_is_drawn_and_escape_closes_only_the_menu() {
+    let home = TempDir::new().unwrap();
+    let mut rig = open(&home, [1280, 720], 1.0);
+    rig.click("hierarchy/entity/box");
+    rig.click("menu/File");
+    rig.put_pointer(rig.at("menu/Edit"));
+    assert!((3..10).contains(&rig.settle(10)) && rig.sees("menu/undo"));
+    rig.press(&[Key::Escape]);
+    assert!(!rig.sees("menu/undo") && rig.sees("viewport/selected/box"));
+
+    let count = rig.landmarks().len();
+    rig.right_click("files/levels/main.toml");
+    assert!(rig.landmarks().len() > count);
+    rig.press(&[Key::Escape]);
+    assert_eq!(rig.landmarks().len(), count);
+}

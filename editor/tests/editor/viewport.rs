@@ -274,3 +274,21 @@ fn the_picture_follows_a_drag_and_an_undo() {
     rig.press(&[Key::Escape]);
     assert!(is_blue(&mut rig));
 }
+
+#[test]
+fn the_inspector_follows_a_drag_of_the_gizmo_and_goes_back_when_it_is_cancelled() {
+    let mut rig = open();
+    rig.click("viewport/entity/crate");
+    let number = |rig: &mut Rig| {
+        let (field, image) = (rig.rect("inspector/Transform/position/x"), rig.capture().unwrap());
+        let middle = field.min.midpoint(field.max).y as u32;
+        Vec::from_iter((field.min.x as u32..field.max.x as u32).map(|x| image.pixel(x, middle)))
+    };
+    let (before, grip) = (number(&mut rig), rig.at("viewport/gizmo/x"));
+    rig.click_at(grip, MouseButton::Left, 0);
+    rig.button(MouseButton::Left, true);
+    rig.move_to(grip + Vec2::X * 60.0);
+    assert_ne!(number(&mut rig), before);
+    rig.press(&[Key::Escape]);
+    assert_eq!(number(&mut rig), before);
+}

@@ -211,6 +211,12 @@ impl Scene {
         }
     }
 
+    /// The value that a field is shown with, while its component is being previewed.
+    pub fn previewed_field(&self, entity: Entity, component: ComponentId, field: usize) -> Option<Value> {
+        let (id, _) = self.world.registry().fields(component).nth(field)?;
+        self.world.field(entity, id).ok().filter(|_| self.previewed.contains(&(entity, component)))
+    }
+
     /// Makes the world what the files say again.
     pub fn end_preview(&mut self) {
         for (entity, component) in std::mem::take(&mut self.previewed) {

@@ -41,8 +41,9 @@ pub(in crate::viewport) fn paint(
                 stroke(&list, &[corners[0], corners[1], corners[2], corners[3], corners[0]], 1.0, color);
             }
             Figure::Dot(centre, radius) => {
-                list.add_circle(centre.to_array(), radius + px(1.0), EDGE).filled(true).build();
-                list.add_circle(centre.to_array(), radius, color).filled(true).build();
+                // A ring, so that a small thing shows through it.
+                list.add_circle(centre.to_array(), radius, EDGE).thickness(px(2.5)).build();
+                list.add_circle(centre.to_array(), radius, color).thickness(px(1.25)).build();
             }
             Figure::Curve(points) => {
                 let width = if handle == Handle::Free { 1.5 } else { 3.0 };
