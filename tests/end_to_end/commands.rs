@@ -181,7 +181,7 @@ fn nodes_describes_every_node_event_and_component() {
     }
     assert_eq!(
         scratch.run("nodes print").ok(),
-        "NODES: Messages\n  log(value: any)  [step]\n      Prints a value on the terminal.\n"
+        "NODES: Messages\n  log(value: any)  [step]\n      Writes a value in the editor's Console, or on the terminal.\n"
     );
     assert!(
         text.contains("spawn(prefab: prefab, at: vec3, rotation?: rotation) -> entity  [step]"),
