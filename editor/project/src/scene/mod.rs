@@ -7,6 +7,7 @@ mod adding;
 mod carry;
 mod clipboard;
 mod fields;
+mod formulas;
 mod graphs;
 mod overrides;
 mod prefabs;
@@ -22,7 +23,7 @@ use wirework_sim::{Blueprint, Draft, Part};
 pub use self::adding::NewEntity;
 pub use self::graphs::{Attached, Holder};
 pub use self::overrides::Override;
-pub(crate) use self::writer::{Writer, table_of};
+pub(crate) use self::writer::{Writer, graph_of, table_of};
 use crate::staged::Staged;
 use crate::{Edit, Place, Project, Refusal};
 
@@ -209,6 +210,12 @@ impl Scene {
         if id.is_some_and(|id| self.world.set_field(entity, id, value).is_ok()) {
             self.previewed.push((entity, component));
         }
+    }
+
+    /// The value that a field is shown with, while its component is being previewed.
+    pub fn previewed_field(&self, entity: Entity, component: ComponentId, field: usize) -> Option<Value> {
+        let (id, _) = self.world.registry().fields(component).nth(field)?;
+        self.world.field(entity, id).ok().filter(|_| self.previewed.contains(&(entity, component)))
     }
 
     /// Makes the world what the files say again.
