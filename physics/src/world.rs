@@ -195,6 +195,13 @@ impl World {
         &self.events
     }
 
+    /// The user value of each body whose meeting with this one has been reported, and whose parting has not.
+    pub fn touching(&self, id: BodyId) -> impl Iterator<Item = u64> {
+        let edges = self.bodies.slot(id).map_or(&[][..], |slot| self.contacts.edges(slot));
+        let touching = edges.iter().filter(|edge| self.contacts.pairs[edge.contact as usize].touching);
+        touching.map(|edge| self.bodies[edge.other].user)
+    }
+
     /// Feeds `hasher` all that a snapshot holds, as bytes that are the same on every machine.
     pub fn hash_into(&self, hasher: &mut impl Hasher) {
         hasher.write(&self.encoded());

@@ -4,7 +4,8 @@ use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, S
 
 use crate::program::{Ran, Scratch, repository};
 
-const PLAYS: [(&str, &str); 3] = [("crates", "win"), ("crates", "win_by_gamepad"), ("empty", "walk")];
+const PLAYS: [(&str, &str); 4] =
+    [("collector", "gamepad"), ("crates", "win"), ("crates", "win_by_gamepad"), ("empty", "walk")];
 
 /// The hash after each tick of a scenario, with `between` run before each.
 fn hashes((template, scenario): (&str, &str), mut between: impl FnMut(&mut Simulation)) -> Vec<u64> {

@@ -76,3 +76,30 @@ fn with_no_vulkan_driver_the_error_says_what_to_install() {
     let err = Ran::from(command.output().unwrap()).fails(1);
     assert!(err.contains("mesa-vulkan-drivers"), "{err}");
 }
+
+#[test]
+fn lines_and_prompts_are_drawn_and_what_is_hidden_is_not() {
+    let scratch = Scratch::with("empty");
+    let graph = r##"on tick {
+  if time < 0.1 {
+    draw_line(vec3(-3, 0.2, 0), vec3(3, 0.2, 0), color: "#ff00ff")
+    show_prompt("Press something")
+  } else {
+    hide(find("player"))
+  }
+}"##;
+    scratch.write("game/graphs/rules.wire", graph);
+    let [before, after] = ["--ticks 3", "--ticks 12"].map(|flags| screenshot(&scratch, flags));
+    let is_orange = |[r, g, b]: [i32; 3]| r > g + 50 && g > b + 30;
+    let is_magenta = |[r, g, b]: [i32; 3]| r > g + 100 && b > g + 100;
+    let is_white = |pixel: [i32; 3]| pixel == [0xff; 3];
+    let shares = |picture| {
+        [
+            share(picture, WHOLE, is_orange),
+            share(picture, WHOLE, is_magenta),
+            share(picture, [0.4, 0.75, 0.6, 0.83], is_white),
+        ]
+    };
+    assert!(shares(&before).iter().all(|&share| share > 0.001), "{:?}", shares(&before));
+    assert_eq!(shares(&after), [0.0; 3]);
+}

@@ -146,6 +146,7 @@ impl Play {
 
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
         let (Some(Run { session, playback, .. }), Some(_)) = (&self.run, self.shown) else { return Ok(()) };
+        self.scenery.gather_lines(session.simulation().lines());
         self.scenery.gather(renderer, session.simulation().world(), |entity| playback.place(session, entity))
     }
 
@@ -159,7 +160,8 @@ impl Play {
     /// What the renderer is to draw at the viewport's mark, if the game is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
         let (camera, viewport) = (camera(viewpoint(self.run.as_ref()?)), Some(self.shown?.area));
-        Some(Frame { camera, viewport, instances: self.scenery.instances(), ..Frame::default() })
+        let (instances, lines) = (self.scenery.instances(), self.scenery.lines());
+        Some(Frame { camera, viewport, instances, lines, ..Frame::default() })
     }
 }
 

@@ -1,8 +1,8 @@
-//! Labels, the message, the crosshair and the banner that ends a game.
+//! Labels, the message, the prompt, the crosshair and the banner that ends a game.
 
 use wirework_ecs::{Entity, Vec2};
 use wirework_render_vk::{Align, Canvas, Color, Rect, TextStyle};
-use wirework_sim::{Anchor, Label, Outcome, Session};
+use wirework_sim::{Anchor, Hidden, Label, Outcome, Session};
 
 use crate::scenery::linear;
 
@@ -38,6 +38,7 @@ pub fn draw_hud(canvas: &mut Canvas, session: &Session, crosshair: bool, area: R
     let mut hud = Hud { canvas, origin, window, scale: (window / REFERENCE).min_element(), taken: [0.0; 9] };
     let simulation = session.simulation();
     let mut labels: Vec<(Entity, &Label)> = simulation.world().query::<(Entity, &Label)>().collect();
+    labels.retain(|&(entity, _)| !Hidden::covers(simulation.world(), entity));
     labels.sort_by_key(|&(entity, _)| entity);
     for (_, label) in labels.into_iter().filter(|(_, label)| label.visible && !label.text.is_empty()) {
         let color = linear(label.color);
@@ -52,6 +53,15 @@ pub fn draw_hud(canvas: &mut Canvas, session: &Session, crosshair: bool, area: R
             lines: &[(message, 22.0, Color::WHITE)],
             anchor: Anchor::Top,
             offset: Vec2::ZERO,
+            plate: true,
+        });
+    }
+    if let Some(prompt) = simulation.prompt() {
+        let lines = [(&**prompt, 24.0, Color::WHITE)];
+        hud.card(&Card {
+            lines: &lines,
+            anchor: Anchor::Bottom,
+            offset: Vec2::new(0.0, -110.0),
             plate: true,
         });
     }

@@ -40,11 +40,12 @@ impl Picture {
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> Result<(T, Viewpoint), Error> {
         self.scenery.gather(&mut self.renderer, session.simulation().world(), &place)?;
+        self.scenery.gather_lines(session.simulation().lines());
         let (viewpoint, area) = (session.viewpoint(place), self.area());
         self.hud.clear();
         draw_hud(&mut self.hud, session, viewpoint.crosshair, area);
-        let (camera, instances) = (camera(viewpoint), self.scenery.instances());
-        let frame = Frame { camera, instances, overlay: Some(&self.hud), ..Frame::default() };
+        let (camera, instances, lines) = (camera(viewpoint), self.scenery.instances(), self.scenery.lines());
+        let frame = Frame { camera, instances, lines, overlay: Some(&self.hud), ..Frame::default() };
         let result = output(&mut self.renderer, &frame)?;
         match self.renderer.validation().map(|validation| validation.take_messages()) {
             Some(messages) if !messages.is_empty() => Err(Error::Validation(messages)),

@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 
 use wirework_assets::{Color, Mesh};
 use wirework_ecs::{Entity, Mat4, Transform, Vec3, World};
-use wirework_render_vk::{self as render, Camera, Instance, Material, MeshId, Renderer};
-use wirework_sim::{Pattern, Shape, ShapeKind, Viewpoint};
+use wirework_render_vk::{self as render, Camera, Instance, Line, Material, MeshId, Renderer};
+use wirework_sim::{DebugLine, Hidden, Pattern, Shape, ShapeKind, Viewpoint};
 
 /// Capsules whose height, in widths, agrees to one part in this many share a mesh. It keeps a capsule that
 /// grows from making a mesh each frame, and stretches a cap by less than the eye can see.
@@ -28,6 +28,7 @@ enum Solid {
 pub struct Scenery {
     meshes: BTreeMap<Solid, MeshId>,
     instances: Vec<Instance>,
+    lines: Vec<Line>,
 }
 
 impl Scenery {
@@ -40,7 +41,8 @@ impl Scenery {
     ) -> render::Result<()> {
         self.instances.clear();
         for (entity, shape) in world.query::<(Entity, &Shape)>() {
-            if let Some(transform) = place(entity).filter(|_| shape.visible) {
+            if let Some(transform) = place(entity).filter(|_| shape.visible && !Hidden::covers(world, entity))
+            {
                 let (solid, scale) = Solid::of(shape.kind, shape.extent(transform.scale));
                 let mesh = match self.meshes.entry(solid) {
                     Entry::Occupied(entry) => *entry.get(),
@@ -59,7 +61,20 @@ impl Scenery {
         Ok(())
     }
 
-    /// What was last gathered.
+    /// Makes the lines anew. They show faintly through whatever is in front of them.
+    pub fn gather_lines(&mut self, lines: &[DebugLine]) {
+        let line =
+            |it: &DebugLine| Line { ends: it.ends, colors: [linear(it.color); 2], width: 2.0, hidden: 0.3 };
+        self.lines.clear();
+        self.lines.extend(lines.iter().map(line));
+    }
+
+    /// The lines that were last gathered.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// The instances that were last gathered.
     pub fn instances(&self) -> &[Instance] {
         &self.instances
     }

@@ -45,7 +45,7 @@ pub enum CueKind {
         /// How many times it happened there in this part of the tick.
         count: u64,
     },
-    /// The game began again. Every entity is new, though it may have an old one's handle.
+    /// The whole game began again. Every entity is new, though it may have an old one's handle.
     Restarted,
     /// A graph's `quit` node ran.
     Quit,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wirework_ecs::{Component, Registry, Text, Type};
 use wirework_graph::{Catalog, Environment, Event, EventId, GlobalId, Library};
 
+use crate::behaviours::{self, Behaviour};
 use crate::controls::{self, Devices};
 use crate::features::{self, bodies::ContactEvents, outcome::Outcome};
 use crate::input::InputWires;
@@ -16,8 +17,11 @@ pub struct Engine {
     pub components: Registry,
     /// The nodes of game graphs.
     pub nodes: Library<Stage>,
+    /// What a program adds to the tick. They run in this order, after the `tick` handlers and before the physics, and not
+    /// while game time stands still. Each is told how many seconds of it the tick is.
+    pub systems: Vec<fn(&mut Stage, f32)>,
     /// The graphs that every game can use.
-    pub behaviours: Vec<crate::Behaviour>,
+    pub behaviours: Vec<Behaviour>,
     pub(crate) control_nodes: Library<Devices>,
 }
 
@@ -27,7 +31,8 @@ impl Engine {
         let mut engine = Engine {
             components: Registry::new(),
             nodes: Library::gameplay(),
-            behaviours: crate::behaviours::built_in(),
+            systems: Vec::new(),
+            behaviours: behaviours::built_in(),
             control_nodes: controls::library(),
         };
         features::install(&mut engine);
@@ -47,6 +52,7 @@ impl Engine {
     pub fn environment(&self) -> Environment {
         let mut environment = Environment::new(Arc::new(self.components.clone()));
         Wires::declare(&mut environment, &[("ACTION".into(), Type::Bool)]);
+        behaviours::declare(&mut environment);
         environment
     }
 
@@ -66,6 +72,7 @@ impl Default for Engine {
 #[derive(Clone)]
 pub(crate) struct Wires {
     pub tick: EventId,
+    pub level_started: EventId,
     pub time: GlobalId,
     pub dt: GlobalId,
     pub outcome: GlobalId,
@@ -77,8 +84,8 @@ impl Wires {
     pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> Wires {
         environment.add_scope("game", "add it to the game's variables");
         environment.add_event_synonyms("tick", "update step process frame");
-        environment.add_event_synonyms("start", "begin ready init create spawn");
-        environment.add_event_synonyms("hit", "collision collide touch contact bump");
+        environment.add_event_synonyms("start", "begin play ready init create spawn");
+        environment.add_event_synonyms("hit", "collision collide touching contact bump");
         environment.add_event_synonyms("trigger_enter", "collision touch overlap pickup collect zone");
         environment.add_event_synonyms("trigger_exit", "leave");
         environment.add_event_hint("pressed released key click input", "declare an action in controls.wire, as in `action jump = key(\"Space\")`, and write `on pressed jump`");
@@ -89,12 +96,13 @@ impl Wires {
                 "Sixty times a second, before the physics moves things.",
                 &[],
             ),
+            level_started: add_event(environment, "level_started", "A level's graphs have started. It is how the game's own graphs learn of each level.", &[]),
             time: environment.add_reading(
                 "time",
                 Type::Float,
-                "The seconds since the game started, or started again.",
+                "The game's seconds since it started, or started again. It goes on from level to level.",
             ),
-            dt: environment.add_reading("dt", Type::Float, "The length of a tick, in seconds."),
+            dt: environment.add_reading("dt", Type::Float, "How far `time` moves in this tick: a sixtieth of a second at normal speed, and 0 while paused."),
             outcome: Outcome::declare(environment),
             contacts: ContactEvents::declare(environment),
             input: InputWires::declare(environment, actions),

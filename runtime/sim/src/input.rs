@@ -5,6 +5,7 @@ use wirework_ecs::{Text, Type, Value, Vec2, Vec3};
 use wirework_graph::{Environment, EventId, GlobalId, Machine, Recipient};
 
 use crate::engine::add_event;
+use crate::stage::Play;
 
 /// Adding this turns -0 into 0. Inputs that compare equal are stored once in a replay, so they must play the same.
 const NO_NEGATIVE_ZERO: f32 = 0.0;
@@ -101,10 +102,16 @@ impl InputWires {
         }
     }
 
-    /// Shows graphs the input, and queues an event for each action that differs from `held`.
-    pub(crate) fn deliver(&self, input: &Input, held: &mut Vec<bool>, machine: &mut Machine) {
+    /// Shows graphs the input, and queues an event for each action that differs from the last tick.
+    pub(crate) fn deliver(
+        &self,
+        input: &Input,
+        Play { held, pressed, .. }: &mut Play,
+        machine: &mut Machine,
+    ) {
         let absent = PlayerInput::default();
         let player = input.players.first().unwrap_or(&absent);
+        pressed.clear();
         held.resize(self.actions.len(), false);
         for (index, (action, held)) in self.actions.iter().zip(held).enumerate() {
             let value =
@@ -119,6 +126,7 @@ impl InputWires {
                 },
             );
             if std::mem::replace(held, down) != down {
+                pressed.extend(down.then_some(index));
                 machine.post(
                     if down { action.pressed } else { action.released },
                     Recipient::Everyone,

@@ -137,6 +137,9 @@ impl Session {
         if let Some(recording) = &mut self.recording {
             recording.push(&input);
         }
+        if let Driver::Scenario(scenario) = &self.driver {
+            scenario.observe(&mut self.simulation);
+        }
         self.simulation.tick(&input);
         self.check_expectations();
         if self.length() == Some(self.simulation.ticks()) {
@@ -171,11 +174,8 @@ impl Session {
     }
 
     fn check_expectations(&mut self) {
-        if let Driver::Scenario(scenario) = &self.driver {
-            let expectations =
-                scenario.steps_at(self.simulation.ticks()).iter().flat_map(|step| &step.expectations);
-            self.failures
-                .extend(expectations.filter_map(|expectation| expectation.check(&mut self.simulation).err()));
+        if let Driver::Scenario(scenario) = &mut self.driver {
+            self.failures.extend(scenario.check(&mut self.simulation));
         }
     }
 

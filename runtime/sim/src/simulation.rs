@@ -4,16 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use wirework_ecs::{Entity, Text, Type, Value, World};
-use wirework_graph::{Host, Linked, Machine, Progress, Recipient, TICKS_PER_SECOND, show};
+use wirework_graph::{Batching, Host, Linked, Machine, Progress, Recipient, TICKS_PER_SECOND, show};
 use wirework_physics::Lanes;
 
 use crate::Error;
 use crate::cue::{Cue, CueKind};
-use crate::features::bodies::{self, Bodies};
+use crate::derived;
+use crate::features::bodies;
+use crate::features::levels;
+use crate::features::lines::DebugLine;
 use crate::features::outcome::Outcome;
-use crate::features::spawning;
 use crate::game::Game;
 use crate::input::Input;
+use crate::scenario::Observed;
 use crate::stage::{Play, Stage};
 
 /// The length of a tick, in seconds.
@@ -29,13 +32,16 @@ enum Phase {
 const TICK: &[Phase] = &[
     Phase::System(queue_time),
     Phase::Graphs,
+    Phase::System(added_systems),
     Phase::System(bodies::step),
     Phase::Graphs,
     Phase::System(|_, machine| machine.watch()),
     Phase::Graphs,
-    Phase::System(restart_if_asked),
+    Phase::System(derived::queue),
+    Phase::Graphs,
+    Phase::System(levels::change_if_asked),
     // Last, so that between ticks the physics and the entities agree and a snapshot needs no change stamps.
-    Phase::System(|stage, _| bodies::sync(stage)),
+    Phase::System(|stage, _| stage.settle()),
 ];
 
 /// How a game begins.
@@ -54,6 +60,8 @@ pub struct Simulation {
     pub(crate) machine: Machine,
     /// The place in [`TICK`] of a tick that has begun and not finished.
     pub(crate) phase: Option<usize>,
+    /// The events of this tick that the machine was told to observe.
+    pub(crate) observed: Vec<Observed>,
 }
 
 /// An expression's value. It displays as it would in a graph's text.
@@ -77,8 +85,13 @@ impl Simulation {
             game.names.level(typed).map_err(|help| Error(format!("there is no level `{typed}`; {help}")))
         };
         let level = start.level.as_deref().map_or_else(|| Ok(game.start.clone()), named)?;
-        let (stage, machine) = open_level(game, Play { level, seed: start.seed, ..Play::default() })?;
-        Ok(Simulation { stage, machine, phase: None })
+        let (stage, machine) =
+            levels::begin(game, Play { first_level: level, seed: start.seed, ..Play::default() })?;
+        Ok(Simulation::of(stage, machine))
+    }
+
+    pub(crate) fn of(stage: Stage, machine: Machine) -> Simulation {
+        Simulation { stage, machine, phase: None, observed: Vec::new() }
     }
 
     /// Runs one whole tick.
@@ -90,10 +103,14 @@ impl Simulation {
     /// Begins a tick for [`resume`](Simulation::resume) to run. One that was suspended is finished first.
     pub fn begin_tick(&mut self, input: &Input) {
         self.proceed(None);
-        let Self { stage, machine, .. } = self;
-        (stage.play.tick, stage.ordinal, stage.spawned) = (stage.play.tick + 1, 0, Default::default());
+        let Self { stage, machine, observed, .. } = self;
+        observed.clear();
+        stage.begin_tick();
         machine.begin_tick();
-        stage.game.wires.input.deliver(input, &mut stage.play.held, machine);
+        let wires = &stage.game.wires;
+        machine.set_global(wires.time, Value::Float(machine.time() as f32));
+        machine.set_global(wires.dt, Value::Float(DT * machine.pace()));
+        wires.input.deliver(input, &mut stage.play, machine);
         self.phase = Some(0);
     }
 
@@ -116,6 +133,7 @@ impl Simulation {
                     }
                 }
             }
+            self.observed.append(&mut self.machine.take_observed());
             for fault in self.machine.take_faults() {
                 let owner = (fault.owner != Entity::NONE).then(|| self.stage.name_of(fault.owner));
                 self.stage.announce(fault.owner, CueKind::of_fault(&fault, owner));
@@ -147,7 +165,12 @@ impl Simulation {
 
     /// Whether the level's graphs have started. Until they have, it is not worth drawing.
     pub fn has_started(&self) -> bool {
-        self.machine.now() > 0
+        self.stage.play.has_started
+    }
+
+    /// The name of the level that is being played.
+    pub fn level(&self) -> &Text {
+        &self.stage.play.level
     }
 
     /// Whether the game is won or lost, and the words that go with that.
@@ -165,13 +188,24 @@ impl Simulation {
             .map(|message| &message.text)
     }
 
+    /// What `show_prompt` has on screen.
+    pub fn prompt(&self) -> Option<&Text> {
+        self.stage.play.prompt.as_ref()
+    }
+
+    /// What `draw_line` has on screen.
+    pub fn lines(&self) -> &[DebugLine] {
+        &self.stage.play.lines
+    }
+
     /// Chooses how many contacts the solver works on at once. It changes the speed and nothing else.
     pub fn set_lanes(&mut self, lanes: Lanes) {
         self.stage.bodies.physics.set_lanes(lanes);
     }
 
     /// Chooses when handlers are batched. It changes the speed and nothing else.
-    pub fn set_batching(&mut self, batching: wirework_graph::Batching) {
+    pub fn set_batching(&mut self, batching: Batching) {
+        self.stage.batching = batching;
         self.machine.set_batching(batching);
     }
 
@@ -198,43 +232,17 @@ impl Simulation {
     }
 }
 
-/// A new world with the level in it, and new graphs about to start.
-fn open_level(game: Arc<Game>, play: Play) -> Result<(Stage, Machine), Error> {
-    let level = &game.levels[&play.level];
-    let mut machine = Machine::new(game.linked.clone(), play.seed ^ play.restarts.rotate_right(24));
-    machine.set_global(game.wires.dt, Value::Float(DT));
-    let mut world = World::new(game.names.environment.registry().clone());
-    let bodies = Bodies::new(&mut world, level.gravity);
-    let opened = spawning::attach(&game.graphs, Entity::NONE, &[], &mut machine)
-        .and_then(|()| level.build(&mut world, &mut machine));
-    opened.map_err(|refusal| Error(format!("the level `{}` cannot be opened: {}", play.level, refusal.0)))?;
-    let mut stage =
-        Stage { world, game, bodies, play, spawned: Default::default(), cues: Vec::new(), ordinal: 0 };
-    bodies::sync(&mut stage);
-    Ok((stage, machine))
+fn added_systems(stage: &mut Stage, machine: &mut Machine) {
+    let game = stage.game.clone();
+    game.names
+        .engine
+        .systems
+        .iter()
+        .filter(|_| machine.pace() > 0.0)
+        .for_each(|system| system(stage, machine.pace() * DT));
 }
 
 fn queue_time(stage: &mut Stage, machine: &mut Machine) {
-    let wires = &stage.game.wires;
-    machine.set_global(wires.time, Value::Float(machine.time() as f32));
     machine.wake();
-    machine.post(wires.tick, Recipient::Everyone, Vec::new());
-}
-
-fn restart_if_asked(stage: &mut Stage, machine: &mut Machine) {
-    if !stage.play.ending.restart {
-        return;
-    }
-    let play = Play {
-        restarts: stage.play.restarts + 1,
-        ending: Default::default(),
-        message: None,
-        ..stage.play.clone()
-    };
-    let (mut fresh, graphs) =
-        open_level(stage.game.clone(), play).expect("the level opened when the game began");
-    fresh.bodies.physics.set_lanes(stage.bodies.physics.lanes());
-    (fresh.cues, fresh.ordinal) = (std::mem::take(&mut stage.cues), stage.ordinal);
-    (*stage, *machine) = (fresh, graphs);
-    stage.announce(Entity::NONE, CueKind::Restarted);
+    machine.post(stage.game.wires.tick, Recipient::Everyone, Vec::new());
 }

@@ -59,7 +59,7 @@ impl Simulation {
     /// A simulation that goes on exactly as the one that the snapshot was taken of.
     pub fn restore(game: Arc<Game>, snapshot: Snapshot) -> Result<Simulation, Error> {
         let Snapshot { fingerprint, play, world, mut bodies, machine } = snapshot;
-        if fingerprint != game.fingerprint || !game.levels.contains_key(&play.level) {
+        if fingerprint != game.fingerprint || !play.levels().all(|level| game.levels.contains_key(level)) {
             return Err(Error(
                 "this snapshot is of another game, or the game's files have changed".to_owned(),
             ));
@@ -69,9 +69,7 @@ impl Simulation {
             .map_err(|error| damaged(&error))?;
         let machine = Machine::restore(game.linked.clone(), machine).map_err(|error| damaged(&error))?;
         bodies.restored().map_err(|error| damaged(&error))?;
-        let stage =
-            Stage { world, game, bodies, play, spawned: Default::default(), cues: Vec::new(), ordinal: 0 };
-        Ok(Simulation { stage, machine, phase: None })
+        Ok(Simulation::of(Stage::new(game, world, bodies, play), machine))
     }
 
     /// A hash of the whole state, which is the same on every machine and in every build.

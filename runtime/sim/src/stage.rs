@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Entity, Text, World};
-use wirework_graph::{Host, Refusal};
+use wirework_graph::{Batching, Host, InstanceId, Refusal, TICKS_PER_SECOND};
 
 use crate::cue::{Cue, CueKind};
-use crate::features::bodies::Bodies;
+use crate::features::bodies::{self, Bodies};
+use crate::features::finding::Indexes;
 use crate::features::hud::Message;
+use crate::features::levels::Change;
+use crate::features::lines::DebugLine;
 use crate::features::names::Name;
 use crate::features::outcome::Ending;
 use crate::features::spawning::SpawnCount;
@@ -24,7 +27,10 @@ pub struct Stage {
     pub world: World,
     pub(crate) game: Arc<Game>,
     pub(crate) bodies: Bodies,
+    pub(crate) indexes: Indexes,
     pub(crate) play: Play,
+    /// What the machine was told, for the next one.
+    pub(crate) batching: Batching,
     pub(crate) spawned: SpawnCount,
     pub(crate) cues: Vec<Cue>,
     /// How many cues this tick has given.
@@ -34,18 +40,74 @@ pub struct Stage {
 /// The state that belongs to no entity, body or graph.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Play {
+    pub first_level: Text,
     pub level: Text,
+    /// Whether the level has had a tick.
+    pub has_started: bool,
+    pub change: Option<Change>,
+    /// The graphs of the game itself, which outlive its levels.
+    pub own_graphs: Vec<InstanceId>,
     pub seed: u64,
     /// Ticks begun, through every restart.
     pub tick: u64,
     pub restarts: u64,
     /// By action: whether it was down in the last tick.
     pub held: Vec<bool>,
+    /// The actions that went down in it.
+    pub pressed: Vec<usize>,
     pub ending: Ending,
     pub message: Option<Message>,
+    pub prompt: Option<Text>,
+    pub lines: Vec<DebugLine>,
+}
+
+impl Play {
+    /// Every level that it names.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = &Text> {
+        let next = if let Some(Change::Level(level)) = &self.change { Some(level) } else { None };
+        [&self.first_level, &self.level].into_iter().chain(next)
+    }
+
+    /// The tick that comes some real seconds after this one.
+    pub(crate) fn tick_after(&self, seconds: f32) -> u64 {
+        self.tick.saturating_add((seconds * TICKS_PER_SECOND as f32).round() as u64)
+    }
 }
 
 impl Stage {
+    pub(crate) fn new(game: Arc<Game>, mut world: World, bodies: Bodies, play: Play) -> Stage {
+        let (indexes, (batching, spawned, cues)) = (Indexes::new(&mut world), Default::default());
+        Stage { world, game, bodies, indexes, play, batching, spawned, cues, ordinal: 0 }
+    }
+
+    /// Renews what holds for one tick.
+    pub(crate) fn begin_tick(&mut self) {
+        let play = &mut self.play;
+        (play.tick, play.has_started, play.prompt) = (play.tick + 1, true, None);
+        play.lines.retain(|line| play.tick < line.until);
+        (self.ordinal, self.spawned) = Default::default();
+    }
+
+    /// Brings all that follows the entities up to date with them.
+    pub(crate) fn settle(&mut self) {
+        bodies::sync(self);
+        self.indexes.refresh(&mut self.world);
+    }
+
+    /// Refuses an entity that is none or destroyed.
+    pub(crate) fn check_alive(&self, entity: Entity) -> Result<(), Refusal> {
+        if self.world.contains(entity) { Ok(()) } else { Err(self.lacks(entity, "Transform")) }
+    }
+
+    /// Why an entity that a node was given has no such component.
+    pub(crate) fn lacks(&self, entity: Entity, component: &str) -> Refusal {
+        Refusal(match entity {
+            Entity::NONE => "the entity is none".to_owned(),
+            _ if !self.world.contains(entity) => "the entity has been destroyed".to_owned(),
+            _ => format!("`{}` has no `{component}`", self.name_of(entity)),
+        })
+    }
+
     /// Tells presentation something on a graph's behalf.
     pub fn cue(&mut self, source: Entity, kind: CueKind) -> Result<(), Refusal> {
         if self.ordinal >= MAX_CUES {

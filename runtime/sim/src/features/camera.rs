@@ -23,6 +23,16 @@ component! {
     }
 }
 
+impl Camera {
+    /// The one that is in use.
+    pub(super) fn active(world: &World) -> Option<(Entity, &Camera)> {
+        world
+            .query::<(Entity, &Camera)>()
+            .filter(|(_, camera)| camera.active)
+            .min_by_key(|&(entity, _)| entity)
+    }
+}
+
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Camera>();
 }
@@ -43,10 +53,7 @@ pub struct Viewpoint {
 impl Viewpoint {
     /// The active camera, `turned` by some yaw and pitch. A level without one is seen from above its middle.
     pub(crate) fn of(world: &World, turned: Vec2, place: impl Fn(Entity) -> Option<Transform>) -> Viewpoint {
-        let active = world
-            .query::<(Entity, &Camera)>()
-            .filter(|(_, camera)| camera.active)
-            .min_by_key(|&(entity, _)| entity);
+        let active = Camera::active(world);
         let (placed, camera) =
             match active.and_then(|(entity, camera)| Some((place(entity)?, camera.clone()))) {
                 Some(found) => found,

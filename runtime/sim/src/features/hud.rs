@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Color, Text, Vec2, component, reflect_enum};
-use wirework_graph::{Shown, TICKS_PER_SECOND, nodes};
+use wirework_graph::{Shown, nodes};
 
 use crate::cue::CueKind;
 use crate::engine::Engine;
@@ -61,11 +61,13 @@ pub(super) fn install(engine: &mut Engine) {
         /// Shows the player a line of text for a while, in place of any before it.
         #[also = "say toast"]
         Step show_message(text: Shown; seconds: f32 = 3.0) {
-            let until = call.host.play.tick.saturating_add((seconds * TICKS_PER_SECOND as f32).round() as u64);
-            call.host.play.message = Some(Message { text: text.0, until });
+            call.host.play.message = Some(Message { text: text.0, until: call.host.play.tick_after(seconds) });
         }
-        /// Prints a value on the terminal.
-        #[also = "print println echo debug"]
+        /// Tells the player what can be done here, low on the screen and for this tick only.
+        #[also = "hint tooltip"]
+        Step show_prompt(text: Shown) { call.host.play.prompt = Some(text.0) }
+        /// Writes a value in the editor's Console, or on the terminal.
+        #[also = "print println echo debug string"]
         Step log(value: Shown) { call.host.cue(call.owner(), CueKind::Log(value.0))? }
     }
 }

@@ -1,25 +1,41 @@
 //! What games are made of. Each module holds one feature's components, systems and nodes.
 
+pub(crate) mod attaching;
 pub(crate) mod bodies;
+pub(crate) mod by_name;
 pub(crate) mod camera;
+pub(crate) mod finding;
+pub(crate) mod hiding;
+pub(crate) mod hierarchy;
 pub(crate) mod hud;
+pub(crate) mod levels;
+pub(crate) mod lines;
 pub(crate) mod names;
 pub(crate) mod outcome;
 pub(crate) mod shapes;
 pub(crate) mod sounds;
 pub(crate) mod spawning;
+pub(crate) mod tweens;
 
 use crate::engine::Engine;
 
 pub(crate) fn install(engine: &mut Engine) {
     names::install(engine);
+    finding::install(engine);
     spawning::install(engine);
+    attaching::install(engine);
+    hierarchy::install(engine);
+    tweens::install(engine);
     shapes::install(engine);
     bodies::install(engine);
     camera::install(engine);
     hud::install(engine);
+    hiding::install(engine);
+    lines::install(engine);
     sounds::install(engine);
     outcome::install(engine);
+    levels::install(engine);
+    by_name::install(engine);
 }
 
 /// Declares the Rust type of an input that names an asset, so that the checker can check the name.
@@ -35,7 +51,7 @@ macro_rules! asset {
 
         impl wirework_ecs::Reflect for $name {
             fn ty() -> wirework_ecs::Type {
-                wirework_ecs::Type::Asset($kind.into())
+                wirework_ecs::Type::Asset(Self::KIND.into())
             }
 
             fn to_value(&self) -> wirework_ecs::Value {

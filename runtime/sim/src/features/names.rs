@@ -1,11 +1,10 @@
-//! Finding entities: by name, by group, and where they are.
+//! What entities are called, and the groups that they are in.
 
-use wirework_ecs::{Entity, List, Text, Transform, Vec3, component};
-use wirework_graph::{Host, Refusal, nodes};
+use wirework_ecs::{Entity, List, Text, component};
+use wirework_graph::{Refusal, nodes};
 
 use super::asset;
 use crate::engine::Engine;
-use crate::stage::Stage;
 
 component! {
     /// What an entity is called: its key in its level or prefab.
@@ -29,12 +28,12 @@ asset! {
 }
 
 asset! {
-    /// The name of a group that some entity of a level or prefab is in.
+    /// The name of a group that some entity of a level or prefab is in, or that a graph adds one to.
     GroupName = "group"
 }
 
 impl Groups {
-    fn has(&self, group: &GroupName) -> bool {
+    pub(crate) fn has(&self, group: &GroupName) -> bool {
         self.names.iter().any(|name| name == group.0)
     }
 }
@@ -44,42 +43,32 @@ pub(super) fn install(engine: &mut Engine) {
     engine.register::<Groups>();
     let library = &mut engine.nodes;
     nodes! { library, "Entities", call;
-        /// The entity of that name, or none.
-        #[also = "get get_node lookup"]
-        Pure find(name: EntityName) -> Entity {
-            let named = call.host.world.query::<(Entity, &Name)>().filter(|(_, found)| found.text == name.0);
-            named.map(|(entity, _)| entity).min().unwrap_or_default()
-        }
-        /// Every entity in a group.
-        #[also = "tag tagged"]
-        Pure group(group: GroupName) -> List<Entity> {
-            let members = call.host.world.query::<(Entity, &Groups)>().filter(|(_, groups)| groups.has(&group));
-            let mut members: Vec<Entity> = members.map(|(entity, _)| entity).collect();
-            members.sort_unstable();
-            members.into_iter().collect()
-        }
         /// Whether an entity is in a group.
+        #[also = "is_in_group actor_has_tag has_tag"]
+        #[reads = "Groups"]
         Pure in_group(entity: Entity, group: GroupName) -> bool {
             call.host.world.get::<Groups>(entity).is_some_and(|groups| groups.has(&group))
         }
-        /// The entity that an entity is a child of, or none.
-        Pure parent_of(entity: Entity) -> Entity { call.host.world.parent(entity).unwrap_or_default() }
-        /// Where an entity is in the world, whatever its parents.
-        Pure position_of(entity: Entity) -> Vec3 { call.host.placement(entity)?.position }
-    }
-}
-
-impl Stage {
-    fn placement(&self, entity: Entity) -> Result<Transform, Refusal> {
-        self.world.world_transform(entity).ok_or_else(|| self.lacks(entity, "Transform"))
-    }
-
-    /// Why an entity that a node was given has no such component.
-    pub(crate) fn lacks(&self, entity: Entity, component: &str) -> Refusal {
-        Refusal(match entity {
-            Entity::NONE => "the entity is none".to_owned(),
-            _ if !self.world.contains(entity) => "the entity has been destroyed".to_owned(),
-            _ => format!("`{}` has no `{component}`", self.name_of(entity)),
-        })
+        /// Puts an entity in a group, unless it is in it.
+        #[also = "add_tag join_group"]
+        Step add_to_group(entity: Entity, group: GroupName) {
+            call.host.check_alive(entity)?;
+            if group.0.is_empty() {
+                return Err(Refusal("no group has been chosen".to_owned()));
+            }
+            let mut groups = call.host.world.get::<Groups>(entity).cloned().unwrap_or_default();
+            if !groups.has(&group) {
+                groups.names.push(group.0);
+                call.host.world.insert(entity, groups);
+            }
+        }
+        /// Takes an entity out of a group, if it is in it.
+        #[also = "remove_tag leave_group"]
+        Step remove_from_group(entity: Entity, group: GroupName) {
+            call.host.check_alive(entity)?;
+            if let Some(groups) = call.host.world.get_mut::<Groups>(entity) {
+                groups.names = groups.names.iter().filter(|name| *name != group.0).collect();
+            }
+        }
     }
 }

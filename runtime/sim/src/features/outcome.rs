@@ -1,4 +1,4 @@
-//! Winning, losing and starting again.
+//! Winning, losing and quitting.
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Reflect, Text, reflect_enum};
@@ -36,8 +36,6 @@ impl Outcome {
 pub(crate) struct Ending {
     pub outcome: Outcome,
     pub message: Text,
-    /// Whether the game starts again at the end of this tick.
-    pub restart: bool,
 }
 
 fn end(call: &mut Call<'_, Stage>, outcome: Outcome, message: Text) {
@@ -58,9 +56,6 @@ pub(super) fn install(engine: &mut Engine) {
         /// graphs and physics go on behind it.
         #[also = "game_over fail"]
         Step lose(message: Text = "Game over".into()) { end(call, Outcome::Lost, message) }
-        /// Starts the game again at the end of this tick, with the level and every variable as they first were.
-        #[also = "reset reload"]
-        Step restart() { call.host.play.ending.restart = true }
         /// Closes the game's window.
         #[also = "exit"]
         Step quit() { call.host.cue(call.owner(), CueKind::Quit)? }

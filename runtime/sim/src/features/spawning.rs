@@ -7,6 +7,7 @@ use wirework_ecs::{ComponentId, Entity, Quat, Registry, Text, Transform, Value, 
 use wirework_graph::{Machine, Optional, Refusal, nodes};
 
 use super::asset;
+use super::hierarchy::check_parent;
 use crate::engine::Engine;
 
 /// How many entities a game may have.
@@ -51,6 +52,9 @@ pub struct Part {
     pub parent: Option<usize>,
     /// A value for each field of each component. `Transform` is absent where no file gives it.
     pub components: BTreeMap<ComponentId, Vec<Value>>,
+    /// The formula of each derived field, by its component and its place there, without the `=`. Such a field's value
+    /// is what the formula gives at time 0; or its default, if the game has errors or only play can tell.
+    pub formulas: BTreeMap<(ComponentId, usize), Text>,
     /// Its graphs, those from its prefab first.
     pub graphs: Vec<Attachment>,
 }
@@ -97,6 +101,14 @@ fn resolved(value: &Value, entity_at: &impl Fn(usize) -> Entity) -> Value {
         Value::List(items) => {
             Value::List(Arc::new(items.iter().map(|item| resolved(item, entity_at)).collect()))
         }
+        Value::Record(fields) => {
+            Value::Record(Arc::new(fields.iter().map(|field| resolved(field, entity_at)).collect()))
+        }
+        Value::Map(entries) => Value::map(
+            entries
+                .chunks_exact(2)
+                .map(|entry| (resolved(&entry[0], entity_at), resolved(&entry[1], entity_at))),
+        ),
         _ => value.clone(),
     }
 }
@@ -114,6 +126,7 @@ impl Copied {
             copied: Some(self),
             parent: original.parent.filter(|_| self.part > 0),
             components: original.components.clone(),
+            formulas: original.formulas.clone(),
             graphs: original.graphs.clone(),
             ..Part::default()
         };
@@ -128,7 +141,7 @@ impl Part {
         self.parent = self.parent.map(&place);
         let given = self.graphs.iter_mut().flat_map(|graph| &mut graph.given).map(|(_, value)| value);
         for value in self.components.values_mut().flatten().chain(given) {
-            if matches!(value, Value::Entity(_) | Value::List(_)) {
+            if matches!(value, Value::Entity(_) | Value::List(_) | Value::Record(_) | Value::Map(_)) {
                 *value = resolved(value, &|part| stand_in(place(part)));
             }
         }
@@ -141,9 +154,20 @@ pub(crate) fn attach(
     entities: &[Entity],
     machine: &mut Machine,
 ) -> Result<(), Refusal> {
+    attach_with(graphs, owner, entities, machine, |_| Vec::new())
+}
+
+/// The same, with the `further` values for each program on top of those in the file.
+fn attach_with(
+    graphs: &[Attachment],
+    owner: Entity,
+    entities: &[Entity],
+    machine: &mut Machine,
+    further: impl Fn(usize) -> Vec<(usize, Value)>,
+) -> Result<(), Refusal> {
     for Attachment { program, given } in graphs {
-        let given: Vec<(usize, Value)> =
-            given.iter().map(|(index, value)| (*index, resolved(value, &|part| entities[part]))).collect();
+        let given = given.iter().map(|(index, value)| (*index, resolved(value, &|part| entities[part])));
+        let given: Vec<(usize, Value)> = given.chain(further(*program)).collect();
         machine.attach(*program, owner, &given)?;
     }
     Ok(())
@@ -176,7 +200,10 @@ impl Blueprint {
         if world.len() + self.parts.len() > MAX_ENTITIES {
             return Err(Refusal(format!("the game has reached its limit of {MAX_ENTITIES} entities")));
         }
-        let entities: Vec<Entity> = self.parts.iter().map(|_| world.spawn((Transform::IDENTITY,))).collect();
+        let mut entities: Vec<Entity> =
+            self.parts.iter().map(|_| world.spawn((Transform::IDENTITY,))).collect();
+        // Used slots come back in any order, and the order of the file decides among cameras, labels and names.
+        entities.sort_unstable();
         for (part, &entity) in self.parts.iter().zip(&entities) {
             for (&component, values) in &part.components {
                 let values: Vec<Value> =
@@ -190,12 +217,20 @@ impl Blueprint {
         Ok(entities)
     }
 
-    /// Makes the entities, and attaches a level's graphs and then theirs.
-    pub(crate) fn build(&self, world: &mut World, machine: &mut Machine) -> Result<Vec<Entity>, Refusal> {
+    /// Makes the entities, and attaches a level's graphs and then theirs. Those on a prefab's root get the `further`
+    /// values for their program.
+    pub(crate) fn build(
+        &self,
+        world: &mut World,
+        machine: &mut Machine,
+        further: impl Fn(usize) -> Vec<(usize, Value)>,
+    ) -> Result<Vec<Entity>, Refusal> {
         let entities = self.place(world)?;
         attach(&self.graphs, Entity::NONE, &entities, machine)?;
-        for (part, &entity) in self.parts.iter().zip(&entities) {
-            attach(&part.graphs, entity, &entities, machine)?;
+        for (index, (part, &entity)) in self.parts.iter().zip(&entities).enumerate() {
+            attach_with(&part.graphs, entity, &entities, machine, |program| {
+                if index == 0 { further(program) } else { Vec::new() }
+            })?;
         }
         Ok(entities)
     }
@@ -222,16 +257,20 @@ impl SpawnCount {
 pub(super) fn install(engine: &mut Engine) {
     let library = &mut engine.nodes;
     nodes! { library, "Entities", call;
-        /// Puts a copy of a prefab in the game at once. Its graphs start after the steps that are already queued.
-        #[also = "create instantiate clone"]
-        Step spawn(prefab: PrefabPath; at: Vec3, rotation: Optional<Quat>) -> Entity {
-            let stage = &mut *call.host;
-            stage.spawned.add(at)?;
-            let blueprint = stage.game.prefabs.get(&prefab.0).ok_or_else(|| Refusal("no prefab has been chosen".to_owned()))?;
-            let root = blueprint.build(&mut stage.world, call.machine)?[0];
-            if let Some(transform) = stage.world.get_mut::<Transform>(root) {
-                (transform.position, transform.rotation) = (at, rotation.0.unwrap_or(transform.rotation));
-            }
+        /// Puts a copy of a prefab in the game at once. The parameters of the graphs on its root are further inputs, and
+        /// those graphs start after the steps that are already queued. `at` and `rotation` are in the world, whatever the
+        /// `parent`.
+        #[also = "create instantiate clone spawn_actor_from_class"]
+        #[parameters = "prefab"]
+        Step spawn(prefab: PrefabPath; at: Vec3, rotation: Optional<Quat>, parent: Optional<Entity>) -> Entity {
+            let (parent, given) = (parent.0.filter(|&parent| parent != Entity::NONE), call.parameters()?);
+            parent.map(|parent| check_parent(call, parent)).transpose()?;
+            call.host.spawned.add(at)?;
+            let game = &call.host.game;
+            let blueprint = game.prefabs.get(&prefab.0).ok_or_else(|| Refusal("no prefab has been chosen".to_owned()))?;
+            let root = blueprint.build(&mut call.host.world, call.machine, |program| game.arguments(program, &given).collect())?[0];
+            call.host.world.set_parent(root, parent)?;
+            call.host.put(root, Some(at), rotation.0)?;
             root
         }
     }

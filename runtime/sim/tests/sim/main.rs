@@ -1,10 +1,19 @@
 //! Tests of games that are written inline.
 
+mod allocation;
+mod behaviours;
 mod bodies;
 mod controls;
 mod drafts;
+mod entities;
+mod expected_events;
+mod finding;
 mod fixture;
+mod level_changes;
 mod levels;
+mod pace;
 mod problems;
 mod rules;
 mod state;
+mod tweens;
+mod twins;

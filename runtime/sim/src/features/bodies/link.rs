@@ -8,6 +8,7 @@ use wirework_ecs::{ComponentId, Entity, Stamp, Transform, Vec3, World};
 use wirework_physics::{self as physics, BodyDef, BodyId, Pose, Settings};
 
 use super::{Body, Motion};
+use crate::features::hiding::Hidden;
 use crate::features::shapes::{Shape, ShapeKind};
 
 /// An entity's body, and the components that it was last made from.
@@ -44,6 +45,12 @@ fn pose_of(transform: Transform) -> Pose {
     Pose { position: transform.position, rotation: transform.rotation }
 }
 
+/// Whether a scale has made a shape too thin for the physics, as on the way to `scale_to(self, 0)`. It then has no body.
+fn has_shrunk_away(shape: &Shape, scale: Vec3) -> bool {
+    const THINNEST: f32 = 0.004;
+    shape.extent(scale).min_element() < THINNEST && shape.extent(Vec3::ONE).min_element() >= THINNEST
+}
+
 /// The components without which an entity has no body.
 fn needed(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
     let registry = world.registry();
@@ -77,7 +84,7 @@ impl Bodies {
         needed(world).for_each(|component| changed.extend(world.take_removed(component)));
         self.seen = world.stamp();
         // A slot's old occupant sorts before its new one, and so is gone in time.
-        changed.sort();
+        changed.sort_unstable();
         changed.dedup();
         let refused = changed
             .iter()
@@ -91,7 +98,9 @@ impl Bodies {
         let index = entity.index() as usize;
         let parts = world
             .get::<Body>(entity)
-            .and_then(|body| Some((body, world.get::<Shape>(entity)?, world.world_transform(entity)?)));
+            .filter(|_| !Hidden::covers(world, entity))
+            .and_then(|body| Some((body, world.get::<Shape>(entity)?, world.world_transform(entity)?)))
+            .filter(|(_, shape, transform)| !has_shrunk_away(shape, transform.scale));
         let Some((body, shape, transform)) = parts else {
             let gone = self.links.get_mut(index).and_then(|link| link.take_if(|link| link.entity == entity));
             return gone.and_then(|link| link.id).map_or(Ok(()), |id| self.physics.remove(id));
@@ -124,6 +133,24 @@ impl Bodies {
             Some((id, _)) if body.motion == Motion::Kinematic => self.physics.move_to(id, link.body_pose()),
             Some((id, _)) => self.physics.teleport(id, link.body_pose()),
             None => self.physics.add(&link.def()).map(|id| link.id = Some(id)),
+        }
+    }
+
+    /// Has each kinematic body go a `share` of its way in the next step, so that it is as fast in each step of a tick.
+    pub(super) fn aim_part_way(&mut self, share: f32) {
+        for link in self.links.iter().flatten().filter(|link| link.made_from.0.motion == Motion::Kinematic) {
+            let Some((id, from)) = link.id.and_then(|id| Some((id, self.physics.body(id)?.pose()))) else {
+                continue;
+            };
+            let to = link.body_pose();
+            if from != to {
+                let between = Pose {
+                    position: from.position.lerp(to.position, share),
+                    rotation: from.rotation.slerp(to.rotation, share),
+                };
+                // A pose that the physics refuses has been reported already.
+                _ = self.physics.move_to(id, if share < 1.0 { between } else { to });
+            }
         }
     }
 

@@ -112,10 +112,21 @@ pub(crate) fn sync(stage: &mut Stage) {
     }
 }
 
-/// Moves the bodies on by a tick, and queues the events of their contacts in the order of their pairs.
+/// Moves the bodies on by the game time of this tick, in steps that are no longer than a tick.
 pub(crate) fn step(stage: &mut Stage, machine: &mut Machine) {
     sync(stage);
-    stage.bodies.step(&mut stage.world, DT);
+    let steps = machine.pace().ceil();
+    for left in (1..=steps as u32).rev() {
+        if steps > 1.0 {
+            stage.bodies.aim_part_way(1.0 / left as f32);
+        }
+        stage.bodies.step(&mut stage.world, DT * machine.pace() / steps);
+        post_contacts(stage, machine);
+    }
+}
+
+/// Queues the events of the last step's contacts, in the order of their pairs.
+fn post_contacts(stage: &Stage, machine: &mut Machine) {
     let events = &stage.game.wires.contacts;
     for contact in stage.bodies.physics.events() {
         let event = match (contact.trigger, contact.kind) {

@@ -1,5 +1,7 @@
 //! A test of a game: timed device input, and expectations as expressions.
 
+mod events;
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,6 +9,7 @@ use wirework_assets::{Source, read_text};
 use wirework_ecs::{Type, Value};
 use wirework_graph::Linked;
 
+pub(crate) use self::events::{Condition, ExpectedEvent, Observed};
 use crate::controls::DeviceEvent;
 use crate::files;
 use crate::game::Names;
@@ -20,6 +23,7 @@ pub struct Scenario {
     pub start: Start,
     /// In order of time.
     pub(crate) steps: Vec<Step>,
+    pub(crate) expected_events: Vec<ExpectedEvent>,
 }
 
 #[derive(Clone)]
@@ -58,6 +62,23 @@ impl Scenario {
         self.steps.iter().map(|step| step.tick + u64::from(!step.events.is_empty())).max().unwrap_or(0)
     }
 
+    /// Has the next tick keep the events that are expected.
+    pub(crate) fn observe(&self, simulation: &mut Simulation) {
+        let open = self.expected_events.iter().filter(|it| it.during.contains(&simulation.ticks()));
+        let events: Vec<_> = open.map(|it| it.event).collect();
+        simulation.machine.observe(&events);
+    }
+
+    /// The expectations that are due now and do not hold.
+    pub(crate) fn check(&mut self, simulation: &mut Simulation) -> Vec<Problem> {
+        let due = self.steps_at(simulation.ticks()).iter().flat_map(|step| &step.expectations);
+        let mut failures: Vec<Problem> = due.filter_map(|it| it.check(simulation).err()).collect();
+        let observed = std::mem::take(&mut simulation.observed);
+        failures
+            .extend(self.expected_events.iter_mut().filter_map(|it| it.after_tick(&observed, simulation)));
+        failures
+    }
+
     pub(crate) fn steps_at(&self, tick: u64) -> &[Step] {
         let [from, to] = [tick, tick + 1].map(|tick| self.steps.partition_point(|step| step.tick < tick));
         &self.steps[from..to]
@@ -65,7 +86,7 @@ impl Scenario {
 }
 
 impl Expectation {
-    pub(crate) fn check(&self, simulation: &mut Simulation) -> Result<(), Problem> {
+    fn check(&self, simulation: &mut Simulation) -> Result<(), Problem> {
         let help = match simulation.evaluate_compiled(&self.condition, &Type::Bool) {
             Ok(found) if found.value == Value::Bool(true) => return Ok(()),
             Ok(_) if self.parts.is_empty() => "it is false".to_owned(),

@@ -1,24 +1,28 @@
 //! Reads a scenario's steps.
 
+mod events;
+
 use std::sync::Arc;
 
 use toml::de::DeTable;
 use wirework_ecs::{Reflect, Type, Vec2};
 use wirework_graph::model::{Kind, Source};
-use wirework_graph::{Linked, TICKS_PER_SECOND, parse_expression, suggest};
+use wirework_graph::{Diagnostic, Linked, TICKS_PER_SECOND, parse_expression, suggest};
 
 use super::document::{Document, Node, Problems, entries, one_or_many};
 use crate::controls::{DeviceEvent, Side};
 use crate::game::Names;
 use crate::problem::{Problem, TextFile};
-use crate::scenario::{Expectation, Scenario, Step};
+use crate::scenario::{Expectation, ExpectedEvent, Scenario, Step};
 use crate::simulation::Start;
 
 /// The latest step, in seconds.
 const MAX_SECONDS: f32 = 86_400.0;
-const STEP_KEYS: [&str; 12] = [
+const STEP_KEYS: [&str; 14] = [
     "at",
     "expect",
+    "expect_event",
+    "expect_no_event",
     "press",
     "release",
     "tap",
@@ -30,6 +34,10 @@ const STEP_KEYS: [&str; 12] = [
     "left_trigger",
     "right_trigger",
 ];
+
+fn tick_at(seconds: f32) -> u64 {
+    (seconds * TICKS_PER_SECOND as f32).round() as u64
+}
 
 pub(crate) fn read_scenario(
     file: Result<TextFile, Problem>,
@@ -64,13 +72,16 @@ impl Reader<'_> {
                 "write some: `steps = [{ at = 1, expect = \"time >= 1\" }]`",
             );
         }
-        let mut steps: Vec<Step> =
-            nodes.iter().filter_map(|node| self.step(node, document.table(node)?)).collect();
+        let mut expected_events = Vec::new();
+        let mut steps: Vec<Step> = nodes
+            .iter()
+            .filter_map(|node| self.step(node, document.table(node)?, &mut expected_events))
+            .collect();
         steps.sort_by_key(|step| step.tick);
-        Scenario { start, steps }
+        Scenario { start, steps, expected_events }
     }
 
-    fn step(&self, node: &Node<'_>, table: &DeTable<'_>) -> Option<Step> {
+    fn step(&self, node: &Node<'_>, table: &DeTable<'_>, expected: &mut Vec<ExpectedEvent>) -> Option<Step> {
         let document = self.document;
         document.only_keys(table, "a step", &STEP_KEYS);
         let Some(at) = table.get("at") else {
@@ -88,6 +99,10 @@ impl Reader<'_> {
                 format!("keep it from 0 to {MAX_SECONDS} seconds"),
             );
         }
+        for (key, is_wanted) in [("expect_event", true), ("expect_no_event", false)] {
+            let nodes = table.get(key).map(one_or_many).unwrap_or_default();
+            expected.extend(nodes.iter().filter_map(|node| self.expected_event(node, is_wanted, seconds)));
+        }
         let expectations = table
             .get("expect")
             .map(one_or_many)
@@ -97,11 +112,7 @@ impl Reader<'_> {
         let events = entries(table)
             .into_iter()
             .flat_map(|(key, node)| self.events(key.get_ref(), node).unwrap_or_default());
-        Some(Step {
-            tick: (seconds * TICKS_PER_SECOND as f32).round() as u64,
-            expectations: expectations.collect(),
-            events: events.collect(),
-        })
+        Some(Step { tick: tick_at(seconds), expectations: expectations.collect(), events: events.collect() })
     }
 
     fn events(&self, key: &str, node: &Node<'_>) -> Option<Vec<DeviceEvent>> {
@@ -166,13 +177,22 @@ impl Reader<'_> {
     }
 
     fn expectation(&self, node: &Node<'_>, seconds: f32) -> Option<Expectation> {
+        let text = self.document.text(node)?;
+        let condition = self.truth(node, text, self.names.compile_expression(text))?;
+        let failure = self.document.file.error(node.span(), format!("this does not hold at {seconds} s"), "");
+        Some(Expectation { condition, parts: self.parts(text), failure })
+    }
+
+    /// The compiled formula that a node holds as `text`, if it is sound and is true or false.
+    fn truth(
+        &self,
+        node: &Node<'_>,
+        text: &str,
+        compiled: Result<(Arc<Linked>, Type), Vec<Diagnostic>>,
+    ) -> Option<Arc<Linked>> {
         let (document, span) = (self.document, node.span());
-        let text = document.text(node)?;
-        match self.names.compile_expression(text) {
-            Ok((condition, Type::Bool)) => {
-                let failure = document.file.error(span, format!("this does not hold at {seconds} s"), "");
-                Some(Expectation { condition, parts: self.parts(text), failure })
-            }
+        match compiled {
+            Ok((condition, Type::Bool)) => Some(condition),
             Ok((_, ty)) => document.error(
                 span,
                 format!("an expectation is true or false, but this is of the type {ty}"),

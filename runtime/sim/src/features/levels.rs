@@ -1,0 +1,141 @@
+//! Opening levels, and going from one to another at the end of a tick.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wirework_ecs::{Entity, Reflect, Text, World};
+use wirework_graph::{Machine, Recipient, Refusal, nodes};
+
+use super::bodies::Bodies;
+use super::outcome::{Ending, Outcome};
+use super::{asset, spawning};
+use crate::Error;
+use crate::cue::CueKind;
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::simulation::DT;
+use crate::stage::{Play, Stage};
+
+asset! {
+    /// A file in `levels`, without its folder and ending.
+    LevelName = "level"
+}
+
+/// What a graph has asked to happen at the end of this tick.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Change {
+    Level(Text),
+    Restart,
+}
+
+/// A new world with the game's first level in it, and new graphs about to start.
+pub(crate) fn begin(game: Arc<Game>, mut play: Play) -> Result<(Stage, Machine), Error> {
+    let mut machine = Machine::new(game.linked.clone(), play.seed ^ play.restarts.rotate_right(24));
+    machine.set_global(game.wires.dt, DT.to_value());
+    let mut world = World::new(game.names.environment.registry().clone());
+    let (bodies, level) =
+        (Bodies::new(&mut world, game.levels[&play.first_level].gravity), play.first_level.clone());
+    let attached = spawning::attach(&game.graphs, Entity::NONE, &[], &mut machine);
+    play.own_graphs = machine.instances_on(Entity::NONE).map(|(_, instance)| instance).collect();
+    let mut stage = Stage::new(game, world, bodies, play);
+    let opened = attached.and_then(|()| build(level.clone(), &mut stage, &mut machine));
+    opened.map_err(|refusal| Error(format!("the level `{level}` cannot be opened: {}", refusal.0)))?;
+    Ok((stage, machine))
+}
+
+fn build(level: Text, stage: &mut Stage, machine: &mut Machine) -> Result<(), Refusal> {
+    (stage.play.level, stage.play.has_started) = (level, false);
+    stage.game.levels[&stage.play.level].build(&mut stage.world, machine, |_| Vec::new())?;
+    machine.post(stage.game.wires.level_started, Recipient::Everyone, Vec::new());
+    stage.settle();
+    Ok(())
+}
+
+pub(crate) fn change_if_asked(stage: &mut Stage, machine: &mut Machine) {
+    match stage.play.change.take() {
+        Some(Change::Restart) => restart(stage, machine),
+        Some(Change::Level(level)) => go_to(level, stage, machine),
+        None => {}
+    }
+}
+
+fn restart(stage: &mut Stage, machine: &mut Machine) {
+    let Play { first_level, seed, tick, restarts, held, .. } = std::mem::take(&mut stage.play);
+    let play = Play { first_level, seed, tick, restarts: restarts + 1, held, ..Play::default() };
+    let (mut fresh, mut graphs) =
+        begin(stage.game.clone(), play).expect("the level opened when the game began");
+    fresh.bodies.physics.set_lanes(stage.bodies.physics.lanes());
+    graphs.set_batching(stage.batching);
+    (fresh.cues, fresh.ordinal, fresh.batching) =
+        (std::mem::take(&mut stage.cues), stage.ordinal, stage.batching);
+    (*stage, *machine) = (fresh, graphs);
+    stage.announce(Entity::NONE, CueKind::Restarted);
+}
+
+/// The world and the machine stay, so that no handle of the old level ever means an entity of the new one.
+fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
+    machine.keep_only(&stage.play.own_graphs);
+    machine.set_paused(false);
+    machine.set_speed(1.0);
+    machine.set_global(stage.game.wires.outcome, Outcome::Playing.to_value());
+    (stage.play.ending, stage.play.prompt) = (Ending::default(), None);
+    stage.play.lines.clear();
+
+    let world = &mut stage.world;
+    let roots: Vec<Entity> =
+        world.query::<Entity>().filter(|&entity| world.parent(entity).is_none()).collect();
+    roots.into_iter().for_each(|entity| _ = world.despawn(entity));
+    let lanes = stage.bodies.physics.lanes();
+    stage.bodies = Bodies::new(world, stage.game.levels[&level].gravity);
+    stage.bodies.physics.set_lanes(lanes);
+
+    if let Err(Refusal(message)) = build(level.clone(), stage, machine) {
+        let place = format!("the level `{level}`");
+        stage.announce(Entity::NONE, CueKind::Fault { place, owner: None, message, count: 1 });
+    }
+}
+
+impl Stage {
+    fn next_level(&self) -> Option<&Text> {
+        self.game.level_order.iter().skip_while(|level| **level != self.play.level).nth(1)
+    }
+
+    fn ask_for(&mut self, level: Text) -> Result<(), Refusal> {
+        if !self.game.levels.contains_key(&level) {
+            return Err(Refusal("no level has been chosen".to_owned()));
+        }
+        self.play.change = Some(Change::Level(level));
+        Ok(())
+    }
+}
+
+pub(super) fn install(engine: &mut Engine) {
+    let library = &mut engine.nodes;
+    nodes! { library, "Game", call;
+        /// Replaces the level with another at the end of this tick. The game's variables and its own graphs carry on.
+        #[also = "open_level load_level change_scene change_scene_to_file travel"]
+        Step go_to_level(level: LevelName) { call.host.ask_for(level.0)? }
+        /// Goes to the level after this one, in the game's order, at the end of this tick.
+        #[also = "next_scene advance"]
+        Step next_level() {
+            let last = || Refusal(format!("`{}` is the last level; ask `has_next_level()` first", call.host.play.level));
+            let next = call.host.next_level().cloned().ok_or_else(last)?;
+            call.host.ask_for(next)?
+        }
+        /// Whether there is a level after this one.
+        #[also = "is_last_level"]
+        #[reads = ""]
+        Pure has_next_level() -> bool { call.host.next_level().is_some() }
+        /// Builds this level afresh at the end of this tick. The game's variables and its own graphs carry on.
+        #[also = "reload_current_scene reload_level retry"]
+        Step restart_level() { call.host.ask_for(call.host.play.level.clone())? }
+        /// The level that is being played.
+        #[also = "get_current_level_name current_scene level_name"]
+        #[reads = ""]
+        Pure current_level() -> LevelName { LevelName(call.host.play.level.clone()) }
+        /// Starts the whole game again at the end of this tick: in the level that it began in, with every variable and
+        /// graph as it first was.
+        #[also = "reset reload new_game"]
+        Step restart() { call.host.play.change = Some(Change::Restart) }
+    }
+}
