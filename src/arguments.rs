@@ -68,6 +68,9 @@ pub(crate) enum Command {
         /// Print them as one JSON value
         #[arg(long)]
         json: bool,
+        /// Print them as a page of Markdown
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
     },
 }
 

@@ -1,16 +1,11 @@
 //! Wirework's command line. The `wirework` program is one call of [`main`]; a program of your own can make the
-//! same call with an [`Engine`] that has more components and nodes.
+//! same call with an [`Engine`] that has more components, systems and nodes, as `examples/fuel` does.
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
 //!     wirework::main(wirework::Engine::new())
 //! }
 //! ```
-
-/// Compiles the manual's Rust example.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/architecture.md")]
-struct Architecture;
 
 mod arguments;
 mod check;
@@ -46,7 +41,9 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Fmt { game, check }) => check::format(&engine, &game, check),
         Some(Command::Test { game }) => test::test(&engine, &game),
         Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
-        Some(Command::Nodes { word, json }) => reference::print(&engine, word.as_deref(), json),
+        Some(Command::Nodes { word, json, markdown }) => {
+            reference::print(&engine, word.as_deref(), json, markdown)
+        }
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -3,15 +3,20 @@
 //! `criterion/` build on the same scenes.
 
 pub mod ecs;
+pub mod graphs;
 pub mod physics;
 
 use wirework_cases::Engine;
 
 /// The parts of Wirework that `./dev peers` measures.
 ///
-/// Each is a type that implements [`wirework_cases::Physics`] or [`wirework_cases::Ecs`] in a module of this
-/// crate, as `peers/src/rapier.rs` and `peers/src/hecs.rs` do, and one line here:
-/// `Engine::physics::<physics::Wirework>("wirework")` or `Engine::ecs::<ecs::Wirework>("wirework")`.
+/// Each is a type that implements a trait of [`wirework_cases`] in a module of this crate, and one line here.
 pub fn engines() -> Vec<Engine> {
-    vec![Engine::physics::<physics::Wirework>("wirework"), Engine::ecs::<ecs::Wirework>("wirework")]
+    vec![
+        Engine::physics::<physics::Wirework>("wirework"),
+        Engine::ecs::<ecs::Wirework>("wirework"),
+        Engine::recursion::<graphs::Fibonacci>("wirework"),
+        Engine::steering_singly::<graphs::Steerers<false>>("wirework"),
+        Engine::steering::<graphs::Steerers<true>>("wirework"),
+    ]
 }

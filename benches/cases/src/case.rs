@@ -20,6 +20,17 @@ pub(crate) const CASES: &[Case] = {
         Case::ecs("ecs/iterate", Iterate { entities: 100_000 }),
         Case::ecs("ecs/add-remove", AddRemove { entities: 10_000 }),
         Case::ecs("ecs/get", Get { entities: 100_000 }),
+        Case { name: "vm/fib-30", unit: Milliseconds, work: Work::Fibonacci(30) },
+        Case {
+            name: "vm/steer-single",
+            unit: Nanoseconds,
+            work: Work::Steer { entities: 10_000, is_interpreted: true },
+        },
+        Case {
+            name: "vm/steer-batched",
+            unit: Nanoseconds,
+            work: Work::Steer { entities: 10_000, is_interpreted: false },
+        },
     ]
 };
 
@@ -33,6 +44,12 @@ pub(crate) struct Case {
 pub(crate) enum Work {
     Physics(PhysicsWork),
     Ecs(EcsWork),
+    Fibonacci(i32),
+    /// For engines that interpret one entity at a time, or else for those that do not.
+    Steer {
+        entities: usize,
+        is_interpreted: bool,
+    },
 }
 
 #[derive(Clone, Copy)]

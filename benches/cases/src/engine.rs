@@ -6,6 +6,7 @@ use crate::case::{CASES, Work};
 use crate::ecs::{Ecs, EcsWork};
 use crate::physics::{Physics, PhysicsWork};
 use crate::sample::Sample;
+use crate::script::{Recursion, Steering, fibonacci, steer};
 
 /// An engine, ready to run the cases of its kind.
 pub struct Engine {
@@ -16,6 +17,8 @@ pub struct Engine {
 enum Runner {
     Physics(fn(PhysicsWork, u64) -> Result<Sample, String>),
     Ecs(fn(EcsWork, u64) -> Result<Sample, String>),
+    Fibonacci(fn(i32) -> Result<Sample, String>),
+    Steer { run: fn(usize, u64) -> Result<Sample, String>, is_interpreted: bool },
 }
 
 /// One case on one engine, waiting for its seed.
@@ -32,11 +35,32 @@ impl Engine {
         Self { name, runner: Runner::Ecs(EcsWork::run::<E>) }
     }
 
+    /// Enters `R` for `vm/fib-30`.
+    pub fn recursion<R: Recursion>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Fibonacci(fibonacci::<R>) }
+    }
+
+    /// Enters `S` for `vm/steer-single`.
+    pub fn steering_singly<S: Steering>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Steer { run: steer::<S>, is_interpreted: true } }
+    }
+
+    /// Enters `S` for `vm/steer-batched`.
+    pub fn steering<S: Steering>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Steer { run: steer::<S>, is_interpreted: false } }
+    }
+
     /// `None` if `work` is for another kind of engine.
     fn job(&self, work: Work) -> Option<Job> {
         match (&self.runner, work) {
             (&Runner::Physics(run), Work::Physics(work)) => Some(Box::new(move |seed| run(work, seed))),
             (&Runner::Ecs(run), Work::Ecs(work)) => Some(Box::new(move |seed| run(work, seed))),
+            (&Runner::Fibonacci(run), Work::Fibonacci(n)) => Some(Box::new(move |_| run(n))),
+            (&Runner::Steer { run, is_interpreted }, Work::Steer { entities, is_interpreted: wanted })
+                if is_interpreted == wanted =>
+            {
+                Some(Box::new(move |seed| run(entities, seed)))
+            }
             _ => None,
         }
     }

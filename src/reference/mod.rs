@@ -1,16 +1,20 @@
 //! `nodes`: the reference, made from the declarations.
 
+mod examples;
+mod listing;
+mod page;
+
 use std::collections::BTreeMap;
 
 use anstream::println;
 use serde_json::{Value as Json, json};
 use wirework_ecs::{ComponentInfo, Type, Value};
-use wirework_graph::{Catalog, Declaration, Environment, Fallback, Pin, PinType, show, suggest};
+use wirework_graph::{Catalog, Declaration, Environment, Fallback, Pin, PinType, Role, show, suggest};
 use wirework_sim::Engine;
 
 use crate::Failure;
 
-pub(crate) fn print(engine: &Engine, word: Option<&str>, json: bool) -> Result<(), Failure> {
+pub(crate) fn print(engine: &Engine, word: Option<&str>, json: bool, markdown: bool) -> Result<(), Failure> {
     let (game, controls) = (engine.environment(), engine.control_environment());
     let mut reference = json!({
         "nodes": nodes(engine.nodes.catalog(), engine.control_catalog()),
@@ -23,8 +27,10 @@ pub(crate) fn print(engine: &Engine, word: Option<&str>, json: bool) -> Result<(
     }
     if json {
         println!("{reference:#}");
+    } else if markdown {
+        page::print(&reference);
     } else {
-        print_text(&reference);
+        listing::print(&reference);
     }
     Ok(())
 }
@@ -62,7 +68,7 @@ fn graphs(game: bool, controls: bool) -> Json {
 }
 
 fn nodes(game: &Catalog, controls: &Catalog) -> Json {
-    let only_in_controls = controls.declarations().iter().filter(|node| game.find(node.name).is_none());
+    let only_in_controls = controls.declarations().iter().filter(|node| game.find(&node.name).is_none());
     let describe = |node: &Declaration| {
         json!({
             "name": node.name,
@@ -70,7 +76,9 @@ fn nodes(game: &Catalog, controls: &Catalog) -> Json {
             "description": node.description,
             "synonyms": node.synonyms.split_whitespace().collect::<Json>(),
             "kind": if node.role.is_step() { "step" } else { "pure" },
-            "graphs": graphs(game.find(node.name).is_some(), controls.find(node.name).is_some()),
+            "waits": node.role == Role::Lasting,
+            "example": examples::of(game.find(&node.name).or(controls.find(&node.name)).unwrap_or(node)),
+            "graphs": graphs(game.find(&node.name).is_some(), controls.find(&node.name).is_some()),
             "inputs": node.inputs.iter().map(pin).collect::<Json>(),
             "outputs": node.outputs.iter().map(pin).collect::<Json>(),
         })
@@ -81,10 +89,10 @@ fn nodes(game: &Catalog, controls: &Catalog) -> Json {
 fn pin(pin: &Pin) -> Json {
     match (&pin.ty, &pin.fallback) {
         (PinType::Is(ty), Fallback::Value(value)) => {
-            typed(pin.name, ty, json!({ "default": written(value, ty) }))
+            typed(&pin.name, ty, json!({ "default": written(value, ty) }))
         }
-        (PinType::Is(ty), Fallback::Optional) => typed(pin.name, ty, json!({ "optional": true })),
-        (PinType::Is(ty), Fallback::Required) => typed(pin.name, ty, json!({})),
+        (PinType::Is(ty), Fallback::Optional) => typed(&pin.name, ty, json!({ "optional": true })),
+        (PinType::Is(ty), Fallback::Required) => typed(&pin.name, ty, json!({})),
         (ty, Fallback::Optional) => json!({ "name": pin.name, "type": ty.to_string(), "optional": true }),
         (ty, _) => json!({ "name": pin.name, "type": ty.to_string() }),
     }
@@ -150,65 +158,26 @@ fn signatures(pins: &Json) -> String {
     items(pins).iter().map(signature).collect::<Vec<_>>().join(", ")
 }
 
-/// Prints each heading once, before its first entry.
-#[derive(Default)]
-struct Listing {
-    heading: String,
-}
-
-impl Listing {
-    fn entry(&mut self, heading: &str, head: &str, description: &str) {
-        if self.heading != heading {
-            println!("{}{heading}", if self.heading.is_empty() { "" } else { "\n" });
-            heading.clone_into(&mut self.heading);
-        }
-        println!("  {head}\n      {description}");
-    }
-}
-
 fn described(entry: &Json) -> String {
     let place = if entry["graphs"] == json!(["controls"]) { " (Controls graph only.)" } else { "" };
     format!("{}{place}", text(&entry["description"]))
 }
 
-fn print_text(reference: &Json) {
-    let mut listing = Listing::default();
-    let mut nodes: Vec<&Json> = items(&reference["nodes"]).iter().collect();
-    nodes.sort_by_key(|node| text(&node["category"]));
-    for node in nodes {
-        let gives = match items(&node["outputs"]) {
-            [] => String::new(),
-            [one] => format!(" -> {}", text(&one["type"])),
-            _ => format!(" -> ({})", signatures(&node["outputs"])),
-        };
-        let step = if node["kind"] == "step" { "  [step]" } else { "" };
-        let head = format!("{}({}){gives}{step}", text(&node["name"]), signatures(&node["inputs"]));
-        listing.entry(&format!("NODES: {}", text(&node["category"])), &head, &described(node));
+/// What a node's signature ends in.
+fn gives(node: &Json) -> String {
+    match items(&node["outputs"]) {
+        [] => String::new(),
+        [one] => format!(" -> {}", text(&one["type"])),
+        _ => format!(" -> ({})", signatures(&node["outputs"])),
     }
-    for event in items(&reference["events"]) {
-        let head = format!("on {}({})", text(&event["name"]), signatures(&event["outputs"]));
-        listing.entry("EVENTS", head.trim_end_matches("()"), &described(event));
-    }
-    items(&reference["values"])
-        .iter()
-        .for_each(|value| listing.entry("VALUES", &signature(value), &described(value)));
-    for component in items(&reference["components"]) {
-        let heading = format!("COMPONENT {}: {}", text(&component["name"]), described(component));
-        items(&component["fields"])
-            .iter()
-            .for_each(|field| listing.entry(&heading, &signature(field), &described(field)));
-    }
+}
+
+/// Each type of choice, with its words.
+fn choices(reference: &Json) -> BTreeMap<&str, String> {
     let lists = [("nodes", "inputs"), ("components", "fields")];
     let pins = lists
         .into_iter()
         .flat_map(|(list, pins)| items(&reference[list]).iter().flat_map(move |entry| items(&entry[pins])));
-    let choices =
-        pins.filter(|pin| pin["choices"].is_array()).map(|pin| (text(&pin["type"]), items(&pin["choices"])));
-    for (name, choices) in choices.collect::<BTreeMap<_, _>>() {
-        listing.entry(
-            "CHOICES, which are written in quotes",
-            name,
-            &choices.iter().map(text).collect::<Vec<_>>().join(", "),
-        );
-    }
+    let words = |pin: &Json| items(&pin["choices"]).iter().map(text).collect::<Vec<_>>().join(", ");
+    pins.filter(|pin| pin["choices"].is_array()).map(|pin| (text(&pin["type"]), words(pin))).collect()
 }
