@@ -1,10 +1,12 @@
 //! As much of a game as can be read while it has errors, which is what an editor shows.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wirework_ecs::{Text, Type, Value};
+use wirework_ecs::{ComponentId, Text, Type, Value};
 use wirework_graph::Verdict;
 
+use crate::derived::Field;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::{Memory, level_name};
 use crate::game::Names;
@@ -25,6 +27,9 @@ pub struct Draft {
     pub prefabs: Vec<BlueprintFile>,
     /// The game's own by name, and then the built-in behaviours.
     pub graphs: Vec<GraphFile>,
+    /// The data tables that can be read, by name.
+    pub tables: Vec<TableFile>,
+    pub(crate) formula_errors: BTreeMap<(Field, Text), String>,
     pub(crate) memory: Memory,
 }
 
@@ -35,6 +40,22 @@ pub struct BlueprintFile {
     pub file: Text,
     /// What it holds, unless it is not TOML.
     pub blueprint: Option<Arc<Blueprint>>,
+}
+
+/// A data table.
+pub struct TableFile {
+    /// Its file.
+    pub file: Text,
+    /// What follows `tables.` in a graph.
+    pub name: Text,
+    /// The record that has a field for each column.
+    pub row: Type,
+    /// The row whose cells are all left out.
+    pub defaults: Value,
+    /// Whether graphs find a row by its name, and not by its place.
+    pub has_names: bool,
+    /// Each row's name, if it has one, and its record, in file order.
+    pub rows: Vec<(Text, Value)>,
 }
 
 /// What is needed of a graph to attach it.
@@ -67,6 +88,11 @@ pub struct Parameter {
 }
 
 impl Draft {
+    /// What is wrong with a formula of a field, which is named by its component and its place there.
+    pub fn formula_error(&self, field: (ComponentId, usize), formula: &Text) -> Option<&str> {
+        self.formula_errors.get(&(field, formula.clone())).map(String::as_str)
+    }
+
     /// The levels, and then the prefabs.
     pub fn blueprints(&self) -> impl Iterator<Item = &BlueprintFile> {
         self.levels.iter().chain(&self.prefabs)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wirework_assets::Source;
 use wirework_ecs::{Text, Type};
-use wirework_graph::{Diagnostic, Environment, Linked, choose, compile_expression, suggest};
+use wirework_graph::{Diagnostic, Environment, EventId, Linked, choose, compile_expression, suggest};
 
 use crate::controls::ControlsGraph;
 use crate::draft::Draft;
@@ -20,11 +20,15 @@ pub struct Game {
     pub(crate) name: Text,
     pub(crate) start: Text,
     pub(crate) wires: Wires,
+    /// The event that its formulas listen for, if it has any.
+    pub(crate) derive: Option<EventId>,
     pub(crate) linked: Arc<Linked>,
     pub(crate) controls: ControlsGraph,
     /// The graphs that `game.toml` attaches to the game itself.
     pub(crate) graphs: Vec<Attachment>,
     pub(crate) levels: BTreeMap<Text, Arc<Blueprint>>,
+    /// The names of the levels, in the order in which they follow one another.
+    pub(crate) level_order: Vec<Text>,
     pub(crate) prefabs: BTreeMap<Text, Arc<Blueprint>>,
     /// A hash of the files that it was made from.
     pub(crate) fingerprint: u64,

@@ -87,6 +87,11 @@ impl TextFile {
         Ok(TextFile { path, text, line_starts })
     }
 
+    /// The line that a byte is in, counted from 1.
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&line_start| line_start <= offset)
+    }
+
     pub(crate) fn error(
         &self,
         span: Range<usize>,
@@ -98,7 +103,7 @@ impl TextFile {
 
         let text = &self.text;
         let start = text.floor_char_boundary(span.start.min(text.trim_end().len()));
-        let line = self.line_starts.partition_point(|&line_start| line_start <= start);
+        let line = self.line_at(start);
         let line_start = self.line_starts[line - 1];
         let line_end = self.line_starts.get(line).map_or(text.len(), |next| next - 1);
         let shown = text.ceil_char_boundary(start.saturating_sub(CONTEXT).max(line_start))

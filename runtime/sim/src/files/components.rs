@@ -20,6 +20,7 @@ pub(super) fn read_component(values: Values<'_>, id: ComponentId, node: &Node<'_
             (Some(index), _) => index,
             (None, Some(Shorthand { field, choice, variant, .. })) => {
                 fields[choice] = Value::Enum(variant);
+                part.formulas.remove(&(id, choice));
                 field
             }
             (None, None) => {
@@ -40,15 +41,25 @@ pub(super) fn read_component(values: Values<'_>, id: ComponentId, node: &Node<'_
             );
         }
         given.push(index);
-        if let Some(value) = read_field(values, &info.fields[index], node) {
+        if let Some(formula) = formula_in(node) {
+            part.formulas.insert((id, index), formula.into());
+            fields[index] = info.fields[index].default.clone();
+        } else if let Some(value) = read_field(values, &info.fields[index], node) {
+            part.formulas.remove(&(id, index));
             fields[index] = value;
         }
     }
 }
 
+/// What follows the `=` that a field's text starts with. Two of them stand for one that is only text.
+pub(super) fn formula_in<'n>(node: &'n Node<'_>) -> Option<&'n str> {
+    node.get_ref().as_str()?.strip_prefix('=').filter(|rest| !rest.starts_with('='))
+}
+
 fn read_field(values: Values<'_>, field: &FieldInfo, node: &Node<'_>) -> Option<Value> {
     let value = values.read(node, &field.ty)?;
     let numbers = match value {
+        Value::Text(text) if text.starts_with("==") => return Some(Value::Text(text[1..].into())),
         Value::Float(number) => vec![number],
         Value::Int(number) => vec![number as f32],
         Value::Vec3(numbers) => numbers.to_array().to_vec(),

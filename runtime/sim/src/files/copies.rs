@@ -39,7 +39,10 @@ pub(super) fn leave_out(values: Values<'_>, graphs: &Graphs, table: &DeTable<'_>
             (Some(id), _) if id == ComponentId::TRANSFORM || Some(id) == registry.id::<Name>() => {
                 document.error::<()>(node.span(), format!("every entity has a `{name}`"), "remove this");
             }
-            (Some(id), _) => _ = part.components.remove(&id),
+            (Some(id), _) => {
+                part.components.remove(&id);
+                part.formulas.retain(|&(component, _), _| component != id);
+            }
             (_, Some(program)) => part.graphs.retain(|graph| graph.program != program),
             _ => {
                 let known = registry.iter().map(|(_, info)| &info.name).chain(&graphs.names);

@@ -32,6 +32,8 @@ type Variables = Vec<(Text, Type, VariableKind)>;
 #[derive(Default, PartialEq)]
 pub(super) struct Context {
     components: Vec<ComponentInfo>,
+    /// Each with its default, and the names that it can have if it is a kind of asset.
+    types: Vec<(Type, Value, Vec<Text>)>,
     graphs: Vec<(Text, Variables)>,
     /// With its text, and whether it is whole.
     prefabs: Vec<(Text, Option<String>, bool)>,
@@ -49,7 +51,17 @@ impl Context {
             let all = compiled.iter().flat_map(|compiled| &compiled.variables);
             all.map(|variable| (variable.name.clone(), variable.ty.clone(), variable.kind)).collect()
         });
+        let described = |ty: Type| {
+            let names = match &ty {
+                Type::Asset(kind) if ![EntityName::KIND, GroupName::KIND].contains(&kind.as_str()) => {
+                    environment.assets(kind).to_vec()
+                }
+                _ => Vec::new(),
+            };
+            (ty.clone(), environment.default_of(&ty), names)
+        };
         Context {
+            types: environment.types().map(described).collect(),
             components: environment.registry().iter().map(|(_, info)| info.clone()).collect(),
             graphs: graphs.names.iter().cloned().zip(variables).collect(),
             prefabs: prefabs
@@ -180,7 +192,9 @@ impl<'m> Excerpt<'m> {
         fn is_in(value: &Value, names: &BTreeSet<String>) -> bool {
             match value {
                 Value::Text(text) => names.contains(&folded(text)),
-                Value::List(items) => items.iter().any(|item| is_in(item, names)),
+                Value::List(items) | Value::Record(items) | Value::Map(items) => {
+                    items.iter().any(|item| is_in(item, names))
+                }
                 _ => false,
             }
         }

@@ -1,5 +1,6 @@
 //! A game's `.wire` files: compiling them, attaching them, and putting them in canonical form.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use toml::de::{DeTable, DeValue};
@@ -42,6 +43,8 @@ pub(super) struct Graphs {
     pub names: Vec<Text>,
     pub compiled: Vec<Option<Compiled>>,
     pub contacts: [EventId; 4],
+    /// Those that add components.
+    pub builders: BTreeSet<usize>,
 }
 
 impl Graphs {

@@ -16,15 +16,19 @@ use xxhash_rust::xxh3::Xxh3;
 use super::document::{Document, Problems};
 use super::entities::Reader;
 use super::excerpt::{Context, Excerpt, Memory, changed_names};
+use super::formulas::{Formulas, Reading};
 use super::graphs::{Graphs, compile_file};
 use super::mentions::Mentions;
 use super::programs::Programs;
 use super::settings::Settings;
+use super::tables::{declare_tables, read_tables};
+use super::types::declare_types;
 use super::values::Values;
 use super::{CONTROLS, SETTINGS, file_named, level_name, names_in, text_file};
 use crate::controls::{self, ControlsGraph};
 use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
+use crate::features::levels::LevelName;
 use crate::features::names::{EntityName, GroupName, Groups, Name};
 use crate::features::sounds::{self, SoundName};
 use crate::features::spawning::PrefabPath;
@@ -47,6 +51,15 @@ impl Files {
     fn parse<'a>(&'a self, problems: &'a Problems) -> Vec<Option<Document<'a>>> {
         self.texts.iter().map(|file| Document::parse(file.as_ref()?, problems)).collect()
     }
+
+    fn readings<'a>(
+        &'a self,
+        read: &'a [BlueprintFile],
+        documents: &'a [Option<Document<'a>>],
+    ) -> impl Iterator<Item = Reading<'a>> {
+        let all = read.iter().zip(&self.texts).zip(documents);
+        all.map(|((read, file), document)| Reading { read, file: file.as_ref(), document: document.as_ref() })
+    }
 }
 
 /// `None` if the game has to be read without the help of an `earlier` reading.
@@ -54,8 +67,8 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let problems = &Problems::default();
     let settings_file = Files::read(source, [file_named(source, SETTINGS).unwrap_or(SETTINGS)], problems);
     let controls_file = Files::read(source, file_named(source, CONTROLS), problems);
-    let [graph_files, level_files, prefab_files] =
-        [("graphs", "wire"), ("levels", "toml"), ("prefabs", "toml")]
+    let [graph_files, level_files, prefab_files, table_files] =
+        [("graphs", "wire"), ("levels", "toml"), ("prefabs", "toml"), ("tables", "toml")]
             .map(|(folder, ending)| Files::read(source, names_in(source, folder, ending), problems));
     let excerpts: Vec<Option<Excerpt<'_>>> = std::iter::zip(&level_files.names, &level_files.texts)
         .map(|(name, file)| Excerpt::of(name, file.as_ref()?, &earlier?.memory))
@@ -66,6 +79,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         })
         .collect();
     let prefabs = prefab_files.parse(problems);
+    let table_documents = table_files.parse(problems);
     let controls = compile_controls(&engine, &controls_file, problems);
 
     // Without the game's declarations, the other files would show only errors that are not theirs.
@@ -77,47 +91,59 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let document = readable.or_else(|| Document::parse(&blank, problems)).expect("an empty file is TOML");
     let settings = Settings(&document);
 
-    let mut mentions = Mentions::default();
+    // So would the graphs, without its actions or its tables.
+    let hides_graphs = !has_settings || !controls.declares_all || table_documents.iter().any(Option::is_none);
+    let (catalog, was_muted) = (engine.nodes.catalog(), problems.mute(hides_graphs));
+    let mut programs =
+        Programs::parse(&graph_files.names, &graph_files.texts, &engine.behaviours, catalog, problems);
+    problems.mute(was_muted);
+
+    let mut mentions = Mentions { groups: programs.groups(), ..Mentions::default() };
     levels.iter().chain(&prefabs).flatten().for_each(|document| mentions.add_document(document));
     let groups = engine.components.id::<Groups>();
     excerpts.iter().flatten().flat_map(Excerpt::kept).for_each(|part| mentions.add_part(part, groups));
     mentions.sort();
     // A file that cannot be parsed may hold any name, so until it can, none is called wrong.
     let mentions = levels.iter().chain(&prefabs).all(Option::is_some).then_some(&mentions);
-    let with_assets = |registry: Registry| environment_with_assets(registry, &prefab_files.names, mentions);
-    let mut registry = engine.components.clone();
-    settings.declare_components(&mut registry, &with_assets(Registry::new()));
+    let level_names: Vec<Text> = level_files.names.iter().map(|file| level_name(file).into()).collect();
+    let with_assets =
+        |registry| environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
+
+    // An environment is given its components as it is made, and they may be of the game's types.
+    let (mut types, mut registry) = (with_assets(Registry::new()), engine.components.clone());
+    declare_types(&document, &mut types);
+    let tables = read_tables(&table_files.names, &table_documents, &mut types);
+    settings.declare_components(&mut registry, &types);
     let mut environment = with_assets(registry);
+    for ty in types.types().filter(|ty| matches!(ty, Type::Enum(_) | Type::Record(_))) {
+        environment.add_type(ty.clone(), types.default_of(&ty));
+    }
     let wires = Wires::declare(&mut environment, &controls.actions);
-    settings.declare_variables_and_events(&mut environment);
+    settings.declare_values_and_events(&mut environment);
+    crate::behaviours::declare(&mut environment);
+    declare_tables(&tables, &mut environment);
     environment.know_of(
         engine.control_catalog(),
         CONTROLS,
         "declare an action there, and listen for it here: `on pressed jump`",
     );
 
-    let level_names: Vec<Text> = level_files.names.iter().map(|file| level_name(file).into()).collect();
-    environment.set_assets("level", Some(level_names.clone()));
-
-    // So would the graphs, without its actions.
-    let was_muted = problems.mute(!has_settings || !controls.declares_all);
-    let (catalog, contacts) = (engine.nodes.catalog(), wires.contacts.all());
-    let mut programs =
-        Programs::parse(&graph_files.names, &graph_files.texts, &engine.behaviours, catalog, problems);
+    let (contacts, was_muted) = (wires.contacts.all(), problems.mute(hides_graphs));
     programs.declare(&mut environment, catalog);
     programs.declare_prefabs(&mut environment, contacts, &prefab_files.names, &prefabs, problems);
     let (described, compiled) = programs.compile(catalog, &environment, problems);
     problems.mute(was_muted);
-    let graphs = Graphs { compiled, names: programs.paths(), contacts };
+    let graphs = Graphs { compiled, names: programs.paths(), contacts, builders: programs.builders() };
     let names = Names { engine, environment, control_environment: controls.environment, levels: level_names };
     let environment = &names.environment;
 
     let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);
-    let prefabs: Vec<BlueprintFile> = (prefab_files.names.iter().enumerate())
+    let read_prefabs: Vec<BlueprintFile> = (prefab_files.names.iter().enumerate())
         .map(|(index, file)| BlueprintFile { file: file.clone(), blueprint: reader.prefab(index) })
         .collect();
     let texts = prefab_files.texts.iter().map(|file| Some(file.as_ref()?.text.clone()));
-    let context = Context::new(environment, &graphs, texts.zip(prefabs.iter().cloned()), mentions.is_some());
+    let context =
+        Context::new(environment, &graphs, texts.zip(read_prefabs.iter().cloned()), mentions.is_some());
     if let Some(earlier) = earlier.filter(|_| excerpts.iter().any(Option::is_some)) {
         let (changed, name) =
             (changed_names(earlier.names.environment(), environment), environment.registry().id::<Name>());
@@ -128,7 +154,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         }
     }
     let mut memory = Memory { context, levels: BTreeMap::new() };
-    let levels = read_levels(&mut reader, &level_files, &levels, &excerpts, &mut memory)?;
+    let read = read_levels(&mut reader, &level_files, &levels, &excerpts, &mut memory)?;
     let mut draft = Draft {
         name: settings.name(),
         start: settings.start(&names),
@@ -137,20 +163,31 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
             environment,
             entities: &BTreeMap::new(),
         }),
-        prefabs,
-        levels,
+        prefabs: read_prefabs.clone(),
+        levels: read.clone(),
+        formula_errors: BTreeMap::new(),
         memory,
         graphs: described,
+        tables,
         names: names.clone(),
     };
     let listed = settings.listed_levels(&names);
     draft.levels.sort_by_key(|level| listed.iter().take_while(|name| ***name != *level.level_name()).count());
 
+    let readings = prefab_files.readings(&read_prefabs, &prefabs).chain(level_files.readings(&read, &levels));
+    let was_muted = problems.mute(hides_graphs);
+    let formulas = Formulas::compile(&mut draft, &readings.collect::<Vec<_>>(), problems);
+    problems.mute(was_muted);
+
     let mut game = None;
     programs.check_use(&draft, problems);
     if !problems.has_errors() {
-        let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files];
-        game = playable(&draft, graphs, controls.graph, wires, fingerprint(files)).map(Arc::new);
+        let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files, &table_files];
+        game = playable(&draft, graphs, formulas.as_ref(), controls.graph, wires, fingerprint(files))
+            .map(Arc::new);
+        if let Some((formulas, game)) = formulas.zip(game.as_mut()) {
+            formulas.attach(&mut draft, game);
+        }
     }
     Some(Loaded {
         game,
@@ -192,13 +229,16 @@ fn empty_file(name: &str) -> TextFile {
 fn playable(
     draft: &Draft,
     graphs: Graphs,
+    formulas: Option<&Formulas>,
     controls: Option<ControlsGraph>,
     wires: Wires,
     fingerprint: u64,
 ) -> Option<Game> {
     let Names { engine, environment, .. } = &draft.names;
-    let programs: Vec<Program> =
+    let mut programs: Vec<Program> =
         graphs.compiled.into_iter().map(|compiled| compiled?.program).collect::<Option<_>>()?;
+    programs.extend(formulas.into_iter().flat_map(|formulas| formulas.programs.clone()));
+    let environment = formulas.map_or(environment, |formulas| &formulas.environment);
     let linked =
         Linked::new(programs, engine.nodes.catalog(), environment).expect("the compiler's own code verifies");
     let levels = draft.levels.iter().map(|level| Some((level.level_name().into(), level.blueprint.clone()?)));
@@ -206,10 +246,12 @@ fn playable(
     Some(Game {
         name: draft.name.clone()?,
         start: draft.start.clone()?,
+        derive: formulas.map(|formulas| formulas.event),
         linked: Arc::new(linked),
         controls: controls?,
         graphs: draft.own_graphs.clone(),
         levels: levels.collect::<Option<_>>()?,
+        level_order: draft.levels.iter().map(|level| level.level_name().into()).collect(),
         prefabs: prefabs.collect::<Option<_>>()?,
         fingerprint,
         names: draft.names.clone(),
@@ -256,16 +298,22 @@ fn compile_controls(engine: &Engine, files: &Files, problems: &Problems) -> Cont
     Controls { environment, graph, actions, declares_all: compiled.declares_all }
 }
 
-fn environment_with_assets(registry: Registry, prefabs: &[Text], mentions: Option<&Mentions>) -> Environment {
+fn environment_with_assets(
+    registry: Registry,
+    levels: &[Text],
+    prefabs: &[Text],
+    mentions: Option<&Mentions>,
+) -> Environment {
     let mut environment = Environment::new(Arc::new(registry));
     environment.set_assets(EntityName::KIND, mentions.map(|known| known.entities.clone()));
     environment.set_assets(GroupName::KIND, mentions.map(|known| known.groups.clone()));
+    environment.set_assets(LevelName::KIND, Some(levels.to_vec()));
     environment.set_assets(PrefabPath::KIND, Some(prefabs.to_vec()));
     environment.set_assets(SoundName::KIND, Some(sounds::BUILT_IN.map(Text::from).to_vec()));
     environment
 }
 
-fn fingerprint(all: [&Files; 5]) -> u64 {
+fn fingerprint(all: [&Files; 6]) -> u64 {
     let mut hasher = Xxh3::new();
     for (name, file) in all.into_iter().flat_map(|files| files.names.iter().zip(files.texts.iter().flatten()))
     {

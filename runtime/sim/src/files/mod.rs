@@ -1,14 +1,16 @@
 //! Reading a game's folder.
 //!
-//! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `entities`,
-//! `copies`, `components` and `scenario`; `graphs` compiles and formats the `.wire` files, and `parameters`
-//! describes them. `excerpt` spares reading a level again. A function that returns `None` has already said why.
+//! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `types`,
+//! `tables`, `entities`, `copies`, `components` and `scenario`; `programs` compiles the `.wire` files, `graphs` attaches
+//! and formats them, and `parameters` describes them. `formulas` compiles derived fields, and `excerpt` spares reading a
+//! level again. A function that returns `None` has already said why.
 
 mod components;
 mod copies;
 mod document;
 mod entities;
 mod excerpt;
+mod formulas;
 mod graphs;
 mod load;
 mod mentions;
@@ -16,7 +18,9 @@ mod parameters;
 mod programs;
 mod scenario;
 mod settings;
+mod tables;
 mod trial;
+mod types;
 mod values;
 
 use std::path::Path;
@@ -31,7 +35,7 @@ use crate::problem::{Problem, TextFile};
 
 const SETTINGS: &str = "game.toml";
 const CONTROLS: &str = "controls.wire";
-const FOLDERS: [&str; 4] = ["graphs", "levels", "prefabs", "tests"];
+const FOLDERS: [&str; 5] = ["graphs", "levels", "prefabs", "tables", "tests"];
 
 /// The files of the game in a folder.
 pub fn open_folder(folder: &Path) -> Result<Source, Problem> {

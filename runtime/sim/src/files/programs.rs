@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use wirework_ecs::{Text, Type};
-use wirework_graph::model::{Graph, Literal, Source};
+use wirework_graph::model::{Graph, Kind, Literal, Node, Source};
 use wirework_graph::{
     Catalog, Compiled, Environment, EventId, Interface, Program, Variable, VariableKind, compile, parse,
 };
@@ -14,12 +14,12 @@ use super::graphs::Graphs;
 use super::parameters::describe;
 use crate::behaviours::Behaviour;
 use crate::draft::{Draft, GraphFile};
+use crate::features::attaching::{ComponentName, GraphName};
 use crate::features::spawning::PrefabPath;
 use crate::problem::{Problem, TextFile};
 
-/// The kinds of asset that name a graph, as other graphs call it, and a component.
-const GRAPH: &str = "graph";
-const COMPONENT: &str = "component";
+const GRAPH: &str = GraphName::KIND;
+const COMPONENT: &str = ComponentName::KIND;
 
 struct Entry {
     path: Text,
@@ -30,6 +30,11 @@ struct Entry {
 }
 
 impl Entry {
+    fn calls(&self, of: &str) -> impl Iterator<Item = &Node> {
+        let nodes = self.graph.iter().flat_map(Graph::nodes).map(|(_, node)| node);
+        nodes.filter(move |node| matches!(&node.kind, Kind::Call(name) if name == of))
+    }
+
     fn report(&mut self, diagnostics: Vec<wirework_graph::Diagnostic>, problems: &Problems) {
         let found = self
             .file
@@ -130,6 +135,7 @@ impl Programs {
             names: self.paths(),
             compiled: self.0.iter().zip(environment.graphs()).map(declared).collect(),
             contacts,
+            builders: BTreeSet::new(),
         };
         let (mut reader, was_muted) =
             (Reader::new(environment, &graphs, names, documents), problems.mute(true));
@@ -143,6 +149,21 @@ impl Programs {
             let firsts = all.filter(|(name, _)| seen.insert(name.clone())).collect();
             environment.set_parameters(PrefabPath::KIND, name, firsts);
         }
+    }
+
+    /// The groups that graphs put entities in.
+    pub(super) fn groups(&self) -> Vec<Text> {
+        let calls = self.0.iter().flat_map(|entry| entry.calls("add_to_group"));
+        let named = |node: &Node| match &node.input("group")?.source {
+            Source::Literal(Literal::Text(name)) => Some(Text::from(name.as_str())),
+            _ => None,
+        };
+        calls.filter_map(named).collect()
+    }
+
+    /// The graphs that add components, and so may give their entity what they need.
+    pub(super) fn builders(&self) -> BTreeSet<usize> {
+        (0..self.0.len()).filter(|&index| self.0[index].calls("add_component").next().is_some()).collect()
     }
 
     pub(super) fn paths(&self) -> Vec<Text> {

@@ -1,11 +1,11 @@
-//! `game.toml`: the game's name, its variables, its events and its own components.
+//! `game.toml`: the game's name, its variables and constants, its events and its own components.
 
 use std::collections::BTreeMap;
 
 use wirework_ecs::{FieldInfo, Registry, Text};
-use wirework_graph::{Environment, Event, is_name};
+use wirework_graph::{Environment, Event};
 
-use super::document::{Document, Key, entries, one_or_many};
+use super::document::{Document, entries, one_or_many};
 use super::values::Values;
 use crate::game::Names;
 
@@ -23,7 +23,19 @@ impl Settings<'_> {
         document.only_keys(
             &document.root,
             "a game",
-            &["format", "name", "start", "levels", "graphs", "variables", "events", "components"],
+            &[
+                "format",
+                "name",
+                "start",
+                "levels",
+                "graphs",
+                "enums",
+                "records",
+                "variables",
+                "constants",
+                "events",
+                "components",
+            ],
         );
         let Some(node) = document.root.get("format") else {
             return document.error(
@@ -84,12 +96,12 @@ impl Settings<'_> {
         for (key, node) in document.section(&document.root, "components") {
             let fields = document.table(node).map(entries).unwrap_or_default().into_iter().filter_map(
                 |(key, node)| {
-                    let (name, (ty, default)) = (self.name_in(key)?, values.declared(node)?);
+                    let (name, (ty, default)) = (document.name_in(key)?, values.declared(node)?);
                     Some(FieldInfo::new(name, ty, default))
                 },
             );
             let fields: Vec<FieldInfo> = fields.collect();
-            match self.name_in(key) {
+            match document.name_in(key) {
                 Some(name) if ENTITY_KEYS.contains(&name) => document.error(
                     key.span(),
                     format!("`{name}` already means something in an entity"),
@@ -104,19 +116,34 @@ impl Settings<'_> {
         }
     }
 
-    pub(super) fn declare_variables_and_events(&self, environment: &mut Environment) {
+    pub(super) fn declare_values_and_events(&self, environment: &mut Environment) {
         let document = self.0;
         let types = environment.clone();
         let values = Values { document, environment: &types, entities: &BTreeMap::new() };
         for (key, node) in document.section(&document.root, "variables") {
-            if let (Some(name), Some((ty, first))) = (self.name_in(key), values.declared(node)) {
+            if let (Some(name), Some((ty, first))) = (document.name_in(key), values.declared(node)) {
                 environment.add_variable(&format!("game.{name}"), ty, first);
+            }
+        }
+        for (key, node) in document.section(&document.root, "constants") {
+            let (Some(name), Some((ty, value))) = (document.name_in(key), values.declared(node)) else {
+                continue;
+            };
+            let path = format!("game.{name}");
+            if environment.global(&path).is_some() {
+                document.error::<()>(
+                    key.span(),
+                    format!("`{name}` is also a variable"),
+                    "rename one of the two",
+                );
+            } else {
+                environment.add_constant(&path, ty, value);
             }
         }
         for (key, node) in document.section(&document.root, "events") {
             let outputs = document.table(node).map(entries).unwrap_or_default().into_iter().filter_map(
-                |(key, node)| match self.name_in(key)? {
-                    name @ ("event" | "to") => document.error(
+                |(key, node)| match document.name_in(key)? {
+                    name @ ("event" | "to" | "after") => document.error(
                         key.span(),
                         format!("`{name}` is already an input of `send`"),
                         "choose another name",
@@ -130,7 +157,7 @@ impl Settings<'_> {
                 },
             );
             let outputs = outputs.collect();
-            match self.name_in(key) {
+            match document.name_in(key) {
                 Some(name)
                     if ["pressed", "released"].contains(&name)
                         || types.events().iter().any(|event| *event.name == *name) =>
@@ -152,15 +179,5 @@ impl Settings<'_> {
                 None => {}
             }
         }
-    }
-
-    /// A key that graphs will have to write.
-    fn name_in<'k>(&self, key: &'k Key<'_>) -> Option<&'k str> {
-        let name: &str = key.get_ref();
-        let help =
-            "use letters, digits and `_`, starting with a letter, and no word of the language such as `if`";
-        Some(name)
-            .filter(|name| is_name(name))
-            .or_else(|| self.0.error(key.span(), format!("graphs cannot use `{name}` as a name"), help))
     }
 }

@@ -8,11 +8,9 @@ use wirework_ecs::{ComponentId, Entity, Transform, Vec3, World};
 use super::document::Document;
 use super::graphs::Graphs;
 use crate::features::bodies::{Bodies, Body, Motion};
+use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
-
-/// How many parents an entity may have above it.
-const MAX_DEPTH: usize = 1000;
 
 /// Where a part of a blueprint comes from.
 #[derive(Clone)]
@@ -106,6 +104,7 @@ impl Trial<'_> {
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
                 _ if !part.components.contains_key(&body)
+                    && part.graphs.iter().all(|graph| !self.graphs.builders.contains(&graph.program))
                     && let Some(graph) =
                         part.graphs.iter().find(|graph| self.graphs.awaits_contact(graph.program)) =>
                 {

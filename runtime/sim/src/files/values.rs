@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
 use wirework_ecs::{Entity, Text, Type, Value, Vec2, Vec3};
-use wirework_graph::{Environment, from_angles, suggest};
+use wirework_graph::{Environment, from_angles, is_name, suggest};
 
-use super::document::{Document, Node};
+use super::document::{Document, Key, Node, Problems, entries};
 use crate::features::spawning::stand_in;
 use crate::game::Names;
+use crate::problem::TextFile;
 
 /// Reads values in one file.
 #[derive(Clone, Copy)]
@@ -46,6 +47,10 @@ impl Values<'_> {
                 items.into_iter().collect::<Option<_>>().map(|items| Value::List(Arc::new(items)))
             }
             (Type::List(_), _) => document.mistyped(node, &format!("a {ty}"), "[..., ...]"),
+            (Type::Record(_), _) => self.fields(node, ty, &self.environment.default_of(ty)),
+            (Type::Map(types), DeValue::Table(table)) => self.map(table, types),
+            (Type::Map(_), _) => document.mistyped(node, &format!("a {ty}"), "{ key = value }"),
+            (Type::Asset(_), DeValue::String(text)) if text.is_empty() => Some(ty.default_value()),
             (_, DeValue::String(text)) if let Some(spelt) = self.environment.spell(text, ty) => {
                 spelt.map_or_else(|(message, help)| document.error(node.span(), message, help), Some)
             }
@@ -55,6 +60,55 @@ impl Values<'_> {
             }
             _ => document.mistyped(node, "text", "\"in quotes\""),
         }
+    }
+
+    /// A record, which has its `defaults` wherever the table gives no value that can be read.
+    pub(super) fn fields(&self, node: &Node<'_>, ty: &Type, defaults: &Value) -> Option<Value> {
+        let (Type::Record(record), Value::Record(defaults)) = (ty, defaults) else { return None };
+        let mut values = defaults.to_vec();
+        for (key, node) in entries(self.document.table(node)?) {
+            match record.fields.iter().position(|(name, _)| **name == **key.get_ref()) {
+                Some(index) => self.read(node, &record.fields[index].1).map(|value| values[index] = value),
+                None => {
+                    let known = record.fields.iter().map(|(name, _)| name);
+                    self.document.unknown(key, format!("`{ty}` has no field `{key}`"), known)
+                }
+            };
+        }
+        Some(Value::Record(values.into()))
+    }
+
+    fn map(&self, table: &DeTable<'_>, [key_type, item]: &[Type; 2]) -> Option<Value> {
+        let entry = |(key, node): (&Key<'_>, &Node<'_>)| {
+            let (read, item) = (self.key(key, key_type), self.read(node, item));
+            Some((read?, item?, key.span()))
+        };
+        let read: Vec<_> = entries(table).into_iter().map(entry).collect();
+        let mut read: Vec<_> = read.into_iter().collect::<Option<_>>()?;
+        read.sort_by(|a, b| a.0.key_order(&b.0));
+        match read.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => {
+                self.document.error(pair[1].2.clone(), "the map has this key twice", "remove one of the two")
+            }
+            None => Some(Value::map(read.into_iter().map(|(key, item, _)| (key, item)))),
+        }
+    }
+
+    /// TOML's keys are all text, whatever a map's are.
+    fn key(&self, key: &Key<'_>, ty: &Type) -> Option<Value> {
+        let text = key.get_ref();
+        let (value, wanted) = match ty {
+            Type::Int => (text.parse().ok().map(Value::Int), "a whole number"),
+            Type::Bool => (text.parse().ok().map(Value::Bool), "`true` or `false`"),
+            _ => return self.read(&Node::new(key.span(), DeValue::String(text.clone())), ty),
+        };
+        value.or_else(|| {
+            self.document.error(
+                key.span(),
+                format!("`{key}` cannot be a key of this map"),
+                format!("write {wanted}"),
+            )
+        })
     }
 
     /// The part that a name refers to; the empty name is none.
@@ -85,7 +139,7 @@ impl Values<'_> {
                 self.document.only_keys(table, "a declaration", &["type", "value"]);
                 let ty = self.type_named(written)?;
                 let value = table.get("value").and_then(|value| self.read(value, &ty));
-                return Some((ty.clone(), value.unwrap_or_else(|| ty.default_value())));
+                return Some((ty.clone(), value.unwrap_or_else(|| self.environment.default_of(&ty))));
             }
             _ => {
                 return self.document.error(
@@ -108,7 +162,29 @@ impl Values<'_> {
     }
 }
 
+impl Names {
+    /// The value of a type that some TOML spells, as it would stand after an `=`. It can name no entity.
+    pub fn read_value(&self, toml: &str, ty: &Type) -> Option<Value> {
+        let (file, problems) =
+            (TextFile::new("".into(), Ok(format!("value = {toml}"))).ok()?, Problems::default());
+        let document = Document::parse(&file, &problems)?;
+        let values =
+            Values { document: &document, environment: &self.environment, entities: &BTreeMap::new() };
+        values.read(document.root.get("value")?, ty).filter(|_| !problems.has_errors())
+    }
+}
+
 impl Document<'_> {
+    /// A key that graphs will have to write.
+    pub(super) fn name_in<'k>(&self, key: &'k Key<'_>) -> Option<&'k str> {
+        let name: &str = key.get_ref();
+        let help =
+            "use letters, digits and `_`, starting with a letter, and no word of the language such as `if`";
+        Some(name)
+            .filter(|name| is_name(name))
+            .or_else(|| self.error(key.span(), format!("graphs cannot use `{name}` as a name"), help))
+    }
+
     pub(super) fn level(&self, node: &Node<'_>, names: &Names) -> Option<Text> {
         let typed = self.text(node)?;
         names
