@@ -19,6 +19,7 @@ mod editor;
 mod files;
 mod game;
 mod graph;
+mod grid;
 mod help;
 mod hierarchy;
 mod inspector;

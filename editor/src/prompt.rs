@@ -1,4 +1,4 @@
-//! The dialog that names a new prefab, level, graph, variable, event or component.
+//! The dialog that names a new prefab, level, graph, variable, event, component or type.
 
 use imgui::Ui;
 use wirework_ecs::Type;
@@ -20,6 +20,8 @@ pub(crate) enum Question {
     Event,
     /// A component, which these entities get at once.
     Component(Vec<String>),
+    Enum,
+    Record,
     Declaration(Table),
 }
 
@@ -27,6 +29,8 @@ pub(crate) struct Prompt {
     question: Question,
     typed: String,
     ty: Type,
+    /// An enum's, with commas between.
+    choices: String,
     /// Why the last answer was refused.
     refusal: Option<String>,
 }
@@ -49,7 +53,13 @@ impl Prompt {
             }
             _ => None,
         };
-        Prompt { question, typed: typed.unwrap_or_default(), ty: Type::Int, refusal: None }
+        Prompt {
+            question,
+            typed: typed.unwrap_or_default(),
+            ty: Type::Int,
+            choices: String::new(),
+            refusal: None,
+        }
     }
 
     fn words(&self) -> (String, &'static str) {
@@ -69,6 +79,24 @@ impl Prompt {
             }
             Question::Declaration(Table::Variables) => {
                 ("New variable", "Every graph can read and set it, in every level.")
+            }
+            Question::Enum => (
+                "New enum",
+                "A type whose value is one of some choices. Its name starts with a capital letter.",
+            ),
+            Question::Record => (
+                "New record",
+                "A type that holds several named values. Its name starts with a capital letter.",
+            ),
+            Question::Declaration(Table::Constants) => {
+                ("New constant", "Every graph can read it, and none can set it.")
+            }
+            Question::Declaration(Table::Columns(_)) => ("New column", "Each row has its own value."),
+            Question::Declaration(Table::Enum(name)) => {
+                return (format!("New choice of {name}"), "It comes after the others.");
+            }
+            Question::Declaration(Table::Record(name)) => {
+                return (format!("New field of {name}"), "Each value of this type has one.");
             }
             Question::Declaration(Table::Event(name)) => {
                 return (format!("New output of {name}"), "A value that is sent with the event.");
@@ -91,8 +119,10 @@ impl Prompt {
         let (title, words) = self.words();
         let over = dialog(ui, "prompt", &title, 400.0, || {
             hint(ui, words);
-            let has_type = matches!(self.question, Question::Declaration(_));
-            match has_type {
+            let has_type =
+                matches!(&self.question, Question::Declaration(table) if !matches!(table, Table::Enum(_)));
+            let has_choices = matches!(self.question, Question::Enum);
+            match has_type || has_choices {
                 true => property(ui, "Name", ""),
                 false => ui.set_next_item_width(-1.0),
             }
@@ -108,6 +138,13 @@ impl Prompt {
             if has_type {
                 property(ui, "Type", "What it holds");
                 self.ty = type_picker(ui, "prompt/type", project, &self.ty).unwrap_or(self.ty.clone());
+            }
+            if has_choices {
+                property(ui, "Choices", "With commas between");
+                if ui.input_text("##choices", &mut self.choices).hint("calm, angry").build() {
+                    self.refusal = None;
+                }
+                landmark(ui, "prompt/choices");
             }
             if let Some(refusal) = &self.refusal {
                 marked(ui, theme::ERROR, refusal, ui.content_region_avail()[0]);
@@ -149,6 +186,8 @@ impl Prompt {
                 (scene.add_new_component(project, &scene.find_all(names), name)?, None)
             }
             (Question::Component(_), _) => (project.add_table(&Table::Component(name.to_owned()))?, None),
+            (Question::Enum, _) => (project.add_enum(name, &self.choices)?, None),
+            (Question::Record, _) => (project.add_table(&Table::Record(name.to_owned()))?, None),
             (Question::Declaration(table), _) => (project.declare(table, name, &self.ty)?, None),
         };
         Ok([Request::Edit(edit)].into_iter().chain(opened.map(Request::Reveal)).collect())

@@ -20,7 +20,7 @@ pub(crate) enum Request {
     Ask(Question),
     /// Lists every use.
     FindUses(Symbol),
-    /// Asks for the name of a new graph or scenario, which starts with this folder, and makes and opens it.
+    /// Asks for the name of a new graph, table or scenario, which starts with this folder, and makes and opens it.
     NewFile(FileKind, String),
     /// Opens a file as plain text, whatever else can edit it.
     OpenText(String),

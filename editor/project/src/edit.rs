@@ -40,7 +40,11 @@ impl Place {
 pub enum Symbol {
     /// A `var` or `param` of one graph: the graph's file, and the name.
     GraphVariable(String, String),
-    /// A variable of `game.toml`, without its `game.`.
+    /// A function: its graph's file, and its name.
+    Function(String, String),
+    /// A state: its graph's file, and its name.
+    State(String, String),
+    /// A variable or a constant of `game.toml`, without its `game.`.
     GameVariable(String),
     /// An event of `game.toml`.
     Event(String),
@@ -54,7 +58,17 @@ pub enum Symbol {
     Component(String),
     /// A field of such a component: the component, and the field.
     Field(String, String),
-    /// A graph, a level, a prefab or a scenario.
+    /// An enum or a record of `game.toml`.
+    Type(String),
+    /// A field of such a record: the record, and the field.
+    RecordField(String, String),
+    /// A choice of such an enum: the enum, and the choice.
+    Choice(String, String),
+    /// A column of a data table: the table's file, and the column.
+    Column(String, String),
+    /// A row of a data table: the table's file, and the row's name.
+    Row(String, String),
+    /// A graph, a level, a prefab, a data table or a scenario.
     File(String),
 }
 

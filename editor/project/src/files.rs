@@ -75,7 +75,7 @@ impl Project {
         self.new_file(FileKind::Scenario, typed, NEW_SCENARIO)
     }
 
-    fn new_file(&self, kind: FileKind, typed: &str, text: &str) -> Result<Edit, Refusal> {
+    pub(crate) fn new_file(&self, kind: FileKind, typed: &str, text: &str) -> Result<Edit, Refusal> {
         let name = self.new_file_name(kind, typed)?;
         Ok(file_edit("Add", &name, vec![(name.clone(), Some(text.to_owned()))]))
     }

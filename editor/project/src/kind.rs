@@ -5,7 +5,7 @@ use crate::edit::Refusal;
 pub(crate) const SETTINGS: &str = "game.toml";
 pub(crate) const CONTROLS: &str = "controls.wire";
 /// The folders that belong to a game.
-pub(crate) const FOLDERS: [&str; 5] = ["assets", "graphs", "levels", "prefabs", "tests"];
+pub(crate) const FOLDERS: [&str; 6] = ["assets", "graphs", "levels", "prefabs", "tables", "tests"];
 /// What follows a graph's name in that of its layout.
 pub(crate) const LAYOUT: &str = ".layout";
 /// The longest name of a file or a folder, in bytes. Systems allow 255, and a layout's name is longer.
@@ -26,6 +26,8 @@ pub enum FileKind {
     Level,
     /// `prefabs/*.toml`.
     Prefab,
+    /// `tables/*.toml`.
+    Table,
     /// `tests/*.toml`.
     Scenario,
     /// Anything else.
@@ -48,7 +50,8 @@ impl FileKind {
         } else if without_ending(name, ".wire.layout").is_some() {
             FileKind::Layout
         } else {
-            let kinds = [FileKind::Graph, FileKind::Level, FileKind::Prefab, FileKind::Scenario];
+            let kinds =
+                [FileKind::Graph, FileKind::Level, FileKind::Prefab, FileKind::Table, FileKind::Scenario];
             kinds.into_iter().find(inside).unwrap_or(FileKind::Other)
         }
     }
@@ -59,6 +62,7 @@ impl FileKind {
             FileKind::Graph => Some(("graphs", ".wire")),
             FileKind::Level => Some(("levels", ".toml")),
             FileKind::Prefab => Some(("prefabs", ".toml")),
+            FileKind::Table => Some(("tables", ".toml")),
             FileKind::Scenario => Some(("tests", ".toml")),
             _ => None,
         }
@@ -73,6 +77,7 @@ impl FileKind {
             FileKind::Layout => "layout",
             FileKind::Level => "level",
             FileKind::Prefab => "prefab",
+            FileKind::Table => "table",
             FileKind::Scenario => "scenario",
             FileKind::Other => "file",
         }

@@ -10,7 +10,9 @@ mod saving;
 mod scene;
 mod settings;
 mod staged;
+mod tables;
 mod toml_text;
+mod typed;
 mod uses;
 
 pub use crate::edit::{Edit, Place, Refusal, Symbol};

@@ -15,7 +15,7 @@ pub(crate) struct Staged {
     /// What the files said when they were last read.
     pub draft: Arc<Draft>,
     texts: BTreeMap<String, Arc<str>>,
-    /// The errors in the settings, levels and prefabs then.
+    /// The errors in the settings, levels, prefabs and tables then.
     errors: Vec<String>,
     /// The files that have been written or deleted since the project was looked at.
     changed: Vec<String>,
@@ -23,7 +23,7 @@ pub(crate) struct Staged {
 
 fn errors_of(loaded: &Loaded) -> Vec<String> {
     let errors = loaded.problems.iter().filter(|problem| problem.is_error());
-    let kinds = [FileKind::Settings, FileKind::Level, FileKind::Prefab];
+    let kinds = [FileKind::Settings, FileKind::Level, FileKind::Prefab, FileKind::Table];
     let in_toml = errors.filter(|error| kinds.contains(&FileKind::of(&error.path.to_string_lossy())));
     in_toml.map(|error| format!("{}; {}", error.message, error.help)).collect()
 }
@@ -132,7 +132,7 @@ impl Staged {
         (self.errors, self.draft) = (errors_of(&loaded), loaded.draft);
     }
 
-    /// Refuses changes that put an error in the settings, a level or a prefab which `before` did not have.
+    /// Refuses changes that put an error in the settings, a level, a prefab or a table which `before` did not have.
     pub(crate) fn checked(mut self, before: &Staged) -> Result<Staged, Refusal> {
         self.reload();
         match self.errors.iter().find(|error| !before.errors.contains(error)) {

@@ -46,6 +46,7 @@ impl Deletion {
                 FileKind::Prefab => {
                     "Its copies stay as ordinary entities, and a graph that spawns it gets an error."
                 }
+                FileKind::Table => "Whatever reads it gets an error.",
                 _ => "Whatever runs it gets an error.",
             };
             hint(ui, &format!("This {} is used in {places}. {outcome} Undo brings it back.", kind.noun()));

@@ -42,13 +42,17 @@ pub(crate) struct FilesPanel {
 
 impl FilesPanel {
     pub(crate) fn show(&mut self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
-        ui.set_next_item_width(ui.content_region_avail()[0] - ui.frame_height() - px(6.0));
+        ui.set_next_item_width(ui.content_region_avail()[0] - 2.0 * ui.frame_height() - px(6.0));
         if search_box(ui, "files/search", &mut self.search, "Search files") {
             self.revision = None;
         }
         ui.same_line();
         if icon_button(ui, "files/new", Icon::Plus, "New graph", "") {
             requests.push(Request::NewFile(FileKind::Graph, String::new()));
+        }
+        ui.same_line_with_spacing(0.0, 0.0);
+        if icon_button(ui, "files/new table", Icon::Grid2x2Plus, "New table", "") {
+            requests.push(Request::NewFile(FileKind::Table, String::new()));
         }
         self.refresh(project);
         self.keys(ui, project, requests);
@@ -219,6 +223,7 @@ impl FilesPanel {
         }
         for (new, name, icon, label) in [
             (FileKind::Graph, "files/menu/new graph", Icon::Workflow, "New graph…"),
+            (FileKind::Table, "files/menu/new table", Icon::Table, "New table…"),
             (FileKind::Scenario, "files/menu/new scenario", Icon::FlaskConical, "New scenario…"),
         ] {
             if menu_item(ui, name, icon, label, "") {

@@ -83,6 +83,7 @@ impl Naming {
                 self.outcome = match &self.subject {
                     Subject::Old(symbol) => project.rename(symbol, &self.typed),
                     Subject::New(FileKind::Scenario) => project.new_scenario(&self.typed),
+                    Subject::New(FileKind::Table) => project.new_table(&self.typed),
                     Subject::New(_) => project.new_graph(&self.typed),
                 };
             }

@@ -56,8 +56,11 @@ impl Chosen {
             entities.iter().all(|&entity| scene.world().has(entity, id)).then_some(())?;
             let field = |field: usize| {
                 let value = scene.field(last, id, field)?;
-                let is_mixed =
-                    entities.iter().any(|&entity| scene.field(entity, id, field).as_ref() != Some(&value));
+                let formula = scene.formula(last, id, field);
+                let is_mixed = entities.iter().any(|&entity| {
+                    scene.formula(entity, id, field) != formula
+                        || formula.is_none() && scene.field(entity, id, field).as_ref() != Some(&value)
+                });
                 Some((value, is_mixed))
             };
             Some(Shared { id, fields: (0..info.fields.len()).map(field).collect::<Option<_>>()? })

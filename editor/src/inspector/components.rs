@@ -2,15 +2,16 @@
 
 use imgui::Ui;
 use wirework_ecs::{ComponentId, Entity, Value};
-use wirework_project::{Override, Project, Scene, Table};
+use wirework_project::{Holder, Override, Project, Scene, Table};
 use wirework_sim::Shape;
 
+use super::behaviours::offer_behaviours;
 use super::chosen::{Chosen, Shared, only};
-use super::row::{Done, Naming, Row};
+use super::row::{Deriving, Done, Naming, Row};
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::Icon;
-use crate::widgets::{hint, menu_item, popup_below, section, section_button, tooltip};
+use crate::widgets::{hint, list_popup, menu_item, section, section_button, tooltip};
 
 /// Values for a field of some entities, to show before they are made an edit.
 pub(super) type Preview = (ComponentId, usize, Vec<(Entity, Value)>);
@@ -22,6 +23,7 @@ fn icon(component: &str) -> Icon {
         "Body" => Icon::Weight,
         "Camera" => Icon::Video,
         "Label" => Icon::Type,
+        "Hidden" => Icon::EyeOff,
         _ => Icon::Puzzle,
     }
 }
@@ -66,11 +68,19 @@ pub(super) fn show_component(
         requests.push(scene.remove_component(&chosen.entities, id).into());
     }
     if open && fields.is_empty() {
-        hint(ui, "It has no fields yet. Add one with +.");
+        hint(
+            ui,
+            if project.engine().components.contains(id) {
+                &info.doc
+            } else {
+                "It has no fields yet. Add one with +."
+            },
+        );
     }
     let mut preview = None;
     for (index, (field, (value, is_mixed))) in info.fields.iter().zip(fields).enumerate().filter(|_| open) {
         let overrides = only(&chosen.overrides, Override::Field(id, index));
+        let formula = chosen.entities.last().and_then(|&last| scene.formula(last, id, index));
         let row = Row {
             name: &format!("{name}/{}", field.name),
             label: &field.name,
@@ -79,8 +89,13 @@ pub(super) fn show_component(
             range: field.range,
             value,
             is_mixed: *is_mixed,
-            is_default: *value == field.default,
+            is_default: *value == field.default && formula.is_none(),
             is_override: !overrides.is_empty(),
+            deriving: formula.map_or(Deriving::NotYet, |text| Deriving::By {
+                text,
+                error: scene.draft().formula_error((id, index), text),
+                has_value: project.loaded().game.is_some(),
+            }),
         };
         let each = |new: &dyn Fn(&Value) -> Value| -> Vec<(Entity, Value)> {
             chosen
@@ -98,6 +113,8 @@ pub(super) fn show_component(
                 continue;
             }
             Some(Done::Reset) => scene.set_field(id, index, &each(&|_| field.default.clone())),
+            Some(Done::Derive(typed)) => scene.set_formula(id, index, &chosen.entities, typed.as_deref()),
+            Some(Done::StopDeriving) => scene.drop_formula(id, index, &chosen.entities),
             Some(Done::Apply) => scene.apply(&overrides),
             Some(Done::Revert) => scene.revert(&overrides),
             None => continue,
@@ -107,7 +124,7 @@ pub(super) fn show_component(
     preview
 }
 
-/// A menu at the last widget, of the components that not all of the entities have.
+/// A menu at the last widget, of the components and behaviours that not all of the entities have.
 pub(super) fn offer_components(
     ui: &Ui,
     name: &str,
@@ -119,7 +136,7 @@ pub(super) fn offer_components(
     if opens {
         ui.open_popup(name);
     }
-    let Some(_menu) = popup_below(ui, name) else { return };
+    let Some(_menu) = list_popup(ui, name) else { return };
     for (id, info) in scene.world().registry().iter() {
         if scene.is_optional(id) && chosen.components.iter().all(|shared| shared.id != id) {
             if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {
@@ -128,8 +145,9 @@ pub(super) fn offer_components(
             tooltip(ui, &info.doc, "");
         }
     }
-    ui.separator();
     if menu_item(ui, "component/new", Icon::Plus, "Declare a new component…", "") {
         requests.push(Request::Ask(Question::Component(chosen.names.clone())));
     }
+    ui.separator();
+    offer_behaviours(ui, Holder::Entities(scene, &chosen.entities), requests);
 }

@@ -2,10 +2,13 @@
 
 use imgui::{StyleVar, Ui};
 use wirework_ecs::Entity;
-use wirework_project::{Attached, FileKind, Holder, Override, Place, short_name};
+use wirework_graph::Interface;
+use wirework_project::{Attached, FileKind, Holder, Override, Place, Project, short_name};
+use wirework_sim::GraphFile;
 
+use super::behaviours::{self, copy_button};
 use super::chosen::only;
-use super::row::{Done, Naming, Row};
+use super::row::{Deriving, Done, Naming, Row};
 use crate::dragged::{Dragged, drop_target};
 use crate::prompt::Question;
 use crate::request::Request;
@@ -18,6 +21,7 @@ use crate::widgets::{
 pub(crate) fn show_graphs(
     ui: &Ui,
     name: &str,
+    project: &Project,
     holder: Holder<'_>,
     overrides: &[(Entity, Override)],
     requests: &mut Vec<Request>,
@@ -27,7 +31,7 @@ pub(crate) fn show_graphs(
         let attached = holder.graphs();
         for &which in &attached {
             let _id = ui.push_id_usize(which.nth);
-            show_graph(ui, name, holder, which, overrides, requests);
+            show_graph(ui, name, project, holder, which, overrides, requests);
         }
         show_buttons(ui, name, holder, &attached, requests);
     }
@@ -42,20 +46,37 @@ pub(crate) fn show_graphs(
 fn show_graph(
     ui: &Ui,
     name: &str,
+    project: &Project,
     holder: Holder<'_>,
     which: Attached,
     overrides: &[(Entity, Override)],
     requests: &mut Vec<Request>,
 ) {
     let graph = &holder.draft().graphs[which.graph];
-    let (label, icon) = (short_name(&graph.file), (Icon::SquareArrowOutUpRight, theme::ACCENT));
-    let name = format!("{name}/graph/{label}");
-    if list_row_beside(ui, &name, icon, label, "", false, 1) {
+    let (noun, label, icon, detail) = match graph.is_built_in {
+        true => ("behaviour", Interface::name_of(&graph.file), behaviours::ICON, "built in"),
+        false => ("graph", short_name(&graph.file).into(), Icon::SquareArrowOutUpRight, ""),
+    };
+    let name = format!("{name}/{noun}/{label}");
+    if list_row_beside(
+        ui,
+        &name,
+        (icon, theme::ACCENT),
+        &label,
+        detail,
+        false,
+        1 + u8::from(graph.is_built_in),
+    ) {
         requests.push(Request::Reveal(Place::File(graph.file.to_string())));
     }
     tooltip(ui, &format!("Open {}", graph.file), "");
     ui.same_line_with_spacing(0.0, 0.0);
-    if icon_button(ui, &format!("{name}/detach"), Icon::X, "Detach this graph. Its file stays.", "") {
+    if graph.is_built_in {
+        copy_button(ui, &format!("{name}/copy"), project, graph, requests);
+        ui.same_line_with_spacing(0.0, 0.0);
+    }
+    let tip = if graph.is_built_in { "Remove this behaviour" } else { "Detach this graph. Its file stays." };
+    if icon_button(ui, &format!("{name}/detach"), Icon::X, tip, "") {
         requests.push(holder.detach(which).into());
     }
     if !graph.description.is_empty() {
@@ -66,7 +87,8 @@ fn show_graph(
         Holder::Level(scene) | Holder::Entities(scene, _) => Some(scene),
     };
     for parameter in &graph.parameters {
-        let (given, blank) = (holder.given(which, parameter.index), parameter.ty.default_value());
+        let blank = holder.draft().names.environment().default_of(&parameter.ty);
+        let given = holder.given(which, parameter.index);
         let last = given.last().copied().flatten();
         let overrides = only(overrides, Override::Parameter(which, parameter.index));
         let shown = last.or(parameter.default.as_ref());
@@ -81,6 +103,7 @@ fn show_graph(
             is_mixed: given.iter().any(|other| *other != last),
             is_default: last.is_none() || last == parameter.default.as_ref(),
             is_override: !overrides.is_empty(),
+            deriving: Deriving::Never,
         };
         let faded = shown.is_none().then(|| ui.push_style_var(StyleVar::Alpha(0.55)));
         let done = row.show(ui, Naming { draft: holder.draft(), scene });
@@ -123,10 +146,13 @@ fn show_buttons(ui: &Ui, name: &str, holder: Holder<'_>, attached: &[Attached], 
     tooltip(ui, "Attaches a graph that the game already has. One can also be dragged here from Files.", "");
     let Some(_list) = list_popup(ui, "attach") else { return };
     let graphs = holder.draft().graphs.iter().enumerate();
-    let free: Vec<&str> =
-        graphs.filter(|(at, _)| attached.iter().all(|it| it.graph != *at)).map(|(_, it)| &*it.file).collect();
-    let picked =
-        choice_list(ui, "", &free.iter().map(|file| short_name(file).to_owned()).collect::<Vec<_>>());
-    let file = picked.and_then(|picked| free.into_iter().find(|file| short_name(file) == picked));
-    requests.extend(file.map(|file| holder.attach(file).into()));
+    let free: Vec<&GraphFile> =
+        graphs.filter(|(at, _)| attached.iter().all(|it| it.graph != *at)).map(|(_, it)| it).collect();
+    let label = |graph: &&GraphFile| match graph.is_built_in {
+        true => format!("{} (built in)", Interface::name_of(&graph.file)),
+        false => short_name(&graph.file).to_owned(),
+    };
+    let picked = choice_list(ui, "", &free.iter().map(label).collect::<Vec<_>>());
+    let graph = picked.and_then(|picked| free.into_iter().find(|graph| label(graph) == picked));
+    requests.extend(graph.map(|graph| holder.attach(&graph.file).into()));
 }

@@ -1,5 +1,6 @@
 //! The Inspector panel: the selected entities, or else the level's own settings.
 
+mod behaviours;
 mod chosen;
 mod components;
 mod graphs;
@@ -14,7 +15,7 @@ use wirework_project::{Holder, Project, Scene, Symbol, short_name};
 use self::chosen::Chosen;
 use self::components::{Preview, offer_components, show_component};
 pub(crate) use self::graphs::show_graphs;
-use self::row::{Done, Row};
+use self::row::{Deriving, Done, Row};
 pub(crate) use self::row::{Naming, title};
 use crate::hierarchy::entity_icon;
 use crate::prompt::Question;
@@ -54,7 +55,7 @@ impl Inspector {
         let _id = ui.push_id_usize(self.chosen.serial);
         let mut preview = None;
         if self.chosen.entities.is_empty() {
-            show_level(ui, scene, requests);
+            show_level(ui, project, scene, requests);
         } else {
             preview = self.show_entities(ui, project, scene, requests);
         }
@@ -88,6 +89,7 @@ impl Inspector {
                 show_graphs(
                     ui,
                     "inspector",
+                    project,
                     Holder::Entities(scene, &chosen.entities),
                     &chosen.overrides,
                     requests,
@@ -138,11 +140,11 @@ fn show_name(ui: &Ui, project: &Project, scene: &Scene, chosen: &Chosen, request
         }
         ui.same_line_with_spacing(0.0, 0.0);
     }
-    let adds = icon_button(ui, "inspector/add", Icon::Plus, "Add a component", "");
+    let adds = icon_button(ui, "inspector/add", Icon::Plus, "Add a component or a behaviour", "");
     offer_components(ui, "head", adds, scene, chosen, requests);
 }
 
-fn show_level(ui: &Ui, scene: &Scene, requests: &mut Vec<Request>) {
+fn show_level(ui: &Ui, project: &Project, scene: &Scene, requests: &mut Vec<Request>) {
     let (file, width) = (scene.file(), ui.content_region_avail()[0]);
     let noun = if scene.is_prefab() { "Prefab" } else { "Level" };
     ui.align_text_to_frame_padding();
@@ -168,6 +170,7 @@ fn show_level(ui: &Ui, scene: &Scene, requests: &mut Vec<Request>) {
         is_mixed: false,
         is_default: gravity == Value::Vec3(wirework_sim::Blueprint::GRAVITY),
         is_override: false,
+        deriving: Deriving::Never,
     };
     match row.show(ui, Naming { draft: scene.draft(), scene: Some(scene) }) {
         Some(Done::Changed(change))
@@ -179,7 +182,7 @@ fn show_level(ui: &Ui, scene: &Scene, requests: &mut Vec<Request>) {
         _ => {}
     }
     ui.dummy([0.0, 0.0]);
-    show_graphs(ui, "inspector", Holder::Level(scene), &[], requests);
+    show_graphs(ui, "inspector", project, Holder::Level(scene), &[], requests);
     close.pop();
     empty_state(
         ui,

@@ -1,14 +1,14 @@
-//! One labelled value, which may be shared by several entities, differ from a prefab's, or be reset.
+//! One labelled value, which may be shared by several entities, differ from a prefab's, be reset, or be a formula.
 
 use imgui::{MouseButton, Ui};
 use wirework_ecs::{Entity, Type, Value, Vec2, Vec3};
-use wirework_graph::from_angles;
+use wirework_graph::{from_angles, show};
 use wirework_project::{Scene, angles_of};
 use wirework_sim::Draft;
 
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
-use crate::widgets::{Edited, Hints, menu_item, popup, property, tooltip, value};
+use crate::widgets::{Edited, Hints, elided, marked, menu_item, popup, property, text_field, tooltip, value};
 
 /// `field_of_view` as `Field of view`.
 pub(crate) fn title(name: &str) -> String {
@@ -26,14 +26,7 @@ pub(crate) struct Naming<'a> {
 
 impl Naming<'_> {
     /// Shows a value's editor, and gives the user's changes in the form that the editor works in.
-    fn edit(
-        self,
-        ui: &Ui,
-        name: &str,
-        ty: &Type,
-        shown: &Value,
-        range: Option<(f32, f32)>,
-    ) -> Option<Edited> {
+    fn edit(self, ui: &Ui, name: &str, ty: &Type, shown: &Value, hints: Hints<'_>) -> Option<Edited> {
         let choices = |ty: &Type| match ty {
             Type::Asset(kind) => {
                 self.draft.names.environment().assets(kind).iter().map(ToString::to_string).collect()
@@ -44,32 +37,45 @@ impl Naming<'_> {
                 .flat_map(|scene| scene.entities().map(|it| scene.name(it).to_owned()))
                 .collect(),
         };
-        value(ui, name, ty, &self.to_form(shown), Hints { range, choices: &choices })
+        let default = |ty: &Type| self.to_form(&self.draft.names.environment().default_of(ty));
+        value(ui, name, ty, &self.to_form(shown), Hints { choices: &choices, default: &default, ..hints })
     }
 
     /// Entities by name, and rotations in degrees.
     fn to_form(self, value: &Value) -> Value {
+        let each =
+            |values: &[Value]| values.iter().map(|value| self.to_form(value)).collect::<Vec<_>>().into();
         match value {
             &Value::Entity(entity) => {
                 let scene = self.scene.filter(|scene| scene.world().contains(entity));
                 Value::Text(scene.map_or("", |scene| scene.name(entity)).into())
             }
             &Value::Rotation(rotation) => Value::Vec3(angles_of(rotation)),
-            Value::List(items) => {
-                Value::List(items.iter().map(|item| self.to_form(item)).collect::<Vec<_>>().into())
-            }
+            Value::List(items) => Value::List(each(items)),
+            Value::Map(entries) => Value::Map(each(entries)),
+            Value::Record(fields) => Value::Record(each(fields)),
             _ => value.clone(),
         }
     }
 
     fn to_value(self, form: &Value, ty: &Type) -> Value {
+        let each = |forms: &[Value], types: Vec<&Type>| {
+            forms
+                .iter()
+                .zip(types.iter().cycle())
+                .map(|(form, ty)| self.to_value(form, ty))
+                .collect::<Vec<_>>()
+                .into()
+        };
         match (form, ty) {
             (Value::Text(name), Type::Entity) => {
                 Value::Entity(self.scene.and_then(|scene| scene.find(name)).unwrap_or(Entity::NONE))
             }
             (&Value::Vec3(degrees), Type::Rotation) => Value::Rotation(from_angles(degrees)),
-            (Value::List(items), Type::List(ty)) => {
-                Value::List(items.iter().map(|item| self.to_value(item, ty)).collect::<Vec<_>>().into())
+            (Value::List(items), Type::List(ty)) => Value::List(each(items, vec![ty])),
+            (Value::Map(entries), Type::Map(types)) => Value::Map(each(entries, types.iter().collect())),
+            (Value::Record(fields), Type::Record(record)) => {
+                Value::Record(each(fields, record.fields.iter().map(|(_, ty)| ty).collect()))
             }
             _ => form.clone(),
         }
@@ -77,7 +83,16 @@ impl Naming<'_> {
 
     /// Shows a value's editor at the width that was set, and gives the new value once the user has finished.
     pub(crate) fn finished(self, ui: &Ui, name: &str, ty: &Type, shown: &Value) -> Option<Value> {
-        match self.edit(ui, name, ty, shown, None)? {
+        self.settled(self.edit(ui, name, ty, shown, Hints::default())?, ty)
+    }
+
+    /// The same, where even a list has only one line.
+    pub(crate) fn on_one_line(self, ui: &Ui, name: &str, ty: &Type, shown: &Value) -> Option<Value> {
+        self.settled(self.edit(ui, name, ty, shown, Hints { folds_lists: true, ..Hints::default() })?, ty)
+    }
+
+    fn settled(self, edited: Edited, ty: &Type) -> Option<Value> {
+        match edited {
             Edited::Finished(form) => Some(self.to_value(&form, ty)),
             Edited::Changing(_) => None,
         }
@@ -114,6 +129,22 @@ pub(super) enum Done<'a> {
     Reset,
     Apply,
     Revert,
+    /// Makes it a formula: this one, or else one that spells its value.
+    Derive(Option<String>),
+    StopDeriving,
+}
+
+/// Whether a value is given by a formula.
+#[derive(Clone, Copy)]
+pub(super) enum Deriving<'a> {
+    Never,
+    NotYet,
+    By {
+        text: &'a str,
+        error: Option<&'a str>,
+        /// Whether the row's value is the formula's. It is not while the game has errors.
+        has_value: bool,
+    },
 }
 
 pub(super) struct Row<'a> {
@@ -128,6 +159,7 @@ pub(super) struct Row<'a> {
     pub is_mixed: bool,
     pub is_default: bool,
     pub is_override: bool,
+    pub deriving: Deriving<'a>,
 }
 
 impl<'a> Row<'a> {
@@ -152,8 +184,14 @@ impl<'a> Row<'a> {
             ui.get_window_draw_list().add_rect(from, to, theme::ACCENT).filled(true).build();
         }
         let mut done = self.mark(ui, start, is_hovered);
+        done = self.formula_mark(ui, start, is_hovered).or(done);
         ui.set_next_item_width(width);
-        if let Some(edited) = naming.edit(ui, self.name, self.ty, self.value, self.range) {
+        if let Deriving::By { text, error, has_value } = self.deriving {
+            let value = has_value.then(|| show(&naming.to_form(self.value), self.ty, &|_| String::new()));
+            done = self.formula(ui, text, error, value).or(done);
+        } else if let Some(edited) =
+            naming.edit(ui, self.name, self.ty, self.value, Hints { range: self.range, ..Hints::default() })
+        {
             let is_finished = matches!(edited, Edited::Finished(_));
             let (Edited::Changing(to) | Edited::Finished(to)) = edited;
             done = Some(Done::Changed(Change {
@@ -167,11 +205,62 @@ impl<'a> Row<'a> {
         self.menu(ui).or(done)
     }
 
+    fn resets(&self) -> bool {
+        self.is_override || !self.is_default || self.is_mixed
+    }
+
+    /// What a formula starts at, and under that the formula and its error, which need the whole width.
+    fn formula(&self, ui: &Ui, text: &str, error: Option<&str>, value: Option<String>) -> Option<Done<'a>> {
+        let words = value.map_or("A formula".to_owned(), |value| format!("Starts at {value}"));
+        let words = format!("{}  {words}", Icon::SquareFunction.unicode());
+        ui.align_text_to_frame_padding();
+        ui.text_colored(theme::ACCENT, elided(ui, &words, ui.content_region_avail()[0]));
+        let width = ui.content_region_avail()[0];
+        ui.set_next_item_width(width);
+        let typed = text_field(ui, &format!("{}/formula", self.name), &format!("={text}"), "A plain value");
+        tooltip(
+            ui,
+            &format!("={text}\nIt is worked out every tick, and can read `time`, `game`, `self` and `find`."),
+            "",
+        );
+        if let Some(error) = error {
+            marked(ui, theme::ERROR, error, width);
+            landmark(ui, format_args!("{}/error", self.name));
+        }
+        typed.map(|typed| Done::Derive(Some(typed)))
+    }
+
+    /// Before the other mark, while the row is hovered: a button that makes it a formula, or a plain value again.
+    fn formula_mark(&self, ui: &Ui, [start, top]: [f32; 2], is_hovered: bool) -> Option<Done<'a>> {
+        let (icon, tip, done) = self.switch()?;
+        let left = start - px(if self.resets() { 38.0 } else { 19.0 });
+        ui.set_cursor_screen_pos([left, top]);
+        let clicked = ui.invisible_button("derive", [px(19.0), ui.frame_height()]);
+        landmark(ui, format_args!("{}/derive", self.name));
+        if is_hovered || ui.is_item_active() {
+            let (list, color) =
+                (ui.get_window_draw_list(), if ui.is_item_hovered() { theme::TEXT } else { theme::DIM });
+            list.add_rect(ui.item_rect_min(), ui.item_rect_max(), theme::PANEL).filled(true).build();
+            list.add_text([left + px(1.0), top + px(4.0)], color, icon.unicode().to_string());
+        }
+        tooltip(ui, tip, "");
+        ui.same_line();
+        ui.set_cursor_screen_pos([start, top]);
+        clicked.then_some(done)
+    }
+
+    fn switch(&self) -> Option<(Icon, &'static str, Done<'a>)> {
+        match self.deriving {
+            Deriving::Never => None,
+            Deriving::NotYet => Some((Icon::SquareFunction, "Make it a formula", Done::Derive(None))),
+            Deriving::By { .. } => Some((Icon::Hash, "Make it a plain value", Done::StopDeriving)),
+        }
+    }
+
     /// At the end of the label: a button that resets the value while the row is hovered, or else a sign that it is mixed.
     fn mark(&self, ui: &Ui, [start, top]: [f32; 2], is_hovered: bool) -> Option<Done<'a>> {
-        let (size, resets) =
-            ([px(19.0), ui.frame_height()], self.is_override || !self.is_default || self.is_mixed);
-        if !resets {
+        let size = [px(19.0), ui.frame_height()];
+        if !self.resets() {
             return None;
         }
         ui.set_cursor_screen_pos([start - size[0], top]);
@@ -207,6 +296,9 @@ impl<'a> Row<'a> {
             done = menu_item(ui, "field/revert", Icon::Undo2, "Revert to the prefab's value", "")
                 .then_some(Done::Revert)
                 .or(done);
+        }
+        if let Some((icon, label, switched)) = self.switch() {
+            done = menu_item(ui, "field/formula", icon, label, "").then_some(switched).or(done);
         }
         let _greyed = ui.begin_disabled(self.is_default && !self.is_mixed);
         menu_item(ui, "field/reset", Icon::RotateCcw, "Reset to the default", "")

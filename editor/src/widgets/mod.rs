@@ -4,6 +4,7 @@ mod buttons;
 mod color;
 mod dialog;
 mod fields;
+mod folded;
 mod marked;
 mod numbers;
 mod picker;

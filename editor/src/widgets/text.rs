@@ -29,6 +29,7 @@ pub(crate) fn file_icon(name: &str) -> Icon {
         _ if name.ends_with(".wire") => Icon::Workflow,
         Some("levels") => Icon::Map,
         Some("prefabs") => Icon::Package,
+        Some("tables") => Icon::Table,
         Some("tests") => Icon::FlaskConical,
         _ => Icon::File,
     }

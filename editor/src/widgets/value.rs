@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use imgui::Ui;
-use wirework_ecs::{EnumType, RecordType, Type, Value};
+use wirework_ecs::{EnumType, Type, Value};
 
 use super::fields::text_editor;
-use super::{button, color, icon_button, icon_toggle, labelled, numbers, picker, property};
+use super::folded::folded;
+use super::{button, color, icon_button, icon_toggle, labelled, numbers, picker};
 use crate::dragged::{Dragged, drop_target};
 use crate::keyboard;
 use crate::landmark::landmark;
@@ -38,11 +39,15 @@ pub(crate) struct Hints<'a> {
     /// The names that an entity or an asset of a type may have. It is asked only while a list is open, or something is
     /// dragged over the field.
     pub choices: &'a dyn Fn(&Type) -> Vec<String>,
+    /// What a new item of a type is.
+    pub default: &'a dyn Fn(&Type) -> Value,
+    /// Whether a list has to fit on one line, as a map and a record always do.
+    pub folds_lists: bool,
 }
 
 impl Default for Hints<'_> {
     fn default() -> Self {
-        Hints { range: None, choices: &|_| Vec::new() }
+        Hints { range: None, choices: &|_| Vec::new(), default: &Type::default_value, folds_lists: false }
     }
 }
 
@@ -64,8 +69,10 @@ pub(crate) fn value(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<
         (Type::Text, _) => text_editor(ui, value, ""),
         (Type::Entity | Type::Asset(_), _) => reference(ui, name, ty, value, hints),
         (Type::Enum(choices), &Value::Enum(index)) => variant(ui, name, choices, index as usize),
-        (Type::List(item), Value::List(items)) => list(ui, name, item, items, hints),
-        (Type::Record(fields), Value::Record(values)) => record(ui, name, fields, values, hints),
+        (Type::List(item), Value::List(items)) if !hints.folds_lists => list(ui, name, item, items, hints),
+        (Type::List(_), Value::List(_))
+        | (Type::Record(_), Value::Record(_))
+        | (Type::Map(_), Value::Map(_)) => folded(ui, name, ty, value, hints),
         (Type::Enum(_) | Type::List(_) | Type::Record(_) | Type::Map(_), _) => {
             ui.text_colored(theme::ERROR, format!("not a {ty}"));
             None
@@ -140,7 +147,7 @@ fn capture(ui: &Ui, name: &str) -> Option<usize> {
 }
 
 /// The items' landmarks are `name/0` and so on.
-fn list(ui: &Ui, name: &str, ty: &Type, items: &[Value], hints: Hints<'_>) -> Option<Edited> {
+pub(super) fn list(ui: &Ui, name: &str, ty: &Type, items: &[Value], hints: Hints<'_>) -> Option<Edited> {
     let width = ui.calc_item_width() - ui.frame_height() - px(3.0);
     let with = |at: std::ops::Range<usize>, new: Option<Value>| {
         let mut items = items.to_vec();
@@ -159,27 +166,15 @@ fn list(ui: &Ui, name: &str, ty: &Type, items: &[Value], hints: Hints<'_>) -> Op
         }
     }
     if button(ui, &format!("{name}/add"), &labelled(Icon::Plus, "Add")) {
-        let first = match ty {
-            Type::Entity => Value::Text("".into()),
-            Type::Asset(_) => Value::Text((hints.choices)(ty).into_iter().next().unwrap_or_default().into()),
-            _ => ty.default_value(),
-        };
-        edited = Some(Edited::Finished(with(items.len()..items.len(), Some(first))));
+        edited = Some(Edited::Finished(with(items.len()..items.len(), Some(first_item(ty, hints)))));
     }
     edited
 }
 
-fn record(ui: &Ui, name: &str, ty: &RecordType, values: &[Value], hints: Hints<'_>) -> Option<Edited> {
-    let mut edited = None;
-    for (at, ((field, ty), old)) in ty.fields.iter().zip(values).enumerate() {
-        property(ui, field, "");
-        if let Some(new) = value(ui, &format!("{name}/{field}"), ty, old, Hints { range: None, ..hints }) {
-            edited = Some(new.map(|new| {
-                let mut values = values.to_vec();
-                values[at] = new;
-                Value::Record(Arc::new(values))
-            }));
-        }
+pub(super) fn first_item(ty: &Type, hints: Hints<'_>) -> Value {
+    match ty {
+        Type::Entity => Value::Text("".into()),
+        Type::Asset(_) => Value::Text((hints.choices)(ty).into_iter().next().unwrap_or_default().into()),
+        _ => (hints.default)(ty),
     }
-    edited
 }

@@ -16,6 +16,7 @@ use crate::dock::{Arrangement, Dock, Panel};
 use crate::files::{ConflictDialog, FilesPanel, Naming, TextTabs};
 use crate::game::show_game;
 use crate::graph::Graphs;
+use crate::grid::GridTabs;
 use crate::hierarchy::Hierarchy;
 use crate::inspector::Inspector;
 use crate::levels::show_levels;
@@ -53,6 +54,7 @@ pub(crate) struct Workspace {
     files: FilesPanel,
     graphs: Graphs,
     texts: TextTabs,
+    grids: GridTabs,
     console: Console,
     uses: UsesPanel,
     history: HistoryPanel,
@@ -80,6 +82,7 @@ impl Workspace {
             files: FilesPanel::default(),
             graphs: Graphs::default(),
             texts: TextTabs::default(),
+            grids: GridTabs::default(),
             console: Console::default(),
             uses: UsesPanel::default(),
             history: HistoryPanel::default(),
@@ -185,6 +188,7 @@ impl Workspace {
         let faults: Vec<_> = self.console.faults(project).collect();
         self.graphs.show(ui, dock.centre(), project, &faults, requests);
         self.texts.show(ui, dock.centre(), project, requests);
+        self.grids.show(ui, dock.centre(), project, requests);
         let is_playing = self.play.mode() != Mode::Editing;
         dock.panel(ui, Panel::Hierarchy, || {
             let scene = self.scene.as_ref();

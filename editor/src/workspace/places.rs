@@ -10,7 +10,11 @@ impl Workspace {
     /// Opens the place's file in the panel that edits it, and brings what it names into view.
     pub(super) fn reveal(&mut self, place: Place) {
         let (file, loaded) = (place.file(), self.project.loaded());
+        if loaded.draft.graphs.iter().any(|graph| graph.is_built_in && *graph.file == *file) {
+            return self.graphs.reveal(place);
+        }
         let is_broken = self.project.text(file).is_none()
+            || FileKind::of(file) == FileKind::Table && self.project.table(file).is_none()
             || loaded.draft.blueprints().any(|found| *found.file == *file && found.blueprint.is_none())
             || FileKind::of(file) == FileKind::Settings && loaded.names.is_none();
         let line = if let Place::Line(_, line) = place { Some(line) } else { None };
@@ -33,6 +37,7 @@ impl Workspace {
                 }
                 self.dock.open(Panel::Viewport);
             }
+            (FileKind::Table, Place::File(_)) => self.grids.open(file),
             (FileKind::Settings, Place::File(_)) => self.dock.open(Panel::Game),
             _ => self.texts.open(file, line),
         }
@@ -66,6 +71,7 @@ impl Workspace {
                 .iter()
                 .find(|name| FileKind::of(name) == FileKind::of(gone) && before.binary_search(name).is_err());
             self.graphs.follow_file(gone, successor);
+            self.grids.follow_file(gone, successor);
             if self.level.as_ref() == Some(gone) {
                 self.level = successor.cloned();
             }

@@ -1,5 +1,6 @@
 //! The editor, worked with mouse and keys but with no window.
 
+mod data;
 mod fields;
 mod files;
 mod graphs;

@@ -17,7 +17,7 @@ use crate::staged::Staged;
 /// The new keys of those parts of a file whose keys change; `None` for a part that is gone.
 pub(super) type Moves = BTreeMap<usize, Option<Vec<Text>>>;
 
-/// `value` with each entity replaced. One that becomes none is dropped from a list.
+/// `value` with each entity replaced. One that becomes none is dropped from a list, or from a map's keys.
 pub(super) fn remapped(value: &Value, new: &impl Fn(usize) -> Option<usize>) -> Value {
     match value {
         &Value::Entity(entity) if entity != Entity::NONE => {
@@ -28,6 +28,13 @@ pub(super) fn remapped(value: &Value, new: &impl Fn(usize) -> Option<usize>) -> 
             let kept = pairs.filter(|(old, new)| *new != Value::Entity(Entity::NONE) || new == *old);
             Value::List(kept.map(|(_, new)| new).collect::<Vec<_>>().into())
         }
+        Value::Record(fields) => {
+            Value::Record(fields.iter().map(|field| remapped(field, new)).collect::<Vec<_>>().into())
+        }
+        Value::Map(entries) => Value::map(entries.chunks_exact(2).filter_map(|entry| {
+            let key = remapped(&entry[0], new);
+            (key != Value::Entity(Entity::NONE) || key == entry[0]).then(|| (key, remapped(&entry[1], new)))
+        })),
         _ => value.clone(),
     }
 }
@@ -36,7 +43,9 @@ pub(super) fn remapped(value: &Value, new: &impl Fn(usize) -> Option<usize>) -> 
 pub(super) fn refers(value: &Value, wanted: &impl Fn(usize) -> bool) -> bool {
     match value {
         &Value::Entity(entity) => entity != Entity::NONE && wanted(index_of(entity)),
-        Value::List(items) => items.iter().any(|item| refers(item, wanted)),
+        Value::List(items) | Value::Record(items) | Value::Map(items) => {
+            items.iter().any(|item| refers(item, wanted))
+        }
         _ => false,
     }
 }
@@ -161,8 +170,12 @@ fn restore(
             let Some(mut is) = place(index).filter(|_| is_touched).map(|at| now.parts[at].clone()) else {
                 continue;
             };
-            let mut wanted =
-                Part { components: was.components.clone(), graphs: carried(&was.graphs), ..is.clone() };
+            let mut wanted = Part {
+                components: was.components.clone(),
+                formulas: was.formulas.clone(),
+                graphs: carried(&was.graphs),
+                ..is.clone()
+            };
             wanted.components.values_mut().flatten().for_each(|value| *value = remapped(value, &place));
             let above = std::iter::successors(was.parent, |&below| old.parts[below].parent);
             wanted.parent = above.take(old.parts.len()).find_map(place);

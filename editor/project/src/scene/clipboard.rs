@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use wirework_ecs::{Entity, Type};
 
 use super::adding::Namer;
-use super::writer::{Writer, after, graph_of, table_of};
+use super::writer::{Writer, after, table_of};
 use super::{Scene, index_of};
 use crate::staged::Staged;
-use crate::toml_text::{TomlText, join, quoted, strings};
+use crate::toml_text::{TomlText, join, quoted};
+use crate::typed::Walk;
 use crate::{Edit, Refusal};
 
 /// Copies an entity's table, with its comments and its children's overrides.
@@ -33,48 +34,33 @@ pub(super) fn rename_references(
     table: &[&str],
     new: &dyn Fn(&str) -> String,
 ) {
-    fn holds_entities(ty: &Type) -> bool {
-        matches!(ty, Type::Entity) || matches!(ty, Type::List(item) if holds_entities(item))
-    }
-    let rename = |toml: &mut TomlText<'_>, path: &[&str]| {
-        let Some(mut value) = toml.get(path) else { return };
-        for (range, name) in strings(&value.clone()).collect::<Vec<_>>().into_iter().rev() {
-            if !name.is_empty() && new(&name) != name {
-                value.replace_range(range, &quoted(&new(&name)));
+    let visit = |toml: &mut TomlText<'_>, path: &[&str], ty: &Type| {
+        if let Type::Map(_) = ty {
+            // All at once, as one key's new name may be another's old one.
+            let renamed = |key: &String| {
+                let name = if key.is_empty() {
+                    String::new()
+                } else {
+                    Some(new(key)).filter(|name| !name.is_empty())?
+                };
+                Some((name, toml.get(&join(path, &[key]))?))
+            };
+            let keys = toml.keys(path);
+            if keys.iter().any(|key| !key.is_empty() && new(key) != *key) {
+                let entries: Vec<_> = keys.iter().filter_map(renamed).collect();
+                toml.set(path, "{}");
+                entries.iter().for_each(|(key, item)| toml.set(&join(path, &[key]), item));
+            }
+        } else if let Some(name) = toml.texts(path).pop() {
+            match if name.is_empty() { name.clone() } else { new(&name) } {
+                // That is a `parent`.
+                renamed if renamed.is_empty() && path.len() == 3 => toml.remove(path),
+                renamed if renamed != name => toml.set(path, &quoted(&renamed)),
+                _ => {}
             }
         }
-        if value == quoted("") && path.len() == 3 { toml.remove(path) } else { toml.set(path, &value) }
     };
-    for key in &toml.keys(table) {
-        let path = join(table, &[key]);
-        match (key.as_str(), files.registry().find(key)) {
-            ("parent", _) => rename(toml, &path),
-            ("children", _) => {
-                for child in &toml.keys(&path) {
-                    rename_references(toml, files, &join(&path, &[child]), new);
-                }
-            }
-            ("graphs", _) => {
-                toml.listify(&path);
-                for index in &toml.keys(&path) {
-                    let item = join(&path, &[index]);
-                    let graph = graph_of(toml, files, &item).map(|graph| &files.draft.graphs[graph]);
-                    for parameter in
-                        graph.iter().flat_map(|graph| &graph.parameters).filter(|it| holds_entities(&it.ty))
-                    {
-                        rename(toml, &join(&item, &[&parameter.name]));
-                    }
-                }
-            }
-            (_, Some(id)) => {
-                for field in files.registry().info(id).fields.iter().filter(|field| holds_entities(&field.ty))
-                {
-                    rename(toml, &join(&path, &[&field.name]));
-                }
-            }
-            _ => {}
-        }
-    }
+    Walk { wanted: &Type::Entity, visit: &visit }.entity(toml, files, table);
 }
 
 impl Scene {

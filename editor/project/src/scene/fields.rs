@@ -1,10 +1,12 @@
 //! Edits of entities' fields, components and groups, and of a level's own settings.
 
 use std::collections::HashMap;
+use std::collections::btree_map::Entry;
 
 use wirework_ecs::{ComponentId, Entity, Text, Transform, Type, Value, Vec3};
 use wirework_sim::{Blueprint, Body, Groups, Name, Part, Shape};
 
+use super::writer::formulas;
 use super::{Scene, index_of};
 use crate::toml_text::{tidied, written};
 use crate::{Edit, Place, Project, Refusal, Table};
@@ -21,7 +23,7 @@ impl Scene {
         }
     }
 
-    /// Sets one field of several entities, each to its own value. Those without the component are passed over.
+    /// Sets one field of several entities, each to its own value, in place of any formula. Those without the component are passed over.
     pub fn set_field(
         &self,
         component: ComponentId,
@@ -49,6 +51,7 @@ impl Scene {
         let info = &self.world.registry().info(component).fields[field];
         values[field] = tidied(value, &values[field], &info.ty, info.range)?;
         part.components.insert(component, values);
+        part.formulas.remove(&(component, field));
         Ok(())
     }
 
@@ -68,7 +71,7 @@ impl Scene {
         }
     }
 
-    /// Gives a part a transform that was worked out, without the digits that only arithmetic gave it.
+    /// Gives a part a transform that was worked out, without the digits that only arithmetic gave it. Its formulas stay.
     pub(super) fn put_transform(&self, part: &mut Part, new: Transform) -> Result<(), Refusal> {
         let old = self.local(part);
         let settled = |new: Vec3, old: Vec3| {
@@ -81,10 +84,12 @@ impl Scene {
             Value::Rotation(new.rotation),
             settled(new.scale, old.scale),
         ];
-        values
-            .iter()
-            .enumerate()
-            .try_for_each(|(field, value)| self.put(part, ComponentId::TRANSFORM, field, value))
+        for (field, value) in values.iter().enumerate() {
+            if !part.formulas.contains_key(&(ComponentId::TRANSFORM, field)) {
+                self.put(part, ComponentId::TRANSFORM, field, value)?;
+            }
+        }
+        Ok(())
     }
 
     /// Puts entities at places in the world. `verb` starts the label: `Move`, `Rotate` or `Scale`.
@@ -102,7 +107,17 @@ impl Scene {
             }
             self.put_transform(part, wanted[&entity].relative_to(outer))
         })?;
-        Ok(self.edit(files, verb, &entities))
+        let edit = self.edit(files, verb, &entities);
+        let has_formula =
+            |entity: &&Entity| formulas(self.part(**entity), ComponentId::TRANSFORM).next().is_some();
+        let is_moved = |entity: &&Entity| wanted[*entity] != self.world_transform(**entity);
+        match entities.iter().filter(has_formula).find(is_moved).filter(|_| edit.files.is_empty()) {
+            Some(&derived) => Err(Refusal(format!(
+                "A formula decides that for `{}`. Change it in the Inspector.",
+                self.name(derived)
+            ))),
+            None => Ok(edit),
+        }
     }
 
     /// Whether a component is one that users add and remove. The rest are an entity's place, name and groups.
@@ -118,8 +133,11 @@ impl Scene {
         let needed = registry.id::<Shape>().filter(|_| Some(component) == registry.id::<Body>());
         self.change_components(entities, component, "Add", "to", |part, base| {
             for id in needed.into_iter().chain([component]) {
-                let inherited = base.and_then(|base| base.components.get(&id).cloned());
-                part.components.entry(id).or_insert_with(|| inherited.unwrap_or_else(|| self.defaults(id)));
+                if let Entry::Vacant(entry) = part.components.entry(id) {
+                    let inherited = base.and_then(|base| base.components.get(&id).cloned());
+                    entry.insert(inherited.unwrap_or_else(|| self.defaults(id)));
+                    part.formulas.extend(base.into_iter().flat_map(|base| formulas(base, id)));
+                }
             }
         })
     }

@@ -7,7 +7,7 @@ use wirework_sim::{Attachment, Name, Part};
 
 use super::carry::{refers, remapped};
 use super::graphs::{Attached, give, given};
-use super::writer::Writer;
+use super::writer::{Writer, formulas};
 use super::{Scene, entity_at, index_of};
 use crate::toml_text::same;
 use crate::{Edit, Refusal, short_name};
@@ -41,8 +41,12 @@ impl Scene {
         for id in ids.into_iter().filter(|&id| Some(id) != self.world.registry().id::<Name>()) {
             match [part, &base].map(|part| self.held(part, id)) {
                 [Some(own), Some(inherited)] => {
-                    let differs = |&field: &usize| {
-                        !same(&own[field], &inherited[field]) && !belongs_to_copy(part, id, field)
+                    let differs = |&field: &usize| match [part, &base].map(|it| it.formulas.get(&(id, field)))
+                    {
+                        [None, None] => {
+                            !same(&own[field], &inherited[field]) && !belongs_to_copy(part, id, field)
+                        }
+                        [own, inherited] => own != inherited,
                     };
                     found.extend((0..own.len()).filter(differs).map(|field| Override::Field(id, field)));
                 }
@@ -92,10 +96,15 @@ impl Scene {
                 if let Some((mut values, new)) = self.held(to, id).zip(self.held(from, id)) {
                     values[field] = remapped(&new[field], place);
                     to.components.insert(id, values);
+                    to.formulas.remove(&(id, field));
+                    to.formulas.extend(formulas(from, id).filter(|&(key, _)| key == (id, field)));
                 }
             }
             Override::Component(id) => match self.held(from, id) {
-                Some(values) => _ = to.components.insert(id, moved(values)),
+                Some(values) => {
+                    to.components.insert(id, moved(values));
+                    to.formulas.extend(formulas(from, id));
+                }
                 None => _ = to.components.remove(&id),
             },
             Override::Parameter(which, index) => {
@@ -149,7 +158,9 @@ impl Scene {
         let mut overrides = overrides.to_vec();
         overrides.retain(|&(entity, what)| {
             let value = match what {
-                Override::Field(id, field) => self.field(entity, id, field),
+                Override::Field(id, field) if self.formula(entity, id, field).is_none() => {
+                    self.field(entity, id, field)
+                }
                 Override::Parameter(which, index) => {
                     which.find(&self.part(entity).graphs).and_then(|graph| given(graph, index)).cloned()
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wirework_ecs::{ComponentId, ComponentInfo, Entity, Type, Value};
+use wirework_ecs::{ComponentId, ComponentInfo, Entity, Text, Type, Value};
 use wirework_graph::choose;
 use wirework_sim::{Attachment, Groups, Name, Part};
 
@@ -10,7 +10,7 @@ use super::graphs::{Attached, given};
 use super::index_of;
 use super::overrides::belongs_to_copy;
 use crate::staged::Staged;
-use crate::toml_text::{TomlText, join, quoted, same, strings, written};
+use crate::toml_text::{TomlText, join, quoted, same, strings, written, written_field, written_formula};
 
 /// The order of an entity's keys. Other components go where `Body` is, after it.
 const ORDER: [&str; 9] =
@@ -46,12 +46,18 @@ impl<'w, 't> Writer<'w, 't> {
     }
 
     fn text(&self, value: &Value, ty: &Type) -> String {
-        written(value, ty, &|entity: Entity| self.parts[index_of(entity)].path.to_string())
+        written(value, ty, &|entity| self.name(entity))
+    }
+
+    fn name(&self, entity: Entity) -> String {
+        self.parts[index_of(entity)].path.to_string()
     }
 
     /// Writes what differs between `old` and `new`. A value that `base`, from its prefab, has anyway is left out.
     pub(crate) fn entity(&mut self, old: &Part, new: &Part, base: Option<&Part>) {
-        if (old.parent, &old.components, &old.graphs) == (new.parent, &new.components, &new.graphs) {
+        if (old.parent, &old.components, &old.formulas, &old.graphs)
+            == (new.parent, &new.components, &new.formulas, &new.graphs)
+        {
             return;
         }
         let (table, registry) = (table_of(&new.keys), self.files.registry());
@@ -69,13 +75,13 @@ impl<'w, 't> Writer<'w, 't> {
             let [was, is] = [old, new].map(|part| part.components.get(&id).map(Vec::as_slice));
             let inherited = base.and_then(|base| base.components.get(&id)).map(Vec::as_slice);
             match is {
-                _ if was == is => {}
+                _ if was == is && formulas(old, id).eq(formulas(new, id)) => {}
                 _ if Some(id) == registry.id::<Groups>() => self.groups(&table, is, inherited),
                 None if id != ComponentId::TRANSFORM => {
                     self.toml.remove(&join(&table, &[&registry.info(id).name]));
                     self.leave_out(&table, &registry.info(id).name, inherited.is_some());
                 }
-                _ => self.component(new, id, was, inherited),
+                _ => self.component(old, new, base, id),
             }
         }
         self.graphs(&table, &old.graphs, &new.graphs, base.map_or(&[], |base| &base.graphs));
@@ -115,13 +121,8 @@ impl<'w, 't> Writer<'w, 't> {
         }
     }
 
-    fn component(
-        &mut self,
-        part: &Part,
-        id: ComponentId,
-        old: Option<&[Value]>,
-        inherited: Option<&[Value]>,
-    ) {
+    fn component(&mut self, before: &Part, part: &Part, base: Option<&Part>, id: ComponentId) {
+        let [old, inherited] = [Some(before), base].map(|part| part?.components.get(&id).map(Vec::as_slice));
         let (table, info) = (table_of(&part.keys), self.files.registry().info(id));
         let defaults: Vec<Value> = info.fields.iter().map(|field| field.default.clone()).collect();
         let (path, new) = (join(&table, &[&info.name]), part.components.get(&id).unwrap_or(&defaults));
@@ -133,12 +134,19 @@ impl<'w, 't> Writer<'w, 't> {
         if !self.toml.has(&path) {
             self.toml.set_before(&path, "{}", &after(&info.name));
         }
+        let differs = |other: Option<&Part>, values: &[Value], field: usize| match [Some(part), other]
+            .map(|part| part?.formulas.get(&(id, field)))
+        {
+            [None, None] => !same(&new[field], &values[field]),
+            [own, others] => own != others,
+        };
         let needs = |field: usize| {
-            let keeps = belongs_to_copy(part, id, field) && !same(&new[field], &defaults[field]);
-            keeps || !same(&new[field], &inherited.unwrap_or(&defaults)[field])
+            let is_plain = !part.formulas.contains_key(&(id, field));
+            let keeps = is_plain && belongs_to_copy(part, id, field) && !same(&new[field], &defaults[field]);
+            keeps || differs(inherited.and(base), inherited.unwrap_or(&defaults), field)
         };
         let mut changed: Vec<usize> =
-            (0..new.len()).filter(|&field| old.is_none_or(|old| !same(&old[field], &new[field]))).collect();
+            (0..new.len()).filter(|&field| old.is_none_or(|old| differs(Some(before), old, field))).collect();
         for (field, choice, variants) in shorthands(info) {
             if !changed.contains(&field) && !changed.contains(&choice) {
                 continue;
@@ -148,6 +156,7 @@ impl<'w, 't> Writer<'w, 't> {
             let is_spelt_out =
                 [field, choice].iter().any(|&at| keys.iter().any(|key| **key == *info.fields[at].name));
             let shortens = match inherited {
+                _ if part.formulas.contains_key(&(id, choice)) => false,
                 None => short.is_some() || !is_spelt_out,
                 Some(_) => needs(field) && (short.is_some() || (needs(choice) && !is_spelt_out)),
             };
@@ -156,7 +165,7 @@ impl<'w, 't> Writer<'w, 't> {
                 let key = variants[chosen as usize];
                 short.inspect(|&&short| self.toml.rename(&join(&path, &[short]), key));
                 self.toml.remove(&join(&path, &[&info.fields[choice].name]));
-                self.field(&path, info, key, field, &new[field]);
+                self.field(&path, key, part, (id, field), &new[field]);
             } else {
                 short.inspect(|&&short| self.toml.remove(&join(&path, &[short])));
                 changed.extend([choice, field]);
@@ -164,7 +173,7 @@ impl<'w, 't> Writer<'w, 't> {
         }
         for field in changed {
             match info.fields[field].name.as_str() {
-                key if needs(field) => self.field(&path, info, key, field, &new[field]),
+                key if needs(field) => self.field(&path, key, part, (id, field), &new[field]),
                 key => self.toml.remove(&join(&path, &[key])),
             }
         }
@@ -173,12 +182,21 @@ impl<'w, 't> Writer<'w, 't> {
         }
     }
 
-    fn field(&mut self, component: &[&str], info: &ComponentInfo, key: &str, field: usize, value: &Value) {
+    fn field(
+        &mut self,
+        component: &[&str],
+        key: &str,
+        part: &Part,
+        (id, field): (ComponentId, usize),
+        value: &Value,
+    ) {
+        let info = self.files.registry().info(id);
         let text = match value {
+            _ if let Some(formula) = part.formulas.get(&(id, field)) => written_formula(formula),
             Value::Vec3(size) if UNIFORM.contains(&key) && size.min_element() == size.max_element() => {
                 self.text(&Value::Float(size.x), &Type::Float)
             }
-            _ => self.text(value, &info.fields[field].ty),
+            _ => written_field(value, &info.fields[field].ty, &|entity| self.name(entity)),
         };
         let is_later = |other: &str| info.fields[field + 1..].iter().any(|later| *later.name == *other);
         self.toml.set_before(&join(component, &[key]), &text, &is_later);
@@ -253,6 +271,11 @@ impl<'w, 't> Writer<'w, 't> {
     }
 }
 
+/// A part's formulas for the fields of one component.
+pub(super) fn formulas(part: &Part, id: ComponentId) -> impl Iterator<Item = ((ComponentId, usize), Text)> {
+    part.formulas.range((id, 0)..(id, usize::MAX)).map(|(&field, formula)| (field, formula.clone()))
+}
+
 /// Whether `old` is just `graph`, in a list that has lost a use of that graph.
 fn new_is_shorter(
     old: &Attachment,
@@ -265,7 +288,7 @@ fn new_is_shorter(
 }
 
 /// The graph that an item of a list of graphs names.
-pub(super) fn graph_of(toml: &TomlText<'_>, files: &Staged, item: &[&str]) -> Option<usize> {
+pub(crate) fn graph_of(toml: &TomlText<'_>, files: &Staged, item: &[&str]) -> Option<usize> {
     let (_, name) = strings(&toml.get(&join(item, &["use"])).or_else(|| toml.get(item))?).next()?;
     choose(&name, &files.draft.graphs.iter().map(|graph| graph.file.clone()).collect::<Vec<_>>())
 }

@@ -1,14 +1,19 @@
-//! What `game.toml` declares: the game's name, variables, events and components.
+//! What `game.toml` declares: the game's name, variables, constants, events, components and types. A data table's columns
+//! are declared in the same way.
 
 mod retyping;
+mod table;
 
-use wirework_ecs::{Text, Type, Value};
-use wirework_sim::Part;
+use wirework_ecs::{Entity, Text, Type, Value};
+use wirework_graph::Environment;
+use wirework_sim::{Behaviour, Part};
 
 use self::retyping::converted;
+pub use self::table::Table;
 use crate::scene::{Writer, table_of};
 use crate::staged::Staged;
-use crate::toml_text::{TomlText, join, quoted, tidied, written};
+use crate::toml_text::{TomlText, join, quoted, tidied, written, written_field};
+use crate::typed::Walk;
 use crate::{Edit, Place, Project, Refusal};
 
 /// The order of the keys at the top of `game.toml`.
@@ -19,94 +24,94 @@ pub(crate) fn after(key: &str) -> impl Fn(&str) -> bool {
     move |other| ORDER.iter().skip_while(|known| **known != key).any(|later| *later == other)
 }
 
-/// A table of `game.toml` that declares names with types.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Table {
-    /// The game's variables.
-    Variables,
-    /// The outputs of this event.
-    Event(String),
-    /// The fields of this component.
-    Component(String),
-}
-
-/// A variable, an event's output or a component's field.
+/// One of the things that a [`Table`] declares.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Declaration {
     /// Its name.
     pub name: Text,
     /// Its type.
     pub ty: Type,
-    /// What it starts as. An event's output has none.
+    /// What it starts as. An event's output and an enum's choice have none.
     pub value: Option<Value>,
 }
 
-impl Table {
-    fn path(&self) -> Vec<&str> {
-        match self {
-            Table::Variables => vec!["variables"],
-            Table::Event(name) => vec!["events", name],
-            Table::Component(name) => vec!["components", name],
-        }
-    }
-
-    /// What it declares, in a sentence.
-    pub fn noun(&self) -> &'static str {
-        match self {
-            Table::Variables => "variable",
-            Table::Event(_) => "output",
-            Table::Component(_) => "field",
-        }
-    }
-
-    fn label(&self, verb: &str, name: &str) -> String {
-        format!("{verb} {} {name}", self.noun())
-    }
-}
-
 /// A declaration in its shortest form: the value alone, where that shows its type.
-fn declaration(table: &Table, ty: &Type, value: &Value) -> String {
+fn declaration(table: &Table, ty: &Type, value: &Value, environment: &Environment) -> String {
     let (text, name) = (written(value, ty, &|_| String::new()), quoted(&ty.to_string()));
     match ty {
         _ if matches!(table, Table::Event(_)) => name,
         Type::Float if !text.contains(['.', 'e']) => format!("{text}.0"),
         Type::Bool | Type::Int | Type::Float | Type::Text | Type::Vec2 | Type::Vec3 => text,
-        _ if *value == ty.default_value() => format!("{{ type = {name} }}"),
+        _ if *value == environment.default_of(ty) => format!("{{ type = {name} }}"),
         _ => format!("{{ type = {name}, value = {text} }}"),
     }
 }
 
 impl Project {
-    /// The events that the game declares, and then its components, each in file order.
+    fn environment(&self) -> &Environment {
+        self.loaded().draft.names.environment()
+    }
+
+    /// The events that the game declares, its components, its enums and its records.
     pub fn tables(&self) -> Vec<Table> {
-        let environment = self.loaded().draft.names.environment();
-        let events = environment.events().iter().filter(|event| event.sendable);
-        let components = environment.registry().iter().skip(self.engine().components.iter().len());
+        let environment = self.environment();
+        let events =
+            environment.events().iter().filter(|event| event.sendable && !Behaviour::has_event(event));
         let events = events.map(|event| Table::Event(event.name.to_string()));
-        events.chain(components.map(|(_, info)| Table::Component(info.name.to_string()))).collect()
+        let components = environment.registry().iter().skip(self.engine().components.iter().len());
+        let types = environment.types().filter_map(|ty| match &ty {
+            _ if self.loaded().draft.tables.iter().any(|table| table.row == ty) => None,
+            Type::Enum(_) => Some(Table::Enum(ty.to_string())),
+            Type::Record(_) => Some(Table::Record(ty.to_string())),
+            _ => None,
+        });
+        events
+            .chain(components.map(|(_, info)| Table::Component(info.name.to_string())))
+            .chain(types)
+            .collect()
+    }
+
+    /// The type that a table declares, if it is an enum, a record or a data table's columns.
+    pub fn type_of(&self, table: &Table) -> Option<Type> {
+        match table {
+            Table::Enum(name) | Table::Record(name) => self.environment().parse_type(name).ok(),
+            Table::Columns(file) => self.table(file).map(|table| table.row.clone()),
+            _ => None,
+        }
     }
 
     /// What a table declares, in file order.
     pub fn declarations(&self, table: &Table) -> Vec<Declaration> {
-        let environment = self.loaded().draft.names.environment();
+        let environment = self.environment();
         let declared = |name: &str, ty: &Type, value: Option<&Value>| Declaration {
             name: name.into(),
             ty: ty.clone(),
             value: value.cloned(),
         };
-        match table {
-            Table::Variables => (environment.globals().iter())
+        match (table, self.type_of(table)) {
+            (Table::Variables | Table::Constants, _) => (environment.globals().iter())
+                .filter(|global| global.constant == (*table == Table::Constants))
                 .filter_map(|global| {
                     Some(declared(global.path.strip_prefix("game.")?, &global.ty, Some(&global.first)))
                 })
                 .collect(),
-            Table::Event(name) => (environment.events().iter().filter(|event| *event.name == **name))
+            (Table::Event(name), _) => (environment.events().iter().filter(|event| *event.name == **name))
                 .flat_map(|event| event.outputs.iter().map(|(name, ty)| declared(name, ty, None)))
                 .collect(),
-            Table::Component(name) => (environment.registry().find(name).into_iter())
+            (Table::Component(name), _) => (environment.registry().find(name).into_iter())
                 .flat_map(|id| &environment.registry().info(id).fields)
                 .map(|field| declared(&field.name, &field.ty, Some(&field.default)))
                 .collect(),
+            (_, Some(ref ty @ Type::Enum(ref choices))) => {
+                choices.variants.iter().map(|name| declared(name, ty, None)).collect()
+            }
+            (_, Some(ref ty @ Type::Record(ref record)))
+                if let Value::Record(values) = environment.default_of(ty) =>
+            {
+                let fields = record.fields.iter().zip(values.iter());
+                fields.map(|((name, ty), value)| declared(name, ty, Some(value))).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -115,17 +120,23 @@ impl Project {
         found.ok_or_else(|| Refusal(format!("There is no {} `{name}`.", table.noun())))
     }
 
-    fn settings(
+    fn file_of<'a>(&'a self, table: &'a Table) -> &'a str {
+        if let Table::Columns(file) = table { file } else { self.settings_name() }
+    }
+
+    /// The files after a change of the one that has a table.
+    fn changed(
         &self,
+        table: &Table,
         change: impl FnOnce(&mut TomlText<'_>) -> Result<(), Refusal>,
     ) -> Result<Staged, Refusal> {
         let mut files = Staged::of(self);
-        files.change(self.settings_name(), |toml, _| change(toml))?;
+        files.change(self.file_of(table), |toml, _| change(toml))?;
         Ok(files)
     }
 
-    fn settings_edit(&self, files: Staged, label: String) -> Result<Edit, Refusal> {
-        Ok(files.into_edit(label, Place::File(self.settings_name().to_owned())))
+    fn edit_of(&self, table: &Table, files: Staged, label: String) -> Result<Edit, Refusal> {
+        Ok(files.into_edit(label, Place::File(self.file_of(table).to_owned())))
     }
 
     /// Sets the game's name.
@@ -133,30 +144,44 @@ impl Project {
         if name.trim().is_empty() {
             return Err(Refusal("The game needs a name.".to_owned()));
         }
-        let files = self.settings(|toml| {
+        let mut files = Staged::of(self);
+        files.change(self.settings_name(), |toml, _| {
             toml.set_before(&["name"], &quoted(name.trim()), &after("name"));
             Ok(())
         })?;
-        self.settings_edit(files, "Name the game".to_owned())
+        Ok(files.into_edit("Name the game", Place::File(self.settings_name().to_owned())))
     }
 
-    /// Declares an event with no outputs, or a component with no fields.
+    /// Declares an event with no outputs, or a component or a record with no fields.
     pub fn add_table(&self, table: &Table) -> Result<Edit, Refusal> {
         let path = table.path();
-        let files = self.settings(|toml| {
+        let files = self.changed(table, |toml| {
             unused(toml, &path)?;
             toml.open(&path);
             Ok(())
         })?;
-        let label = format!("Add {} {}", path[0].trim_end_matches('s'), path[path.len() - 1]);
-        self.settings_edit(files.checked(&Staged::of(self))?, label)
+        self.edit_of(table, files.checked(&Staged::of(self))?, format!("Add {table}"))
     }
 
-    /// Removes an event, or a component from the game and from every entity. A graph that uses it gets an error.
+    /// Declares an enum. Its `choices` have commas between them.
+    pub fn add_enum(&self, name: &str, choices: &str) -> Result<Edit, Refusal> {
+        let table = &Table::Enum(name.trim().to_owned());
+        let mut choices = choices.split(',').map(str::trim).filter(|choice| !choice.is_empty()).peekable();
+        choices.peek().ok_or_else(|| Refusal("Give it at least one choice.".to_owned()))?;
+        let files = self.changed(table, |toml| {
+            unused(toml, &table.path())?;
+            toml.open(&table.path()[..1]);
+            choices.for_each(|choice| toml.push(&table.path(), choice, "", &|_| false));
+            Ok(())
+        })?;
+        self.edit_of(table, files.checked(&Staged::of(self))?, format!("Add {table}"))
+    }
+
+    /// Removes an event; a component, from every entity too; or a type that nothing is declared with. A graph that uses
+    /// it gets an error.
     pub fn remove_table(&self, table: &Table) -> Result<Edit, Refusal> {
-        let path = table.path();
-        let mut files = self.settings(|toml| {
-            toml.delete(&path);
+        let mut files = self.changed(table, |toml| {
+            toml.delete(&table.path());
             Ok(())
         })?;
         if let Table::Component(name) = table {
@@ -164,87 +189,123 @@ impl Project {
                 toml.remove(&join(table, &[name]));
                 Writer::new(toml, files, &[]).leave_out(table, name, false);
             })?;
+        } else if let Some(ty) = self.type_of(table) {
+            files = files.checked(&Staged::of(self)).map_err(|_| in_use(&ty.to_string()))?;
         }
-        self.settings_edit(
-            files,
-            format!("Remove {} {}", path[0].trim_end_matches('s'), path[path.len() - 1]),
-        )
+        self.edit_of(table, files, format!("Remove {table}"))
     }
 
-    /// Adds a variable, an output or a field.
+    /// Adds a name to a table. An enum's choice needs no type.
     pub fn declare(&self, table: &Table, name: &str, ty: &Type) -> Result<Edit, Refusal> {
-        let name = name.trim();
-        let files = self.settings(|toml| {
+        let (name, environment) = (name.trim(), self.environment());
+        let files = self.changed(table, |toml| {
             let path = join(&table.path(), &[name]);
-            unused(toml, &path)?;
-            toml.open(&table.path());
-            toml.set(&path, &declaration(table, ty, &ty.default_value()));
+            if let Table::Enum(_) = table {
+                toml.push(&table.path(), name, "", &|_| false);
+            } else {
+                unused(toml, &path)?;
+                toml.open(&table.path());
+                toml.set(&path, &declaration(table, ty, &environment.default_of(ty), environment));
+            }
             Ok(())
         })?;
-        self.settings_edit(files.checked(&Staged::of(self))?, table.label("Add", name))
+        self.edit_of(table, files.checked(&Staged::of(self))?, table.label("Add", name))
     }
 
-    /// Sets what a variable starts as, or a field's default.
+    /// Sets a constant, what a variable starts as, or the default of a field or a column.
     pub fn set_declared(&self, table: &Table, name: &str, value: &Value) -> Result<Edit, Refusal> {
-        let Declaration { ty, value: old, .. } = self.declaration(table, name)?;
+        let (Declaration { ty, value: old, .. }, environment) =
+            (self.declaration(table, name)?, self.environment());
         let value = tidied(value, old.as_ref().unwrap_or(value), &ty, None)?;
-        let files = self.settings(|toml| {
+        let files = self.changed(table, |toml| {
             let path = join(&table.path(), &[name]);
             match toml.has(&join(&path, &["type"])) {
                 _ if old.as_ref() == Some(&value) => {}
-                true if value == ty.default_value() => toml.remove(&join(&path, &["value"])),
+                true if value == environment.default_of(&ty) => toml.remove(&join(&path, &["value"])),
                 true => toml.set(&join(&path, &["value"]), &written(&value, &ty, &|_| String::new())),
-                false => toml.set(&path, &declaration(table, &ty, &value)),
+                false => toml.set(&path, &declaration(table, &ty, &value, environment)),
             }
             Ok(())
         })?;
-        self.settings_edit(files, table.label("Set", name))
+        self.edit_of(table, files, table.label("Set", name))
     }
 
-    /// Gives a declaration another type, and keeps what can be kept of its value, and of each entity's.
+    /// Gives a declaration another type, and keeps what can be kept of its value, and of each entity's, record's or row's.
     pub fn retype(&self, table: &Table, name: &str, ty: &Type) -> Result<Edit, Refusal> {
-        let old = self.declaration(table, name)?;
-        let environment = self.loaded().draft.names.environment();
+        let (old, environment) = (self.declaration(table, name)?, self.environment());
+        let label = table.label("Change the type of", name);
+        if old.ty == *ty {
+            return self.edit_of(table, Staged::of(self), label);
+        }
         let convert = |value: &Value| converted(value, &old.ty, ty, environment);
-        let value = old.value.as_ref().and_then(convert).unwrap_or_else(|| ty.default_value());
-        let mut files = self.settings(|toml| {
-            if old.ty != *ty {
-                toml.set(&join(&table.path(), &[name]), &declaration(table, ty, &value));
-            }
+        let value = old.value.as_ref().and_then(convert).unwrap_or_else(|| environment.default_of(ty));
+        let mut files = self.changed(table, |toml| {
+            toml.set(&join(&table.path(), &[name]), &declaration(table, ty, &value, environment));
             Ok(())
         })?;
-        if let (Table::Component(component), true) = (table, old.ty != *ty) {
+        if let Table::Component(component) = table {
             let field = self.declarations(table).iter().take_while(|field| *field.name != *name).count();
             let id = environment.registry().find(component);
             each_entity(&mut files, component, |toml, _, table, (part, parts)| {
                 let path = join(table, &[component, name]);
                 match id.and_then(|id| convert(&part.components.get(&id)?[field])) {
+                    _ if id.is_some_and(|id| part.formulas.contains_key(&(id, field))) => {}
                     Some(value) if toml.has(&path) => {
-                        toml.set(
-                            &path,
-                            &written(&value, ty, &|entity| parts[entity.index() as usize].path.to_string()),
-                        );
+                        let name_of = |entity: Entity| parts[entity.index() as usize].path.to_string();
+                        toml.set(&path, &written_field(&value, ty, &name_of));
                     }
                     _ => toml.remove(&path),
                 }
             })?;
+        } else if let Some(record) = self.type_of(table) {
+            let visit = |toml: &mut TomlText<'_>, path: &[&str], _: &Type| {
+                let path = join(path, &[name]);
+                let read =
+                    toml.get(&path).and_then(|text| self.loaded().draft.names.read_value(&text, &old.ty));
+                match read.as_ref().and_then(convert) {
+                    Some(value) => toml.set(&path, &written(&value, ty, &|_| String::new())),
+                    None => toml.remove(&path),
+                }
+            };
+            Walk { wanted: &record, visit: &visit }.everywhere(&mut files, self.settings_name())?;
+            files = files.checked(&Staged::of(self))?;
         }
-        self.settings_edit(files, table.label("Change the type of", name))
+        self.edit_of(table, files, label)
     }
 
-    /// Removes a variable, an output, or a field from its component and from every entity.
+    /// Removes a name from a table, and a field or a column from all that have it. A choice must be out of use.
     pub fn undeclare(&self, table: &Table, name: &str) -> Result<Edit, Refusal> {
-        let mut files = self.settings(|toml| {
-            toml.delete(&join(&table.path(), &[name]));
+        let mut files = self.changed(table, |toml| {
+            let key = match (table, toml.texts(&table.path())) {
+                (Table::Enum(_), choices) if choices.len() == 1 => {
+                    return Err(Refusal("An enum needs at least one choice.".to_owned()));
+                }
+                (Table::Enum(_), choices) => {
+                    choices.iter().take_while(|other| *other != name).count().to_string()
+                }
+                _ => name.to_owned(),
+            };
+            toml.delete(&join(&table.path(), &[&key]));
             Ok(())
         })?;
-        if let Table::Component(component) = table {
-            each_entity(&mut files, component, |toml, _, table, _| {
+        match (table, self.type_of(table)) {
+            (Table::Component(component), _) => each_entity(&mut files, component, |toml, _, table, _| {
                 toml.remove(&join(table, &[component, name]))
-            })?;
+            })?,
+            (Table::Enum(_), _) => files = files.checked(&Staged::of(self)).map_err(|_| in_use(name))?,
+            (_, Some(record)) => {
+                let visit =
+                    |toml: &mut TomlText<'_>, path: &[&str], _: &Type| toml.remove(&join(path, &[name]));
+                Walk { wanted: &record, visit: &visit }.everywhere(&mut files, self.settings_name())?;
+            }
+            _ => {}
         }
-        self.settings_edit(files, table.label("Remove", name))
+        self.edit_of(table, files, table.label("Remove", name))
     }
+}
+
+fn in_use(name: &str) -> Refusal {
+    Refusal(format!("`{name}` is still in use. Find uses shows where."))
 }
 
 fn unused(toml: &TomlText<'_>, path: &[&str]) -> Result<(), Refusal> {

@@ -20,6 +20,11 @@ pub(super) fn converted(value: &Value, from: &Type, to: &Type, environment: &Env
         (Value::List(items), Type::List(from), Type::List(to)) => Some(Value::List(
             items.iter().filter_map(|item| convert(item, from, to)).collect::<Vec<_>>().into(),
         )),
+        (Value::Map(entries), Type::Map(from), Type::Map(to)) => {
+            Some(Value::map((entries.chunks_exact(2)).filter_map(|entry| {
+                convert(&entry[0], &from[0], &to[0]).zip(convert(&entry[1], &from[1], &to[1]))
+            })))
+        }
         (Value::List(items), Type::List(from), _) => convert(items.first()?, from, to),
         (_, _, Type::List(item)) => {
             let kept = convert(value, from, item).filter(|_| *value != from.default_value());
@@ -28,7 +33,12 @@ pub(super) fn converted(value: &Value, from: &Type, to: &Type, environment: &Env
         (Value::Entity(_), ..) => None,
         (Value::Text(text), _, Type::Int) if let Ok(whole) = text.trim().parse() => Some(Value::Int(whole)),
         (Value::Text(text), _, Type::Bool) if let Ok(truth) = text.trim().parse() => Some(Value::Bool(truth)),
-        (Value::Text(text), _, Type::Color | Type::Asset(_)) => environment.spell(text, to)?.ok(),
+        (Value::Text(text), _, Type::Color | Type::Asset(_) | Type::Enum(_)) => {
+            environment.spell(text, to)?.ok()
+        }
+        (Value::Enum(_), _, Type::Enum(_)) => {
+            environment.spell(&show(value, from, &|_| String::new()), to)?.ok()
+        }
         (Value::Vec2(value), _, Type::Vec3) => Some(Value::Vec3(value.extend(0.0))),
         (Value::Vec3(value), _, Type::Vec2) => Some(Value::Vec2(value.truncate())),
         (_, _, Type::Text) => Some(Value::Text(show(value, from, &|_: Entity| String::new()).into())),

@@ -18,7 +18,7 @@ use toml_writer::{ToTomlKey, TomlKeyBuilder};
 pub(crate) use self::cursor::strings;
 use self::lines::{Kind, Line, Lines};
 pub use self::values::angles_of;
-pub(crate) use self::values::{quoted, same, tidied, written};
+pub(crate) use self::values::{quoted, same, tidied, written, written_field, written_formula};
 
 /// Says of a key that a new one belongs before it.
 pub(crate) type Later<'a> = &'a dyn Fn(&str) -> bool;
@@ -225,6 +225,24 @@ impl<'a> TomlText<'a> {
                 self.set_before(path, &list, later);
             }
         }
+    }
+
+    /// Adds a table to the list at a path, on a line or under a header of its own, and gives its index.
+    pub(crate) fn push_table(&mut self, path: &[&str], table: &str) -> String {
+        let Some(last) =
+            self.0.under(path).into_iter().rfind(|&index| self.0.all[index].kind == Kind::Listed)
+        else {
+            let (index, list) = (self.keys(path).len(), self.get(path).unwrap_or_default());
+            let is_bare = list.trim_matches(|c: char| c.is_whitespace() || "[]".contains(c)).is_empty();
+            self.set(path, &if is_bare { format!("[\n  {table},\n]") } else { inline::push(&list, table) });
+            return index.to_string();
+        };
+        let index = self.0.all.len().to_string();
+        self.add_header(last, Kind::Listed, &join(path, &[&index]));
+        for key in &inline::keys(table) {
+            self.set(&join(path, &[&index, key]), &inline::get(table, &[key]).unwrap_or_default());
+        }
+        index
     }
 
     /// Gives the last key of a path, which holds no table, another name.

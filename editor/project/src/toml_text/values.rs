@@ -71,13 +71,30 @@ pub(crate) fn written(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> Stri
             std::iter::zip(&record.fields, values.iter())
                 .map(|((name, ty), value)| (name.to_string(), written(value, ty, name_of))),
         ),
-        (Value::Map(entries), Type::Map(types)) => table(entries.chunks_exact(2).map(|entry| {
-            (show(&entry[0], &types[0], name_of), written(&entry[1], &types[1], name_of))
-        })),
+        (Value::Map(entries), Type::Map(types)) => table(
+            entries
+                .chunks_exact(2)
+                .map(|entry| (show(&entry[0], &types[0], name_of), written(&entry[1], &types[1], name_of))),
+        ),
         (Value::List(items) | Value::Record(items) | Value::Map(items), _) => {
             list(items.iter().map(|value| written(value, ty, name_of)))
         }
     }
+}
+
+/// The same in a component's field, where one `=` would start a formula.
+pub(crate) fn written_field(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> String) -> String {
+    match value {
+        Value::Text(text) if *ty == Type::Text && text.starts_with('=') => quoted(&format!("={text}")),
+        _ => written(value, ty, name_of),
+    }
+}
+
+/// A formula that has texts in it is easier to read between single quotes.
+pub(crate) fn written_formula(formula: &str) -> String {
+    let text = format!("={formula}");
+    let literal = TomlStringBuilder::new(&text).as_literal().filter(|_| text.contains(['"', '\\']));
+    literal.map_or_else(|| quoted(&text), |literal| literal.to_toml_value())
 }
 
 /// Whether a file could not tell two values apart.
@@ -125,6 +142,20 @@ pub(crate) fn tidied(
         (Value::List(items), _, Type::List(item)) => {
             let items = items.iter().map(|value| tidied(value, value, item, range));
             Value::List(items.collect::<Result<Vec<_>, _>>()?.into())
+        }
+        (Value::Record(values), Value::Record(old), Type::Record(record)) => {
+            let fields = record.fields.iter().zip(values.iter().zip(old.iter()));
+            let values = fields.map(|((_, ty), (value, old))| tidied(value, old, ty, None));
+            Value::Record(values.collect::<Result<Vec<_>, _>>()?.into())
+        }
+        (Value::Map(entries), _, Type::Map(types)) => {
+            let entry = |pair: &[Value]| Ok((pair[0].clone(), tidied(&pair[1], &pair[1], &types[1], range)?));
+            match Value::map(entries.chunks_exact(2).map(entry).collect::<Result<Vec<_>, Refusal>>()?) {
+                Value::Map(kept) if kept.len() < entries.len() => {
+                    return Err(Refusal("The map has that key already.".to_owned()));
+                }
+                map => map,
+            }
         }
         _ => value.clone(),
     })

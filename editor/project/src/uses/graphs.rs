@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use wirework_ecs::Type;
 use wirework_graph::model::{Graph, Input, Kind, Literal, Node, NodeId, Source, pin};
-use wirework_graph::{Catalog, Environment, PinType, Span, Survey, parse, parse_expression, survey};
+use wirework_graph::{
+    Catalog, Declaration, Environment, PinType, Span, Survey, parse, parse_expression, survey,
+};
 
 use super::{Mention, Role, Search, Spelling};
 use crate::edit::{Place, Symbol};
@@ -14,9 +16,9 @@ use crate::kind::FileKind;
 use crate::project::Project;
 
 /// How far a path of fields is followed. Wires may go round in a circle.
-const MAX_PATH: usize = 64;
+pub(super) const MAX_PATH: usize = 64;
 
-type Hit = (Range<usize>, Spelling, Role);
+pub(super) type Hit = (Range<usize>, Spelling, Role);
 
 /// Whether a name that the controls graph reads is one of its actions.
 pub(super) fn is_action(project: &Project, file: &str, name: &str) -> bool {
@@ -28,11 +30,12 @@ pub(super) fn is_action(project: &Project, file: &str, name: &str) -> bool {
 impl Search<'_> {
     /// Gives whether the file could be parsed.
     pub(super) fn graph(&mut self, file: &str, text: &str) -> bool {
-        let Ok(graph) = parse(text, self.project.catalog(file)) else { return false };
+        let Ok(mut graph) = parse(text, self.project.catalog(file)) else { return false };
         let environment = match FileKind::of(file) {
             FileKind::Controls => self.draft.names.control_environment(),
             _ => self.environment(),
         };
+        graph.resolve_calls(self.project.catalog(file), environment);
         let (hits, keys) = (Scan::new(self, file, text, &graph, environment).hits(), graph.keys());
         self.found.extend(hits.into_iter().map(|(id, (span, spelling, role))| {
             let place = Place::Nodes(file.to_owned(), keys.get(&id).cloned().into_iter().collect());
@@ -43,7 +46,8 @@ impl Search<'_> {
 
     /// The mentions in one of a scenario's expectations, in order. `None` if it cannot be parsed.
     pub(super) fn expression(&self, file: &str, text: &str) -> Option<Vec<Hit>> {
-        let graph = parse_expression(text, self.project.catalog(file)).ok()?;
+        let mut graph = parse_expression(text, self.project.catalog(file)).ok()?;
+        graph.resolve_calls(self.project.catalog(file), self.environment());
         // An expression is read as an action.
         let mut environment = self.environment().clone();
         environment.allow_actions();
@@ -54,23 +58,26 @@ impl Search<'_> {
     }
 }
 
-struct Scan<'a> {
-    search: &'a Search<'a>,
-    file: &'a str,
-    text: &'a str,
-    graph: &'a Graph,
+pub(super) struct Scan<'a> {
+    pub search: &'a Search<'a>,
+    pub file: &'a str,
+    pub text: &'a str,
+    pub graph: &'a Graph,
     catalog: &'a Catalog,
-    survey: Survey,
+    pub survey: Survey,
+    /// The nodes that look like reads of variables, but name a state.
+    pub states: BTreeSet<NodeId>,
     /// The nodes that look like reads of variables, but say what `send` sends.
     events: BTreeSet<NodeId>,
 }
 
 /// What a path has come to, before its next field.
 #[derive(PartialEq)]
-enum Reached<'a> {
+pub(super) enum Reached<'a> {
     /// A first name, such as `game`.
     Name(&'a str),
     Component(&'a str),
+    Graph(&'a str),
     Value,
 }
 
@@ -84,10 +91,17 @@ impl<'a> Scan<'a> {
     ) -> Scan<'a> {
         let catalog = search.project.catalog(file);
         let survey = survey(graph, catalog, environment);
-        let mut scan = Scan { search, file, text, graph, catalog, survey, events: BTreeSet::new() };
-        let inputs = graph.nodes().flat_map(|(_, node)| node.inputs.iter().map(move |input| (node, input)));
-        let events = inputs.filter(|(node, input)| scan.declared(node, input) == Some(&PinType::Event));
-        scan.events = events.filter_map(|(_, input)| wired_to(input)).collect();
+        let (events, states) = Default::default();
+        let mut scan = Scan { search, file, text, graph, catalog, survey, events, states };
+        let wired = |ty: PinType| {
+            let inputs =
+                graph.nodes().flat_map(|(id, node)| node.inputs.iter().map(move |input| (id, input)));
+            inputs
+                .filter(|(id, input)| scan.declared(*id, input) == Some(&ty))
+                .filter_map(|(_, input)| wired_to(input))
+                .collect()
+        };
+        (scan.events, scan.states) = (wired(PinType::Event), wired(PinType::State));
         scan
     }
 
@@ -95,7 +109,11 @@ impl<'a> Scan<'a> {
         let of_node = |(id, node): (NodeId, &'a Node)| {
             let word = self.word(id, node).map(|(span, role)| (span, Spelling::Bare, role));
             let texts = node.inputs.iter().filter_map(move |input| self.literal(id, node, input));
-            word.into_iter().chain(texts).map(move |hit| (id, hit))
+            word.into_iter()
+                .chain(texts)
+                .chain(self.members(id))
+                .chain(self.data(id))
+                .map(move |hit| (id, hit))
         };
         self.graph.nodes().flat_map(of_node).collect()
     }
@@ -106,7 +124,9 @@ impl<'a> Scan<'a> {
         let at = |start: usize, role: Role| Some((start..start + name.len(), role));
         let is_own = FileKind::of(self.file) == FileKind::Controls;
         let refers = match (&node.kind, &self.search.symbol) {
-            (Kind::Variable { name: found, .. }, Symbol::GraphVariable(..)) if found == name => {
+            (Kind::Variable { name: found, .. }, Symbol::GraphVariable(home, _))
+                if found == name && home == self.file =>
+            {
                 return at(start, Role::Declares);
             }
             (Kind::Action(found), Symbol::Action(_)) if is_own && found == name => {
@@ -121,7 +141,9 @@ impl<'a> Scan<'a> {
             (Kind::Event { name: found, .. }, Symbol::Event(_)) => found == name,
             (Kind::Get(found), symbol) if found == name => match symbol {
                 Symbol::Event(_) => self.events.contains(&id),
-                Symbol::GraphVariable(..) => !self.events.contains(&id),
+                Symbol::GraphVariable(home, _) => {
+                    home == self.file && !self.events.contains(&id) && !self.states.contains(&id)
+                }
                 Symbol::Action(_) => is_own,
                 _ => false,
             },
@@ -138,7 +160,7 @@ impl<'a> Scan<'a> {
     }
 
     /// What a field is read from.
-    fn owner(&self, field: NodeId, depth: usize) -> Reached<'a> {
+    pub(super) fn owner(&self, field: NodeId, depth: usize) -> Reached<'a> {
         self.behind(field, pin::OF, depth)
     }
 
@@ -147,10 +169,18 @@ impl<'a> Scan<'a> {
         from.map_or(Reached::Value, |from| self.reached(from, depth - 1))
     }
 
-    fn reached(&self, id: NodeId, depth: usize) -> Reached<'a> {
+    pub(super) fn reached(&self, id: NodeId, depth: usize) -> Reached<'a> {
         let environment = self.search.environment();
         match &self.graph[id].kind {
             Kind::Get(name) if environment.first_names().any(|first| first == name) => Reached::Name(name),
+            Kind::Get(name) if self.is_graph(id, name) => Reached::Graph(name),
+            Kind::Field(name)
+                if self.is_graph(id, name)
+                    && environment.registry().find(name).is_none()
+                    && self.owner(id, depth) == Reached::Value =>
+            {
+                Reached::Graph(name)
+            }
             Kind::Value => self.behind(id, pin::VALUE, depth),
             // A vector's `x` has a type, and a component that is called `x` has none.
             Kind::Field(name)
@@ -167,19 +197,31 @@ impl<'a> Scan<'a> {
     /// Where a text that is typed on a pin spells the symbol.
     fn literal(&self, id: NodeId, node: &Node, input: &Input) -> Option<Hit> {
         let Source::Literal(Literal::Text(text)) = &input.source else { return None };
-        let as_a = |ty: &Type| self.search.role_of_asset(self.file, text, ty);
-        let role = match (self.declared(node, input), self.survey.wanted.get(&(id, input.pin.clone()))) {
-            (Some(PinType::Event), _) => {
-                (self.search.symbol == Symbol::Event(text.clone())).then_some(Role::Refers)
-            }
-            _ if self.compares_with_a_name(node) => as_a(&Type::Asset("name".into())),
-            // An error nearby can keep the checker from a pin, but not from its declaration.
-            (_, Some(ty)) | (Some(PinType::Is(ty)), None) => as_a(ty),
-            _ => None,
-        }?;
+        let as_a = |ty: &Type| {
+            Some((self.search.role_of_asset(self.file, text, ty)?, Spelling::WireText.for_type(ty)))
+        };
+        let (role, spelling) =
+            match (self.declared(id, input), self.survey.wanted.get(&(id, input.pin.clone()))) {
+                (Some(PinType::Event), _) if let Symbol::Action(action) = &self.search.symbol => {
+                    text.split_once(' ')
+                        .filter(|&(how, what)| ["pressed", "released"].contains(&how) && what == action)?;
+                    let start = input.span.start
+                        + self.text[input.span.start..input.span.end].rfind(action.as_str())?;
+                    return Some((start..start + action.len(), Spelling::Bare, Role::Refers));
+                }
+                (Some(PinType::Event), _) => (self.search.symbol == Symbol::Event(text.clone()))
+                    .then_some((Role::Refers, Spelling::WireText)),
+                _ if self.names_the_state(id, input, text) || self.names_the_row(id, text) => {
+                    Some((Role::Refers, Spelling::WireText))
+                }
+                _ if self.compares_with_a_name(node) => as_a(&Type::Asset("name".into())),
+                // An error nearby can keep the checker from a pin, but not from its declaration.
+                (_, Some(ty)) | (Some(PinType::Is(ty)), None) => as_a(ty),
+                _ => None,
+            }?;
         let written = &self.text[input.span.start..input.span.end];
         let (open, close) = (written.find('"')?, written.rfind('"')?);
-        Some((input.span.start + open..input.span.start + close + 1, Spelling::WireText, role))
+        Some((input.span.start + open..input.span.start + close + 1, spelling, role))
     }
 
     /// Whether a node is such as `other.Name.text == "player"`.
@@ -188,9 +230,13 @@ impl<'a> Scan<'a> {
         matches!(node.kind, Kind::Binary(operator) if operator.compares()) && node.sources().any(is_name)
     }
 
-    fn declared(&self, node: &Node, input: &Input) -> Option<&'a PinType> {
-        let Kind::Call(name) = &node.kind else { return None };
-        self.catalog.find(name)?.inputs.iter().find(|pin| *pin.name == *input.pin).map(|pin| &pin.ty)
+    pub(super) fn declaration(&self, id: NodeId) -> Option<&Declaration> {
+        let Kind::Call(name) = &self.graph[id].kind else { return None };
+        self.survey.declarations.get(&id).or_else(|| self.catalog.find(name))
+    }
+
+    pub(super) fn declared(&self, id: NodeId, input: &Input) -> Option<&PinType> {
+        self.declaration(id)?.inputs.iter().find(|pin| *pin.name == *input.pin).map(|pin| &pin.ty)
     }
 }
 

@@ -1,21 +1,26 @@
 //! Finding every use of a name, and changing them all.
 //!
-//! A [`Search`] goes through the files and notes each [`Mention`]: `graphs` knows where they are in `.wire` text,
+//! A [`Search`] goes through the files and notes each [`Mention`]: `graphs` knows where they are in `.wire` text, with
+//! `members` for what one graph uses of another,
 //! and `tables` in TOML, which `tree` reads. `entities` says which entity a name means. `rename` checks a new
 //! name, and `splice` writes it over each mention, so that nothing else in a file changes.
 
+mod behaviours;
+mod data;
 mod entities;
 mod graphs;
+mod members;
 mod rename;
 mod splice;
 mod tables;
 mod tree;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use wirework_assets::read_text_bytes;
 use wirework_ecs::{Text, Type};
-use wirework_graph::{Environment, choose};
+use wirework_graph::{Environment, Interface, choose};
 use wirework_sim::Draft;
 
 use crate::edit::{Place, Symbol};
@@ -59,6 +64,10 @@ enum Spelling {
     Bare,
     /// As a text of a graph, with its quotes.
     WireText,
+    /// A graph's file, as other graphs call it, in this other way.
+    GraphName(Box<Spelling>),
+    /// As the word that this makes of a file's name.
+    MadeBy(fn(&str) -> Text),
     /// As a TOML key.
     Key,
     /// Within a TOML string that has this value, at these places in it.
@@ -81,12 +90,19 @@ impl Symbol {
         match self {
             Symbol::File(file) => short_name(file),
             Symbol::GraphVariable(_, name)
+            | Symbol::Function(_, name)
+            | Symbol::State(_, name)
             | Symbol::GameVariable(name)
             | Symbol::Event(name)
             | Symbol::Action(name)
             | Symbol::Entity(_, name)
             | Symbol::Group(name)
             | Symbol::Component(name)
+            | Symbol::Type(name)
+            | Symbol::RecordField(_, name)
+            | Symbol::Choice(_, name)
+            | Symbol::Column(_, name)
+            | Symbol::Row(_, name)
             | Symbol::Field(_, name) => name,
         }
     }
@@ -95,12 +111,18 @@ impl Symbol {
     pub fn noun(&self) -> &'static str {
         match self {
             Symbol::GraphVariable(..) | Symbol::GameVariable(_) => "variable",
+            Symbol::Function(..) => "function",
+            Symbol::State(..) => "state",
             Symbol::Event(_) => "event",
             Symbol::Action(_) => "action",
             Symbol::Entity(..) => "entity",
             Symbol::Group(_) => "group",
             Symbol::Component(_) => "component",
-            Symbol::Field(..) => "field",
+            Symbol::Field(..) | Symbol::RecordField(..) => "field",
+            Symbol::Type(_) => "type",
+            Symbol::Choice(..) => "choice",
+            Symbol::Column(..) => "column",
+            Symbol::Row(..) => "row",
             Symbol::File(file) => FileKind::of(file).noun(),
         }
     }
@@ -175,10 +197,23 @@ impl<'a> Search<'a> {
         use FileKind::*;
         match (FileKind::of(file), &self.symbol) {
             (Layout | Other, _) => false,
-            (Graph | Controls | Scenario, Symbol::GraphVariable(graph, _)) => file == graph,
+            (
+                Graph | Controls | Scenario,
+                Symbol::GraphVariable(graph, _) | Symbol::Function(graph, _) | Symbol::State(graph, _),
+            ) => {
+                let is_named = |text: &Arc<str>| {
+                    text.to_lowercase().contains(&Interface::name_of(graph).to_lowercase())
+                        || text.contains("spawn")
+                };
+                file == graph
+                    || FileKind::of(file) != Controls
+                        && FileKind::of(graph) != Controls
+                        && self.project.text(file).is_none_or(is_named)
+            }
+            (Level | Prefab, symbol) => !matches!(symbol, Symbol::Event(_)),
+            (_, Symbol::Function(..) | Symbol::State(..)) => false,
             (Controls, symbol) => matches!(symbol, Symbol::Action(_)),
-            (Level | Prefab, Symbol::GameVariable(_) | Symbol::Event(_)) => false,
-            (Level | Prefab | Settings, Symbol::Action(_)) => false,
+            (Settings | Table, Symbol::Action(_)) => false,
             _ => true,
         }
     }
@@ -187,8 +222,12 @@ impl<'a> Search<'a> {
     fn is_spelt_in(&self, text: &str) -> bool {
         let name = self.symbol.name().rsplit('/').next().unwrap_or_default().to_lowercase();
         let (text, in_word) = (text.to_lowercase(), |c: char| c.is_alphanumeric() || c == '_');
-        text.match_indices(&name)
-            .any(|(at, _)| !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word))
+        let of_rows = self.type_name().map_or_else(|| name.clone(), |(ty, _)| ty.to_lowercase());
+        [of_rows, name.replace([' ', '-'], "_"), name].iter().any(|name| {
+            text.match_indices(name).any(|(at, _)| {
+                !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word)
+            })
+        })
     }
 
     fn by_file(&self) -> impl Iterator<Item = &[Mention]> {
@@ -199,17 +238,38 @@ impl<'a> Search<'a> {
         self.draft.names.environment()
     }
 
+    /// What other graphs call the graph in a file.
+    fn name_of_graph(&self, file: &str) -> Option<&'a str> {
+        self.environment().graphs().iter().find(|graph| graph.path == file).map(|graph| graph.name.as_str())
+    }
+
     /// How a text in `file`, where a `ty` is wanted, stands to the symbol, if it names it at all.
     fn role_of_asset(&self, file: &str, text: &str, ty: &Type) -> Option<Role> {
-        let Type::Asset(kind) = ty else { return None };
+        let Type::Asset(kind) = ty else { return self.is_choice(text, ty).then_some(Role::Refers) };
         let means = |name: &str| text == name || is_chosen(text, self.environment().assets(kind), name);
         match (kind.as_str(), &self.symbol) {
-            ("group", Symbol::Group(name)) | ("prefab", Symbol::File(name)) if means(name) => {
+            ("group", Symbol::Group(name))
+            | ("prefab", Symbol::File(name))
+            | ("component", Symbol::Component(name))
+                if means(name) =>
+            {
                 Some(Role::Refers)
             }
+            ("graph", Symbol::File(graph)) if self.name_of_graph(graph).is_some_and(means) => {
+                Some(Role::Refers)
+            }
+            ("variable", Symbol::GameVariable(name)) if means(name) => Some(Role::Refers),
+            ("level", Symbol::File(level)) if self.level_named(text) == Some(level) => Some(Role::Refers),
             ("name", Symbol::Entity(home, name)) if means(name) => self.role_of_find(file, home, name),
             _ => None,
         }
+    }
+}
+
+impl Spelling {
+    /// This spelling, for a text where a `ty` is wanted.
+    fn for_type(self, ty: &Type) -> Spelling {
+        if *ty == Type::Asset("graph".into()) { Spelling::GraphName(Box::new(self)) } else { self }
     }
 }
 

@@ -31,6 +31,8 @@ impl Project {
             _ if new == symbol.name() => {}
             Symbol::File(old) => {
                 let file = self.free_name(FileKind::of(old), &new, Some(old))?;
+                search.check_graph_name(&file)?;
+                search.check_table_name(&file)?;
                 files = search.respelt(if FileKind::of(old) == FileKind::Level {
                     short_name(&file)
                 } else {
@@ -65,12 +67,19 @@ impl Symbol {
     pub fn renamed(&self, new: &str) -> Symbol {
         let mut renamed = self.clone();
         let (Symbol::GraphVariable(_, name)
+        | Symbol::Function(_, name)
+        | Symbol::State(_, name)
         | Symbol::GameVariable(name)
         | Symbol::Event(name)
         | Symbol::Action(name)
         | Symbol::Entity(_, name)
         | Symbol::Group(name)
         | Symbol::Component(name)
+        | Symbol::Type(name)
+        | Symbol::RecordField(_, name)
+        | Symbol::Choice(_, name)
+        | Symbol::Column(_, name)
+        | Symbol::Row(_, name)
         | Symbol::Field(_, name)
         | Symbol::File(name)) = &mut renamed;
         new.clone_into(name);
@@ -79,7 +88,7 @@ impl Symbol {
 }
 
 impl Search<'_> {
-    fn check_understood(&self) -> Result<(), Refusal> {
+    pub(super) fn check_understood(&self) -> Result<(), Refusal> {
         // The settings say which fields hold entities, groups and prefabs.
         let settings = self.project.settings_name();
         let is_typed = matches!(self.symbol, Symbol::Entity(..) | Symbol::Group(_) | Symbol::File(_));
@@ -109,8 +118,13 @@ impl Search<'_> {
     }
 
     fn check_name(&self, new: &str) -> Result<(), Refusal> {
-        let (noun, is_word) =
-            (self.symbol.noun(), !matches!(self.symbol, Symbol::Entity(..) | Symbol::Group(_)));
+        let (noun, is_word) = (
+            self.symbol.noun(),
+            !matches!(
+                self.symbol,
+                Symbol::Entity(..) | Symbol::Group(_) | Symbol::Choice(..) | Symbol::Row(..)
+            ),
+        );
         if new.is_empty() {
             return Err(Refusal(format!("The {noun} needs a name.")));
         } else if is_word && !is_name(new) {
@@ -137,6 +151,13 @@ impl Search<'_> {
         let environment = self.environment();
         match &self.symbol {
             Symbol::GraphVariable(graph, _) => self.why_not_in_graph(graph, new),
+            Symbol::Function(file, _) => {
+                let graph = parse(self.project.text(file)?, self.project.catalog(file)).ok()?;
+                let is_called =
+                    graph.nodes().any(|(_, node)| matches!(&node.kind, Kind::Call(name) if name == new));
+                is_called
+                    .then(|| format!("{file} already calls a node `{new}`, which this function would hide."))
+            }
             Symbol::Action(_) => self.why_not_in_graph(self.project.controls_name(), new),
             Symbol::Event(_)
                 if ["pressed", "released"].contains(&new) || environment.event(new).is_some() =>
@@ -155,7 +176,7 @@ impl Search<'_> {
                 let file = self.file_with_namesake(new, is_found)?;
                 Some(format!("{file} has another `{new}` through a prefab, and the two would be confused."))
             }
-            _ => None,
+            _ => self.why_not_in_data(new),
         }
     }
 
@@ -185,7 +206,7 @@ impl Search<'_> {
     }
 
     /// The files that change when each mention is written as `new`, with their layouts.
-    fn respelt(&self, new: &str) -> Result<Files, Refusal> {
+    pub(super) fn respelt(&self, new: &str) -> Result<Files, Refusal> {
         let (project, mut files) = (self.project, Files::new());
         for mentions in self.by_file() {
             let file = mentions[0].place.file();
@@ -193,16 +214,20 @@ impl Search<'_> {
             let places = mentions.iter().filter(|mention| mention.role != Role::Shared);
             let text = splice(old, places.map(|mention| (&mention.span, &mention.spelling)).collect(), new);
             if matches!(FileKind::of(file), FileKind::Graph | FileKind::Controls) {
-                let (before, after) = match [old, &text].map(|text| parse(text, project.catalog(file))) {
-                    [Ok(before), Ok(after)] if is_wired_alike(&before, &after) => (before, after),
-                    _ => {
-                        return Err(Refusal(format!(
-                            "`{new}` already means something else where {file} uses this."
-                        )));
-                    }
-                };
+                let (mut before, mut after) =
+                    match [old, &text].map(|text| parse(text, project.catalog(file))) {
+                        [Ok(before), Ok(after)] if is_wired_alike(&before, &after) => (before, after),
+                        _ => {
+                            return Err(Refusal(format!(
+                                "`{new}` already means something else where {file} uses this."
+                            )));
+                        }
+                    };
                 let layout = project.layout_name(file);
                 if let Some(text) = project.text(&layout) {
+                    [&mut before, &mut after]
+                        .into_iter()
+                        .for_each(|graph| graph.resolve_calls(project.catalog(file), self.environment()));
                     files.insert(layout, Some(rekey(text, &before, &after)));
                 }
             }

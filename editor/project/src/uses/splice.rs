@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use toml_edit::{Key, Value};
+use wirework_graph::Interface;
 use wirework_graph::model::Graph;
 
 use super::Spelling;
@@ -16,6 +17,8 @@ pub(super) fn splice(text: &str, places: Vec<(&Range<usize>, &Spelling)>, name: 
         spliced += &match spelling {
             Spelling::Bare => name.to_owned(),
             Spelling::WireText => wire_text(name),
+            Spelling::GraphName(inner) => splice("", vec![(&(0..0), inner)], &Interface::name_of(name)),
+            Spelling::MadeBy(make) => make(name).to_string(),
             Spelling::Key => Key::new(name).to_string(),
             Spelling::Within(value, parts) => {
                 let changed =
@@ -42,13 +45,19 @@ fn toml_string(written: &str, old: &str, new: &str) -> String {
 }
 
 /// A layout file for a graph whose nodes are as they were, but may have new keys. A line's key is its first text
-/// in double quotes; a frame has a title there.
+/// in double quotes; a frame has a title there, and then the key of its state.
 pub(super) fn rekey(layout: &str, before: &Graph, after: &Graph) -> String {
+    let mut new = after.keys();
     let keys: BTreeMap<String, String> =
-        before.keys().into_values().zip(after.keys().into_values()).collect();
+        before.keys().into_iter().filter_map(|(id, key)| Some((key, new.remove(&id)?))).collect();
     let line = |line: &str| match line.splitn(3, '"').collect::<Vec<_>>()[..] {
         [head, key, rest] if let Some(key) = keys.get(key).filter(|_| !head.starts_with("frame")) => {
             format!("{head}\"{key}\"{rest}")
+        }
+        _ if let Some((frame, rest)) = line.rsplit_once("\" ").filter(|_| line.starts_with("frame"))
+            && let Some(key) = keys.get(rest.trim_end()) =>
+        {
+            format!("{frame}\" {key}{}", &rest[rest.trim_end().len()..])
         }
         _ => line.to_owned(),
     };

@@ -1,4 +1,4 @@
-//! Mentions in TOML files: the settings, levels, prefabs and scenarios.
+//! Mentions in TOML files: the settings, levels, prefabs, data tables and scenarios.
 
 use std::ops::Range;
 
@@ -30,6 +30,7 @@ impl Search<'_> {
         };
         match FileKind::of(file) {
             FileKind::Settings => scan.settings(&root),
+            FileKind::Table => scan.data_table(&root),
             FileKind::Scenario => scan.scenario(&root),
             _ => scan.blueprint(&root),
         }
@@ -53,40 +54,91 @@ struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     fn settings(&mut self, root: &Item) {
-        let [variables, events, components] = ["variables", "events", "components"].map(|key| root.get(key));
+        let [variables, constants, events, components, enums, records] =
+            ["variables", "constants", "events", "components", "enums", "records"].map(|key| root.get(key));
         let declared = match &self.search.symbol {
-            Symbol::GameVariable(name) => Some(variables.get(name)),
-            Symbol::Event(name) => Some(events.get(name)),
-            Symbol::Component(name) => Some(components.get(name)),
-            Symbol::Field(component, name) => Some(components.get(component).get(name)),
-            _ => None,
+            Symbol::GameVariable(name) => vec![variables.get(name), constants.get(name)],
+            Symbol::Event(name) => vec![events.get(name)],
+            Symbol::Component(name) => vec![components.get(name)],
+            Symbol::Field(component, name) => vec![components.get(component).get(name)],
+            Symbol::Type(name) => vec![enums.get(name), records.get(name)],
+            Symbol::RecordField(record, name) => vec![records.get(record).get(name)],
+            Symbol::Choice(of, name) => {
+                let choices = enums.get(of).each().iter().filter(|item| item.as_str() == Some(name));
+                choices.for_each(|item| self.whole(item, Role::Declares));
+                Vec::new()
+            }
+            _ => Vec::new(),
         };
         declared.into_iter().for_each(|item| self.key(item, Role::Declares));
-        for declaration in components.entries.values().chain([variables]).flat_map(|all| all.entries.values())
+        for table in components.entries.values().chain(records.entries.values()).chain([variables, constants])
         {
-            if let Some(Ok(ty)) =
-                declaration.get("type").as_str().map(|ty| self.search.environment().parse_type(ty))
-            {
+            self.declarations(table);
+        }
+        events.entries.values().flat_map(|event| event.entries.values()).for_each(|ty| self.written_type(ty));
+        root.get("levels").each().iter().chain([root.get("start")]).for_each(|item| self.level(item));
+        self.attachments(root);
+    }
+
+    fn declarations(&mut self, table: &Item) {
+        for declaration in table.entries.values() {
+            let written = declaration.get("type");
+            self.written_type(written);
+            if let Some(Ok(ty)) = written.as_str().map(|ty| self.search.environment().parse_type(ty)) {
                 self.value(declaration.get("value"), &ty);
             }
         }
-        root.get("levels").each().iter().chain([root.get("start")]).for_each(|item| self.level(item));
-        self.attachments(root);
+    }
+
+    fn written_type(&mut self, item: &Item) {
+        let found = self.search.in_types(item.as_str().unwrap_or_default());
+        if !found.is_empty() {
+            self.parts(item, found, Role::Refers);
+        }
+    }
+
+    fn data_table(&mut self, root: &Item) {
+        let [columns, rows] = ["columns", "rows"].map(|key| root.get(key));
+        match &self.search.symbol {
+            Symbol::Column(file, name) if file == self.file => self.key(columns.get(name), Role::Declares),
+            Symbol::Row(file, name) if file == self.file => self.key(rows.get(name), Role::Declares),
+            _ => {}
+        }
+        self.declarations(columns);
+        match self.search.project.table(self.file) {
+            Some(table) if table.has_names => {
+                rows.entries.values().for_each(|row| self.value(row, &table.row))
+            }
+            Some(table) => rows.each().iter().for_each(|row| self.value(row, &table.row)),
+            None => {}
+        }
+    }
+
+    /// A text that is an expression after its first `skipped` bytes.
+    fn expression(&mut self, item: &Item, skipped: usize) {
+        let Some(text) = item
+            .as_str()
+            .map(|text| &text[skipped..])
+            .filter(|text| self.search.is_spelt_in(text) || text.contains('\\'))
+        else {
+            return;
+        };
+        match self.search.expression(self.file, text) {
+            Some(hits) if let Some(&(.., role)) = hits.first() => {
+                let moved = hits
+                    .into_iter()
+                    .map(|(span, spelling, _)| (span.start + skipped..span.end + skipped, spelling));
+                self.parts(item, moved.collect(), role);
+            }
+            None if self.search.is_spelt_in(text) => self.obstacles.push(self.file.to_owned()),
+            _ => {}
+        }
     }
 
     fn scenario(&mut self, root: &Item) {
         self.level(root.get("level"));
         for item in root.get("steps").each().iter().flat_map(|step| step.get("expect").each()) {
-            let Some(text) = item.as_str() else { continue };
-            match self.search.expression(self.file, text) {
-                Some(hits) if let Some(&(.., role)) = hits.first() => self.parts(
-                    item,
-                    hits.into_iter().map(|(span, spelling, _)| (span, spelling)).collect(),
-                    role,
-                ),
-                None if self.search.is_spelt_in(text) => self.obstacles.push(self.file.to_owned()),
-                _ => {}
-            }
+            self.expression(item, 0);
         }
     }
 
@@ -150,8 +202,11 @@ impl<'a> Scan<'a> {
         }
         let registry = self.search.environment().registry();
         for field in registry.find(name).into_iter().flat_map(|id| &registry.info(id).fields) {
-            self.value(table.get(&field.name), &field.ty);
+            if !table.get(&field.name).is_formula() {
+                self.value(table.get(&field.name), &field.ty);
+            }
         }
+        table.entries.values().filter(|item| item.is_formula()).for_each(|item| self.expression(item, 1));
     }
 
     fn attachments(&mut self, owner: &Item) {
@@ -200,11 +255,31 @@ impl<'a> Scan<'a> {
     fn value(&mut self, item: &Item, ty: &Type) {
         match (ty, item.as_str()) {
             (Type::List(ty), _) => item.each().iter().for_each(|item| self.value(item, ty)),
+            (Type::Record(record), _) => {
+                if self.search.record_name().as_ref() == Some(&record.name) {
+                    self.key(item.get(self.search.symbol.name()), Role::Refers);
+                }
+                record.fields.iter().for_each(|(name, ty)| self.value(item.get(name), ty));
+            }
+            (Type::Map(types), _) => {
+                for (key, entry) in &item.entries {
+                    let is_path = types[0] == Type::Entity && self.paths.part_of(key) == Some(0..key.len());
+                    if let Some(role) = is_path
+                        .then_some(Role::Refers)
+                        .or_else(|| self.search.role_of_asset(self.file, key, &types[0]))
+                    {
+                        entry.keys.iter().for_each(|span| {
+                            self.note(span.clone(), Spelling::Key.for_type(&types[0]), role)
+                        });
+                    }
+                    self.value(entry, &types[1]);
+                }
+            }
             (Type::Entity, Some(path)) if let Some(part) = self.paths.part_of(path) => {
                 self.parts(item, vec![(part, Spelling::Bare)], Role::Refers)
             }
             (_, Some(text)) if let Some(role) = self.search.role_of_asset(self.file, text, ty) => {
-                self.whole(item, role)
+                self.parts(item, vec![(0..text.len(), Spelling::Bare.for_type(ty))], role)
             }
             _ => {}
         }

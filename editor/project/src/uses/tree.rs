@@ -52,6 +52,11 @@ impl Item {
         if self.items.is_empty() { std::slice::from_ref(self) } else { &self.items }
     }
 
+    /// Whether it would be a formula in a component's field.
+    pub(super) fn is_formula(&self) -> bool {
+        self.as_str().is_some_and(|text| text.starts_with('=') && !text.starts_with("=="))
+    }
+
     pub(super) fn as_str(&self) -> Option<&str> {
         self.text.as_ref().map(|(text, _)| text.as_str())
     }

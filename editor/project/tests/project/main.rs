@@ -1,8 +1,10 @@
 //! The open game, without a window.
 
+mod data;
 mod entities;
 mod folder;
 mod history;
+mod members;
 mod prefabs;
 mod random_edits;
 mod random_levels;

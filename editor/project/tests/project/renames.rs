@@ -23,7 +23,7 @@ fn marked(files: &[(&str, &str)], spell: impl Fn(&str) -> String) -> BTreeMap<St
     game
 }
 
-fn game(files: &[(&str, &str)]) -> Project {
+pub(crate) fn game(files: &[(&str, &str)]) -> Project {
     Project::in_memory(ENGINE.clone(), marked(files, str::to_owned))
 }
 
@@ -33,7 +33,7 @@ fn errors(project: &Project) -> Vec<String> {
 
 /// Renames something to `fresh`: what is marked changes, as one step, and nothing else does.
 #[track_caller]
-fn check(symbol: Symbol, files: &[(&str, &str)]) {
+pub(crate) fn check(symbol: Symbol, files: &[(&str, &str)]) {
     let mut project = game(files);
     assert_eq!(errors(&project), [""; 0]);
     project.apply(project.rename(&symbol, "fresh").unwrap());

@@ -1,9 +1,12 @@
 //! The Game panel: what `game.toml` holds.
 
+mod types;
+
 use imgui::{MouseButton, StyleVar, Ui};
-use wirework_ecs::Type;
 use wirework_project::{Declaration, Holder, Project, Symbol, Table};
 
+pub(crate) use self::types::type_picker;
+use self::types::{type_named, types};
 use crate::dragged::{Dragged, drag_source};
 use crate::hierarchy::submenu;
 use crate::inspector::{Naming, ROW_GAP, show_graphs};
@@ -12,25 +15,12 @@ use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{
-    choice_list, elided, empty_state, hint, icon_button, list_row_beside, menu_item, picker, popup, property,
+    choice_list, elided, empty_state, hint, icon_button, list_row_beside, menu_item, popup, property,
     section, section_button, text_field, tooltip,
 };
 
 /// The value of an expression in the game that is playing, in words.
 pub(crate) type Live<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
-
-fn types(project: &Project) -> Vec<String> {
-    let plain = || project.loaded().draft.names.environment().types();
-    plain().chain(plain().map(Type::list)).map(|ty| ty.to_string()).collect()
-}
-
-fn type_named(project: &Project, name: &str) -> Option<Type> {
-    project.loaded().draft.names.environment().parse_type(name).ok()
-}
-
-pub(crate) fn type_picker(ui: &Ui, name: &str, project: &Project, ty: &Type) -> Option<Type> {
-    type_named(project, &picker(ui, name, &ty.to_string(), || types(project))?)
-}
 
 pub(crate) fn show_game(ui: &Ui, project: &Project, live: Live<'_>, requests: &mut Vec<Request>) {
     if project.loaded().names.is_none() {
@@ -49,18 +39,49 @@ pub(crate) fn show_game(ui: &Ui, project: &Project, live: Live<'_>, requests: &m
             hint(ui, "What the game remembers, such as a score. Add one with +, and drag it into a graph.")
         });
     }
-    let (events, components): (Vec<Table>, _) =
-        project.tables().into_iter().partition(|it| matches!(it, Table::Event(_)));
-    if heading(ui, ("event", Icon::Zap, "Events"), Question::Event, requests) {
-        events.iter().for_each(|event| show_table(ui, project, event, requests));
-        events.is_empty().then(|| hint(ui, "What graphs tell one another, such as an alarm."));
-    }
-    if heading(ui, ("component", Icon::Puzzle, "Components"), Question::Component(Vec::new()), requests) {
-        components.iter().for_each(|component| show_table(ui, project, component, requests));
-        components.is_empty().then(|| hint(ui, "Values of your own for entities to carry, such as health."));
-    }
+    let tables = project.tables();
+    let list = |title, question, is_listed: fn(&Table) -> bool, words: &str, requests: &mut Vec<Request>| {
+        if heading(ui, title, question, requests) {
+            let listed: Vec<&Table> = tables.iter().filter(|table| is_listed(table)).collect();
+            listed.iter().for_each(|table| show_table(ui, project, table, requests));
+            listed.is_empty().then(|| hint(ui, words));
+        }
+    };
+    let words = "What graphs tell one another, such as an alarm.";
+    list(
+        ("event", Icon::Zap, "Events"),
+        Question::Event,
+        |it| matches!(it, Table::Event(_)),
+        words,
+        requests,
+    );
+    let (title, words) = (
+        ("component", Icon::Puzzle, "Components"),
+        "Values of your own for entities to carry, such as fuel.",
+    );
+    list(title, Question::Component(Vec::new()), |it| matches!(it, Table::Component(_)), words, requests);
     ui.dummy([0.0, 0.0]);
-    show_graphs(ui, "game", Holder::Game(project), &[], requests);
+    show_graphs(ui, "game", project, Holder::Game(project), &[], requests);
+    if heading(ui, ("constant", Icon::Pi, "Constants"), Question::Declaration(Table::Constants), requests) {
+        let is_empty = show_declarations(ui, project, &Table::Constants, &mut |_| None, requests);
+        is_empty.then(|| hint(ui, "Values that play never changes, such as a top speed."));
+    }
+    let words = "Sets of choices, such as calm and angry.";
+    list(
+        ("enum", Icon::ListChecks, "Enums"),
+        Question::Enum,
+        |it| matches!(it, Table::Enum(_)),
+        words,
+        requests,
+    );
+    let words = "Values that belong together, such as a quest's.";
+    list(
+        ("record", Icon::Braces, "Records"),
+        Question::Record,
+        |it| matches!(it, Table::Record(_)),
+        words,
+        requests,
+    );
 }
 
 /// A section with a button that asks `question`. True while it is open.
@@ -78,14 +99,16 @@ fn heading(
     open
 }
 
-/// An event or a component, with its outputs or its fields.
+/// An event, a component or a type, with what it declares.
 fn show_table(ui: &Ui, project: &Project, table: &Table, requests: &mut Vec<Request>) {
     let (name, icon, symbol) = match table {
         Table::Event(name) => (name, Icon::Zap, Symbol::Event(name.clone())),
         Table::Component(name) => (name, Icon::Puzzle, Symbol::Component(name.clone())),
-        Table::Variables => return,
+        Table::Enum(name) => (name, Icon::ListChecks, Symbol::Type(name.clone())),
+        Table::Record(name) => (name, Icon::Braces, Symbol::Type(name.clone())),
+        Table::Variables | Table::Constants | Table::Columns(_) => return,
     };
-    let landmark = format!("game/{}/{name}", symbol.noun());
+    let landmark = landmark_of(table);
     let _id = ui.push_id(&landmark);
     list_row_beside(ui, &landmark, (icon, theme::DIM), name, "", false, 2);
     let mut opens = ui.is_item_hovered() && ui.is_mouse_released(MouseButton::Right);
@@ -113,6 +136,14 @@ fn show_table(ui: &Ui, project: &Project, table: &Table, requests: &mut Vec<Requ
     ui.unindent_by(px(22.0));
 }
 
+/// `game/variable`, `game/event/alarm`.
+fn landmark_of(table: &Table) -> String {
+    match table {
+        Table::Variables | Table::Constants => format!("game/{}", table.noun()),
+        _ => format!("game/{}", table.to_string().replace(' ', "/")),
+    }
+}
+
 fn symbol_items(ui: &Ui, symbol: Symbol, requests: &mut Vec<Request>) {
     if menu_item(ui, "declared/rename", Icon::Pencil, "Rename…", "") {
         requests.push(Request::Rename(symbol.clone()));
@@ -133,11 +164,7 @@ fn show_declarations(
     let declarations = project.declarations(table);
     for declared in &declarations {
         let Declaration { name, ty, value } = declared;
-        let row = match table {
-            Table::Variables => format!("game/variable/{name}"),
-            Table::Event(of) => format!("game/event/{of}/{name}"),
-            Table::Component(of) => format!("game/component/{of}/{name}"),
-        };
+        let row = format!("{}/{name}", landmark_of(table));
         let _id = ui.push_id(&row);
         let mut opens = show_label(ui, &row, table, declared);
         let (left, width) = (ui.cursor_pos(), ui.content_region_avail()[0] - ui.frame_height());
@@ -159,6 +186,10 @@ fn show_declarations(
             (None, Some(value)) => naming
                 .finished(ui, &format!("{row}/value"), ty, value)
                 .map(|new| project.set_declared(table, name, &new)),
+            (None, None) if matches!(table, Table::Enum(_)) => {
+                ui.dummy([0.0, ui.frame_height()]);
+                None
+            }
             (None, None) => type_picker(ui, &format!("{row}/type"), project, ty)
                 .map(|ty| project.retype(table, name, &ty)),
         };
@@ -175,8 +206,9 @@ fn show_declarations(
 
 /// A declaration's name, which a variable is dragged by. Returns whether its menu is wanted.
 fn show_label(ui: &Ui, row: &str, table: &Table, Declaration { name, ty, .. }: &Declaration) -> bool {
-    let ([left, top], width) = (ui.cursor_screen_pos(), (ui.content_region_avail()[0] * 0.34).round());
-    let is_variable = *table == Table::Variables;
+    let share = if matches!(table, Table::Enum(_)) { 0.8 } else { 0.34 };
+    let ([left, top], width) = (ui.cursor_screen_pos(), (ui.content_region_avail()[0] * share).round());
+    let is_variable = matches!(table, Table::Variables | Table::Constants);
     ui.invisible_button("label", [width.max(1.0), ui.frame_height()]);
     landmark(ui, row);
     {
@@ -196,7 +228,8 @@ fn show_label(ui: &Ui, row: &str, table: &Table, Declaration { name, ty, .. }: &
     let opens = ui.is_item_hovered() && ui.is_mouse_released(MouseButton::Right);
     if is_variable {
         drag_source(ui, || Dragged::Variable(format!("game.{name}")));
-        tooltip(ui, &format!("game.{name}: {ty}\nDrag it into a graph, to read it or to set it"), "");
+        let or_set = if *table == Table::Variables { " or to set it" } else { "" };
+        tooltip(ui, &format!("game.{name}: {ty}\nDrag it into a graph, to read it{or_set}"), "");
     } else {
         tooltip(ui, &format!("{name}: {ty}"), "");
     }
@@ -204,7 +237,7 @@ fn show_label(ui: &Ui, row: &str, table: &Table, Declaration { name, ty, .. }: &
     opens
 }
 
-fn declaration_menu(
+pub(crate) fn declaration_menu(
     ui: &Ui,
     project: &Project,
     table: &Table,
@@ -212,14 +245,20 @@ fn declaration_menu(
     requests: &mut Vec<Request>,
 ) {
     let name = declared.name.to_string();
-    match table {
-        Table::Variables => symbol_items(ui, Symbol::GameVariable(name.clone()), requests),
-        Table::Component(of) => symbol_items(ui, Symbol::Field(of.clone(), name.clone()), requests),
-        Table::Event(_) => {}
-    }
+    let symbol = match table.clone() {
+        Table::Variables | Table::Constants => Some(Symbol::GameVariable(name.clone())),
+        Table::Component(of) => Some(Symbol::Field(of, name.clone())),
+        Table::Enum(of) => Some(Symbol::Choice(of, name.clone())),
+        Table::Record(of) => Some(Symbol::RecordField(of, name.clone())),
+        Table::Columns(file) => Some(Symbol::Column(file, name.clone())),
+        Table::Event(_) => None,
+    };
+    symbol.into_iter().for_each(|symbol| symbol_items(ui, symbol, requests));
     let mut picked = None;
-    if let Some(_types) = submenu(ui, "declared/type", Icon::Shapes, &format!("Type: {}", declared.ty)) {
-        ui.dummy([px(170.0), 0.0]);
+    if !matches!(table, Table::Enum(_))
+        && let Some(_types) = submenu(ui, "declared/type", Icon::Shapes, &format!("Type: {}", declared.ty))
+    {
+        ui.dummy([px(200.0), 0.0]);
         picked = choice_list(ui, &declared.ty.to_string(), &types(project));
     }
     requests.extend(

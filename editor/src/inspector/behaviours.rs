@@ -1,0 +1,72 @@
+//! The built-in behaviours, which are offered beside components.
+
+use imgui::Ui;
+use wirework_graph::Interface;
+use wirework_project::{Holder, Project};
+use wirework_sim::GraphFile;
+
+use super::title;
+use crate::landmark::landmark;
+use crate::request::Request;
+use crate::theme::{self, Icon, px};
+use crate::widgets::{draw_marked, hint, icon_button, tooltip, wrapped};
+
+pub(super) const ICON: Icon = Icon::Blocks;
+
+/// The lines of a menu, for those that the holder lacks. Where the game has its own copy of one, that is offered.
+/// Their landmarks are `behaviour/NAME`.
+pub(super) fn offer_behaviours(ui: &Ui, holder: Holder<'_>, requests: &mut Vec<Request>) {
+    let (graphs, attached) = (&holder.draft().graphs, holder.graphs());
+    hint(ui, "Behaviours");
+    for name in graphs.iter().filter(|graph| graph.is_built_in).map(|graph| Interface::name_of(&graph.file)) {
+        let index = graphs.iter().position(|graph| Interface::name_of(&graph.file) == name);
+        if let Some(index) = index.filter(|&index| attached.iter().all(|it| it.graph != index))
+            && line(ui, &name, &graphs[index])
+        {
+            requests.push(holder.attach(&graphs[index].file).into());
+            ui.close_current_popup();
+        }
+    }
+}
+
+/// A name over the first sentence of its description. True when clicked.
+fn line(ui: &Ui, name: &str, graph: &GraphFile) -> bool {
+    let ([left, top], width, indent) = (ui.cursor_screen_pos(), ui.content_region_avail()[0], px(22.0));
+    let sentence = graph.description.split_inclusive(". ").next().unwrap_or_default();
+    let (lines, pitch) = (wrapped(ui, sentence, width - indent), ui.text_line_height());
+    let _id = ui.push_id(name);
+    let clicked = ui.invisible_button("line", [width.max(1.0), (1 + lines.len()) as f32 * pitch + px(4.0)]);
+    landmark(ui, format_args!("behaviour/{name}"));
+    {
+        let (list, y) = (ui.get_window_draw_list(), top + px(2.0));
+        if ui.is_item_hovered() {
+            let (from, [right, bottom]) = ([left - px(4.0), top], ui.item_rect_max());
+            list.add_rect(from, [right + px(4.0), bottom], theme::HOVER)
+                .filled(true)
+                .rounding(px(theme::ROUNDING))
+                .build();
+        }
+        list.add_text([left, y], theme::ACCENT, ICON.unicode().to_string());
+        let whose = if graph.is_built_in { "" } else { " (this game's)" };
+        list.add_text([left + indent, y], theme::TEXT, title(name) + whose);
+        draw_marked(ui, &list, [left + indent, y + pitch], theme::DIM, &lines.join("\n"));
+    }
+    tooltip(ui, graph.description[sentence.len()..].trim(), "");
+    clicked
+}
+
+/// The button that gives the game its own copy of a behaviour, and opens that.
+pub(super) fn copy_button(
+    ui: &Ui,
+    name: &str,
+    project: &Project,
+    graph: &GraphFile,
+    requests: &mut Vec<Request>,
+) {
+    let tip = "Make my own copy\nIt goes in `graphs`, where you can change it, and is used wherever this is.";
+    if icon_button(ui, name, Icon::CopyPlus, tip, "") {
+        let made = project.copy_behaviour(&graph.file);
+        let opens = made.as_ref().ok().map(|edit| Request::Reveal(edit.place.clone()));
+        requests.extend([made.into()].into_iter().chain(opens));
+    }
+}
