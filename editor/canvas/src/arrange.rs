@@ -1,7 +1,8 @@
 //! Lays a group of cards out by their wiring.
 //!
 //! Flow runs from left to right along the headers. A branch's false side goes below its true side, a loop's body
-//! hangs under the loop, and the values that a step reads are tucked in on its left, under the flow.
+//! hangs under the loop, the branches of a `race` or an `all` are stacked under its flow,
+//! and the values that a step reads are tucked in on its left, under the flow.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ use crate::area::{Area, clear_below};
 use crate::port::{End, Port};
 use crate::sheet::Sheet;
 use crate::style::{GAP, HEADER, LEADING};
+use crate::wire::{passes_behind, segments, way_round};
 
 /// Steps go on in a new row past this, unless their own row is still shorter than `SHORTEST_ROW`.
 const RIGHT_EDGE: f32 = 1300.0;
@@ -21,6 +23,10 @@ const SHORTEST_ROW: f32 = 700.0;
 const INDENT: f32 = 56.0;
 /// Between a row of steps and the next.
 const ROW_GAP: f32 = 24.0;
+/// A value that other cards push further down than this is too far from its reader.
+const FURTHEST_DROP: f32 = 240.0;
+/// How many places further right a step tries, for its values to have room.
+const MOST_RETRIES: usize = 6;
 
 /// Places for cards and bends, with the first card's top at zero and nothing left of zero.
 #[derive(Default)]
@@ -56,21 +62,26 @@ struct Arranger<'a> {
     /// For a step that several wires lead to, those that have been followed, and where each would have it.
     arrivals: BTreeMap<NodeId, Vec<(Lead, Vec2)>>,
     leads: Vec<Lead>,
+    /// The curves of the wires that carry values between the cards of `done`.
+    curves: Vec<(Option<End>, [Vec2; 4])>,
 }
 
 /// Arranges the cards of `group` that `first` leads to or reads.
 pub(crate) fn arrange(sheet: &Sheet, first: NodeId, group: &BTreeSet<NodeId>) -> Arrangement {
-    let (done, order, arrivals, leads) = Default::default();
-    let mut arranger = Arranger { sheet, group, done, order, arrivals, leads };
+    let (done, order, arrivals, leads, curves) = Default::default();
+    let mut arranger = Arranger { sheet, group, done, order, arrivals, leads, curves };
     arranger.step(first, Vec2::ZERO, 0.0);
     loop {
         while let Some(lead) = arranger.leads.pop() {
             arranger.follow(lead);
         }
         // What is left waits for a wire that never comes: it is in a circle, or the wire is from outside.
-        let Some((id, arrivals)) = arranger.arrivals.pop_first() else { return arranger.done };
+        let Some((id, arrivals)) = arranger.arrivals.pop_first() else { break };
         arranger.join(id, arrivals);
     }
+    let Arranger { mut done, order, curves, .. } = arranger;
+    done.bends.extend(curves.into_iter().filter_map(|(end, curve)| Some((end?, way_round(curve, &order)?))));
+    done
 }
 
 impl Arranger<'_> {
@@ -121,7 +132,16 @@ impl Arranger<'_> {
                 let left = from.min.x + INDENT;
                 self.step(to, Vec2::new(left, under(left) + ROW_GAP), left);
             }
-            (kind, _) if kind.is_loop() => self.step(to, level.with_x(since.max.x + GAP), since.max.x + GAP),
+            (_, Flow::Branch(_)) => {
+                let top = self.order[lead.since..]
+                    .iter()
+                    .filter(|rect| rect.min.x > from.max.x)
+                    .map(|rect| rect.max.y + ROW_GAP);
+                self.step(to, level.with_y(top.fold(level.y, f32::max)), level.x);
+            }
+            (kind, _) if kind.is_loop() || kind.is_fork() => {
+                self.step(to, level.with_x(since.max.x + GAP), since.max.x + GAP)
+            }
             _ if self
                 .starts_a_row(to, level.x + self.size(to).x - RIGHT_EDGE.max(lead.left + SHORTEST_ROW)) =>
             {
@@ -186,11 +206,37 @@ impl Arranger<'_> {
         order
     }
 
-    /// Places a step as near `wish` as leaves room for its values, none of which goes left of `left`.
+    /// Places a step and its values. It goes further right than `wish` if that keeps wires from behind cards, and
+    /// values near their readers.
     fn step(&mut self, id: NodeId, wish: Vec2, left: f32) {
-        let (sheet, since, values) = (self.sheet, self.order.len(), self.values(id));
+        let (since, curves, values) = (self.order.len(), self.curves.len(), self.values(id));
+        let mut best = (self.try_step(&values, wish, left), left);
+        if best.0 > 0 && values.len() > 1 {
+            let in_the_way = self.order[..since].iter().filter(|rect| rect.max.y > wish.y + HEADER);
+            let mut edges: Vec<f32> =
+                in_the_way.map(|rect| rect.max.x + LEADING).filter(|&x| x > left).collect();
+            edges.sort_by(f32::total_cmp);
+            let mut attempt = |left: f32| {
+                self.order.truncate(since);
+                self.curves.truncate(curves);
+                values.iter().for_each(|card| _ = self.done.rects.remove(card));
+                self.try_step(&values, wish, left)
+            };
+            for &edge in &edges[edges.len().saturating_sub(MOST_RETRIES)..] {
+                best = std::cmp::min_by_key(best, (attempt(edge), edge), |&(flaws, _)| flaws);
+            }
+            attempt(best.1);
+        }
+        let flows = self.sheet.graph[id].kind.flows().into_iter().rev();
+        self.leads.extend(flows.map(|flow| Lead { from: id, flow, left, since }));
+    }
+
+    /// Places the step that is the last of `values` as near `wish` as leaves room for the others, none of which goes
+    /// left of `left`. Returns how many wires that hides, and how many values are far from their readers.
+    fn try_step(&mut self, values: &[NodeId], wish: Vec2, left: f32) -> usize {
+        let (sheet, since, id, mut far) = (self.sheet, self.order.len(), values[values.len() - 1], 0);
         let mut earliest: BTreeMap<NodeId, f32> = BTreeMap::new();
-        for &card in &values {
+        for &card in values {
             let rights = sheet.wired_inputs(card).filter_map(|(_, from, _)| {
                 let placed = self.done.rects.get(&from).map(|rect| rect.max.x);
                 placed.or_else(|| Some(earliest.get(&from)? + self.size(from).x))
@@ -206,6 +252,7 @@ impl Arranger<'_> {
                 Some(&wish) if card != id => self.put(card, wish.with_y(wish.y.max(ceiling))),
                 _ => rect,
             };
+            far += usize::from(wishes.get(&card).is_some_and(|wish| reader.min.y - wish.y > FURTHEST_DROP));
             for (socket, from, output) in
                 sheet.wired_inputs(card).filter(|(_, from, _)| earliest.contains_key(from))
             {
@@ -214,7 +261,20 @@ impl Arranger<'_> {
                 wishes.entry(from).and_modify(|first| first.x = first.x.min(wish.x)).or_insert(wish);
             }
         }
-        let flows = sheet.graph[id].kind.flows().into_iter().rev();
-        self.leads.extend(flows.map(|flow| Lead { from: id, flow, left, since }));
+        let older = self.curves.len();
+        for &card in values {
+            for (socket, from, output) in sheet.wired_inputs(card) {
+                let Some(source) = self.done.rects.get(&from) else { continue };
+                let start = source.min + self.pin(from, &Port::Output(from, output.to_owned()));
+                let knots = [(start, Vec2::X), (self.done.rects[&card].min + socket.at, Vec2::X)];
+                self.curves.extend(segments(knots, &[]).map(|curve| (socket.port.end(), curve)));
+            }
+        }
+        let is_hidden = |&(index, (_, curve)): &(usize, &(_, [Vec2; 4]))| {
+            self.order[if index < older { since } else { 0 }..]
+                .iter()
+                .any(|&rect| passes_behind(*curve, rect))
+        };
+        far + self.curves.iter().enumerate().filter(is_hidden).count()
     }
 }

@@ -107,6 +107,9 @@ impl Row {
 impl Sheet {
     /// A card at the sheet's origin.
     pub(crate) fn build_card(&self, id: NodeId) -> Card {
+        if self.is_state(id) {
+            return self.state_card(id);
+        }
         let (node, face) = (&self.graph[id], self.face(id));
         let is_loose = matches!(self.index.section(id).map(|section| section.item), Some(Item::Loose(_)));
         let title = self.card_title(id, face.title);
@@ -209,9 +212,9 @@ impl Sheet {
     fn card_notes(&self, id: NodeId) -> Vec<Label> {
         let small = |text: String, color| Label::new(text, Weight::Plain, style::SMALL_TEXT, color);
         let comment = Some(self.comment(id)).filter(|comment| !comment.is_empty());
-        let policy =
-            self.policy_note(id).map(|note| format!("{note}{}", if comment.is_some() { "\n" } else { "" }));
-        policy
+        let remark =
+            self.remark(id).map(|note| format!("{note}{}", if comment.is_some() { "\n" } else { "" }));
+        remark
             .map(|note| small(note, style::DIM))
             .into_iter()
             .chain(comment.map(|text| small(text, style::COMMENT)))
@@ -225,7 +228,7 @@ impl Sheet {
         })
     }
 
-    fn socket(&self, port: Port, ty: Option<PinType>) -> Socket {
+    pub(crate) fn socket(&self, port: Port, ty: Option<PinType>) -> Socket {
         let is_wired = match &port {
             Port::Entry(id) => !self.index.before(*id).is_empty(),
             Port::Exit(id, flow) => self.graph[*id].flow(*flow).is_some(),
@@ -236,6 +239,9 @@ impl Sheet {
         };
         let (shape, color) = if port.is_flow() {
             (Shape::Arrow, style::FLOW)
+        } else if !port.gives() && !is_wired && matches!(self.graph[port.node()].kind, Kind::Function { .. })
+        {
+            (Shape::Hidden, style::FLOW)
         } else {
             (Shape::of(ty.as_ref()), type_color(ty.as_ref()))
         };
@@ -250,7 +256,9 @@ impl Sheet {
         for flow in node.kind.flows().into_iter().filter(|_| in_flow) {
             let socket = self.socket(Port::Exit(id, flow), None);
             match (&node.kind, flow) {
-                (Kind::If, _) | (_, Flow::Branch(_)) => rows.push(Row::new(socket, self.exit_label(id, flow))),
+                (Kind::If, _) | (_, Flow::Branch(_)) => {
+                    rows.push(Row::new(socket, &self.exit_label(id, flow)))
+                }
                 (_, Flow::Next) => in_header.push(socket),
                 (_, Flow::Body) => {}
             }
@@ -259,6 +267,7 @@ impl Sheet {
             let name = self.output_name(id, &output).filter(|name| !name.contains('.'));
             let label = match &ty {
                 _ if node.kind == Kind::Let => String::new(),
+                Some(ty) if matches!(node.kind, Kind::Function { .. } | Kind::Local(_)) => ty.to_string(),
                 Some(ty) if name.is_none() && output == pin::RESULT => ty.to_string(),
                 _ => name.unwrap_or(output.clone()),
             };
@@ -271,8 +280,16 @@ impl Sheet {
 
     fn left_side(&self, id: NodeId) -> Vec<Row> {
         let socket = |slot: &Slot| {
-            let open =
-                |ty: &PinType| matches!(ty, PinType::Shown | PinType::AnyList) && self.source(slot).is_some();
+            // What an operator wants is only how it would read a typed number.
+            let is_operand = matches!(self.graph[slot.0].kind, Kind::Binary(operator) if operator.symbol() != operator.name());
+            let open = |ty: &PinType| {
+                (is_operand
+                    || matches!(
+                        ty,
+                        PinType::Shown | PinType::AnyList | PinType::AnyMap | PinType::Item | PinType::Key
+                    ))
+                    && self.source(slot).is_some()
+            };
             let ty =
                 self.wanted(slot).filter(|ty| !open(ty)).or_else(|| self.given_type(slot).map(PinType::Is));
             self.socket(Port::Input(slot.clone()), ty)
@@ -318,7 +335,14 @@ impl Sheet {
             }
             (None, Some(Fallback::Required), _) => {
                 field.is_missing = true;
-                vec![Label::plain(ty.map_or("value".to_owned(), PinType::to_string), style::DIM)]
+                let what = ty.map_or("value".to_owned(), PinType::to_string);
+                vec![Label::plain(
+                    if self.is_changed(slot) { "variable or field" } else { &what },
+                    style::DIM,
+                )]
+            }
+            (None, ..) if matches!(self.graph[slot.0].kind, Kind::Function { .. }) => {
+                vec![Label::plain("no default", style::DIM)]
             }
             (None, _, ty) => {
                 vec![Label::plain(if ty == Some(&PinType::Entities) { "everyone" } else { "–" }, style::DIM)]

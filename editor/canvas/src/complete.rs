@@ -1,8 +1,8 @@
 //! Suggests how a formula that is being typed might go on.
 
 use wirework_ecs::Type;
-use wirework_graph::PinType;
 use wirework_graph::model::NodeId;
+use wirework_graph::{Declaration, Function, PinType, VariableKind, is_name};
 
 use crate::fuzzy::{score, words};
 use crate::port::Slot;
@@ -34,6 +34,10 @@ fn value(text: impl ToString, ty: &Type) -> Suggestion {
     Suggestion { text: text.to_string(), ty: Some(ty.clone()), is_partial: false }
 }
 
+fn word(text: &str) -> Suggestion {
+    Suggestion { text: text.to_owned(), ty: None, is_partial: false }
+}
+
 fn partial(text: String, ty: Option<Type>) -> Suggestion {
     Suggestion { text, ty, is_partial: true }
 }
@@ -56,7 +60,7 @@ impl Sheet {
         {
             return self.complete(Some(slot.0), typed);
         }
-        let mut whole = self.choices(wanted.as_ref());
+        let mut whole = self.choices_for(slot, wanted.as_ref());
         if !whole.is_empty() || typed.is_empty() {
             let fits = |found: &Suggestion| {
                 found
@@ -86,6 +90,18 @@ impl Sheet {
         self.complete(Some(slot.0), typed)
     }
 
+    /// A `wait_for` hears more events than a `send` can send, and a pin that is changed takes only what can be set.
+    fn choices_for(&self, slot: &Slot, wanted: Option<&PinType>) -> Vec<Suggestion> {
+        if wanted == Some(&PinType::Event) && self.inputs(slot.0).len() == 1 {
+            self.words.environment.events().iter().map(|event| word(&event.name)).collect()
+        } else if self.is_changed(slot) && wanted.is_none() {
+            let own = self.survey.variables.iter().filter(|it| it.kind != VariableKind::State);
+            own.map(|it| value(&it.name, &it.ty)).chain([partial("self.".to_owned(), None)]).collect()
+        } else {
+            self.choices(wanted)
+        }
+    }
+
     /// The words that stand for a whole value on a pin.
     fn choices(&self, wanted: Option<&PinType>) -> Vec<Suggestion> {
         let environment = &self.words.environment;
@@ -101,9 +117,9 @@ impl Sheet {
             }
             Some(PinType::Event) => {
                 let own = environment.events().iter().filter(|event| event.sendable);
-                own.map(|event| Suggestion { text: event.name.to_string(), ty: None, is_partial: false })
-                    .collect()
+                own.map(|event| word(&event.name)).collect()
             }
+            Some(PinType::State) => self.graph.states().map(|(name, _)| word(name)).collect(),
             _ => Vec::new(),
         }
     }
@@ -115,7 +131,7 @@ impl Sheet {
             let call = typed[..open]
                 .strip_suffix('(')
                 .map(|before| &before[before.trim_end_matches(is_word).len()..]);
-            let pin = call.and_then(|name| self.words.catalog.find(name)?.inputs.first());
+            let pin = call.and_then(|name| self.declared(name)?.inputs.first());
             let names = ranked(self.choices(pin.map(|pin| &pin.ty)), &typed[open + 1..]).into_iter();
             return Completion {
                 from: open + 1,
@@ -147,9 +163,13 @@ impl Sheet {
             None => partial(format!("{name}."), None),
         }));
         found.extend([value("true", &Type::Bool), value("false", &Type::Bool), value("none", &Type::Entity)]);
+        found.extend(calls(&self.survey.functions, at));
+        for ty in environment.types().filter(|ty| matches!(ty, Type::Record(_))) {
+            found.push(partial(format!("{ty}("), Some(ty)));
+        }
+        found.extend(self.graph_names());
         for declaration in self
-            .words
-            .catalog
+            .catalog()
             .declarations()
             .iter()
             .filter(|declaration| at.is_none() || !declaration.role.is_step())
@@ -161,13 +181,18 @@ impl Sheet {
         found
     }
 
+    fn graph_names(&self) -> impl Iterator<Item = Suggestion> {
+        let graphs = self.words.environment.graphs().iter().filter(|graph| is_name(&graph.name));
+        let useful = graphs.filter(|graph| !graph.variables.is_empty() || !graph.functions.is_empty());
+        useful.map(|graph| partial(format!("{}.", graph.name), None))
+    }
+
+    fn declared(&self, call: &str) -> Option<&Declaration> {
+        self.function(call).map(|(_, function)| &function.declaration).or_else(|| self.catalog().find(call))
+    }
+
     fn result_of(&self, call: &str) -> Option<Type> {
-        if let [wirework_graph::Pin { ty: PinType::Is(ty), .. }] = &self.words.catalog.find(call)?.outputs[..]
-        {
-            Some(ty.clone())
-        } else {
-            None
-        }
+        sole_output(self.declared(call)?)
     }
 
     /// What can follow the point after a path such as `self.Transform`, or after a call.
@@ -182,23 +207,24 @@ impl Sheet {
                     depth == 0
                 };
                 let before = &text[..text[..start].rfind(opens).unwrap_or(0)];
-                let call = &before[before.trim_end_matches(is_word).len()..];
-                let outputs = self.words.catalog.find(call).into_iter().flat_map(|found| &found.outputs);
+                let path = &before[before.trim_end_matches(|c| is_word(c) || c == '.').len()..];
+                let call = path.rmatch_indices('.').nth(1).map_or(path, |(point, _)| &path[point + 1..]);
+                let outputs = self.declared(call).into_iter().flat_map(|found| &found.outputs);
                 let outputs = outputs.filter_map(|pin| {
                     if let PinType::Is(ty) = &pin.ty { Some(value(&pin.name, ty)) } else { None }
                 });
                 self.result_of(call).map_or_else(|| outputs.collect(), |ty| self.parts_of(&ty))
             }
-            (Some(first), _) => self.inside(&self.first_words(at), first),
+            (Some(first), _) => self.inside(&self.first_words(at), first, at),
             (None, _) => Vec::new(),
         };
         for part in parts {
-            next = self.inside(&next, part);
+            next = self.inside(&next, part, at);
         }
         next
     }
 
-    fn inside(&self, candidates: &[Suggestion], name: &str) -> Vec<Suggestion> {
+    fn inside(&self, candidates: &[Suggestion], name: &str, at: Option<NodeId>) -> Vec<Suggestion> {
         let environment = &self.words.environment;
         match candidates.iter().find(|found| found.text.trim_end_matches('.') == name) {
             Some(Suggestion { ty: Some(ty), .. }) => self.parts_of(ty),
@@ -208,6 +234,12 @@ impl Sheet {
                 .fields
                 .iter()
                 .map(|field| value(&field.name, &field.ty))
+                .collect(),
+            Some(_) if let Some(graph) = self.other_graph(name).filter(|_| !self.is_declared(name)) => graph
+                .variables
+                .iter()
+                .map(|it| value(&it.name, &it.ty))
+                .chain(calls(&graph.functions, at))
                 .collect(),
             Some(_) => {
                 let within = |global: &wirework_graph::Global| {
@@ -228,8 +260,10 @@ impl Sheet {
                     .registry()
                     .iter()
                     .map(|(_, info)| partial(format!("{}.", info.name), None))
+                    .chain(self.graph_names())
                     .collect();
             }
+            Type::Record(record) => return record.fields.iter().map(|(name, ty)| value(name, ty)).collect(),
             Type::Vec2 => "xy",
             Type::Vec3 => "xyz",
             Type::Color => "rgba",
@@ -237,6 +271,21 @@ impl Sheet {
         };
         parts.chars().map(|part| value(part, &Type::Float)).collect()
     }
+}
+
+fn sole_output(declaration: &Declaration) -> Option<Type> {
+    if let [wirework_graph::Pin { ty: PinType::Is(ty), .. }] = &declaration.outputs[..] {
+        Some(ty.clone())
+    } else {
+        None
+    }
+}
+
+/// A formula, which is `at` some node, can call only the functions that change nothing.
+fn calls(functions: &[Function], at: Option<NodeId>) -> impl Iterator<Item = Suggestion> {
+    let usable =
+        functions.iter().map(|it| &it.declaration).filter(move |it| at.is_none() || !it.role.is_step());
+    usable.map(|it| partial(format!("{}(", it.name), sole_output(it)))
 }
 
 fn shifted(completion: Completion, by: usize) -> Completion {

@@ -2,15 +2,55 @@
 
 use lucide_icons::Icon;
 use wirework_graph::Role;
-use wirework_graph::model::{Flow, Kind, NodeId, Operator, Policy, pin};
+use wirework_graph::model::{Flow, Kind, Manner, NodeId, Operator, Policy, pin};
 
+use crate::commands::is_made_up;
 use crate::phrase::Target;
 use crate::port::Slot;
 use crate::sheet::Sheet;
 use crate::style::{Tone, category_icon, titled};
 
+const USUAL: Manner = Manner { policy: Policy::Overlap, while_paused: false };
+
 /// The nodes that are part of the language: kind, text, title, synonyms and description.
-pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 16] = [
+pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 23] = [
+    (
+        Kind::When(USUAL),
+        "when _ {}",
+        "When",
+        "condition becomes true watch",
+        "Runs each time that a condition becomes true.",
+    ),
+    (
+        Kind::Every(USUAL),
+        "every 1 {}",
+        "Every",
+        "timer interval repeat seconds",
+        "Runs again and again, so many seconds apart.",
+    ),
+    (
+        Kind::Race(2),
+        "race {} or {}",
+        "Race",
+        "first any timeout parallel",
+        "Runs branches side by side. When one ends, it cancels the others and goes on.",
+    ),
+    (
+        Kind::All(2),
+        "all {} and {}",
+        "All",
+        "parallel together sync join",
+        "Runs branches side by side, and goes on when all have ended.",
+    ),
+    (Kind::Return, "return", "Return", "result output function", "Ends the function, and gives its outputs."),
+    (
+        Kind::Local(None),
+        "loose { var local }",
+        "Local variable",
+        "var temporary counter",
+        "A variable of this run alone, which the steps after it can read and set.",
+    ),
+    (Kind::Map(1), "[_: _]", "Map", "dictionary table make", "A map from its keys to its items."),
     (
         Kind::If,
         "if _ {}",
@@ -54,7 +94,7 @@ pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 16] = [
         "skip next",
         "Goes on with the next pass of the loop that it is in.",
     ),
-    (Kind::Stop, "stop", "Stop", "return end abort", "Ends this run of the handler."),
+    (Kind::Stop, "stop", "Stop", "end abort", "Ends this run of the handler."),
     (
         Kind::Let,
         "let kept = _",
@@ -79,7 +119,13 @@ pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 16] = [
     ),
     (Kind::Not, "not _", "Not", "opposite invert", "True for false, and false for true."),
     (Kind::Negate, "-_", "Negate", "negative minus reverse", "The negative of a number or a vector."),
-    (Kind::Index, "_[0]", "Item", "index element array", "One item of a list. The first is at 0."),
+    (
+        Kind::Index,
+        "_[0]",
+        "Item",
+        "index element array",
+        "One item of a map, or of a list, whose first is at 0.",
+    ),
     (Kind::List(2), "[_, _]", "List", "array make", "A list of its inputs."),
 ];
 
@@ -119,16 +165,26 @@ impl Sheet {
                 (name.clone(), Icon::SlidersHorizontal, Tone::Variable)
             }
             Kind::Variable { name, .. } => (name.clone(), Icon::Variable, Tone::Variable),
+            Kind::When(_) => (built_in(), Icon::Eye, Tone::Event),
+            Kind::Every(_) => (built_in(), Icon::AlarmClock, Tone::Event),
+            Kind::Function { name, .. } => (format!("Function {name}"), Icon::SquareFunction, Tone::Function),
+            Kind::Return => (built_in(), Icon::CornerDownLeft, Tone::Function),
+            Kind::State(name) => (name.clone(), Icon::Workflow, Tone::State),
+            Kind::Go(name) => (format!("Go to {name}"), Icon::LogIn, Tone::State),
+            Kind::Race(_) | Kind::All(_) => (built_in(), Icon::GitFork, Tone::Branch),
+            Kind::Local(_) => {
+                (format!("Local {}", node.name.as_deref().unwrap_or_default()), Icon::Variable, Tone::Store)
+            }
             Kind::Call(name) => {
-                let icon =
-                    self.words.catalog.find(name).map_or(Icon::CircleQuestionMark, |found| {
-                        match found.role {
-                            Role::Lasting => Icon::Timer,
-                            _ if name == "send" => Icon::Send,
-                            _ => category_icon(found.category),
-                        }
-                    });
-                (titled(name), icon, if self.is_step(id) { Tone::Step } else { Tone::Value })
+                let icon = self.declaration(id).map_or(Icon::CircleQuestionMark, |found| match found.role {
+                    Role::Lasting => Icon::Timer,
+                    _ if name == "send" => Icon::Send,
+                    _ => category_icon(found.category),
+                });
+                let title = name
+                    .split_once('.')
+                    .map_or_else(|| titled(name), |(graph, name)| format!("{} ({graph})", titled(name)));
+                (title, icon, if self.is_step(id) { Tone::Step } else { Tone::Value })
             }
             Kind::Assign(operator) => {
                 let target = match self.target(id) {
@@ -175,7 +231,16 @@ impl Sheet {
     /// What a card does, in a sentence or two.
     pub fn description(&self, id: NodeId) -> &str {
         match &self.graph[id].kind {
-            Kind::Call(name) => self.words.catalog.find(name).map_or("", |found| &found.description),
+            Kind::Call(_) => self.declaration(id).map_or("", |found| &found.description),
+            Kind::Function { .. } => {
+                "A function. Its inputs come out of this card, and the Inspector changes them."
+            }
+            Kind::State(_) => {
+                "A state. Double-click it to see its handlers. Drag from its pin to another state to add a transition."
+            }
+            Kind::Go(_) => "Ends this run, and changes to a state.",
+            Kind::Event { name, .. } if name == "enter" => "As this state is entered.",
+            Kind::Event { name, .. } if name == "exit" => "As this state is left.",
             Kind::Event { name, .. } => {
                 self.words.environment.event(name).map_or("", |(_, event)| &event.description)
             }
@@ -192,37 +257,76 @@ impl Sheet {
     /// What is written beside an input of a card.
     pub(crate) fn input_label(&self, card: NodeId, slot: &Slot) -> String {
         let label = match (&self.graph[card].kind, slot.1.as_str()) {
-            (Kind::Assign(_), pin::OF) => "of",
+            (Kind::Assign(_), pin::OF) | (Kind::Call(_), pin::SELF) => "of",
+            (Kind::Call(_), _) if self.is_changed(slot) => "changes",
+            (Kind::Function { .. }, name) => return name.to_owned(),
+            (Kind::Map(_), number) => {
+                if number.ends_with(['1', '3', '5', '7', '9']) {
+                    "key"
+                } else {
+                    "item"
+                }
+            }
+            (Kind::Return, pin::RESULT) | (Kind::When(_), _) => "",
             (Kind::Assign(None), pin::VALUE) => "to",
             (Kind::Assign(Some(Operator::Add | Operator::Subtract)), pin::VALUE) => "amount",
             (Kind::Assign(Some(_)), pin::VALUE) => "by",
             (Kind::Select, pin::A) => "if true",
             (Kind::Select, pin::B) => "if false",
             (Kind::Variable { parameter: true, .. }, _) => "default",
-            (Kind::Variable { .. }, _) => "starts as",
+            (Kind::Variable { .. } | Kind::Local(_), _) => "starts as",
             (Kind::If | Kind::While | Kind::Let | Kind::Value | Kind::Action(_), _) => "",
             (_, name) => name,
         };
         label.replace('_', " ")
     }
 
-    pub(crate) fn exit_label(&self, id: NodeId, flow: Flow) -> &'static str {
-        match (&self.graph[id].kind, flow) {
+    pub(crate) fn exit_label(&self, id: NodeId, flow: Flow) -> String {
+        let label = match (&self.graph[id].kind, flow) {
             (Kind::If, Flow::Body) => "true",
             (Kind::If, Flow::Next) => "false",
             (Kind::Loop | Kind::While, Flow::Body) => "repeat",
             (_, Flow::Body) => "each time",
-            (_, Flow::Next | Flow::Branch(_)) => "",
-        }
+            (_, Flow::Branch(index)) => return format!("branch {}", index + 1),
+            (_, Flow::Next) => "",
+        };
+        label.to_owned()
     }
 
-    /// What a handler says of a second event, if it is not the usual.
-    pub(crate) fn policy_note(&self, id: NodeId) -> Option<&'static str> {
-        match self.graph[id].kind.manner()?.policy {
-            Policy::Ignore => Some("Ignored while running"),
-            Policy::Restart => Some("Restarts if running"),
-            Policy::Overlap => None,
-        }
+    /// What a card says at its foot: how a handler runs, if that is not the usual, or what a function gives.
+    pub(crate) fn remark(&self, id: NodeId) -> Option<String> {
+        let lines: Vec<String> =
+            match &self.graph[id].kind {
+                Kind::Function { outputs, .. } => outputs
+                    .iter()
+                    .map(|(name, ty)| {
+                        if name == pin::RESULT {
+                            format!("Gives {ty}")
+                        } else {
+                            format!("Gives {name}: {ty}")
+                        }
+                    })
+                    .collect(),
+                kind => {
+                    let Manner { policy, while_paused } = kind.manner()?;
+                    let again = match policy {
+                        Policy::Ignore => Some("Ignored while running"),
+                        Policy::Restart => Some("Restarts if running"),
+                        Policy::Overlap => None,
+                    };
+                    again
+                        .into_iter()
+                        .chain(while_paused.then_some("Even while paused"))
+                        .map(str::to_owned)
+                        .collect()
+                }
+            };
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// The name that the user gave a node's result. It is empty if there is none, or the text made one up.
+    pub fn given_name(&self, id: NodeId) -> &str {
+        self.graph[id].name.as_deref().filter(|name| !is_made_up(name)).unwrap_or_default()
     }
 
     /// A node's comment, without its marks.

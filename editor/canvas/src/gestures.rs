@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+use wirework_graph::model::NodeId;
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
@@ -58,6 +59,8 @@ pub enum Intent {
     Open(Piece),
     /// The menu of something at a point of the sheet.
     Menu(Hit, Vec2),
+    /// A card to select and bring into view, on whichever level it is.
+    Show(NodeId),
     /// Something that cannot be done.
     Refused(Refusal),
 }
@@ -183,7 +186,7 @@ impl Gestures {
         };
         let piece = match pressed {
             _ if button > 0 || mouse.pans => return Drag::Pan,
-            Hit::Blank | Hit::Wire(_) => {
+            Hit::Blank | Hit::Wire(_) | Hit::Batching(_) | Hit::Piece(Piece::Arrow(_)) => {
                 return Drag::Box(if mouse.adds { self.selection.clone() } else { Selection::new() });
             }
             Hit::Corner(index) => return Drag::Resize(*index),
@@ -258,6 +261,7 @@ impl Gestures {
 
     fn release(&mut self, sheet: &Sheet, drag: Drag, hit: &Hit, mouse: &Mouse) -> Option<Intent> {
         let command = match drag {
+            Drag::Pressed(_, Hit::Batching(head)) => return sheet.obstacle(head).map(Intent::Show),
             Drag::Pressed(0, pressed) => return self.click(pressed, mouse),
             Drag::Pressed(1, Hit::Blank) => return Some(Intent::Search(self.pointer, None)),
             Drag::Pressed(1, pressed) => {
@@ -289,6 +293,9 @@ impl Gestures {
                 return match hit.card() {
                     None => mouse.is_over.then_some(Intent::Search(self.pointer, Some(from))),
                     Some(card) if Some(card) == sheet.card_of(from.node()) => None,
+                    Some(_) if sheet.is_state(from.node()) => {
+                        Some(Intent::Refused(Refusal("A transition leads to another state.".to_owned())))
+                    }
                     Some(card) => Some(Intent::Refused(Refusal(format!(
                         "{} has no free pin that fits this wire.",
                         sheet.title(card)

@@ -25,12 +25,14 @@ pub enum Hit {
     Port(NodeId, Port),
     /// The value on an input, and the card that it is on.
     Field(NodeId, Slot),
-    /// A card, a frame's title or a bend.
+    /// A card, a frame's title, a bend or an arrow.
     Piece(Piece),
     /// The corner by which a frame is resized.
     Corner(usize),
     /// A wire.
     Wire(End),
+    /// The word above a handler that says whether it is batched.
+    Batching(NodeId),
 }
 
 impl Hit {
@@ -66,7 +68,12 @@ impl Sheet {
             }
         }
         let reach = WIRE_REACH / zoom;
-        for (end, points) in &self.layout.bends {
+        if let Some(go) = self.arrow_at(point, reach) {
+            return Hit::Piece(Piece::Arrow(go));
+        } else if let Some((head, _)) = self.batching_marks().find(|(_, mark)| mark.holds(point)) {
+            return Hit::Batching(head);
+        }
+        for (end, points) in self.layout.bends.iter().filter(|(end, _)| self.is_in_view(end)) {
             if let Some(index) = points.iter().position(|bend| bend.distance(point) <= 1.5 * reach) {
                 return Hit::Piece(Piece::Bend(end.clone(), index));
             }

@@ -11,6 +11,7 @@ use wirework_graph::model::{Flow, NodeId};
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
+use crate::levels::Level;
 use crate::port::{End, Slot};
 
 const VERSION: f32 = 1.0;
@@ -37,7 +38,10 @@ pub(crate) struct Layout {
     /// Inputs that show the name of their source in place of a wire.
     pub links: BTreeSet<Slot>,
     pub bends: BTreeMap<End, Vec<Vec2>>,
+    /// The level in view, its frames, and those of the others.
+    pub level: Level,
     pub frames: Vec<Frame>,
+    pub other_frames: BTreeMap<Level, Vec<Frame>>,
 }
 
 /// What reading a layout file found.
@@ -89,8 +93,13 @@ impl Layout {
             ("frame", &[corner, size], _) => {
                 let frame =
                     Frame { rect: Rect::at(corner, size.max(Vec2::splat(32.0))), title: quoted.to_owned() };
-                if !self.frames.contains(&frame) {
-                    self.frames.push(frame);
+                let frames = match nodes.get(pin) {
+                    Some(&state) => self.other_frames.entry(Some(state)).or_default(),
+                    None if pin.is_empty() => &mut self.frames,
+                    None => return Some(()),
+                };
+                if !frames.contains(&frame) {
+                    frames.push(frame);
                 }
             }
             ("tidy", &[_], Some(id)) if self.spots.contains_key(&id) && !self.tidy.contains(&id) => {}
@@ -148,10 +157,19 @@ impl Layout {
                 text.extend(of_wires.remove(&id));
             }
         }
-        for Frame { rect, title } in &self.frames {
-            text += &format!("\nframe {} {} \"{title}\"\n", point(rect.min), point(rect.size()));
+        for level in [None].into_iter().chain(sections.iter().map(|section| Some(section.item.node()))) {
+            let frames = if level == self.level { Some(&self.frames) } else { self.other_frames.get(&level) };
+            for Frame { rect, title } in frames.into_iter().flatten() {
+                let state = level.map(|state| format!(" {}", keys[&state])).unwrap_or_default();
+                text += &format!("\nframe {} {} \"{title}\"{state}\n", point(rect.min), point(rect.size()));
+            }
         }
         text
+    }
+
+    pub(crate) fn turn_to(&mut self, level: Level) {
+        self.other_frames.insert(std::mem::replace(&mut self.level, level), std::mem::take(&mut self.frames));
+        self.frames = self.other_frames.remove(&level).unwrap_or_default();
     }
 
     /// Adds what `other` has about the nodes in `map`, under their new identities and moved by `offset`.
@@ -160,6 +178,11 @@ impl Layout {
         self.spots.extend(other.spots.iter().filter_map(|(id, &at)| Some((new(id)?, at + offset))));
         self.expanded.extend(other.expanded.iter().filter_map(new));
         self.links.extend(other.links.iter().filter_map(|Slot(id, pin)| Some(Slot(new(id)?, pin.clone()))));
+        for (level, frames) in &other.other_frames {
+            let moved = frames.iter().map(|frame| Frame { rect: frame.rect.moved(offset), ..frame.clone() });
+            self.other_frames
+                .extend(level.as_ref().and_then(new).map(|state| (Some(state), moved.collect())));
+        }
         let moved = |points: &Vec<Vec2>| points.iter().map(|&point| point + offset).collect();
         self.bends.extend(
             other.bends.iter().filter_map(|(end, points)| Some((end.on(new(&end.node())?), moved(points)))),

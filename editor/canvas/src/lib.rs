@@ -1,7 +1,8 @@
 //! A graph as the editor shows it: cards, wires and frames, with no window.
 //!
 //! A [`Sheet`] is read from a graph's text and its layout file. A [`Command`] makes a new sheet from it, which has
-//! new text for both. [`Gestures`] turn the mouse into commands, [`Palette`] finds nodes, and [`paint`] draws.
+//! new text for both. It shows one level of the graph at a time: the top, or the inside of a state.
+//! [`Gestures`] turn the mouse into commands, [`Palette`] finds nodes, and [`paint`] draws.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -20,6 +21,9 @@
 
 mod area;
 mod arrange;
+mod arrow;
+mod batching;
+mod calls;
 mod camera;
 mod card;
 mod commands;
@@ -31,6 +35,7 @@ mod hit;
 mod index;
 mod layout;
 mod lettering;
+mod levels;
 mod missing;
 mod paint;
 mod palette;
@@ -42,13 +47,14 @@ mod port;
 mod preserve;
 mod scope;
 mod sheet;
+mod states;
 mod style;
 mod wire;
 
 pub use crate::area::Area;
 pub use crate::camera::Camera;
 pub use crate::card::{Card, Field, Problem, Socket};
-pub use crate::commands::{Alignment, Changed, Command, Refusal};
+pub use crate::commands::{Alignment, Amendment, Changed, Command, PinChange, Refusal, Side};
 pub use crate::complete::{Completion, Suggestion};
 pub use crate::gestures::{Gestures, Intent, Mouse};
 pub use crate::hit::Hit;

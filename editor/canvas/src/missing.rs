@@ -2,7 +2,7 @@
 
 use wirework_ecs::Type;
 use wirework_graph::PinType;
-use wirework_graph::model::{Kind, NodeId, pin};
+use wirework_graph::model::{Item, Kind, NodeId, pin};
 
 use crate::port::{Piece, Port, Selection, Slot, cards_in};
 use crate::sheet::Sheet;
@@ -16,6 +16,8 @@ pub enum Missing {
     Variable(String, Type),
     /// An event of the game.
     Event(String),
+    /// A state of the graph.
+    State(String),
 }
 
 /// The text that declares a variable or a parameter of a type.
@@ -32,6 +34,9 @@ pub fn declaration(parameter: bool, name: &str, ty: &Type) -> String {
 impl Sheet {
     /// The first input of some cards that must be filled and is more likely to be typed on than wired.
     pub fn first_blank(&self, cards: &Selection) -> Option<Slot> {
+        if let Some(&Piece::Arrow(go)) = cards.last() {
+            return self.guard(go);
+        }
         let sockets =
             cards_in(cards).filter(|&id| !self.can_be_formula(id)).flat_map(|id| &self.cards[&id].sockets);
         sockets.filter(|socket| socket.field.as_ref().is_some_and(|field| field.is_missing)).find_map(
@@ -60,7 +65,10 @@ impl Sheet {
                 .then(|| Missing::Event(name.clone()))
         };
         match &self.graph[id].kind {
-            Kind::Event { name, .. } => event(name),
+            Kind::Event { name, .. } => event(name).filter(|_| !["enter", "exit"].contains(&name.as_str())),
+            Kind::Go(name) => {
+                self.graph.states().all(|(state, _)| state != name).then(|| Missing::State(name.clone()))
+            }
             Kind::Call(_) => event(read(
                 self.rows(id).into_iter().find(|slot| self.wanted(slot) == Some(PinType::Event))?,
             )?),
@@ -73,7 +81,9 @@ impl Sheet {
                     .then(|| Missing::GameVariable(name.clone(), self.type_by_use(id)))
             }
             // In a loose node, a name may be waiting for the handler that has it.
-            Kind::Get(name) if !self.is_declared(name) && !self.cards[&self.card_of(id)?].is_loose => {
+            Kind::Get(name)
+                if !self.is_declared(name) && !matches!(self.index.section(id)?.item, Item::Loose(_)) =>
+            {
                 Some(Missing::Variable(name.clone(), self.type_by_use(id)))
             }
             _ => None,

@@ -1,5 +1,7 @@
 //! Draws a sheet. The further out the view is, the less of each card is drawn, so the work stays about the same.
 
+mod arrows;
+
 use glam::Vec2;
 use lucide_icons::Icon;
 use wirework_assets::Image;
@@ -26,10 +28,10 @@ const MINIMAP: Vec2 = Vec2::new(150.0, 96.0);
 pub(crate) fn minimap(sheet: &Sheet, camera: &Camera) -> Option<(Rect, f32)> {
     let (bounds, seen) = (sheet.bounds(), camera.seen().grown(1.0));
     let all_seen = sheet.cards.is_empty() || seen.holds(bounds.min) && seen.holds(bounds.max);
-    let needed = !all_seen && camera.size.cmpgt(2.0 * MINIMAP).all();
+    let needed = !all_seen && camera.size.cmpgt(Vec2::new(3.0, 2.0) * MINIMAP).all();
     needed.then(|| {
         (
-            Rect::at(camera.size - MINIMAP - 10.0, MINIMAP),
+            Rect::at(Vec2::new(camera.size.x - MINIMAP.x - 10.0, 10.0), MINIMAP),
             ((MINIMAP - 12.0) / bounds.size()).min_element().min(0.2),
         )
     })
@@ -57,6 +59,7 @@ pub fn paint(
     painter.frames();
     sheet.heading.iter().for_each(|label| painter.label(label, Vec2::ZERO));
     sheet.wires.iter().for_each(|wire| painter.wire(wire));
+    painter.arrows();
     let cards = || sheet.cards.iter().map(|(&id, card)| (id, card));
     let (carried, still): (Vec<_>, Vec<_>) = cards().partition(|&(id, _)| moving.contains(&Piece::Card(id)));
     still.into_iter().chain(carried).for_each(|(id, card)| painter.card(id, card));
@@ -71,9 +74,10 @@ pub fn paint(
     }
 }
 
-/// Draws all of a sheet, with no window.
+/// Draws all of a sheet, with the inside of each state beside it, with no window.
 pub fn picture(sheet: &Sheet, size: [u32; 2]) -> wirework_render_vk::Result<Image> {
     const CLOSEST: f32 = 1.5;
+    let sheet = &sheet.unfolded();
     let (mut canvas, mut camera) = (Canvas::new(), Camera::new(glam::UVec2::from(size).as_vec2()));
     camera.fit(sheet.bounds(), CLOSEST);
     camera.advance(f32::INFINITY);
@@ -255,6 +259,11 @@ impl Painter<'_> {
             (self.rect(rect), self.rect(Rect::at(rect.min, rect.size().with_y(card.header))));
         let (edge, width) = match card.problem.as_ref().map(|problem| problem.severity) {
             _ if self.gestures.selection.contains(&Piece::Card(id)) => (style::SELECTED, 2.0),
+            _ if card.tone == Tone::State
+                && matches!(&self.gestures.drag, Some(Drag::Wire { over: Some((port, Ok(()))), .. }) if port.node() == id) =>
+            {
+                (style::TRANSITION, 2.0)
+            }
             Some(Severity::Error) => (style::ERROR, 2.0),
             _ if self.gestures.hover.card() == Some(id) => (style::DIM, 1.0),
             _ => (style::BORDER, 1.0),
@@ -291,6 +300,9 @@ impl Painter<'_> {
             radius,
             Color::hex(if is_hovered { style::FIELD_HOVER } else { style::FIELD }),
         );
+        if field.check.is_some() {
+            self.canvas.rect_outline(rect, radius, (1.5 * self.zoom).max(1.0), Color::hex(style::LABEL));
+        }
         if field.is_missing {
             self.canvas.rect_outline(rect, radius, self.scale, mix(style::FIELD, style::ERROR, 0.7));
         }
@@ -320,6 +332,7 @@ impl Painter<'_> {
     fn pin(&mut self, socket: &Socket, at: Vec2, radius: f32, color: Color) {
         let corners: &[[f32; 2]] = match socket.shape {
             Shape::Circle => return self.canvas.circle(at, radius, color),
+            Shape::Hidden => return,
             Shape::Arrow => &[[-1.0, -1.2], [0.1, -1.2], [1.3, 0.0], [0.1, 1.2], [-1.0, 1.2]],
             Shape::Square => &[[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
             Shape::Diamond => &[[0.0, -1.25], [1.25, 0.0], [0.0, 1.25], [-1.25, 0.0]],
@@ -342,7 +355,10 @@ impl Painter<'_> {
         if !rect.grown(style::GAP).overlaps(self.seen) {
             return;
         }
-        if !self.fine && card.tone == Tone::Event && self.zoom / self.scale > 0.2 {
+        if !self.fine
+            && matches!(card.tone, Tone::Event | Tone::Function | Tone::State)
+            && self.zoom / self.scale > 0.2
+        {
             let pen = self.point(rect.min) - Vec2::Y * 3.0 * self.scale;
             return self.canvas.label(
                 &card.labels[1].text,
@@ -351,6 +367,10 @@ impl Painter<'_> {
                 pen,
                 Color::hex(style::LABEL),
             );
+        }
+        if let Some((mark, label)) = self.sheet.batching_mark(id) {
+            let color = if self.gestures.hover == Hit::Batching(id) { style::INK } else { label.color };
+            self.label(&Label { color, ..label }, mark.min + self.offset(Piece::Card(id)));
         }
         let Some(problem) = card.problem.as_ref().filter(|_| self.fine) else { return };
         let (color, icon) = if problem.severity == Severity::Error {

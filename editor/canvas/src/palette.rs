@@ -1,8 +1,10 @@
 //! Every node that a graph could have, and searching among them. Each is the text that inserts it.
 
+mod offers;
+
 use wirework_ecs::Type;
 use wirework_graph::model::{Kind, Literal, Operator};
-use wirework_graph::{Declaration, Fallback, PinType};
+use wirework_graph::{Declaration, Fallback, PinType, VariableKind};
 
 use crate::commands::{Refusal, fragment};
 use crate::face::{BUILT_IN, assignment_title, event_title};
@@ -12,9 +14,16 @@ use crate::sheet::Sheet;
 use crate::style::{category_icon, titled};
 
 /// The categories that come first while nothing is typed. The others follow in the library's order.
-const FIRST: [&str; 7] = ["Events", "Input", "Devices", "Flow", "Variables", "Entities", "Game"];
+const FIRST: [&str; 9] =
+    ["Events", "Input", "Devices", "Flow", "Variables", "Functions", "States", "Entities", "Game"];
 /// A level may have thousands of entities; past this many, they are reached through Find.
 const MOST_NAMES: usize = 300;
+/// What other engines call some fields.
+const FIELD_SYNONYMS: [(&str, &str); 3] = [
+    ("Transform.position", "location"),
+    ("Transform.rotation", "orientation"),
+    ("Shape.visible", "hidden visibility"),
+];
 const OPERATORS: [(&str, &str); 13] = [
     ("either any", "True if either side is."),
     ("both all", "True if both sides are."),
@@ -58,6 +67,7 @@ enum Part {
     /// A step that flow never leaves.
     Last,
     Value,
+    State,
 }
 
 impl Entry {
@@ -99,6 +109,7 @@ impl Entry {
     /// The colour of its kind of card, lightened for an icon, as `0xRRGGBB` in sRGB.
     pub fn color(&self) -> u32 {
         match (self.role, self.category) {
+            (_, "States") => crate::style::TRANSITION,
             (Part::Event, _) => 0xf08791,
             (Part::Value, _) => 0x6fcfa8,
             (_, "Variables" | "Components") => 0xb79cf2,
@@ -108,6 +119,7 @@ impl Entry {
 
     fn fits(&self, sheet: &Sheet, port: &Port) -> bool {
         match port {
+            _ if sheet.is_state(port.node()) => self.role == Part::State,
             Port::Exit(..) => matches!(self.role, Part::Step | Part::Last),
             Port::Entry(_) => matches!(self.role, Part::Step | Part::Event),
             Port::Input(slot) => {
@@ -129,20 +141,19 @@ impl Entry {
         }
     }
 
-    fn score(&self, typed: &[String]) -> Option<u32> {
+    /// How many of the typed words it matches, and how well.
+    fn score(&self, typed: &[String]) -> (usize, u32) {
         let [title, synonyms, rest] = &self.words;
         let of_word = |word: &String| {
             let loosely = Some(score(word, rest)).filter(|&score| score >= 70).map_or(0, |score| score * 3);
-            Some(
-                (score(word, title) * 10)
-                    .max(Some(score(word, synonyms)).filter(|&score| score > 25).map_or(0, |score| score * 8))
-                    .max(loosely),
-            )
+            (score(word, title) * 10)
+                .max(Some(score(word, synonyms)).filter(|&score| score > 25).map_or(0, |score| score * 8))
+                .max(loosely)
         };
-        let total: u32 =
-            typed.iter().map(|word| of_word(word).filter(|&score| score > 0)).sum::<Option<u32>>()?;
+        let scores = typed.iter().map(of_word).filter(|&score| score > 0);
+        let (matched, total) = scores.fold((0, 0), |(matched, total), score| (matched + 1, total + score));
         // Of two that match alike, the one that says less else is nearer.
-        Some(total + 60 - 10 * title.len().min(6) as u32)
+        (matched, total + 60 - 10 * title.len().min(6) as u32)
     }
 }
 
@@ -156,6 +167,7 @@ impl Palette {
     pub fn new(sheet: &Sheet, from: Option<&Port>) -> Palette {
         let mut entries = events(sheet);
         entries.extend(language().chain(variables(sheet)).chain(library(sheet)).chain(fields(sheet)));
+        entries.extend(offers::offers(sheet, from));
         entries.retain(|entry| from.is_none_or(|port| entry.fits(sheet, port)));
         let mut order: Vec<&str> =
             FIRST.into_iter().chain(entries.iter().map(|entry| entry.category)).collect();
@@ -166,12 +178,13 @@ impl Palette {
         Palette { entries }
     }
 
-    /// The entries that some words find, best first; for none, all of them by category.
+    /// The entries that match the most of some words, best first; for none, all of them by category.
     pub fn search(&self, typed: &str) -> Vec<&Entry> {
         let typed = words(typed);
-        let mut found: Vec<(u32, &Entry)> =
-            self.entries.iter().filter_map(|entry| Some((entry.score(&typed)?, entry))).collect();
+        let mut found: Vec<_> = self.entries.iter().map(|entry| (entry.score(&typed), entry)).collect();
         if !typed.is_empty() {
+            let most = found.iter().map(|&((matched, _), _)| matched).fold(1, usize::max);
+            found.retain(|&((matched, _), _)| matched == most);
             found.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
         }
         found.into_iter().map(|(_, entry)| entry).collect()
@@ -180,11 +193,12 @@ impl Palette {
     /// `None` if what was typed is only words to search for; else whether it can be inserted as it stands.
     pub fn statement(sheet: &Sheet, typed: &str) -> Option<Result<(), Refusal>> {
         let typed = typed.trim();
-        let parsed = fragment(typed, &sheet.words.catalog);
+        let parsed = fragment(typed, sheet.catalog());
         let has_marks = typed.contains(|c: char| c.is_alphanumeric())
             && typed.contains(|c: char| "=()[]{}\"<>+*/%-".contains(c));
         let starts_with_name = typed.split_once(' ').is_some_and(|(word, rest)| {
             ["if", "while", "var", "param"].contains(&word) && rest.starts_with(|c: char| c.is_alphanumeric())
+                || ["every", "return"].contains(&word) && rest.starts_with(|c: char| c.is_ascii_digit())
         });
         let is_path =
             typed.split_once('.').is_some_and(|(first, _)| sheet.is_declared(first)) && parsed.is_ok();
@@ -244,7 +258,9 @@ fn events(sheet: &Sheet) -> Vec<Entry> {
 
 fn language() -> impl Iterator<Item = Entry> {
     let built_in = BUILT_IN.into_iter().map(|(kind, text, title, synonyms, description)| {
-        let role = if !kind.is_statement() {
+        let role = if kind.starts_flow() {
+            Part::Event
+        } else if !kind.is_statement() {
             Part::Value
         } else if kind.flows().is_empty() {
             Part::Last
@@ -252,23 +268,27 @@ fn language() -> impl Iterator<Item = Entry> {
             Part::Step
         };
         let category = match kind {
-            Kind::Let | Kind::Assign(_) | Kind::Value => "Variables",
+            Kind::Let | Kind::Local(_) | Kind::Assign(_) | Kind::Value => "Variables",
+            Kind::When(_) | Kind::Every(_) => "Events",
+            Kind::Return => "Functions",
+            Kind::Map(_) => "Maps",
             Kind::Index | Kind::List(_) => "Lists",
             _ if role == Part::Value => "Operators",
             _ => "Flow",
         };
         let is = |ty| Some(PinType::Is(ty));
         let (takes, gives) = match kind {
-            Kind::If | Kind::While => (vec![is(Type::Bool)], vec![]),
-            Kind::ForEach | Kind::Index => (vec![Some(PinType::AnyList)], vec![None]),
+            Kind::If | Kind::While | Kind::When(_) => (vec![is(Type::Bool)], vec![]),
+            Kind::Index => (vec![Some(PinType::AnyList), Some(PinType::AnyMap)], vec![None]),
+            Kind::ForEach => (vec![Some(PinType::AnyList)], vec![None]),
             Kind::ForRange => (vec![is(Type::Int)], vec![Some(Type::Int)]),
             Kind::Not => (vec![is(Type::Bool)], vec![Some(Type::Bool)]),
             Kind::Negate => (
                 [Type::Float, Type::Vec2, Type::Vec3].map(is).into(),
                 [Type::Int, Type::Vec2, Type::Vec3].map(Some).into(),
             ),
-            Kind::Assign(_) => (vec![None], vec![]),
-            Kind::Let | Kind::Select | Kind::Value => (vec![None], vec![None]),
+            Kind::Assign(_) | Kind::Map(_) => (vec![None], vec![]),
+            Kind::Let | Kind::Local(_) | Kind::Select | Kind::Value => (vec![None], vec![None]),
             Kind::List(_) => (vec![None], vec![Some(Type::list(Type::Entity))]),
             _ => Default::default(),
         };
@@ -299,7 +319,12 @@ fn place(
     writable: bool,
     description: &str,
 ) -> Vec<Entry> {
-    let entry = |role, title, text, synonyms| Entry::new(role, category, title, text, synonyms, description);
+    let also = FIELD_SYNONYMS.iter().find(|(field, _)| *field == name).map_or("", |(_, words)| words);
+    let entry = |role, title, text, synonyms: &str| {
+        // Hiding is something done, so it finds only the step.
+        let verbs = if role == Part::Step && name == "Shape.visible" { "hide show" } else { "" };
+        Entry::new(role, category, title, text, &format!("{synonyms} {also} {verbs}"), description)
+    };
     let of = || path.starts_with("self.").then_some(Type::Entity);
     let mut entries = vec![
         entry(Part::Value, format!("Get {name}"), path.to_owned(), "read").taking(of()).giving([ty.clone()]),
@@ -322,13 +347,14 @@ fn place(
                 .taking(of().into_iter().chain([ty.clone()])),
         );
     }
+    entries.extend(offers::tween(category, (name, path), ty, description).filter(|_| writable));
     entries
 }
 
 fn variables(sheet: &Sheet) -> Vec<Entry> {
     let (environment, mut entries) = (&sheet.words.environment, Vec::new());
     for variable in &sheet.survey.variables {
-        let writable = variable.kind != wirework_graph::VariableKind::Action;
+        let writable = !matches!(variable.kind, VariableKind::Action | VariableKind::State);
         entries.extend(place(
             "Variables",
             (&variable.name, &variable.name),
@@ -339,7 +365,7 @@ fn variables(sheet: &Sheet) -> Vec<Entry> {
     }
     for global in environment.globals() {
         let own = format!("A variable of the game, of the type {}.", global.ty);
-        let category = if global.writable {
+        let category = if global.writable || global.constant {
             "Variables"
         } else if global.path.contains('.') {
             "Input"
@@ -351,7 +377,13 @@ fn variables(sheet: &Sheet) -> Vec<Entry> {
             (&global.path, &global.path),
             &global.ty,
             global.writable,
-            if global.writable { &own } else { &global.description },
+            if global.writable {
+                &own
+            } else if global.constant {
+                "A constant of the game."
+            } else {
+                &global.description
+            },
         ));
     }
     if !environment.has_actions() {
@@ -375,7 +407,7 @@ fn variables(sheet: &Sheet) -> Vec<Entry> {
 }
 
 fn library(sheet: &Sheet) -> impl Iterator<Item = Entry> {
-    let catalog = &sheet.words.catalog;
+    let catalog = sheet.catalog();
     let firsts = catalog.declarations().iter().filter(|declaration| {
         catalog.find(&declaration.name).is_some_and(|first| std::ptr::eq(first, *declaration))
     });

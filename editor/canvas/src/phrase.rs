@@ -61,6 +61,7 @@ impl Sheet {
             Kind::Event { outputs, .. } => Some(
                 outputs.iter().rfind(|(pin, _)| pin == output).map_or(output, |(_, name)| name).to_owned(),
             ),
+            Kind::Function { .. } => Some(output.to_owned()),
             _ if output == pin::RESULT => node.name.clone(),
             _ => node.name.as_ref().map(|name| format!("{name}.{output}")),
         }
@@ -104,7 +105,7 @@ impl Sheet {
             let stem = self.output_name(from, output).filter(|name| is_link || !name.contains('.'));
             let stem = stem.unwrap_or_else(|| match &self.graph[from].kind {
                 _ if output != pin::RESULT => output.to_owned(),
-                Kind::Call(name) | Kind::Get(name) | Kind::Field(name) => name.clone(),
+                Kind::Call(name) | Kind::Get(name) | Kind::Field(name) => name.replace('.', "_"),
                 _ => pin::VALUE.to_owned(),
             });
             let mut names = [stem.clone()].into_iter().chain((2..).map(|count| format!("{stem}_{count}")));
@@ -112,7 +113,7 @@ impl Sheet {
             feeds.push(Feed { name: name.clone(), source, slots: vec![slot], is_link });
             Some(name)
         };
-        let mut phrasing = Phrasing { graph: &self.graph, catalog: &self.words.catalog, name };
+        let mut phrasing = Phrasing { graph: &self.graph, catalog: self.catalog(), name };
         let text = match pin {
             Some(pin) => phrasing.input(id, pin),
             None => phrasing.node(id),
@@ -156,7 +157,9 @@ impl Sheet {
         {
             path.insert(0, name.as_str());
             slot = Slot(from, pin::OF.to_owned());
-            if self.is_component(name) {
+            if self.is_component(name)
+                || self.other_graph(name).is_some() && self.given_type(&slot) == Some(Type::Entity)
+            {
                 return Target::Field(slot, path.join("."));
             }
         }
@@ -219,6 +222,7 @@ impl Sheet {
     pub(crate) fn spells(&self, wanted: Option<&PinType>, word: &str) -> bool {
         let environment = &self.words.environment;
         match wanted {
+            Some(PinType::Event) => word.contains(' ') && environment.event(word).is_some(),
             Some(PinType::Is(Type::Asset(kind))) => {
                 wirework_graph::choose(word, environment.assets(kind)).is_some()
             }

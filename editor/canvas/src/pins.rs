@@ -21,7 +21,7 @@ impl Sheet {
     /// Whether a node has flow pins.
     pub(crate) fn is_step(&self, id: NodeId) -> bool {
         match &self.graph[id].kind {
-            Kind::Call(name) if let Some(found) = self.words.catalog.find(name) => {
+            Kind::Call(name) if let Some(found) = self.catalog().find(name) => {
                 found.role.is_step() || self.index.steps.contains(&id)
             }
             Kind::Call(_) => self.index.steps.contains(&id),
@@ -40,20 +40,46 @@ impl Sheet {
         let numbered = |count: usize| (0..count).map(|index| open(&pin::numbered(index))).collect();
         let condition = || pin(pin::CONDITION, Some(Type::Bool));
         let mut pins = match &node.kind {
-            Kind::Call(name) => self.call_inputs(id, name),
+            Kind::Call(_) => self.call_inputs(id),
+            Kind::Function { inputs, .. } => inputs
+                .iter()
+                .map(|(name, ty)| InputPin {
+                    fallback: Fallback::Optional,
+                    ..pin(name, self.written_type(ty))
+                })
+                .collect(),
+            Kind::Return => match self.function_around(id).map(|head| &self.graph[head].kind) {
+                Some(Kind::Function { outputs, .. }) => {
+                    outputs.iter().map(|(name, ty)| pin(name, self.written_type(ty))).collect()
+                }
+                _ => Vec::new(),
+            },
+            Kind::Local(Some(ty)) => {
+                vec![InputPin { fallback: Fallback::Optional, ..pin(pin::VALUE, self.written_type(ty)) }]
+            }
+            Kind::Every(_) => vec![pin(pin::SECONDS, Some(Type::Float))],
+            Kind::Map(count) => numbered(2 * count),
             Kind::Variable { .. } => {
                 vec![InputPin { fallback: Fallback::Optional, ..pin(pin::VALUE, self.variable_type(id)) }]
             }
-            Kind::If | Kind::While => vec![condition()],
+            Kind::If | Kind::While | Kind::When(_) => vec![condition()],
             Kind::ForEach => vec![InputPin { ty: Some(PinType::AnyList), ..open(pin::LIST) }],
             Kind::ForRange => vec![pin(pin::FROM, Some(Type::Int)), pin(pin::TO, Some(Type::Int))],
             Kind::Assign(_) => {
                 let target = Slot(id, pin::TARGET.to_owned());
                 vec![pin(pin::TARGET, None), pin(pin::VALUE, self.given_type(&target))]
             }
-            Kind::Action(_) | Kind::Let | Kind::Value | Kind::Negate => vec![pin(pin::VALUE, None)],
+            Kind::Action(_) | Kind::Let | Kind::Local(None) | Kind::Value | Kind::Negate => {
+                vec![pin(pin::VALUE, None)]
+            }
             Kind::Not => vec![pin(pin::VALUE, Some(Type::Bool))],
             Kind::Field(name) => vec![pin(pin::OF, self.is_component(name).then_some(Type::Entity))],
+            Kind::Index if let Some(Type::Map(types)) = self.given_type(&Slot(id, pin::LIST.to_owned())) => {
+                vec![
+                    InputPin { ty: Some(PinType::AnyMap), ..open(pin::LIST) },
+                    pin(pin::INDEX, Some(types[0].clone())),
+                ]
+            }
             Kind::Index => vec![
                 InputPin { ty: Some(PinType::AnyList), ..open(pin::LIST) },
                 pin(pin::INDEX, Some(Type::Int)),
@@ -65,7 +91,16 @@ impl Sheet {
             Kind::Select => vec![condition(), open(pin::A), open(pin::B)],
             Kind::List(count) => numbered(*count),
             Kind::Format(pieces) => numbered(pieces.len().saturating_sub(1)),
-            _ => Vec::new(),
+            Kind::Event { .. }
+            | Kind::State(_)
+            | Kind::Go(_)
+            | Kind::Race(_)
+            | Kind::All(_)
+            | Kind::Loop
+            | Kind::Break
+            | Kind::Continue
+            | Kind::Stop
+            | Kind::Get(_) => Vec::new(),
         };
         // Pins that the node does not have stay in sight, so that their wires can be moved.
         let known: BTreeSet<String> = pins.iter().map(|known| known.name.clone()).collect();
@@ -75,30 +110,26 @@ impl Sheet {
         pins
     }
 
-    fn call_inputs(&self, id: NodeId, name: &str) -> Vec<InputPin> {
-        let Some(first) = self.words.catalog.find(name) else { return Vec::new() };
-        let declared = first.inputs.iter().enumerate().map(|(place, pin)| {
-            let agreed = self.words.catalog.all(name).all(|other| other.inputs[place].ty == pin.ty);
-            InputPin {
-                name: pin.name.to_string(),
-                ty: agreed.then(|| pin.ty.clone()),
-                fallback: pin.fallback.clone(),
-            }
-        });
-        let payload =
-            self.sent_event(id).into_iter().flat_map(|event| &event.outputs).map(|(name, ty)| InputPin {
-                name: name.to_string(),
-                ty: Some(PinType::Is(ty.clone())),
-                fallback: Fallback::Required,
-            });
-        declared.chain(payload).collect()
+    fn call_inputs(&self, id: NodeId) -> Vec<InputPin> {
+        let input = |pin: &wirework_graph::Pin| {
+            let (name, fallback) = (pin.name.to_string(), pin.fallback.clone());
+            let ty = match self.agreed_type(id, pin, |it| &it.inputs) {
+                Some(PinType::Item | PinType::Key)
+                    if let Some(ty) = self.survey.wanted.get(&(id, name.clone())) =>
+                {
+                    Some(PinType::Is(ty.clone()))
+                }
+                ty => ty,
+            };
+            InputPin { name, ty, fallback }
+        };
+        self.declaration(id).into_iter().flat_map(|found| &found.inputs).map(input).collect()
     }
 
-    /// The event that a `send` node names.
-    pub fn sent_event(&self, id: NodeId) -> Option<&Event> {
-        let Kind::Call(name) = &self.graph[id].kind else { return None };
-        let send = self.words.catalog.find(name).filter(|_| name == "send")?;
-        let name = match &self.graph[id].input(&send.inputs[0].name)?.source {
+    /// The event that a `send` or a `wait_for` names.
+    pub fn named_event(&self, id: NodeId) -> Option<&Event> {
+        let first = self.declaration(id)?.inputs.first().filter(|first| first.ty == PinType::Event)?;
+        let name = match &self.graph[id].input(&first.name)?.source {
             Source::Literal(Literal::Text(name)) => name,
             Source::Wire(from, _) if let Kind::Get(name) = &self.graph[*from].kind => name,
             _ => return None,
@@ -112,6 +143,11 @@ impl Sheet {
 
     /// The type of the variable or action that a node declares.
     pub fn variable_type(&self, id: NodeId) -> Option<Type> {
+        if let Kind::Local(written) = &self.graph[id].kind {
+            return written
+                .as_ref()
+                .map_or_else(|| self.survey.results.get(&id).cloned(), |ty| self.written_type(ty));
+        }
         let name = self.graph[id].kind.declares()?;
         self.survey
             .variables
@@ -128,15 +164,17 @@ impl Sheet {
                     self.words.environment.event(name).into_iter().flat_map(|(_, event)| &event.outputs);
                 declared.map(|(pin, ty)| (pin.to_string(), Some(ty.clone()))).collect()
             }
-            Kind::Call(name) if let Some(first) = self.words.catalog.find(name) => {
-                let typed = |(place, pin): (usize, &wirework_graph::Pin)| {
-                    let agreed = self.words.catalog.all(name).all(|other| other.outputs[place].ty == pin.ty);
-                    let declared =
-                        if let (PinType::Is(ty), true) = (&pin.ty, agreed) { Some(ty.clone()) } else { None };
-                    (pin.name.to_string(), declared.or(result.clone()))
+            Kind::Call(_) if let Some(found) = self.declaration(id) => {
+                let typed = |pin: &wirework_graph::Pin| match self.agreed_type(id, pin, |it| &it.outputs) {
+                    Some(PinType::Is(ty)) => (pin.name.to_string(), Some(ty)),
+                    _ => (pin.name.to_string(), result.clone()),
                 };
-                first.outputs.iter().enumerate().map(typed).collect()
+                found.outputs.iter().map(typed).collect()
             }
+            Kind::Function { inputs, .. } => {
+                inputs.iter().map(|(name, ty)| (name.clone(), self.written_type(ty))).collect()
+            }
+            Kind::Local(_) => vec![(pin::RESULT.to_owned(), self.variable_type(id))],
             Kind::ForRange => vec![(pin::RESULT.to_owned(), Some(Type::Int))],
             Kind::Not | Kind::Binary(Operator::And | Operator::Or) => {
                 vec![(pin::RESULT.to_owned(), Some(Type::Bool))]
@@ -211,12 +249,13 @@ impl Sheet {
                 return Ok(());
             }
             Kind::Call(call) if wanted.is_none() => {
-                let pins = self.words.catalog.all(call).flat_map(|declaration| &declaration.inputs);
+                let pins = self.catalog().all(call).flat_map(|declaration| &declaration.inputs);
                 pins.filter(|pin| *pin.name == **name).map(|pin| pin.ty.clone()).collect()
             }
             Kind::Action(_) => [Type::Bool, Type::Float, Type::Vec2].map(PinType::Is).into(),
             Kind::Negate => [Type::Float, Type::Vec2, Type::Vec3].map(PinType::Is).into(),
-            Kind::Variable { ty: None, .. } | Kind::Format(_) | Kind::List(_) => Vec::new(),
+            Kind::Index if name == pin::LIST => vec![PinType::AnyList, PinType::AnyMap],
+            Kind::Variable { ty: None, .. } | Kind::Format(_) | Kind::List(_) | Kind::Map(_) => Vec::new(),
             Kind::Select if name != pin::CONDITION => Vec::new(),
             _ => wanted.into_iter().collect(),
         };
@@ -231,6 +270,8 @@ impl Sheet {
             _ => "",
         };
         let takes: Vec<String> = takes.iter().map(PinType::to_string).collect();
+        let label = self.input_label(*id, slot);
+        let name = if label.is_empty() { name } else { &label };
         Err(Refusal(format!("`{name}` takes {}, and this is {ty}.{help}", takes.join(" or "))))
     }
 
@@ -245,16 +286,58 @@ impl Sheet {
             false if self.leads(from, to, false) => {
                 "This value would depend on itself. To keep an earlier value, use a variable."
             }
+            false if self.crosses_handlers(from, to) => {
+                "This value exists only while its own event is handled. To pass it to another handler, keep it in a variable."
+            }
             _ => return Ok(()),
         };
         Err(Refusal(why.to_owned()))
     }
 
+    /// Whether some event leads to the step that reads `to`, and not to a step that `from` needs.
+    fn crosses_handlers(&self, from: NodeId, to: NodeId) -> bool {
+        let events = |step: NodeId| -> BTreeSet<NodeId> {
+            let firsts = self.graph.items.iter().map(|item| item.node());
+            firsts
+                .filter(|&first| self.graph[first].kind.is_root() && self.leads(first, step, true))
+                .collect()
+        };
+        let Some(readers) = self.index.step_of(to).map(events) else { return false };
+        let (mut seen, mut stack) = (BTreeSet::new(), vec![from]);
+        while let Some(id) = stack.pop() {
+            if seen.insert(id) && !self.index.steps.contains(&id) {
+                stack.extend(self.graph[id].sources());
+            }
+        }
+        let mut needed = seen.intersection(&self.index.steps).map(|&step| events(step));
+        needed.any(|givers| !givers.is_empty() && !readers.is_subset(&givers))
+    }
+
     /// The same, looking at the two ports alone.
     pub(crate) fn can_fit(&self, a: &Port, b: &Port) -> Result<(), Refusal> {
         let why = match if a.gives() { (a, b) } else { (b, a) } {
+            (&Port::Exit(from, _), &Port::Entry(to)) if self.is_state(from) && self.is_state(to) => {
+                return Ok(());
+            }
+            _ if self.is_state(a.node()) || self.is_state(b.node()) => {
+                "A transition leads from a state to another state."
+            }
             _ if a.is_flow() != b.is_flow() => {
                 "A white arrow carries the flow, and a coloured pin carries a value. They do not mix."
+            }
+            (Port::Output(..), Port::Input(slot))
+                if matches!(self.graph[slot.0].kind, Kind::Function { .. }) =>
+            {
+                "A default is a plain value. Type it."
+            }
+            (Port::Output(from, _), Port::Input(slot))
+                if self.is_changed(slot)
+                    && !matches!(
+                        self.graph[*from].kind,
+                        Kind::Get(_) | Kind::Field(_) | Kind::Index | Kind::Value | Kind::Local(_)
+                    ) =>
+            {
+                "This pin changes what it is given, so it takes a variable or a field."
             }
             (Port::Output(from, output), Port::Input(slot)) => {
                 return self.output_type(*from, output).map_or(Ok(()), |ty| self.accepts(slot, &ty));

@@ -35,6 +35,9 @@ impl Sheet {
             self.index.sections.iter().filter(|section| self.layout.tidy.contains(&section.item.node()))
         {
             let first = section.item.node();
+            if !self.cards.contains_key(&first) {
+                continue;
+            }
             let arrangement =
                 arrange(self, first, &members(section).filter(|&id| self.is_card(id)).collect());
             match new.anchors.get(&first) {
@@ -67,6 +70,61 @@ impl Sheet {
         self.pack(homeless, &mut new.cards);
     }
 
+    /// Arranges the sections that start at `heads` with the cards that they have, `in_place` or packed afresh. Those
+    /// whose cards and links are what they would choose for themselves go on arranging themselves.
+    pub(crate) fn rearrange(&mut self, heads: &BTreeSet<NodeId>, in_place: bool) {
+        if heads.is_empty() {
+            return;
+        }
+        let Sheet { layout, index, cards: in_view, .. } = self;
+        layout.tidy.extend(heads);
+        let is_free = |id: NodeId| {
+            index.head(id).is_some_and(|head| layout.tidy.contains(&head) && in_view.contains_key(&head))
+        };
+        let cards = layout.spots.keys().copied().filter(|&id| is_free(id)).collect();
+        layout.bends.retain(|end, _| !is_free(end.node()));
+        let anchors = layout.tidy.iter().filter(|_| in_place).map(|id| (*id, layout.spots[id])).collect();
+        self.place(Newcomers { cards, anchors, ..Newcomers::default() });
+        self.trace();
+        self.push_down_what_is_under(heads);
+
+        let mut chosen = self.clone();
+        chosen.lay_out(BTreeSet::new());
+        let (own, theirs) = (&self.layout, &chosen.layout);
+        let cards = self.index.keys.keys().copied().filter(|&id| self.is_card(id) != chosen.is_card(id));
+        let links = own.links.symmetric_difference(&theirs.links).map(|slot| slot.0);
+        let by_hand = cards.chain(links).chain(own.expanded.difference(&theirs.expanded).copied());
+        let by_hand: BTreeSet<NodeId> = by_hand.filter_map(|id| self.index.head(id)).collect();
+        self.layout.tidy.retain(|head| !by_hand.contains(head));
+        self.trace();
+    }
+
+    /// Moves each section that was placed by hand, and that one of `heads` now covers, down to free room.
+    fn push_down_what_is_under(&mut self, heads: &BTreeSet<NodeId>) {
+        let firsts = self.index.sections.iter().map(|section| section.item.node());
+        for first in firsts
+            .filter(|first| !self.layout.tidy.contains(first) && self.cards.contains_key(first))
+            .collect::<Vec<_>>()
+        {
+            let own: BTreeSet<NodeId> = self
+                .index
+                .section(first)
+                .into_iter()
+                .flat_map(members)
+                .filter(|&id| self.is_card(id))
+                .collect();
+            let is_covered = self.cards.iter().any(|(&id, card)| {
+                self.index.head(id).is_some_and(|head| heads.contains(&head))
+                    && own.iter().any(|under| self.cards[under].rect.overlaps(card.rect))
+            });
+            let pieces = self.carried(&own.iter().copied().map(Piece::Card).collect());
+            if let Some(bounds) = self.bounds_of(&pieces).filter(|_| is_covered) {
+                let free = clear_below(bounds, self.placed(&own), SECTION_GAP / 2.0);
+                self.shift(&pieces, free.min - bounds.min);
+            }
+        }
+    }
+
     fn settle_at(&mut self, arrangement: Arrangement, offset: Vec2, unplaced: &mut BTreeSet<NodeId>) {
         let offset = offset.round();
         for (id, rect) in arrangement.rects {
@@ -89,10 +147,12 @@ impl Sheet {
         let arrangement = arrange(self, id, &new.cards);
         let size = arrangement.bounds().size();
         let pin = |port: Port| {
-            self.card_of(port.node()).filter(|card| !new.cards.contains(card)).map(|card| {
-                let card = &self.cards[&card];
-                (card.rect, card.rect.min + card.socket(&port).map_or(Vec2::ZERO, |socket| socket.at))
-            })
+            self.card_of(port.node())
+                .filter(|card| !new.cards.contains(card) && self.cards.contains_key(card))
+                .map(|card| {
+                    let card = &self.cards[&card];
+                    (card.rect, card.rect.min + card.socket(&port).map_or(Vec2::ZERO, |socket| socket.at))
+                })
         };
         let after = self.index.before(id).iter().find_map(|&(from, flow)| pin(Port::Exit(from, flow)));
         let read_by = self.index.readers(id).iter().find_map(|slot| pin(Port::Input(slot.clone())));
@@ -118,7 +178,7 @@ impl Sheet {
 
     /// Moves a step, with all that follows it and their values, right until it is past `rect`, if it is in its row.
     pub(crate) fn push_along(&mut self, step: NodeId, rect: Rect) {
-        let card = self.cards[&step].rect;
+        let Some(card) = self.cards.get(&step).map(|card| card.rect) else { return };
         let by = rect.max.x + GAP - card.min.x;
         if by <= GAP / 2.0
             || card.max.x < rect.min.x - GAP
@@ -144,7 +204,9 @@ impl Sheet {
     /// Moves whatever a card has grown over out of its way.
     pub(crate) fn make_room(&mut self, id: NodeId) {
         let rect = self.cards[&id].rect;
-        for next in self.graph[id].successors().collect::<Vec<_>>() {
+        for next in
+            self.graph[id].successors().filter(|next| self.cards.contains_key(next)).collect::<Vec<_>>()
+        {
             if self.cards[&next].rect.min.x > rect.min.x + GAP * 2.0
                 && self.cards[&next].rect.grown(LEADING).overlaps(rect)
             {
@@ -164,7 +226,7 @@ impl Sheet {
         }
     }
 
-    /// Puts variables in rows, and other sections in columns under them, in the order of the file.
+    /// Puts variables in rows, and the states and other sections in columns under them, in the order of the file.
     fn pack(&mut self, sections: Vec<(NodeId, Arrangement)>, unplaced: &mut BTreeSet<NodeId>) {
         let is_variable = |id: NodeId| matches!(self.graph[id].kind, Kind::Variable { .. });
         let last_variable = self
@@ -175,6 +237,10 @@ impl Sheet {
             .next_back();
         let (variables, others): (Vec<_>, Vec<_>) =
             sections.into_iter().partition(|&(id, _)| is_variable(id));
+        let (states, mut others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|&(id, _)| self.is_state(id));
+        let states: Vec<NodeId> = states.into_iter().map(|(id, _)| id).collect();
+        others.splice(..0, states.first().map(|&first| (first, self.arrange_states(&states))));
         let there = Rect::around(self.placed(unplaced));
         let corners =
             columns(&others.iter().map(|(_, arrangement)| arrangement.bounds().size()).collect::<Vec<_>>());
@@ -204,7 +270,7 @@ impl Sheet {
 }
 
 /// Corners for blocks, in however many columns lets them all be seen at the largest zoom.
-fn columns(sizes: &[Vec2]) -> Vec<Vec2> {
+pub(crate) fn columns(sizes: &[Vec2]) -> Vec<Vec2> {
     let total: f32 = sizes.iter().map(|size| size.y + SECTION_GAP).sum();
     let attempt = |count: usize| {
         let (mut corners, mut next, mut extent) = (Vec::new(), Vec2::ZERO, Vec2::ZERO);

@@ -26,6 +26,12 @@ impl Sheet {
         for id in needy.map(|(id, _)| id).collect::<Vec<_>>() {
             self.give_card(id);
         }
+        // No wire can be drawn from one level to another.
+        let slots =
+            self.graph.nodes().flat_map(|(id, _)| self.index.readers(id).iter().map(move |slot| (id, slot)));
+        let far = slots.filter(|&(from, slot)| self.level_of(from) != self.level_of(slot.0));
+        let far: Vec<Slot> = far.map(|(_, slot)| slot.clone()).collect();
+        self.layout.links.extend(far);
         let cards: Vec<NodeId> = self.layout.spots.keys().copied().collect();
         for &card in &cards {
             self.choose_links(card, fresh);
@@ -60,7 +66,10 @@ impl Sheet {
         let step = self.index.step_of(card);
         let is_short = |from: NodeId| match step {
             Some(step) if self.index.steps.contains(&from) => {
-                self.index.before(step) == [(from, Flow::Next)] && !self.graph[from].kind.is_loop()
+                let kind = &self.graph[from].kind;
+                self.index.before(step) == [(from, Flow::Next)]
+                    && !kind.is_loop()
+                    && !matches!(kind, Kind::Local(_))
             }
             _ => {
                 let is_shared =
@@ -111,7 +120,7 @@ impl Sheet {
         match &node.kind {
             Kind::Call(name) if name.starts_with("vec") => false,
             Kind::Call(_) => picks() || fed() || long(),
-            Kind::Select => fed() || long(),
+            Kind::Select | Kind::Map(_) => fed() || long(),
             _ => false,
         }
     }

@@ -13,7 +13,7 @@ pub struct Slot(pub NodeId, pub String);
 pub enum Port {
     /// Where flow comes in to a step.
     Entry(NodeId),
-    /// Where flow leaves an event or a step.
+    /// Where flow leaves an event or a step. From a state, it makes a transition to the entry of another.
     Exit(NodeId, Flow),
     /// Where a value comes in.
     Input(Slot),
@@ -88,6 +88,8 @@ pub enum Piece {
     Frame(usize),
     /// A point that a wire is led through, by its place along the wire.
     Bend(End, usize),
+    /// A transition between two states, by its `go`.
+    Arrow(NodeId),
 }
 
 /// What is selected.

@@ -26,6 +26,9 @@ impl Sheet {
             }
             queue.extend(earlier(step));
             self.graph[step].name.iter().for_each(|name| offer(name, step, pin::RESULT));
+            if let Kind::Function { inputs, .. } = &self.graph[step].kind {
+                inputs.iter().for_each(|(name, _)| offer(name, step, name));
+            }
             if let Kind::Event { outputs: listed, .. } = &self.graph[step].kind {
                 listed.iter().rev().for_each(|(pin, name)| offer(name, step, pin));
                 // As in the text, an output that the handler has not asked for hides no variable.
@@ -64,6 +67,7 @@ impl Sheet {
     /// Whether a name is a variable, or something that every graph has.
     pub(crate) fn is_declared(&self, name: &str) -> bool {
         ["self", "none"].into_iter().chain(self.words.environment.first_names()).any(|taken| taken == name)
+            || name == "state" && self.graph.states().next().is_some()
             || self.graph.items.iter().any(|item| self.graph[item.node()].kind.declares() == Some(name))
     }
 
@@ -75,7 +79,9 @@ impl Sheet {
             let Some(Kind::Get(name)) = self.graph.get(id).map(|node| node.kind.clone()) else { continue };
             let readers = self.index.readers(id).to_vec();
             if (!typed && self.is_declared(&name))
-                || readers.iter().any(|slot| self.wanted(slot) == Some(PinType::Event))
+                || readers
+                    .iter()
+                    .any(|slot| matches!(self.wanted(slot), Some(PinType::Event | PinType::State)))
             {
                 continue;
             }

@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use wirework_graph::model::{Graph, NodeId};
-use wirework_graph::{Catalog, Diagnostic, Environment, Severity, Span, Survey, parse, survey};
+use wirework_graph::{Catalog, Diagnostic, Environment, Severity, Span, Survey, Verdict, parse, survey};
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
+use crate::arrow::Arrow;
 use crate::card::{Card, Problem};
 use crate::index::Index;
 use crate::layout::{Frame, Layout, REACH, members};
 use crate::lettering::{Label, Paragraph, Weight};
+use crate::levels::Level;
 use crate::placing::Newcomers;
 use crate::port::{Piece, Selection};
+use crate::states::Transition;
 use crate::style;
 use crate::wire::Wire;
 
@@ -40,11 +43,18 @@ pub struct Sheet {
     pub(crate) canonical: String,
     pub(crate) index: Index,
     pub(crate) survey: Survey,
+    /// The catalog, if the graph's functions hide some of it.
+    pub(crate) reduced_catalog: Option<Arc<Catalog>>,
+    pub(crate) transitions: Vec<Transition>,
+    pub(crate) verdicts: Vec<Verdict>,
+    /// Those of the level in view.
     pub(crate) cards: BTreeMap<NodeId, Card>,
     pub(crate) wires: Vec<Wire>,
+    pub(crate) arrows: Vec<Arrow>,
+    pub(crate) out_of_view: BTreeMap<Level, BTreeMap<NodeId, Card>>,
     /// The graph's description, above everything else.
     pub(crate) heading: Vec<Label>,
-    bounds: Rect,
+    pub(crate) bounds: Rect,
     complaint: Option<String>,
     layout_is_newer: bool,
 }
@@ -71,18 +81,22 @@ impl Sheet {
             .iter()
             .filter_map(|(&old, key)| Some((old, *by_key.get(renamed.get(key)?)?)))
             .collect();
-        sheet.layout.take_over(&self.layout, &map, Vec2::ZERO);
+        let mut layout = self.layout.clone();
+        layout.turn_to(None);
+        sheet.layout.take_over(&layout, &map, Vec2::ZERO);
         sheet.layout.tidy = self.layout.tidy.iter().filter_map(|id| map.get(id).copied()).collect();
-        (sheet.layout.frames, sheet.layout_is_newer) = (self.layout.frames.clone(), self.layout_is_newer);
+        (sheet.layout.frames, sheet.layout_is_newer) = (layout.frames, self.layout_is_newer);
         sheet.lay_out_as_read();
+        sheet.look_as(self);
         Ok(sheet)
     }
 
     /// Checks the graph again, after something else in the game has changed.
     pub fn set_vocabulary(&mut self, words: Arc<Vocabulary>) {
         self.words = words;
+        let fresh = self.resolve_calls();
         self.reindex();
-        self.lay_out(BTreeSet::new());
+        self.lay_out(fresh.into_iter().collect());
     }
 
     pub(crate) fn parse(words: Arc<Vocabulary>, text: &str) -> Result<Sheet, Vec<Diagnostic>> {
@@ -96,8 +110,10 @@ impl Sheet {
                 node: None,
             }]);
         }
+        graph.resolve_calls(&words.catalog, &words.environment);
         let canonical = graph.settle(&words.catalog);
         let (layout, index, survey, cards, wires, heading) = Default::default();
+        let (reduced_catalog, transitions, verdicts, arrows, out_of_view) = Default::default();
         let (text, bounds) = (text.to_owned(), Rect::new(0.0, 0.0, 0.0, 0.0));
         let mut sheet = Sheet {
             words,
@@ -107,8 +123,13 @@ impl Sheet {
             canonical,
             index,
             survey,
+            reduced_catalog,
+            transitions,
+            verdicts,
             cards,
             wires,
+            arrows,
+            out_of_view,
             heading,
             bounds,
             complaint: None,
@@ -119,6 +140,7 @@ impl Sheet {
     }
 
     pub(crate) fn reindex(&mut self) {
+        self.reduce_catalog();
         self.index = Index::new(&self.graph);
         self.survey = survey(&self.graph, &self.words.catalog, &self.words.environment);
     }
@@ -164,14 +186,14 @@ impl Sheet {
             carded.iter().filter(|&&id| !self.is_card(id)).chain(wishes.keys()).copied().collect();
         unplaced.iter().for_each(|&id| self.give_card(id));
         unplaced.extend(self.plan(&fresh));
+        self.transitions = self.find_transitions();
         let card = |(&id, &at): (&NodeId, &Vec2)| {
             let card = self.build_card(id);
             (id, Card { rect: card.rect.moved(at), ..card })
         };
         self.cards = self.layout.spots.iter().map(card).collect();
-        self.place(Newcomers { cards: unplaced, wishes, anchors });
         self.mark_problems();
-        self.trace();
+        self.place_levels(Newcomers { cards: unplaced, wishes, anchors });
     }
 
     /// Finds the wires and the bounds, once the cards are in their places.
@@ -179,7 +201,10 @@ impl Sheet {
         self.wires = self.build_wires();
         let drawn: BTreeSet<_> =
             self.wires.iter().filter(|wire| !wire.is_link).map(|wire| &wire.end).collect();
-        self.layout.bends.retain(|end, points| drawn.contains(end) && !points.is_empty());
+        let mut bends = std::mem::take(&mut self.layout.bends);
+        bends.retain(|end, points| (drawn.contains(end) || !self.is_in_view(end)) && !points.is_empty());
+        self.layout.bends = bends;
+        self.arrows = self.build_arrows();
         let wired: BTreeSet<_> =
             self.layout.links.iter().filter(|slot| self.is_link(slot)).cloned().collect();
         self.layout.links = wired;
@@ -188,10 +213,14 @@ impl Sheet {
             .values()
             .map(|card| card.rect)
             .chain(self.layout.frames.iter().map(|frame| frame.rect));
-        let bends = self.layout.bends.values().flatten().map(|&point| Rect::at(point, Vec2::ZERO));
-        self.bounds = Rect::around(rects.chain(bends)).unwrap_or(Rect::new(0.0, 0.0, 0.0, 0.0));
-        let about =
-            Paragraph::new(&[Label::new(self.about(), Weight::Plain, 15.0, style::COMMENT)], 900.0, 6);
+        let bends = self.wires.iter().flat_map(|wire| &wire.bends).map(|&point| Rect::at(point, Vec2::ZERO));
+        let labels = self.arrow_labels().map(|(_, plate)| plate);
+        self.bounds = Rect::around(rects.chain(bends).chain(labels)).unwrap_or(Rect::new(0.0, 0.0, 0.0, 0.0));
+        let about = self
+            .level()
+            .filter(|&state| self.is_state(state))
+            .map_or_else(|| self.about(), |state| self.comment(state));
+        let about = Paragraph::new(&[Label::new(about, Weight::Plain, 15.0, style::COMMENT)], 900.0, 6);
         if !about.labels.is_empty() {
             self.bounds.min.y -= about.size.y + 20.0;
             self.bounds.max.x = self.bounds.max.x.max(self.bounds.min.x + about.size.x);
@@ -199,14 +228,41 @@ impl Sheet {
         self.heading = about.placed(self.bounds.min).collect();
     }
 
+    /// A problem is marked on its card, and on those of the states that it is in.
     fn mark_problems(&mut self) {
         for Diagnostic { severity, message, help, node, .. } in &self.survey.diagnostics {
-            let card = node.and_then(|node| self.card_of(node)).and_then(|card| self.cards.get_mut(&card));
-            if let (Some(card), Some(node)) = (card, *node)
-                && card.problem.as_ref().is_none_or(|worst| *severity < worst.severity)
+            let Some(node) = *node else { continue };
+            for id in self.card_of(node).into_iter().chain(self.path_to(self.level_of(node))) {
+                if let Some(card) = self.cards.get_mut(&id)
+                    && card.problem.as_ref().is_none_or(|worst| *severity < worst.severity)
+                {
+                    card.problem = Some(Problem {
+                        severity: *severity,
+                        message: message.clone(),
+                        help: help.clone(),
+                        node,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Marks the cards that faulted in play, by their nodes' keys and with the messages, in place of any earlier such
+    /// marks. They last until the cards are next made.
+    pub fn mark_faults(&mut self, faults: &[(&str, &str)]) {
+        self.cards.values_mut().for_each(|card| card.problem = None);
+        self.mark_problems();
+        for &(key, message) in faults {
+            if let Some(node) = self.node(key)
+                && let Some(card) = self.card_of(node).and_then(|card| self.cards.get_mut(&card))
             {
-                card.problem =
-                    Some(Problem { severity: *severity, message: message.clone(), help: help.clone(), node });
+                let help = "The fault stopped that run of the handler, and the game went on.".to_owned();
+                card.problem = Some(Problem {
+                    severity: Severity::Error,
+                    message: format!("in play, {message}"),
+                    help,
+                    node,
+                });
             }
         }
     }
@@ -231,7 +287,8 @@ impl Sheet {
 
     /// Whether nothing has been placed by hand, but perhaps whole handlers.
     pub fn arranges_itself(&self) -> bool {
-        self.layout.tidy.len() == self.index.sections.len() && self.layout.frames.is_empty()
+        self.layout.tidy.len() == self.index.sections.len()
+            && self.layout.other_frames.values().chain([&self.layout.frames]).all(Vec::is_empty)
     }
 
     /// What was wrong with the layout file, if anything.
@@ -249,7 +306,7 @@ impl Sheet {
         &self.words
     }
 
-    /// The cards, by their nodes.
+    /// The cards of the level in view, by their nodes.
     pub fn cards(&self) -> &BTreeMap<NodeId, Card> {
         &self.cards
     }
@@ -269,6 +326,7 @@ impl Sheet {
         Rect::around(selection.iter().filter_map(|piece| match piece {
             Piece::Card(id) => self.cards.get(id).map(|card| card.rect),
             Piece::Frame(index) => self.layout.frames.get(*index).map(|frame| frame.rect),
+            Piece::Arrow(go) => self.arrow_labels().find(|(id, _)| id == go).map(|(_, plate)| plate),
             Piece::Bend(end, index) => Some(Rect::at(*self.layout.bends.get(end)?.get(*index)?, Vec2::ZERO)),
         }))
     }
@@ -286,7 +344,8 @@ impl Sheet {
     /// The cards that a line of the file, counted from 1, is written on.
     pub fn cards_on_line(&self, line: usize) -> Selection {
         // Commands leave the nodes' own spans behind.
-        let Ok(graph) = parse(&self.text, &self.words.catalog) else { return Selection::new() };
+        let Ok(mut graph) = parse(&self.text, &self.words.catalog) else { return Selection::new() };
+        graph.resolve_calls(&self.words.catalog, &self.words.environment);
         let keys = graph.keys().into_iter().filter(|&(id, _)| graph[id].span.line as usize == line);
         keys.filter_map(|(_, key)| self.card_of(self.node(&key)?)).map(Piece::Card).collect()
     }

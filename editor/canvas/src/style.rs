@@ -34,6 +34,7 @@ pub(crate) const INK: u32 = 0xe4e7ee;
 pub(crate) const LABEL: u32 = 0xb4bac8;
 pub(crate) const DIM: u32 = 0x7f8798;
 pub(crate) const FLOW: u32 = 0xdfe3ec;
+pub(crate) const TRANSITION: u32 = 0x7cc4d8;
 pub(crate) const ACCENT: u32 = 0x5b9cff;
 pub(crate) const SELECTED: u32 = 0xffb347;
 pub(crate) const ERROR: u32 = 0xff6b6b;
@@ -44,6 +45,8 @@ pub(crate) const COMMENT: u32 = 0x9db39a;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
     Event,
+    Function,
+    State,
     Branch,
     Step,
     Store,
@@ -56,6 +59,8 @@ impl Tone {
     pub(crate) fn color(self) -> u32 {
         match self {
             Tone::Event => 0xa23f4b,
+            Tone::Function => 0x94437f,
+            Tone::State => 0x256d82,
             Tone::Branch => 0x4f586c,
             Tone::Step => 0x2f5fa6,
             Tone::Store => 0x6a4ba8,
@@ -71,7 +76,7 @@ pub fn type_color(ty: Option<&PinType>) -> u32 {
     match ty {
         Some(PinType::Is(ty)) => color_of(ty),
         Some(PinType::Entities) => color_of(&Type::Entity),
-        Some(PinType::Event) => color_of(&Type::Asset("event".into())),
+        Some(PinType::Event | PinType::State) => color_of(&Type::Asset("event".into())),
         _ => 0xa3aab9,
     }
 }
@@ -103,6 +108,8 @@ pub(crate) enum Shape {
     Hexagon,
     Triangle,
     Bars,
+    /// For a value that is only ever typed.
+    Hidden,
 }
 
 impl Shape {
@@ -111,10 +118,15 @@ impl Shape {
             Some(PinType::Is(Type::Bool)) => Shape::Square,
             Some(PinType::Is(Type::Vec2 | Type::Vec3 | Type::Rotation | Type::Color)) => Shape::Diamond,
             Some(PinType::Is(Type::Entity) | PinType::Entities) => Shape::Hexagon,
-            Some(PinType::Is(Type::Text | Type::Asset(_) | Type::Enum(_)) | PinType::Event) => {
-                Shape::Triangle
-            }
-            Some(PinType::Is(Type::List(_)) | PinType::AnyList) => Shape::Bars,
+            Some(
+                PinType::Is(Type::Text | Type::Asset(_) | Type::Enum(_)) | PinType::Event | PinType::State,
+            ) => Shape::Triangle,
+            Some(
+                PinType::Is(Type::List(_) | Type::Map(_))
+                | PinType::AnyList
+                | PinType::AnyMap
+                | PinType::Keys,
+            ) => Shape::Bars,
             _ => Shape::Circle,
         }
     }
@@ -136,6 +148,12 @@ pub(crate) fn category_icon(category: &str) -> Icon {
         "Rotations" => Icon::Rotate3d,
         "Colours" => Icon::Palette,
         "Text" => Icon::Type,
+        "Functions" => Icon::SquareFunction,
+        "Other graphs" => Icon::Share2,
+        "States" => Icon::Workflow,
+        "Time" => Icon::Timer,
+        "Maps" => Icon::Table2,
+        "Records" => Icon::Braces,
         "Lists" => Icon::List,
         "Devices" | "Input" => Icon::Gamepad2,
         "Modifiers" => Icon::SlidersHorizontal,

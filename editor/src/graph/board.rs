@@ -1,13 +1,10 @@
-//! The part of a tab on which the sheet is drawn: the mouse, the keys, and what is said over it.
+//! The part of a tab on which the sheet is drawn: the mouse, the keys and the popups.
 
 use glam::Vec2;
 use imgui::{ButtonFlags, Key, MouseButton, MouseCursor, Ui};
-use wirework_canvas::{
-    Area, Camera, Command, Hit, Intent, Missing, Mouse, Piece, Port, Sheet, Slot, cards_in,
-};
-use wirework_graph::Severity;
+use wirework_canvas::{Area, Camera, Command, Hit, Intent, Mouse, Piece, Port, Sheet, Slot, cards_in};
 use wirework_graph::model::{Flow, Kind, NodeId};
-use wirework_project::{Project, Symbol, Table};
+use wirework_project::{Place, Project, Symbol};
 use wirework_render_vk::Rect;
 
 use super::entry::Ask;
@@ -18,16 +15,7 @@ use crate::keyboard::{self, Command as Edit, Shortcut};
 use crate::landmark::{self, landmark, landmark_at};
 use crate::paint::{self, Layer};
 use crate::request::Request;
-use crate::theme::{self, Font, Icon, Rgba, px};
-use crate::widgets::{labelled, primary_button, wrapped};
-
-/// How long the pointer rests on a card before it is explained, in seconds.
-const EXPLAIN_AFTER: f64 = 0.6;
-
-thread_local! {
-    /// What the pointer is resting on, and since when.
-    static RESTING: std::cell::RefCell<(Hit, f64)> = const { std::cell::RefCell::new((Hit::Blank, 0.0)) };
-}
+use crate::theme;
 
 impl Tab {
     pub(super) fn board(&mut self, ui: &Ui, number: usize, project: &Project, wishes: &mut Vec<Wish>) {
@@ -92,6 +80,9 @@ impl Tab {
         }
         match self.gestures.hover {
             Hit::Field(..) | Hit::Port(..) => ui.set_mouse_cursor(Some(MouseCursor::Hand)),
+            Hit::Batching(head) if sheet.obstacle(head).is_some() => {
+                ui.set_mouse_cursor(Some(MouseCursor::Hand))
+            }
             Hit::Corner(_) => ui.set_mouse_cursor(Some(MouseCursor::ResizeNWSE)),
             _ => {}
         }
@@ -100,19 +91,41 @@ impl Tab {
             Intent::Run(command) => Some(Wish::Run(command)),
             Intent::Search(at, from) => Some(Wish::Open(Popup::Search(Search::new(sheet, at, from)))),
             Intent::Edit(slot) => Some(edit(sheet, slot)),
-            Intent::Open(piece) => self.open(&piece),
+            Intent::Open(piece) => self.enter(&piece).or_else(|| self.open(&piece)),
+            Intent::Show(id) => Some(Wish::Show(id)),
             Intent::Menu(hit, at) => Some(Wish::Open(Popup::Menu(Menu::of(hit, at)))),
             Intent::Refused(refusal) => Some(Wish::Request(Request::Notice(refusal.0))),
         });
     }
 
-    /// What a double click, or F2, does to a piece.
+    /// Where a double click on a state or a function's call leads.
+    fn enter(&self, piece: &Piece) -> Option<Wish> {
+        let (sheet, &Piece::Card(id)) = (self.document.sheet.as_ref()?, piece) else { return None };
+        match &sheet.graph()[id].kind {
+            Kind::State(_) => Some(Wish::Look(Some(id))),
+            Kind::Go(name) => sheet
+                .graph()
+                .states()
+                .find(|(state, _)| state == name)
+                .map(|(_, state)| Wish::Look(Some(state))),
+            Kind::Call(name) if let Some((Some(graph), function)) = sheet.function(name) => {
+                let key = format!("fn {}", function.declaration.name);
+                Some(Wish::Request(Request::Reveal(Place::Nodes(graph.path.to_string(), vec![key]))))
+            }
+            _ => sheet.callee(id).map(Wish::Show),
+        }
+    }
+
+    /// What F2, or a double click that leads nowhere, does to a piece.
     pub(super) fn open(&self, piece: &Piece) -> Option<Wish> {
         let sheet = self.document.editable()?;
         Some(match *piece {
             Piece::Frame(index) => Wish::Ask(Ask::Title(index)),
             Piece::Bend(..) => Wish::Run(Command::Delete([piece.clone()].into())),
-            Piece::Card(id) if sheet.graph()[id].kind.declares().is_some() => {
+            Piece::Arrow(go) => sheet.guard(go).map_or(Wish::Show(go), |slot| Wish::Ask(Ask::Fill(slot))),
+            Piece::Card(id)
+                if sheet.graph()[id].kind.is_root() && sheet.graph()[id].kind.manner().is_none() =>
+            {
                 Wish::Request(Request::Rename(self.symbol(id)?))
             }
             Piece::Card(id) if sheet.retypable(id).is_some() => Wish::Ask(Ask::Retype(id)),
@@ -121,7 +134,7 @@ impl Tab {
         })
     }
 
-    /// The variable, action or event of the game's own that a card declares, listens to, sets or reads.
+    /// What a card declares, listens to, calls, sets or reads, if that is the game's own.
     pub(super) fn symbol(&self, id: NodeId) -> Option<Symbol> {
         let sheet = self.document.sheet.as_ref()?;
         let environment = &sheet.vocabulary().environment;
@@ -135,7 +148,19 @@ impl Tab {
             Kind::Event { name, .. } => {
                 environment.event(name)?.1.sendable.then(|| Symbol::Event(name.clone()))
             }
-            Kind::Call(_) => sheet.sent_event(id).map(|event| Symbol::Event(event.name.to_string())),
+            Kind::State(name) | Kind::Go(name) => {
+                Some(Symbol::State(self.document.file.clone(), name.clone()))
+            }
+            Kind::Function { name, .. } | Kind::Call(name)
+                if let Some((graph, function)) = sheet.function(name) =>
+            {
+                let file = graph.map_or(self.document.file.clone(), |graph| graph.path.to_string());
+                Some(Symbol::Function(file, function.declaration.name.to_string()))
+            }
+            Kind::Call(_) => sheet
+                .named_event(id)
+                .filter(|event| event.sendable)
+                .map(|event| Symbol::Event(event.name.to_string())),
             _ => match sheet.retypable(id)?.split('.').collect::<Vec<_>>()[..] {
                 ["game", name, ..] if environment.global(&format!("game.{name}")).is_some() => {
                     Some(Symbol::GameVariable(name.to_owned()))
@@ -164,6 +189,7 @@ impl Tab {
         match () {
             _ if pressed(Key::Escape) && self.gestures.is_busy() => self.gestures.cancel(),
             _ if self.gestures.is_busy() => {}
+            _ if pressed(Key::Escape) && self.gestures.selection.is_empty() => wishes.extend(self.way_out()),
             _ if pressed(Key::Escape) => self.gestures.selection.clear(),
             _ if pressed(Key::F) => self.fit(),
             _ if pressed(Key::Tab) => wishes.extend(self.search_in_free_room()),
@@ -211,139 +237,6 @@ impl Tab {
         None
     }
 
-    /// Tooltips, and the line at the foot of the board.
-    fn notes(&self, ui: &Ui, project: &Project, wishes: &mut Vec<Wish>) {
-        let Some(sheet) = &self.document.sheet else { return };
-        if let Some(refusal) = self.gestures.objection() {
-            explain(ui, None, &[(theme::ERROR, &refusal.0)]);
-        } else if self.popup.is_none() {
-            self.explain_hover(ui, sheet);
-        }
-        if let Some(error) = &self.document.error {
-            self.banner(
-                ui,
-                theme::ERROR,
-                &format!("Line {} of the text cannot be read. The nodes wait until it can.", error.span.line),
-                &[],
-            );
-        } else if let Some(missing) = sheet.missing(&self.gestures.selection) {
-            wishes.extend(self.offer_to_declare(ui, project, missing));
-        } else if let Some(complaint) = sheet.complaint() {
-            self.banner(ui, theme::WARNING, &format!("In the layout file, {complaint}."), &[]);
-        } else if sheet.cards().len() < 2 && self.popup.is_none() {
-            let advice = match sheet.cards().is_empty() {
-                _ if sheet.vocabulary().environment.has_actions() => {
-                    "Right-click the board, and add an Action."
-                }
-                true => "Right-click the board, and choose an event to start from.",
-                false => "Drag a wire from an event's white arrow, and let go, to add its first step.",
-            };
-            self.banner(ui, theme::DIM, advice, &[]);
-        }
-    }
-
-    fn offer_to_declare(&self, ui: &Ui, project: &Project, missing: Missing) -> Option<Wish> {
-        let ask = |words: String, choices: &[&str]| self.banner(ui, theme::TEXT, &words, choices);
-        Some(match missing {
-            Missing::GameVariable(name, ty) => {
-                ask(format!("The game has no variable called {name}."), &[&format!("Create it, as {ty}")])?;
-                Wish::Request(project.declare(&Table::Variables, &name, &ty).into())
-            }
-            Missing::Event(name) => {
-                ask(format!("The game has no event called {name}."), &["Create it"])?;
-                Wish::Request(project.add_table(&Table::Event(name)).into())
-            }
-            Missing::Variable(name, ty) => {
-                let choice = ask(
-                    format!("Nothing here is called {name}."),
-                    &["Create a variable", "Create a parameter"],
-                )?;
-                Wish::Run(Command::Declare(wirework_canvas::declaration(choice == 1, &name, &ty)))
-            }
-        })
-    }
-
-    /// A line of words at the foot of the board. Returns which of its buttons was pressed.
-    fn banner(&self, ui: &Ui, color: Rgba, words: &str, buttons: &[&str]) -> Option<usize> {
-        let (pad, row) = (px(8.0), ui.frame_height());
-        let buttons_width: f32 =
-            buttons.iter().map(|label| ui.calc_text_size(label)[0].max(px(56.0)) + px(32.0)).sum();
-        let lines = wrapped(ui, words, (self.view.size().x - buttons_width - 6.0 * pad).max(px(120.0)));
-        let text = Vec2::from(ui.calc_text_size(lines.join("\n")));
-        let size = Vec2::new(text.x + buttons_width + 3.0 * pad, text.y.max(row) + 2.0 * pad);
-        let plate = Rect::at(Vec2::new(self.view.min.x + pad, self.view.max.y - pad - size.y), size);
-        landmark_at(plate, "graph/banner");
-        ui.set_cursor_screen_pos(plate.min.to_array());
-        let _ground = ui.push_style_color(imgui::StyleColor::ChildBg, theme::RAISED);
-        let _banner = ui.child_window("banner").size(size.to_array()).scroll_bar(false).begin()?;
-        ui.set_cursor_pos([1.5 * pad, ((size.y - text.y) / 2.0).round()]);
-        ui.text_colored(color, lines.join("\n"));
-        let (mut left, mut pressed) = (text.x + 2.5 * pad, None);
-        for (index, label) in buttons.iter().enumerate() {
-            ui.set_cursor_pos([left, ((size.y - row) / 2.0).round()]);
-            pressed = pressed.or(primary_button(ui, &format!("graph/fix/{index}"), label).then_some(index));
-            left += ui.item_rect_size()[0] + pad;
-        }
-        pressed
-    }
-
-    fn explain_hover(&self, ui: &Ui, sheet: &Sheet) {
-        let hover = &self.gestures.hover;
-        let Some((id, card)) = hover.card().and_then(|id| Some((id, sheet.cards().get(&id)?))) else {
-            return;
-        };
-        let rested = RESTING.with_borrow_mut(|(on, since)| {
-            if on != hover {
-                (*on, *since) = (hover.clone(), ui.time());
-            }
-            ui.time() - *since
-        });
-        if rested < EXPLAIN_AFTER {
-            return paint::again_in((EXPLAIN_AFTER - rested) as f32);
-        }
-        let type_of = |port: &Port| {
-            card.socket(port)
-                .and_then(|socket| socket.ty.as_ref())
-                .map_or("any value".to_owned(), ToString::to_string)
-        };
-        match hover {
-            Hit::Port(_, port) if port.is_flow() => explain(
-                ui,
-                None,
-                &[
-                    (theme::TEXT, "The flow: what happens next."),
-                    (theme::DIM, "Drag to wire it. Alt+click cuts."),
-                ],
-            ),
-            Hit::Port(_, port) => explain(
-                ui,
-                None,
-                &[(theme::TEXT, &type_of(port)), (theme::DIM, "Drag to wire it. Alt+click cuts.")],
-            ),
-            Hit::Field(_, slot) => explain(
-                ui,
-                None,
-                &[
-                    (theme::TEXT, &type_of(&Port::Input(slot.clone()))),
-                    (theme::DIM, "Click to type a value or a formula."),
-                ],
-            ),
-            _ => {
-                let mut lines = vec![(theme::DIM, sheet.description(id))];
-                if let Some(problem) = &card.problem {
-                    lines.extend([
-                        (
-                            if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING },
-                            problem.message.as_str(),
-                        ),
-                        (theme::TEXT, &problem.help),
-                    ]);
-                }
-                explain(ui, Some(&sheet.title(id)), &lines);
-            }
-        }
-    }
-
     fn popups(&mut self, ui: &Ui, wishes: &mut Vec<Wish>) {
         let Some(mut popup) = self.popup.take().filter(|_| self.document.editable().is_some()) else {
             self.gestures.dangling = None;
@@ -362,7 +255,8 @@ impl Tab {
         }
     }
 
-    /// A card's header is `card/KEY`. Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
+    /// A card's header is `card/KEY`, and its problem `problem/KEY/MESSAGE`.
+    /// Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
     fn landmarks(&self) {
         let (Some(sheet), true) = (&self.document.sheet, landmark::recording()) else { return };
         let on_screen = |rect: Rect| Rect { min: self.on_screen(rect.min), max: self.on_screen(rect.max) };
@@ -372,9 +266,13 @@ impl Tab {
                 on_screen(Rect::at(corner, card.rect.size().with_y(28.0))),
                 format_args!("card/{key}"),
             );
+            if let Some(problem) = &card.problem {
+                landmark_at(on_screen(card.rect), format_args!("problem/{key}/{}", problem.message));
+            }
             for socket in &card.sockets {
                 let name = match &socket.port {
                     Port::Entry(_) => "in".to_owned(),
+                    Port::Exit(_, Flow::Branch(index)) => format!("branch {}", index + 1),
                     Port::Exit(_, flow) => if *flow == Flow::Body { "body" } else { "out" }.to_owned(),
                     Port::Input(Slot(_, pin)) | Port::Output(_, pin) => format!("pin/{pin}"),
                 };
@@ -386,6 +284,12 @@ impl Tab {
                     landmark_at(on_screen(field.rect.moved(corner)), format_args!("node/{key}/field/{pin}"));
                 }
             }
+        }
+        for (go, label) in sheet.arrow_labels() {
+            landmark_at(on_screen(label), format_args!("arrow/{}", sheet.key(go).unwrap_or_default()));
+        }
+        for (head, mark) in sheet.batching_marks() {
+            landmark_at(on_screen(mark), format_args!("batching/{}", sheet.key(head).unwrap_or_default()));
         }
         for id in cards_in(&self.gestures.selection) {
             landmark_at(self.view, format_args!("selected/{}", sheet.key(id).unwrap_or_default()));
@@ -399,18 +303,4 @@ fn edit(sheet: &Sheet, slot: Slot) -> Wish {
         Some(on) => Wish::Run(Command::Fill(slot, (!on).to_string())),
         None => Wish::Ask(Ask::Fill(slot)),
     }
-}
-
-fn explain(ui: &Ui, title: Option<&str>, lines: &[(Rgba, &str)]) {
-    ui.tooltip(|| {
-        if let Some(title) = title {
-            let _strong = theme::font(ui, Font::Strong);
-            ui.text(wrapped(ui, title, px(320.0)).join("\n"));
-        }
-        for &(color, line) in lines.iter().filter(|(_, line)| !line.is_empty()) {
-            let line =
-                if color == theme::ERROR { labelled(Icon::CircleAlert, line) } else { line.to_owned() };
-            ui.text_colored(color, wrapped(ui, &line, px(320.0)).join("\n"));
-        }
-    });
 }

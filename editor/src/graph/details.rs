@@ -1,4 +1,4 @@
-//! What the inspector shows of a graph: its selected node, its parameters, variables and actions, and its description.
+//! What the inspector shows of a graph: its selected node, its parameters, variables, actions and functions, and its description.
 
 use imgui::{StyleColor, Ui};
 use wirework_canvas::{Command, Piece, Sheet, Slot, cards_in, declaration, type_color};
@@ -15,8 +15,8 @@ use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon};
 use crate::widgets::{
-    file_icon, heading, hint, labelled, list_row, menu_item, picker, property, section, text_field, tooltip,
-    wrapped,
+    button, draw_marked, file_icon, heading, hint, labelled, list_row, marked, menu_item, picker, property,
+    section, text_field, tooltip, wrapped,
 };
 
 /// The kinds of thing that a graph declares.
@@ -67,6 +67,7 @@ impl Tab {
         let Some(sheet) = self.document.editable() else {
             return hint(ui, "Its parameters and variables are listed here once its text can be read.");
         };
+        let _fixed = ui.begin_disabled(self.document.is_built_in);
         if prose(ui, "graph/about", &sheet.about(), "Say what this graph does") {
             wishes.push(Wish::Ask(Ask::About));
         }
@@ -75,6 +76,7 @@ impl Tab {
             false => [Family::Parameters, Family::Variables],
         };
         families.into_iter().for_each(|family| self.family(ui, sheet, family, &mut wishes));
+        self.functions(ui, sheet, &mut wishes);
         if let Some(id) =
             cards_in(&self.gestures.selection).next().filter(|_| self.gestures.selection.len() == 1)
         {
@@ -135,7 +137,15 @@ impl Tab {
         }
         tooltip(ui, "Drag it to the board or on to a pin. Right-click for more.", "");
         drag_source(ui, || Dragged::Variable(name.to_owned()));
+        self.member_menu(ui, id, wishes);
+    }
+
+    /// The menu of the row that is the last widget.
+    pub(super) fn member_menu(&self, ui: &Ui, id: NodeId, wishes: &mut Vec<Wish>) {
         if let (Some(_menu), Some(symbol)) = (ui.begin_popup_context_item(), self.symbol(id)) {
+            if ui.is_key_pressed(imgui::Key::Escape) {
+                ui.close_current_popup();
+            }
             if menu_item(ui, "graph/menu/rename", Icon::TextCursorInput, "Rename everywhere", "") {
                 wishes.push(Wish::Request(Request::Rename(symbol.clone())));
             }
@@ -147,6 +157,29 @@ impl Tab {
             }
         }
     }
+}
+
+/// Offers each type, lists of them and maps to them. Returns the one that was chosen, as it is written.
+pub(super) fn type_picker(ui: &Ui, sheet: &Sheet, name: &str, now: &str) -> Option<String> {
+    let types = || sheet.vocabulary().environment.types();
+    let all = || {
+        let keys = [Type::Text, Type::Int, Type::Entity]
+            .into_iter()
+            .chain(types().filter(|ty| matches!(ty, Type::Enum(_))));
+        let maps = keys.flat_map(|key| types().map(move |item| Type::map(key.clone(), item)));
+        types().chain(types().map(Type::list)).chain(maps).map(|ty| ty.to_string()).collect()
+    };
+    picker(ui, name, now, all).filter(|chosen| chosen != now)
+}
+
+fn type_row(ui: &Ui, sheet: &Sheet, id: NodeId) -> Option<String> {
+    property(ui, "Type", "What it holds.");
+    type_picker(
+        ui,
+        sheet,
+        "graph/node/Type",
+        &sheet.variable_type(id).map(|ty| ty.to_string()).unwrap_or_default(),
+    )
 }
 
 /// A row with a button that opens a list. Returns what was chosen.
@@ -161,25 +194,14 @@ fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
     }
     hint(ui, sheet.description(id));
     if let Some(problem) = &sheet.cards()[&id].problem {
-        let _wrap = ui.push_text_wrap_pos();
-        ui.text_colored(
-            if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING },
-            &problem.message,
-        );
-        ui.text(&problem.help);
+        let color = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+        marked(ui, color, &problem.message, ui.content_region_avail()[0]);
+        marked(ui, theme::TEXT, &problem.help, ui.content_region_avail()[0]);
     }
     let mut run = |command: Option<Command>| wishes.extend(command.map(Wish::Run));
     match sheet.graph()[id].kind.clone() {
         Kind::Variable { name, ty, parameter } => {
-            let types = sheet
-                .vocabulary()
-                .environment
-                .types()
-                .flat_map(|ty| [ty.to_string(), Type::list(ty).to_string()]);
-            let mut types: Vec<String> = types.collect();
-            types.sort_by_key(|name| name.starts_with("list"));
-            let now = sheet.variable_type(id).map(|ty| ty.to_string()).unwrap_or_default();
-            run(choice(ui, "Type", "What it holds.", &now, &types).map(|ty| {
+            run(type_row(ui, sheet, id).map(|ty| {
                 Command::Reshape(id, Kind::Variable { name: name.clone(), ty: Some(ty), parameter })
             }));
             let roles = ["Variable".to_owned(), "Parameter".to_owned()];
@@ -203,14 +225,35 @@ fn node(ui: &Ui, sheet: &Sheet, id: NodeId, wishes: &mut Vec<Wish>) {
             );
             let chosen = choice(ui, "If repeated", help, &labels[manner.policy as usize], &labels);
             let policy = POLICIES.into_iter().find(|(_, label)| Some(*label) == chosen.as_deref());
-            run(policy.map(|(policy, _)| Command::Reshape(id, kind.with_manner(Manner { policy, ..manner }))));
+            run(policy.map(|(policy, _)| {
+                Command::Reshape(id, kind.clone().with_manner(Manner { policy, ..manner }))
+            }));
+            let (ways, help) = (
+                ["Does not run".to_owned(), "Runs".to_owned()],
+                "Whether this handler runs while the game is paused. Its waits are then in real time.",
+            );
+            let switched = kind.with_manner(Manner { while_paused: !manner.while_paused, ..manner });
+            run(choice(ui, "While paused", help, &ways[usize::from(manner.while_paused)], &ways)
+                .map(|_| Command::Reshape(id, switched)));
         }
-        _ if sheet.can_name(id) => {
+        kind if sheet.can_name(id) => {
+            if matches!(kind, Kind::Local(_)) {
+                run(type_row(ui, sheet, id).map(|ty| Command::Reshape(id, Kind::Local(Some(ty)))));
+            }
             property(ui, "Name", "A name by which formulas can read its result.");
-            run(text_field(ui, "graph/node/name", sheet.graph()[id].name.as_deref().unwrap_or_default(), "")
+            run(text_field(ui, "graph/node/name", sheet.given_name(id), "None")
                 .map(|name| Command::Name(id, name)));
         }
         _ => {}
+    }
+    if let Some(sentence) = sheet.batching(id) {
+        hint(ui, &sentence);
+        wishes.extend(
+            sheet
+                .obstacle(id)
+                .filter(|_| button(ui, "graph/node/obstacle", "Show that node"))
+                .map(Wish::Show),
+        );
     }
     if prose(ui, "graph/node/comment", &sheet.comment(id), "Add a comment") {
         wishes.push(Wish::Ask(Ask::Comment(id)));
@@ -227,6 +270,6 @@ fn prose(ui: &Ui, name: &str, text: &str, placeholder: &str) -> bool {
     let clicked =
         ui.button_with_size(format!("##{name}"), [width, ui.calc_text_size(&lines)[1] + 2.0 * inset[1]]);
     landmark(ui, name);
-    ui.get_window_draw_list().add_text([left + inset[0], top + inset[1]], color, lines);
+    draw_marked(ui, &ui.get_window_draw_list(), [left + inset[0], top + inset[1]], color, &lines);
     clicked
 }

@@ -15,8 +15,8 @@ impl Tab {
     /// The board must be the last widget.
     pub(super) fn take_drop(&self, ui: &Ui, wishes: &mut Vec<Wish>) {
         let (Some(sheet), Some(camera)) = (self.document.editable(), &self.camera) else { return };
-        let Some(dropped) = drop_target(ui, |dragged| !nodes_for(dragged).is_empty()) else { return };
-        let (at, mut nodes) = (self.gestures.pointer(), nodes_for(&dropped));
+        let Some(dropped) = drop_target(ui, |dragged| !nodes_for(sheet, dragged).is_empty()) else { return };
+        let (at, mut nodes) = (self.gestures.pointer(), nodes_for(sheet, &dropped));
         wishes.push(match sheet.hit(at, camera.zoom()) {
             Hit::Field(_, slot) | Hit::Port(_, Port::Input(slot)) => {
                 Wish::Run(Command::Fill(slot.clone(), typed_for(sheet, &slot, &dropped)))
@@ -37,7 +37,7 @@ fn own_name(path: &str) -> &str {
 }
 
 /// What it could be on the board: labels, and text to insert.
-fn nodes_for(dragged: &Dragged) -> Vec<(String, String)> {
+fn nodes_for(sheet: &Sheet, dragged: &Dragged) -> Vec<(String, String)> {
     let find = |path: &String| format!("find({})", quoted(own_name(path)));
     match dragged {
         Dragged::Entities(names) if let [name] = &names[..] => vec![(name.clone(), find(name))],
@@ -48,6 +48,16 @@ fn nodes_for(dragged: &Dragged) -> Vec<(String, String)> {
             vec![("Spawn".to_owned(), format!("spawn({})", quoted(file)))]
         }
         Dragged::File(_) => Vec::new(),
+        Dragged::Variable(path)
+            if path.ends_with(')')
+                || sheet
+                    .vocabulary()
+                    .environment
+                    .global(path)
+                    .is_some_and(|(_, global)| !global.writable) =>
+        {
+            vec![(path.clone(), path.clone())]
+        }
         Dragged::Variable(path) => {
             vec![(format!("Get {path}"), path.clone()), (format!("Set {path}"), format!("{path} = _"))]
         }
@@ -67,7 +77,7 @@ fn typed_for(sheet: &Sheet, slot: &Slot, dragged: &Dragged) -> String {
         Dragged::Group(name) if wants_a_name => quoted(name),
         Dragged::File(file) => quoted(file),
         Dragged::Event(name) => name.clone(),
-        _ => nodes_for(dragged).swap_remove(0).1,
+        _ => nodes_for(sheet, dragged).swap_remove(0).1,
     };
     if sheet.takes_words(slot) { format!("={formula}") } else { formula }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use imgui::Ui;
-use wirework_canvas::{Command, Completion, Frame, Refusal, Sheet, Slot, type_color};
+use wirework_canvas::{Command, Completion, Frame, Port, Refusal, Selection, Sheet, Slot, type_color};
 use wirework_ecs::{Color, Type};
 use wirework_graph::model::NodeId;
 use wirework_graph::{PinType, is_name};
@@ -13,7 +13,7 @@ use crate::keyboard;
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, px};
-use crate::widgets::{button, labelled, wrapped};
+use crate::widgets::{button, labelled, marked};
 
 const ROWS: usize = 7;
 
@@ -30,6 +30,11 @@ pub(super) enum Ask {
     Title(usize),
     /// The name of a new action, which goes here.
     Action(Vec2),
+    /// The name of a new state, or of a new function, which goes here and is wired to this.
+    State(Vec2, Option<Port>),
+    Head(Vec2, Option<Port>),
+    /// The name of the function that these cards become.
+    Function(Selection),
 }
 
 pub(super) struct Entry {
@@ -54,7 +59,7 @@ impl Entry {
             Ask::Comment(id) => (sheet.comment(*id).replace('\n', " "), None, Completion::default()),
             Ask::Title(index) => (sheet.frames()[*index].title.clone(), None, Completion::default()),
             Ask::About => (sheet.about().replace('\n', " "), None, Completion::default()),
-            Ask::Action(_) => Default::default(),
+            Ask::Action(_) | Ask::State(..) | Ask::Head(..) | Ask::Function(_) => Default::default(),
         };
         let listens = matches!(&wanted, Some(PinType::Is(Type::Enum(choices))) if *choices.name == *"Key");
         let lit = completion.suggestions.iter().position(|found| found.text == text);
@@ -66,11 +71,18 @@ impl Entry {
             Ask::Fill(slot) => sheet
                 .field(slot)
                 .map(|(rect, _)| rect.min)
-                .or_else(|| Some(sheet.cards().get(&sheet.card_of(slot.0)?)?.rect.min)),
+                .or_else(|| Some(sheet.cards().get(&sheet.card_of(slot.0)?)?.rect.min))
+                .or_else(|| {
+                    sheet
+                        .arrow_labels()
+                        .find(|&(go, _)| sheet.guard(go).as_ref() == Some(slot))
+                        .map(|(_, label)| label.min)
+                }),
             Ask::Retype(id) | Ask::Name(id) | Ask::Comment(id) => Some(sheet.cards().get(id)?.rect.min),
             Ask::Title(index) => Some(sheet.frames().get(*index)?.rect.min + 8.0),
             Ask::About => Some(sheet.bounds().min),
-            Ask::Action(at) => Some(*at),
+            Ask::Action(at) | Ask::State(at, _) | Ask::Head(at, _) => Some(*at),
+            Ask::Function(selection) => Some(sheet.bounds_of(selection)?.min),
         }
     }
 
@@ -103,7 +115,7 @@ impl Entry {
                 Err(refusal) if self.line.is_touched => (theme::WARNING, refusal.0.as_str()),
                 _ => (theme::DIM, self.advice(sheet)),
             };
-            ui.text_colored(color, wrapped(ui, words, ui.content_region_avail()[0]).join("\n"));
+            marked(ui, color, words, ui.content_region_avail()[0]);
         }
         let is_over = is_cancelled || (is_done && (answer.is_ok() || !self.line.is_touched));
         if is_over {
@@ -215,6 +227,17 @@ impl Entry {
                 Command::Frame(Some(*index), Frame { title: text, ..sheet.frames()[*index].clone() })
             }
             Ask::Action(at) => Command::Insert { text: new_action(sheet, &text)?, at: *at, from: None },
+            Ask::State(at, from) => Command::Insert {
+                text: format!("state {} {{}}", new_name(sheet, &text)?),
+                at: *at,
+                from: from.clone(),
+            },
+            Ask::Head(at, from) => Command::Insert {
+                text: format!("fn {}() {{}}", new_name(sheet, &text)?),
+                at: *at,
+                from: from.clone(),
+            },
+            Ask::Function(selection) => Command::MakeFunction(selection.clone(), new_name(sheet, &text)?),
         })
     }
 
@@ -227,6 +250,9 @@ impl Entry {
                 "Numbers with commas between, or a formula."
             }
             (Ask::Fill(_), Some(PinType::Is(Type::Color))) => "Enter keeps it. A formula will do too.",
+            (Ask::Fill(slot), _) if sheet.field(slot).is_none() => {
+                "The condition on which the state changes. Tab completes."
+            }
             (Ask::Fill(_), _) => "A value or a formula. Tab completes.",
             (Ask::Retype(_), _) => "Tab completes.",
             (Ask::Name(_), _) => "A name by which formulas can read this result.",
@@ -234,13 +260,20 @@ impl Entry {
             (Ask::About, _) => "What this graph does. The Inspector shows it wherever the graph is used.",
             (Ask::Title(_), _) => "The frame's title.",
             (Ask::Action(_), _) => "The new action's name, such as jump.",
+            (Ask::State(..), _) => "The new state's name, such as chasing.",
+            (Ask::Head(..) | Ask::Function(_), _) => "The new function's name.",
         }
     }
 }
 
-/// A name as a user would type it, with `_` for its spaces, if that is free in the graph.
+/// A name as a user would type it, with `_` for its spaces.
+pub(super) fn tidied_name(typed: &str) -> String {
+    typed.split_whitespace().collect::<Vec<_>>().join("_")
+}
+
+/// The same, if it is free in the graph.
 pub(super) fn new_name(sheet: &Sheet, typed: &str) -> Result<String, Refusal> {
-    let name = typed.split_whitespace().collect::<Vec<_>>().join("_");
+    let name = tidied_name(typed);
     if !is_name(&name) {
         Err(Refusal("A name has letters, digits and _, starts with a letter, and is not a word of the language such as `if`.".to_owned()))
     } else if sheet.unused_name(&name) != name {

@@ -3,8 +3,9 @@
 use glam::Vec2;
 use imgui::Ui;
 use wirework_canvas::{Alignment, Command, End, Hit, Piece, Port, Sheet, Slot, cards_in};
-use wirework_graph::model::{Kind, Manner, NodeId, Operator, Policy};
+use wirework_graph::model::{Flow, Kind, Manner, NodeId, Operator, Policy};
 
+use super::constructs;
 use super::entry::Ask;
 use super::search::Search;
 use super::tab::{Popup, Tab, Wish};
@@ -39,34 +40,40 @@ pub(super) struct Menu {
 }
 
 /// The lines of a menu, and what the one that was chosen does.
-struct Lines<'a> {
+pub(super) struct Lines<'a> {
     ui: &'a Ui,
     chosen: Option<Wish>,
 }
 
 impl Lines<'_> {
-    fn item(&mut self, icon: Icon, label: &str, shortcut: &str, wish: impl FnOnce() -> Option<Wish>) {
+    pub(super) fn item(
+        &mut self,
+        icon: Icon,
+        label: &str,
+        shortcut: &str,
+        wish: impl FnOnce() -> Option<Wish>,
+    ) {
         if menu_item(self.ui, &format!("graph/menu/{label}"), icon, label, shortcut) {
             self.chosen = wish();
         }
     }
 
-    fn run(&mut self, icon: Icon, label: &str, shortcut: &str, command: Command) {
+    pub(super) fn run(&mut self, icon: Icon, label: &str, shortcut: &str, command: Command) {
         self.item(icon, label, shortcut, || Some(Wish::Run(command)));
     }
 
-    fn ask(&mut self, icon: Icon, label: &str, ask: Ask) {
+    pub(super) fn ask(&mut self, icon: Icon, label: &str, ask: Ask) {
         self.item(icon, label, "", || Some(Wish::Ask(ask)));
     }
 
-    fn submenu(&mut self, icon: Icon, label: &str, fill: impl FnOnce(&mut Self)) {
+    pub(super) fn submenu(&mut self, icon: Icon, label: &str, fill: impl FnOnce(&mut Self)) {
         let ui = self.ui;
         ui.menu(labelled(icon, label), || fill(self));
         landmark(ui, format_args!("graph/menu/{label}"));
     }
 
     /// Offers other kinds for a node, with a tick at the one that it is.
-    fn kinds(
+    pub(super) fn kinds(
         &mut self,
         sheet: &Sheet,
         id: NodeId,
@@ -113,8 +120,12 @@ impl Menu {
                 input(&mut lines, sheet, slot)
             }
             Subject::Hit(Hit::Port(_, port)) => {
-                lines.run(Icon::Scissors, "Cut its wires", "Alt+click", Command::Cut(port.clone()))
+                lines.run(Icon::Scissors, "Cut its wires", "Alt+click", Command::Cut(port.clone()));
+                if let &Port::Exit(id, Flow::Branch(branch)) = port {
+                    constructs::branch(&mut lines, sheet, id, branch, "Remove this branch");
+                }
             }
+            &Subject::Hit(Hit::Piece(Piece::Arrow(go))) => constructs::arrow(&mut lines, sheet, go),
             Subject::Hit(_) => pieces(&mut lines, tab),
         }
         wishes.extend(lines.chosen);
@@ -167,6 +178,7 @@ fn pieces(lines: &mut Lines<'_>, tab: &mut Tab) {
     if cards.iter().any(|&id| !sheet.collapsible(id).is_empty()) {
         lines.run(Icon::FoldHorizontal, "Collapse to a formula", "", Command::Collapse(selection.clone()));
     }
+    constructs::selection(lines, sheet, &selection);
     if cards.len() > 1 {
         lines.run(Icon::WandSparkles, "Tidy", "T", Command::Tidy(selection.clone()));
         lines.submenu(Icon::AlignStartVertical, "Align", |lines| {
@@ -214,7 +226,7 @@ fn card(lines: &mut Lines<'_>, tab: &Tab, sheet: &Sheet, id: NodeId) {
             lines.kinds(
                 sheet,
                 id,
-                "How",
+                "Operation",
                 ways.map(|(name, operator)| (name.to_owned(), Kind::Assign(operator))),
             );
         }
@@ -245,11 +257,16 @@ fn card(lines: &mut Lines<'_>, tab: &Tab, sheet: &Sheet, id: NodeId) {
         }
         _ => {}
     }
+    constructs::card(lines, sheet, id);
     if sheet.is_formula(id) && sheet.has_links(&Slot(id, String::new())) {
         lines.run(Icon::Spline, "Show names as wires", "", Command::Link(Slot(id, String::new()), false));
     }
     if sheet.can_name(id) {
-        lines.ask(Icon::Tag, "Name its result", Ask::Name(id));
+        lines.ask(
+            Icon::Tag,
+            if matches!(kind, Kind::Local(_)) { "Rename" } else { "Name its result" },
+            Ask::Name(id),
+        );
     }
     lines.ask(Icon::MessageSquareText, "Comment", Ask::Comment(id));
     if let Some(symbol) = tab.symbol(id) {

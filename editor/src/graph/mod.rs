@@ -2,12 +2,16 @@
 //! here it gets its window, popups, keys and panel.
 
 mod board;
+mod constructs;
 mod details;
 mod document;
 mod drops;
 mod entry;
+mod functions;
+mod levels;
 mod line;
 mod menus;
+mod notes;
 mod search;
 mod tab;
 
@@ -20,6 +24,7 @@ use wirework_render_vk::Canvas;
 use wirework_sim::Draft;
 
 use self::tab::Tab;
+use crate::reports::Fault;
 use crate::request::Request;
 use crate::widgets::{file_icon, labelled};
 use crate::{dock, internals, keyboard, paint};
@@ -76,7 +81,14 @@ impl Graphs {
     }
 
     /// New tabs go in the dock's node `centre`.
-    pub(crate) fn show(&mut self, ui: &Ui, centre: u32, project: &Project, requests: &mut Vec<Request>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &Ui,
+        centre: u32,
+        project: &Project,
+        faults: &[Fault<'_>],
+        requests: &mut Vec<Request>,
+    ) {
         self.tabs.retain(|tab| !tab.is_closed);
         let (mut in_view, mut index) = (false, 0);
         while index < self.tabs.len() {
@@ -97,6 +109,7 @@ impl Graphs {
             dock::tab(ui, &file, &title, flags, Some(&mut open), || {
                 let words = self.words(project, &file);
                 self.tabs[index].show(ui, index, project, words, requests);
+                self.tabs[index].document.mark(faults);
                 if keyboard::focused(ui) && self.focused.as_ref() != Some(&file) {
                     self.focused = Some(file.clone());
                     paint::again();

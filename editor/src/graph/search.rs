@@ -8,7 +8,7 @@ use super::entry::Ask;
 use super::line::{Line, Row, popup, rows};
 use super::tab::{Tab, Wish};
 use crate::theme::{self, Font, Icon, px};
-use crate::widgets::wrapped;
+use crate::widgets::{marked, wrapped};
 
 const ROWS: usize = 9;
 const FOOT_LINES: usize = 3;
@@ -115,7 +115,7 @@ impl Search {
             .flat_map(|text| wrapped(ui, text.trim_end(), ui.content_region_avail()[0]))
             .collect();
         lines.truncate(FOOT_LINES);
-        ui.text_colored(color, lines.join("\n"));
+        marked(ui, color, &lines.join("\n"), ui.content_region_avail()[0]);
         small.pop();
 
         let taken = clicked.or(self.lit.filter(|_| typed.entered && count > 0));
@@ -124,6 +124,12 @@ impl Search {
             wishes.push(match entry(index) {
                 Some(entry) if entry.text.starts_with("action ") && self.from.is_none() => {
                     Wish::Ask(Ask::Action(self.at))
+                }
+                Some(entry) if entry.text.starts_with("state new_state") => {
+                    Wish::Ask(Ask::State(self.at, self.from.clone()))
+                }
+                Some(entry) if entry.text.starts_with("fn ") => {
+                    Wish::Ask(Ask::Head(self.at, self.from.clone()))
                 }
                 _ => Wish::Run(Command::Insert { text, at: self.at, from: self.from.clone() }),
             });

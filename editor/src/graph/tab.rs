@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use imgui::Ui;
 use wirework_canvas::{Camera, Command, Gestures, Piece, Port, Selection, Sheet, Vocabulary, cards_in};
+use wirework_graph::model::NodeId;
 use wirework_project::{Place, Project};
 use wirework_render_vk::{Canvas, Rect};
 
@@ -13,14 +14,17 @@ use super::entry::{Ask, Entry};
 use super::menus::Menu;
 use super::search::Search;
 use crate::files::TextTab;
+use crate::landmark::landmark;
 use crate::paint;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{button, empty_state, icon_button, icon_toggle, labelled, tooltip};
 
-/// The share of the tab's width that the text takes, and the least that is of use, in pixels.
-const TEXT_SHARE: f32 = 0.42;
-const NARROWEST_TEXT: f32 = 300.0;
+/// The share of the tab's width that the text takes at first, and the least and most that it can be dragged to.
+const TEXT_SHARE: f32 = 0.55;
+const TEXT_SHARES: [f32; 2] = [0.2, 0.85];
+/// The width of the divider between the board and the text, before scaling.
+const DIVIDER: f32 = 6.0;
 
 /// What is open over the board.
 pub(super) enum Popup {
@@ -35,6 +39,10 @@ pub(super) enum Wish {
     Open(Popup),
     Ask(Ask),
     Request(Request),
+    /// The inside of a state, or the top of the graph.
+    Look(Option<NodeId>),
+    /// A card, on whichever level it is.
+    Show(NodeId),
 }
 
 pub(super) struct Tab {
@@ -49,6 +57,7 @@ pub(super) struct Tab {
     /// The board, on the screen.
     pub view: Rect,
     text: Option<TextTab>,
+    text_share: f32,
 }
 
 impl Tab {
@@ -63,6 +72,7 @@ impl Tab {
             popup: None,
             view,
             text: None,
+            text_share: TEXT_SHARE,
         }
     }
 
@@ -86,11 +96,7 @@ impl Tab {
             (Vec2::from(ui.cursor_screen_pos()), Vec2::from(ui.window_pos()) + Vec2::from(ui.window_size()));
         let whole = Rect { min: corner.with_x(ui.window_pos()[0]), max: room };
         let width = whole.max.x - whole.min.x;
-        let text_width = if self.text.is_some() {
-            (width * TEXT_SHARE).max(px(NARROWEST_TEXT)).min(width * 0.7).round()
-        } else {
-            0.0
-        };
+        let text_width = if self.text.is_some() { (width * self.text_share).round() } else { 0.0 };
         self.view = Rect { max: (whole.max - Vec2::X * text_width).max(whole.min + 1.0), ..whole };
         if self.document.sheet.is_some() {
             self.board(ui, number, project, &mut wishes);
@@ -103,6 +109,9 @@ impl Tab {
                 );
             });
         }
+        if self.text.is_some() {
+            self.divider(ui, whole);
+        }
         self.show_text(ui, text_width, project, requests);
         self.grant(wishes, project, requests);
     }
@@ -110,18 +119,36 @@ impl Tab {
     /// Nodes are new whenever the text is read again, so what was selected is found by its keys.
     fn carry_selection(&mut self, replaced: Option<Sheet>) {
         let (Some(old), Some(new)) = (replaced, &self.document.sheet) else { return };
-        let selection =
-            cards_in(&self.gestures.selection).filter_map(|id| new.card_of(new.node(old.key(id)?)?));
+        let selection = cards_in(&self.gestures.selection)
+            .filter_map(|id| new.card_of(new.node(old.key(id)?)?))
+            .filter(|id| new.cards().contains_key(id));
         self.gestures.selection = selection.map(Piece::Card).collect();
         self.gestures.cancel();
         self.popup = None;
     }
 
+    fn divider(&mut self, ui: &Ui, whole: Rect) {
+        let (min, size) = (whole.min.with_x(self.view.max.x), whole.max - whole.min);
+        ui.set_cursor_screen_pos(min.to_array());
+        ui.invisible_button("divider", [px(DIVIDER), size.y.max(1.0)]);
+        landmark(ui, "graph/divider");
+        if ui.is_item_hovered() || ui.is_item_active() {
+            ui.set_mouse_cursor(Some(imgui::MouseCursor::ResizeEW));
+            let max = [min.x + px(2.0), whole.max.y];
+            ui.get_window_draw_list().add_rect(min.to_array(), max, theme::ACCENT).filled(true).build();
+        }
+        if ui.is_item_active() && ui.io().mouse_delta[0] != 0.0 {
+            let share = (whole.max.x - ui.io().mouse_pos[0] + px(DIVIDER / 2.0)) / size.x.max(1.0);
+            self.text_share = share.clamp(TEXT_SHARES[0], TEXT_SHARES[1]);
+            paint::again();
+        }
+    }
+
     fn show_text(&mut self, ui: &Ui, width: f32, project: &Project, requests: &mut Vec<Request>) {
         let (Some(text), mut typed) = (&mut self.text, Vec::new()) else { return };
-        ui.set_cursor_screen_pos([self.view.max.x + px(4.0), self.view.min.y]);
+        ui.set_cursor_screen_pos([self.view.max.x + px(DIVIDER), self.view.min.y]);
         ui.child_window("text")
-            .size([width - px(8.0), 0.0])
+            .size([width - px(DIVIDER + 4.0), 0.0])
             .build(|| text.show_inside(ui, project, &mut typed));
         for mut request in typed {
             if let Request::Edit(edit) = &mut request {
@@ -134,7 +161,7 @@ impl Tab {
 
     /// Selects what was asked for, and brings it into view.
     pub(super) fn seek(&mut self) {
-        let (Some(sheet), Some(camera)) = (&self.document.sheet, &mut self.camera) else { return };
+        let (Some(sheet), Some(_)) = (&self.document.sheet, &self.camera) else { return };
         let found: Selection = match self.sought.take() {
             Some(Place::Line(_, line)) => {
                 self.text.iter_mut().for_each(|text| text.go_to(line));
@@ -145,20 +172,21 @@ impl Tab {
                 let find = |key: &str| sheet.card_of(sheet.node(key)?).map(Piece::Card);
                 let nodes: Selection = keys.iter().filter_map(|key| find(key)).collect();
                 if nodes.is_empty() {
-                    keys.iter().filter_map(|key| find(key.split('/').next()?)).collect()
+                    keys.iter()
+                        .filter_map(|key| key.rmatch_indices('/').find_map(|(end, _)| find(&key[..end])))
+                        .collect()
                 } else {
                     nodes
                 }
             }
             _ => return,
         };
-        sheet.bounds_of(&found).into_iter().for_each(|bounds| camera.reveal(bounds));
-        self.gestures.selection = found;
+        self.show_cards(found);
     }
 
     fn toolbar(&mut self, ui: &Ui, wishes: &mut Vec<Wish>) {
         let selection = self.gestures.selection.clone();
-        let disabled = ui.begin_disabled(self.document.editable().is_none());
+        let disabled = ui.begin_disabled(self.document.editable().is_none() || self.document.is_built_in);
         if button(ui, "graph/add", &labelled(Icon::Plus, "Add node")) {
             wishes.extend(self.search_in_free_room());
         }
@@ -197,6 +225,10 @@ impl Tab {
                 "Back to 100%. The wheel zooms, and a drag with the right or middle button pans.",
                 "",
             );
+        }
+        self.trail(ui, wishes);
+        if self.document.is_built_in {
+            return;
         }
         ui.same_line_with_pos(ui.window_content_region_max()[0] - ui.frame_height());
         if icon_toggle(
@@ -259,6 +291,13 @@ impl Tab {
         for wish in wishes {
             paint::again();
             match wish {
+                Wish::Open(Popup::Search(_)) | Wish::Ask(_)
+                    if let Err(refusal) = self.document.check_changeable() =>
+                {
+                    requests.push(Request::Notice(refusal.0))
+                }
+                Wish::Look(level) => self.look_into(level),
+                Wish::Show(id) => self.show_cards([Piece::Card(id)].into()),
                 Wish::Run(command) => self.run(command, project, requests),
                 Wish::Open(popup) => self.popup = Some(popup),
                 Wish::Ask(ask) => {
@@ -271,13 +310,14 @@ impl Tab {
 
     fn run(&mut self, command: Command, project: &Project, requests: &mut Vec<Request>) {
         let (inserts, deletes) = (
-            matches!(command, Command::Insert { .. } | Command::Declare(_)),
+            matches!(command, Command::Insert { .. } | Command::Declare(_) | Command::Connect(..)),
             matches!(command, Command::Delete(_)),
         );
         let (titles, rearranges) = (
             matches!(command, Command::Frame(None, _)),
             matches!(&command, Command::Tidy(all) if all.is_empty()),
         );
+        let level = self.document.sheet.as_ref().map(Sheet::level);
         let (edit, made) = match self.document.run(project, command) {
             Ok(done) => done,
             Err(refusal) => return requests.push(Request::Notice(refusal.0)),
@@ -285,6 +325,9 @@ impl Tab {
         requests.push(Request::Edit(edit));
         let (Some(sheet), Some(camera)) = (&self.document.sheet, &mut self.camera) else { return };
         self.gestures.cancel();
+        if level != Some(sheet.level()) {
+            camera.open_on(sheet.bounds());
+        }
         // With room under it for a problem, and for what is said at the foot of the board.
         let with_foot = |bounds: Rect| Rect { max: bounds.max + Vec2::Y * 56.0, ..bounds };
         sheet.bounds_of(&made).into_iter().for_each(|bounds| camera.reveal(with_foot(bounds)));

@@ -9,6 +9,10 @@ const GRAPH: &str = "graphs/door.wire";
 const LAYOUT: &str = "graphs/door.wire.layout";
 
 fn open(graph: &str) -> Rig {
+    open_beside(graph, &[])
+}
+
+fn open_beside(graph: &str, others: &[(&str, &str)]) -> Rig {
     let files = [
         ("game.toml", "format = 1\nname = 'Test'\nstart = 'main'\n\n[variables]\nscore = 0\n"),
         ("controls.wire", "action jump = key(\"Space\")\n"),
@@ -20,7 +24,7 @@ fn open(graph: &str) -> Rig {
     ];
     let mut rig = Rig::editing(Project::in_memory(
         Engine::new().into(),
-        files.map(|(name, text)| (name.into(), text.into())),
+        files.iter().chain(others).map(|&(name, text)| (name.into(), text.into())),
     ));
     rig.resize([1920, 1080], 1.0);
     rig.double_click("files/graphs/door.wire");
@@ -187,4 +191,95 @@ fn a_refusal_is_said_once_and_not_kept_in_the_console() {
     let mut rig = open("on hit {\n  wait(1)\n}\n");
     rig.drag(rig.at("node/on hit/pin/other"), rig.at("node/on hit/wait/pin/seconds"));
     assert!(rig.sees("toast/`seconds` takes float, and this is entity.") && rig.sees("console/empty"));
+}
+
+#[test]
+fn a_state_machine_is_made_with_the_mouse_and_opens_into_its_handlers() {
+    let mut rig = open("state shut {\n}\n");
+    let pin = rig.at("node/state shut/out");
+    rig.drag(pin, pin + Vec2::X * 300.0);
+    rig.click("search/New state");
+    answer(&mut rig, "open");
+    answer(&mut rig, "game.score > 2");
+    rig.drag(rig.at("node/state open/out"), rig.at("card/state shut"));
+    answer(&mut rig, "time > 9");
+    assert_eq!(
+        text(&rig, GRAPH),
+        "state shut {\n  when game.score > 2 {\n    go open\n  }\n}\n\nstate open {\n  when time > 9 {\n    go shut\n  }\n}\n"
+    );
+
+    rig.double_click("card/state open");
+    assert!(rig.sees("card/state open/when/go shut") && !rig.sees("card/state shut"));
+    rig.right_click("card/state open/when/go shut");
+    rig.click("graph/menu/Rename shut everywhere");
+    answer(&mut rig, "closed");
+    assert!(rig.sees("card/state open/when/go closed"));
+    rig.click("graph/trail/");
+    rig.click("arrow/state open/when/go closed");
+    rig.press(&[Key::Delete]);
+    assert!(text(&rig, GRAPH).ends_with("state open {\n}\n"));
+    rig.press(&[Key::ModCtrl, Key::Z]);
+    assert!(text(&rig, GRAPH).contains("go closed"));
+}
+
+#[test]
+fn a_signature_changes_in_every_graph_as_one_step() {
+    let own = "fn slam(force: float, times: int) {\n  log(times)\n}\n\non hit(other) {\n  other.door.slam(1, 2)\n}\n";
+    let caller =
+        "on hit(other, speed) {\n  other.door.slam(speed,   3)  # hard\n  door.slam(1, times: 4)\n}\n";
+    let mut rig = open_beside(own, &[("graphs/wind.wire", caller)]);
+    rig.click("graph/function/slam");
+    rig.fill("graph/input/times/name", "how often");
+    rig.click("graph/input/force/delete");
+    assert_eq!(
+        text(&rig, GRAPH),
+        "fn slam(how_often: int) {\n  log(how_often)\n}\n\non hit(other) {\n  other.door.slam(2)\n}\n"
+    );
+    assert_eq!(
+        text(&rig, "graphs/wind.wire"),
+        "on hit(other) {\n  other.door.slam(3)  # hard\n  door.slam(how_often: 4)\n}\n"
+    );
+    assert!(rig.sees("node/on hit/door.slam/field/how_often"));
+    rig.press(&[Key::ModCtrl, Key::Z]);
+    rig.press(&[Key::ModCtrl, Key::Z]);
+    assert_eq!([GRAPH, "graphs/wind.wire"].map(|file| text(&rig, file)), [own, caller]);
+}
+
+#[test]
+fn a_step_becomes_a_function_and_is_expanded_again() {
+    let graph = "on hit(speed) {\n  wait(speed)\n}\n";
+    let mut rig = open(graph);
+    rig.right_click("card/on hit/wait");
+    rig.click("graph/menu/Make a function");
+    answer(&mut rig, "rest");
+    assert_eq!(
+        text(&rig, GRAPH),
+        "on hit(speed) {\n  rest(speed)\n}\n\nfn rest(speed: float) {\n  wait(speed)\n}\n"
+    );
+    rig.right_click("card/on hit/rest");
+    rig.click("graph/menu/Expand the call in place");
+    assert!(text(&rig, GRAPH).starts_with(graph));
+}
+
+#[test]
+fn a_handler_that_is_not_batched_leads_to_the_node_that_prevents_it() {
+    let mut rig = open("on tick {\n  self.Transform.position.y += dt\n  play_sound(\"impact\")\n}\n");
+    rig.click("batching/on tick");
+    assert!(rig.sees("selected/on tick/play_sound"));
+    rig.press(&[Key::Delete]);
+    rig.click("card/on tick");
+    assert!(rig.sees("batching/on tick") && !rig.sees("graph/node/obstacle"));
+}
+
+#[test]
+fn a_built_in_behaviour_is_read_only_until_it_is_copied() {
+    let mut rig = open("on start {\n  self.health.set_points(1)\n}\n");
+    rig.double_click("card/on start/health.set_points");
+    rig.wait(30);
+    assert!(rig.sees("selected/fn set_points"));
+    rig.press(&[Key::Delete]);
+    assert!(rig.sees("card/fn set_points") && !rig.project().has_unsaved_work());
+    rig.click("graph/fix/0");
+    rig.wait(5);
+    assert!(text(&rig, "graphs/health.wire").contains("fn set_points") && rig.sees("graph/text"));
 }

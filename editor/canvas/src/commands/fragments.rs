@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use wirework_ecs::Type;
 use wirework_graph::model::{Flow, Graph, Item, Kind, Node, NodeId, Source, pin};
-use wirework_graph::{Catalog, Diagnostic, parse, parse_expression};
+use wirework_graph::{Catalog, Diagnostic, Role, parse, parse_expression};
 use wirework_render_vk::Rect;
 
 use super::{Change, Refusal, is_made_up};
@@ -52,14 +53,17 @@ pub(crate) fn fragment(text: &str, catalog: &Catalog) -> Result<Graph, Refusal> 
         .lines()
         .find(|line| !line.trim_start().starts_with('#') && !line.trim().is_empty())
         .and_then(|line| line.split_whitespace().next());
-    let braces = if matches!(word, Some("on" | "if" | "while" | "for" | "loop")) && !text.ends_with('}') {
-        " {}"
-    } else {
-        ""
-    };
+    let braces =
+        if matches!(word, Some("on" | "when" | "every" | "fn" | "state" | "if" | "while" | "for" | "loop"))
+            && !text.ends_with('}')
+        {
+            " {}"
+        } else {
+            ""
+        };
     let as_items = parse(&format!("{text}{braces}"), catalog);
     match word {
-        None | Some("on" | "var" | "param" | "action" | "loose") => as_items,
+        None | Some("on" | "when" | "fn" | "var" | "param" | "action" | "loose") => as_items,
         _ => as_items.or_else(|_| parse(&format!("loose {{\n{text}{braces}\n}}"), catalog)),
     }
     .map_err(refusal)
@@ -87,6 +91,7 @@ pub(super) fn transplant(
         for (flow, to) in into[new].flows().to_vec() {
             into[new].set_flow(flow, map.get(&to).copied());
         }
+        into[new].within = into[new].within.and_then(|state| map.get(&state).copied());
         into[new].label = None;
     }
     into.items.truncate(items);
@@ -105,7 +110,7 @@ impl Sheet {
     /// Selected pieces as `.wire` text, with their layout in comments. A wire from outside becomes its name.
     pub fn copy(&self, selection: &Selection) -> String {
         let selection = self.carried(selection);
-        let ids: Vec<NodeId> = cards_in(&selection).flat_map(|id| self.nested(id)).collect();
+        let ids = self.nodes_of(cards_in(&selection));
         let mut graph = Graph::default();
         let by_name = |graph: &mut Graph, from: NodeId, output: &str| {
             let name = self.output_name(from, output)?;
@@ -120,16 +125,49 @@ impl Sheet {
             })
         };
         let map = transplant(&self.graph, &ids, &mut graph, by_name);
-        let heads = cards_in(&selection).filter(|&id| {
-            self.is_step(id) && self.index.before(id).iter().all(|(from, _)| !map.contains_key(from))
-        });
-        graph.items.extend(heads.map(|id| Item::Loose(map[&id])));
+        self.list_heads(&selection, &map, &mut graph);
         let text = graph.settle(&self.words.catalog);
         let mut layout = Layout { frames: self.frames_in(&selection).collect(), ..Layout::default() };
         layout.take_over(&self.layout, &map, Vec2::ZERO);
         let lines = layout.write(&graph.sections(), &graph.keys());
         let lines = lines.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
         text + "\n" + &lines.map(|line| format!("{LAYOUT_MARK}{line}\n")).collect::<String>()
+    }
+
+    /// Makes an item of each copied card that no other copy leads to or reads.
+    fn list_heads(&self, selection: &Selection, map: &BTreeMap<NodeId, NodeId>, graph: &mut Graph) {
+        for id in cards_in(selection).filter(|&id| map.contains_key(&id) && self.index.head(id) != Some(id)) {
+            if self.is_step(id) && self.index.before(id).iter().all(|(from, _)| !map.contains_key(from)) {
+                graph.items.push(Item::Loose(map[&id]));
+            } else if !self.is_step(id)
+                && self.index.readers(id).iter().all(|slot| !map.contains_key(&slot.0))
+            {
+                graph.items.push(Item::Def(map[&id]));
+            }
+        }
+    }
+
+    /// The nodes of some text, as they are meant at the end of a wire `from` a port.
+    fn nodes_in(&self, text: &str, from: Option<&Port>) -> Result<Graph, Refusal> {
+        let in_flow = from.is_some_and(Port::is_flow);
+        let mut graph = match text.trim_start().starts_with("var ") && in_flow {
+            true => fragment(&format!("loose {{\n{text}\n}}"), self.catalog())?,
+            false => fragment(text, self.catalog())?,
+        };
+        if let [Item::Loose(id)] = graph.items[..]
+            && let Kind::Call(name) = &graph[id].kind
+            && parse_expression(text, self.catalog()).is_ok()
+        {
+            let is_value = match self.function(name) {
+                Some((_, function)) => function.declaration.role == Role::Either && !in_flow,
+                None => {
+                    self.catalog().find(name).is_none()
+                        && matches!(self.written_type(name), Some(Type::Record(_)))
+                }
+            };
+            graph.items[0] = if is_value { Item::Def(id) } else { Item::Loose(id) };
+        }
+        Ok(graph)
     }
 
     fn frames_in<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = Frame> + 'a {
@@ -144,14 +182,15 @@ impl Change<'_> {
     pub(super) fn insert(&mut self, text: &str, at: Option<Vec2>, from: Option<Port>) -> Result<(), Refusal> {
         let (marked, rest): (Vec<&str>, Vec<&str>) =
             text.lines().partition(|line| line.starts_with(LAYOUT_MARK));
-        let mut graph = fragment(&rest.join("\n"), &self.old.words.catalog)?;
+        let mut graph = self.old.nodes_in(&rest.join("\n"), from.as_ref())?;
         let layout = Layout::read(
             &marked.iter().map(|line| format!("{}\n", &line[LAYOUT_MARK.len()..])).collect::<String>(),
             &graph.keys(),
         )
         .layout;
         let taken = self.drop_declared(&mut graph);
-        let heads: Vec<NodeId> = graph.items.iter().map(|item| item.node()).collect();
+        let (heads, inner): (Vec<NodeId>, Vec<NodeId>) =
+            graph.items.iter().map(|item| item.node()).partition(|&id| graph[id].within.is_none());
         if heads.is_empty() && layout.frames.is_empty() {
             return Err(Refusal(taken.map_or("There are no nodes in that text.".to_owned(), |name| {
                 format!("`{name}` already means something in this graph.")
@@ -160,16 +199,26 @@ impl Change<'_> {
         let ids: Vec<NodeId> = graph.nodes().map(|(id, _)| id).collect();
         let map = transplant(&graph, &ids, &mut self.sheet.graph, |_, _, _| None);
         self.declarations_first(heads.iter().map(|id| map[id]).collect());
+        self.tell_apart(&map);
+        self.check_nesting()?;
+        self.sheet
+            .layout
+            .tidy
+            .extend(inner.iter().filter(|id| !layout.spots.contains_key(id)).map(|id| map[id]));
         self.typed.extend(map.values());
         self.made.extend(map.values().map(|&id| Piece::Card(id)));
 
-        let spots = layout.spots.values().map(|&spot| Rect::at(spot, Vec2::ZERO));
+        let outermost = graph.sections().into_iter().filter(|section| heads.contains(&section.item.node()));
+        let outermost: Vec<NodeId> =
+            outermost.flat_map(|section| crate::layout::members(&section).collect::<Vec<_>>()).collect();
+        let spots =
+            outermost.iter().filter_map(|id| layout.spots.get(id)).map(|&spot| Rect::at(spot, Vec2::ZERO));
         match (Rect::around(spots.chain(layout.frames.iter().map(|frame| frame.rect))), at) {
             (Some(was), Some(at)) => self.take_layout(&layout, &map, snapped(at) - was.min),
             _ => {
                 self.fresh.extend(map.values());
                 for (row, head) in heads.iter().map(|id| map[id]).enumerate() {
-                    match at {
+                    match at.filter(|_| self.sheet.graph[head].within == self.old.level()) {
                         Some(at) => {
                             _ = self.wishes.insert(head, snapped(at) + Vec2::Y * SECTION_GAP * row as f32)
                         }
@@ -227,6 +276,7 @@ impl Change<'_> {
         let Some(port) = self.sheet.mate(id, from) else { return Ok(()) };
         let (old, is_step) = (self.old, self.sheet.is_step(id));
         let exit = match *from {
+            _ if self.sheet.is_state(id) => None,
             Port::Exit(before, flow) => Some((before, flow)),
             Port::Output(before, _) if is_step && old.index.steps.contains(&before) => {
                 let flow = if old.graph[before].kind.is_loop() { Flow::Body } else { Flow::Next };
@@ -263,10 +313,12 @@ impl Change<'_> {
     pub(super) fn duplicate(&mut self, selection: &Selection) {
         let (old, selection) = (self.old, self.old.carried(selection));
         let cards = || cards_in(&selection).filter(|&id| old.graph[id].kind.declares().is_none());
-        let ids: Vec<NodeId> = cards().flat_map(|id| old.nested(id)).collect();
+        let ids = old.nodes_of(cards());
         let map = transplant(&old.graph, &ids, &mut self.sheet.graph, |_, from, output| {
             Some(Source::Wire(from, output.to_owned()))
         });
+        old.list_heads(&selection, &map, &mut self.sheet.graph);
+        self.tell_apart(&map);
         for id in cards().map(|id| map[&id]) {
             let name = self.sheet.graph[id].name.take().filter(|name| !is_made_up(name));
             self.sheet.graph[id].name = name.map(|name| self.sheet.unused_name(&name));

@@ -1,7 +1,11 @@
 //! All that can be done to a sheet. Each command makes a new sheet, and leaves the old one as it was.
 
+mod extracting;
 mod fragments;
+mod inlining;
 mod moving;
+mod signature;
+mod states;
 mod typing;
 mod upkeep;
 mod wiring;
@@ -13,6 +17,7 @@ use wirework_graph::model::{Kind, NodeId};
 
 pub(crate) use self::fragments::fragment;
 pub use self::moving::Alignment;
+pub use self::signature::{Amendment, PinChange, Side};
 pub(crate) use self::upkeep::is_made_up;
 use crate::layout::Frame;
 use crate::phrase::Feed;
@@ -31,9 +36,10 @@ pub enum Command {
         /// A port to wire them to.
         from: Option<Port>,
     },
-    /// Adds a variable or a parameter, as in `var hits = 0`, beside the others.
+    /// Adds a variable, a parameter, a function or a state, as in `var hits = 0`, wherever there is room.
     Declare(String),
     /// Joins two ports, given in either order, in place of any wire that one of them cannot keep.
+    /// Between states, it adds a transition.
     Connect(Port, Port),
     /// Takes the wire that ends at an input to another.
     Rewire(Slot, Port),
@@ -78,6 +84,18 @@ pub enum Command {
     Bend(End, Vec2),
     /// Changes a frame, or with `None` adds one.
     Frame(Option<usize>, Frame),
+    /// Takes one branch out of a `race` or an `all`. Its steps are left loose.
+    DropBranch(NodeId, u8),
+    /// Changes a function's inputs or outputs, and this graph's calls of it.
+    Amend(NodeId, Amendment),
+    /// Moves cards into a new function of this name, and leaves a call in their place.
+    MakeFunction(Selection, String),
+    /// Puts a copy of a function's nodes in the place of a call.
+    Inline(NodeId),
+    /// Makes a state the one that its level starts in.
+    MakeFirst(NodeId),
+    /// Moves the handlers and states that some cards belong to into a state, or with `None` to the top.
+    MoveToLevel(Selection, Option<NodeId>),
 }
 
 /// What a command made.
@@ -110,15 +128,37 @@ struct Change<'a> {
     wishes: BTreeMap<NodeId, Vec2>,
     made: Selection,
     touched: Vec<NodeId>,
+    /// Whether calls already have the pins of a function that the vocabulary does not yet know to have changed.
+    keeps_pin_names: bool,
+}
+
+impl Change<'_> {
+    fn new(old: &Sheet) -> Change<'_> {
+        let (typed, feeds, fresh, carded, wishes, made, touched, keeps_pin_names) = Default::default();
+        Change {
+            old,
+            sheet: old.clone(),
+            typed,
+            feeds,
+            fresh,
+            carded,
+            wishes,
+            made,
+            touched,
+            keeps_pin_names,
+        }
+    }
 }
 
 impl Sheet {
     /// Does a command.
     pub fn apply(&self, command: Command) -> Result<Changed, Refusal> {
-        let (typed, feeds, fresh, carded, wishes, made, touched) = Default::default();
-        let mut change =
-            Change { old: self, sheet: self.clone(), typed, feeds, fresh, carded, wishes, made, touched };
+        let mut change = Change::new(self);
         let label = self.label(&command);
+        let taken = match &command {
+            Command::Move { selection, .. } | Command::Align(selection, _) => self.carried(selection),
+            _ => Selection::new(),
+        };
         match command {
             Command::Insert { text, at, from } => change.insert(&text, Some(at), from)?,
             Command::Declare(text) => change.insert(&text, None, None)?,
@@ -131,7 +171,7 @@ impl Sheet {
             Command::Name(id, name) => change.name(id, name.trim())?,
             Command::Comment(id, text) => change.comment(id, &text),
             Command::Describe(text) => change.describe(&text),
-            Command::Delete(selection) => change.delete(&selection),
+            Command::Delete(selection) => change.delete(&self.with_dependants(&selection)),
             Command::Duplicate(selection) => change.duplicate(&selection),
             Command::Move { selection, by, onto } => change.drag(&selection, by, onto)?,
             Command::Align(selection, alignment) => change.align(&selection, alignment),
@@ -141,8 +181,15 @@ impl Sheet {
             Command::Link(slot, named) => change.link(&slot, named),
             Command::Bend(end, at) => change.bend(end, at),
             Command::Frame(index, frame) => change.frame(index, frame),
+            Command::DropBranch(id, branch) => change.drop_branch(id, branch),
+            Command::Amend(head, amendment) => change.amend(head, &amendment)?,
+            Command::MakeFunction(selection, name) => change.make_function(&selection, &name)?,
+            Command::Inline(call) => change.inline(call)?,
+            Command::MakeFirst(state) => change.make_first(state),
+            Command::MoveToLevel(selection, level) => change.move_to_level(&selection, level)?,
         }
         let mut changed = change.finish();
+        changed.sheet.grow_frames(self, &taken);
         changed.label = label.unwrap_or_else(|| format!("Add {}", changed.sheet.called(&changed.made)));
         Ok(changed)
     }
@@ -152,10 +199,17 @@ impl Sheet {
         let card = |id: NodeId| self.card_of(id).map(|card| self.title(card)).unwrap_or_default();
         Some(match command {
             Command::Insert { .. } | Command::Declare(_) | Command::Frame(None, _) => return None,
+            Command::Connect(a, b) if self.is_state(a.node()) => {
+                format!("Lead {} to {}", card(a.node()), card(b.node()))
+            }
             Command::Connect(a, b) => format!("Wire {} to {}", card(a.node()), card(b.node())),
             Command::Rewire(_, to) => format!("Move a wire to {}", card(to.node())),
             Command::Cut(port) => format!("Unwire {}", card(port.node())),
-            Command::Fill(Slot(id, _), _) | Command::Retype(id, _) | Command::Reshape(id, _) => {
+            Command::Fill(Slot(id, _), _)
+            | Command::Retype(id, _)
+            | Command::Reshape(id, _)
+            | Command::DropBranch(id, _)
+            | Command::Amend(id, _) => {
                 format!("Change {}", card(*id))
             }
             Command::Name(id, _) => format!("Name {}", card(*id)),
@@ -172,6 +226,12 @@ impl Sheet {
             Command::Link(_, true) => "Show a wire as a name".to_owned(),
             Command::Link(_, false) => "Show a name as a wire".to_owned(),
             Command::Bend(..) => "Add a reroute".to_owned(),
+            Command::MakeFunction(_, name) => format!("Make the function {name}"),
+            Command::Inline(call) => format!("Expand {}", card(*call)),
+            Command::MakeFirst(state) => format!("Make {} first", card(*state)),
+            Command::MoveToLevel(selection, level) => {
+                format!("Move {} to {}", self.called(selection), level.map_or("the top".to_owned(), card))
+            }
             Command::Frame(..) => "Change a frame".to_owned(),
         })
     }
@@ -182,6 +242,7 @@ impl Sheet {
             [] if selection.iter().any(|piece| matches!(piece, crate::port::Piece::Frame(_))) => {
                 "a frame".to_owned()
             }
+            [] if matches!(selection.last(), Some(crate::port::Piece::Arrow(_))) => "a transition".to_owned(),
             [] => "a reroute".to_owned(),
             ref many => format!("{} nodes", many.len()),
         }

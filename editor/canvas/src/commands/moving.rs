@@ -8,7 +8,7 @@ use wirework_render_vk::Rect;
 
 use super::{Change, Refusal};
 use crate::area::Area;
-use crate::layout::{Frame, Layout, members};
+use crate::layout::{Frame, members};
 use crate::port::{End, Piece, Selection, cards_in};
 use crate::sheet::Sheet;
 use crate::style::{FRAME_TITLE, GRID};
@@ -63,11 +63,12 @@ impl Sheet {
         let cards = self.cards.iter().map(|(&id, card)| (Piece::Card(id), card.rect));
         let frames =
             self.layout.frames.iter().enumerate().map(|(index, frame)| (Piece::Frame(index), frame.rect));
-        let bends = self.layout.bends.iter().flat_map(|(end, points)| {
-            points.iter().enumerate().map(|(index, &point)| {
-                (Piece::Bend(end.clone(), index), Rect::at(point, Vec2::ZERO).grown(1.0))
-            })
-        });
+        let bends =
+            self.layout.bends.iter().filter(|(end, _)| self.is_in_view(end)).flat_map(|(end, points)| {
+                points.iter().enumerate().map(|(index, &point)| {
+                    (Piece::Bend(end.clone(), index), Rect::at(point, Vec2::ZERO).grown(1.0))
+                })
+            });
         cards.chain(frames).chain(bends).filter(|&(_, rect)| test(rect)).map(|(piece, _)| piece).collect()
     }
 
@@ -76,6 +77,7 @@ impl Sheet {
         for piece in pieces {
             match piece {
                 Piece::Card(id) => self.set_spot(*id, self.layout.spots[id] + by),
+                Piece::Arrow(_) => {}
                 Piece::Frame(index) => {
                     self.layout.frames[*index].rect = self.layout.frames[*index].rect.moved(by)
                 }
@@ -97,6 +99,49 @@ impl Sheet {
         Frame {
             rect: self.bounds_of(selection).map_or(Rect::at(at, Vec2::new(280.0, 120.0)), room),
             title: title.to_owned(),
+        }
+    }
+
+    /// Grows the frames that are as they were on the `old` sheet, to keep the cards that they held there, except those
+    /// that the user has `taken` elsewhere. New values of those cards, and steps put between them, are kept too.
+    pub(super) fn grow_frames(&mut self, old: &Sheet, taken: &Selection) {
+        for index in 0..self.layout.frames.len() {
+            let frame = self.layout.frames[index].clone();
+            let holds = |rect: Rect| frame.rect.holds(rect.min) && frame.rect.holds(rect.max);
+            if !old.layout.frames.contains(&frame) {
+                continue;
+            }
+            let mut held: BTreeSet<NodeId> =
+                cards_in(&(&old.pieces_where(holds) - taken)).filter(|&id| self.is_card(id)).collect();
+            let joined = |next: &dyn Fn(NodeId) -> Vec<NodeId>| {
+                let (mut found, mut stack) = (BTreeSet::new(), Vec::from_iter(held.iter().copied()));
+                while let Some(id) = stack.pop() {
+                    let is_new = |&id: &NodeId| old.index.head(id) != self.index.head(id) && found.insert(id);
+                    stack.extend(next(id).into_iter().filter(is_new));
+                }
+                found
+            };
+            let after = joined(&|id| self.graph[id].successors().collect());
+            let before = joined(&|id| self.index.before(id).iter().map(|&(from, _)| from).collect());
+            held.extend(&after & &before);
+            let is_new_value = |id: NodeId| {
+                !old.is_card(id) && self.index.step_of(id).is_some_and(|step| held.contains(&step))
+            };
+            let kept = self
+                .cards
+                .iter()
+                .filter(|&(&id, card)| (held.contains(&id) || is_new_value(id)) && !holds(card.rect));
+            let outside: Selection = kept.map(|(&id, _)| Piece::Card(id)).collect();
+            if outside.is_empty() {
+                continue;
+            }
+            let Rect { min, max } = self.frame_around(&outside, Vec2::ZERO, "").rect;
+            let grown =
+                Frame { rect: Rect { min: min.min(frame.rect.min), max: max.max(frame.rect.max) }, ..frame };
+            if !self.layout.frames.contains(&grown) {
+                self.layout.frames[index] = grown;
+                self.trace();
+            }
         }
     }
 
@@ -139,7 +184,7 @@ impl Change<'_> {
         let nodes = pieces.iter().filter_map(|piece| match piece {
             Piece::Card(id) => Some(*id),
             Piece::Bend(end, _) => Some(end.node()),
-            Piece::Frame(_) => None,
+            Piece::Frame(_) | Piece::Arrow(_) => None,
         });
         for head in nodes.filter_map(|id| old.index.head(id)).collect::<BTreeSet<_>>() {
             if old
@@ -200,30 +245,33 @@ impl Change<'_> {
         if selection.is_empty() {
             return self.tidy_all();
         }
+        let mut whole = BTreeSet::new();
         for section in &old.index.sections {
             let (picked, left): (Vec<NodeId>, Vec<NodeId>) = members(section)
                 .filter(|&id| old.is_card(id))
                 .partition(|&id| chosen.contains(&Piece::Card(id)));
             let Some(was) = Rect::around(picked.iter().map(|id| old.cards[id].rect)) else { continue };
             if left.is_empty() {
-                self.sheet.layout.tidy.insert(section.item.node());
+                whole.insert(section.item.node());
                 self.touched.extend(picked);
                 continue;
             }
             self.disturb(picked[0]);
             self.wishes.insert(picked[0], was.min);
-            picked.iter().for_each(|id| _ = self.sheet.layout.spots.remove(id));
-            self.sheet.layout.bends.retain(|end, _| !picked.contains(&end.node()));
             self.carded.extend(picked);
         }
+        self.sheet.rearrange(&whole, true);
+        self.sheet.layout.spots.retain(|id, _| !self.carded.contains(id));
+        self.sheet.layout.bends.retain(|end, _| !self.carded.contains(&end.node()));
     }
 
     /// Frames close round the cards that they held.
     fn tidy_all(&mut self) {
         let old = self.old;
-        self.sheet.layout =
-            Layout { tidy: old.graph.items.iter().map(|item| item.node()).collect(), ..Layout::default() };
-        self.sheet.lay_out(BTreeSet::new());
+        self.sheet.layout.frames.clear();
+        let here =
+            old.graph.items.iter().map(|item| item.node()).filter(|&id| old.level_of(id) == old.level());
+        self.sheet.rearrange(&here.collect(), false);
         for (index, frame) in old.layout.frames.iter().enumerate() {
             let held: Selection =
                 cards_in(&old.carried(&[Piece::Frame(index)].into())).map(Piece::Card).collect();
@@ -244,6 +292,7 @@ impl Change<'_> {
         }
     }
 
+    /// A section that arranged itself, or is all selected, is arranged again with its new cards.
     pub(super) fn expand(&mut self, selection: &Selection) {
         let old = self.old;
         for id in cards_in(selection).flat_map(|card| old.expandable(card)) {
@@ -252,6 +301,14 @@ impl Change<'_> {
             self.carded.insert(id);
             self.made.insert(Piece::Card(id));
         }
+        let is_chosen = |id: NodeId| !old.is_card(id) || selection.contains(&Piece::Card(id));
+        let mut heads: BTreeSet<NodeId> = self.carded.iter().filter_map(|&id| old.index.head(id)).collect();
+        heads.retain(|&head| {
+            old.layout.tidy.contains(&head)
+                || old.index.section(head).into_iter().flat_map(members).all(is_chosen)
+        });
+        self.sheet.lay_out_with(BTreeSet::new(), &self.carded, Default::default());
+        self.sheet.rearrange(&heads, true);
     }
 
     pub(super) fn collapse(&mut self, selection: &Selection) {

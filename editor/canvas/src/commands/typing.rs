@@ -1,7 +1,7 @@
 //! What is typed: values, formulas, names and comments.
 
 use wirework_ecs::Type;
-use wirework_graph::model::{Graph, Kind, Literal, Node, NodeId, Source, pin};
+use wirework_graph::model::{Flow, Graph, Kind, Literal, Node, NodeId, Source, pin};
 use wirework_graph::{PinType, choose, is_name, parse_expression};
 
 use super::fragments::{refusal, transplant};
@@ -18,7 +18,7 @@ impl Sheet {
         let (typed, wanted, environment) = (typed.trim(), self.wanted(slot), &self.words.environment);
         let literal = |text: &str| Literal::Text(text.to_owned()).to_string();
         let is_known = self.is_declared(typed) || self.scope(slot.0).contains_key(typed);
-        let parses = parse_expression(typed, &self.words.catalog).is_ok();
+        let parses = parse_expression(typed, self.catalog()).is_ok();
         let chosen = |names: &[wirework_ecs::Text]| choose(typed, names).map(|index| literal(&names[index]));
         let found = match &wanted {
             _ if is_known => None,
@@ -28,18 +28,20 @@ impl Sheet {
             Some(PinType::Is(Type::Asset(kind))) => {
                 chosen(environment.assets(kind)).or_else(|| is_name(typed).then(|| literal(typed)))
             }
+            Some(PinType::Event) if self.spells(wanted.as_ref(), typed) => Some(literal(typed)),
             Some(PinType::Is(Type::Color)) if typed.starts_with('#') => Some(literal(typed)),
             Some(PinType::Is(Type::Entity) | PinType::Entities) => {
                 chosen(environment.assets("name")).map(|name| format!("find({name})"))
             }
-            _ if !parses && let Ok(list) = parse_expression(&format!("[{typed}]"), &self.words.catalog) => {
+            _ if !parses && let Ok(list) = parse_expression(&format!("[{typed}]"), self.catalog()) => {
                 let count = |node: &Node| if let Kind::List(count) = node.kind { Some(count) } else { None };
                 let count = list.nodes().filter_map(|(_, node)| count(node)).last();
                 count.filter(|count| (2..=3).contains(count)).map(|count| format!("vec{count}({typed})"))
             }
             // A variable without a written type would turn into an int.
             Some(PinType::Is(Type::Float))
-                if self.graph[slot.0].kind.is_root() && typed.parse::<i32>().is_ok() =>
+                if matches!(self.graph[slot.0].kind, Kind::Variable { .. })
+                    && typed.parse::<i32>().is_ok() =>
             {
                 Some(format!("{typed}.0"))
             }
@@ -61,7 +63,7 @@ impl Sheet {
 
     /// Why some text is not a formula, if it is not.
     pub fn can_retype(&self, typed: &str) -> Result<(), Refusal> {
-        parse_expression(typed, &self.words.catalog).map(drop).map_err(refusal)
+        parse_expression(typed, self.catalog()).map(drop).map_err(refusal)
     }
 
     /// The text of a formula card, or what an assignment sets; `None` for any other card.
@@ -80,7 +82,10 @@ impl Sheet {
     /// `stem`, or that with a number after it, so that it means nothing else in this graph.
     pub fn unused_name(&self, stem: &str) -> String {
         let is_taken = |name: &String| {
-            self.is_declared(name) || self.graph.nodes().any(|(_, node)| node.name.as_ref() == Some(name))
+            self.is_declared(name)
+                || self.is_called(name)
+                || self.graph.states().any(|(state, _)| state == name)
+                || self.graph.nodes().any(|(_, node)| node.name.as_ref() == Some(name))
         };
         [stem.to_owned()]
             .into_iter()
@@ -88,6 +93,11 @@ impl Sheet {
             .find(|name| !is_taken(name))
             .unwrap_or_default()
     }
+}
+
+pub(super) fn not_a_name(name: &str) -> Refusal {
+    let rule = "A name has letters, digits and _, starts with a letter, and is not a word of the language such as `if`.";
+    Refusal(format!("`{name}` cannot be a name. {rule}"))
 }
 
 /// Words in quotes. Quotes among them are escaped, except in the formula of a `{gap}`.
@@ -118,18 +128,18 @@ impl Change<'_> {
     }
 
     fn write(&mut self, slot: &Slot, formula: &str) -> Result<(), Refusal> {
-        let source = self.graft(parse_expression(formula, &self.old.words.catalog).map_err(refusal)?);
+        let source = self.graft(parse_expression(formula, self.old.catalog()).map_err(refusal)?);
         self.feeds = self.old.input_phrase(slot).feeds;
         self.empty(slot);
         source.into_iter().for_each(|source| self.sheet.graph[slot.0].set_input(&slot.1, source));
         self.touched.push(slot.0);
         // Another event takes other values.
         if self.old.wanted(slot) == Some(PinType::Event) {
-            let payload = self.old.sent_event(slot.0).into_iter().flat_map(|event| &event.outputs);
+            let payload = self.old.named_event(slot.0).into_iter().flat_map(|event| &event.outputs);
             for (pin, _) in payload {
                 if self
                     .sheet
-                    .sent_event(slot.0)
+                    .named_event(slot.0)
                     .is_none_or(|event| event.outputs.iter().all(|(new, _)| new != pin))
                 {
                     self.empty(&Slot(slot.0, pin.to_string()));
@@ -154,7 +164,7 @@ impl Change<'_> {
         if matches!(self.old.graph[id].kind, Kind::Assign(_)) {
             return self.write(&Slot(id, pin::TARGET.to_owned()), typed);
         }
-        let source = self.graft(parse_expression(typed, &self.old.words.catalog).map_err(refusal)?);
+        let source = self.graft(parse_expression(typed, self.old.catalog()).map_err(refusal)?);
         self.feeds = self.old.node_phrase(id).feeds;
         self.old.graph[id].inputs.iter().for_each(|input| self.empty(&Slot(id, input.pin.clone())));
         // The node stays, so that its readers, name, comment and place do.
@@ -181,7 +191,14 @@ impl Change<'_> {
             (Kind::List(was), Kind::List(count)) => {
                 (*count..*was).for_each(|index| self.empty(&Slot(id, pin::numbered(index))))
             }
+            (Kind::Map(was), Kind::Map(count)) => {
+                (2 * count..2 * was).for_each(|index| self.empty(&Slot(id, pin::numbered(index))))
+            }
+            (Kind::Race(was) | Kind::All(was), Kind::Race(count) | Kind::All(count)) => {
+                (*count..*was).for_each(|branch| self.lead(id, Flow::Branch(branch), None))
+            }
             (Kind::Variable { ty: was, .. }, Kind::Variable { ty: Some(ty), .. })
+            | (Kind::Local(was), Kind::Local(Some(ty)))
                 if was.as_ref() != Some(ty) =>
             {
                 let slot = Slot(id, pin::VALUE.to_owned());
@@ -198,8 +215,7 @@ impl Change<'_> {
 
     pub(super) fn name(&mut self, id: NodeId, name: &str) -> Result<(), Refusal> {
         if !name.is_empty() && !is_name(name) {
-            let rule = "A name has letters, digits and _, starts with a letter, and is not a word of the language such as `if`.";
-            return Err(Refusal(format!("`{name}` cannot be a name. {rule}")));
+            return Err(not_a_name(name));
         } else if self.old.is_declared(name) {
             return Err(Refusal(format!("`{name}` already means something in this graph.")));
         }

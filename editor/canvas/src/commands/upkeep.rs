@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use wirework_graph::model::{Item, Kind, NodeId};
 
 use super::{Change, Changed};
-use crate::port::Piece;
+use crate::port::{Piece, cards_in};
 use crate::preserve::preserve;
 
 /// Whether a name or a label is of the kind that the text makes up when it needs one.
@@ -31,6 +31,8 @@ impl Change<'_> {
     pub(super) fn finish(mut self) -> Changed {
         self.bind_names();
         self.drop_what_is_unneeded();
+        self.order_returns();
+        self.keep_levels();
         let Change { old, mut sheet, fresh, carded, wishes, mut made, touched, .. } = self;
         sheet.canonical = sheet.graph.settle(&sheet.words.catalog);
         sheet.text = preserve(&old.text, &old.canonical, &sheet.canonical, &sheet.words.catalog);
@@ -46,13 +48,21 @@ impl Change<'_> {
             sheet.make_room(id);
         }
         sheet.trace();
-        made.retain(|piece| !matches!(piece, Piece::Card(id) if !sheet.is_card(*id)));
+        // A function is on the top level, wherever it was asked for.
+        if cards_in(&made).any(|id| sheet.function_around(id) == Some(id)) {
+            sheet.look_into(None);
+        }
+        made.retain(|piece| !matches!(piece, Piece::Card(id) if !sheet.cards.contains_key(id)));
         let touched: BTreeSet<NodeId> = touched.into_iter().filter_map(|id| sheet.card_of(id)).collect();
         Changed { sheet, label: String::new(), made, touched: touched.into_iter().collect() }
     }
 
     /// Lists the steps that nothing leads to as loose, and looks the wires up again.
     pub(super) fn look_again(&mut self) {
+        if !self.keeps_pin_names {
+            self.fresh.extend(self.sheet.resolve_calls());
+        }
+        self.keep_levels();
         let sheet = &mut self.sheet;
         let led_to: BTreeSet<NodeId> = sheet.graph.nodes().flat_map(|(_, node)| node.successors()).collect();
         let heads: BTreeSet<NodeId> = sheet
@@ -69,7 +79,30 @@ impl Change<'_> {
         });
         let listed: BTreeSet<NodeId> = sheet.graph.items.iter().map(|item| item.node()).collect();
         sheet.graph.items.extend(heads.difference(&listed).map(|&id| Item::Loose(id)));
+        // The text would take a function's call that nothing reads for a step.
+        let read: BTreeSet<NodeId> = sheet.graph.nodes().flat_map(|(_, node)| node.sources()).collect();
+        let was_value = |id: NodeId| {
+            self.old.graph.get(id).is_some_and(|node| matches!(node.kind, Kind::Call(_)))
+                && !self.old.is_step(id)
+        };
+        let idle = sheet.graph.nodes().map(|(id, _)| id).filter(|id| {
+            [&read, &listed, &led_to, &heads].iter().all(|set| !set.contains(id)) && was_value(*id)
+        });
+        let idle: Vec<Item> = idle.map(Item::Def).collect();
+        sheet.graph.items.extend(idle);
         sheet.reindex();
+    }
+
+    /// A Return that has been changed lists its outputs as its function does.
+    fn order_returns(&mut self) {
+        for &id in &self.touched {
+            if self.sheet.graph.get(id).is_some_and(|node| node.kind == Kind::Return) {
+                let pins = self.sheet.inputs(id);
+                self.sheet.graph[id]
+                    .inputs
+                    .sort_by_key(|input| pins.iter().position(|pin| pin.name == input.pin));
+            }
+        }
     }
 
     /// A name that meant nothing while its node was loose may mean something in the handler that it has joined.

@@ -26,7 +26,7 @@ impl Sheet {
     pub(crate) fn mate(&self, id: NodeId, other: &Port) -> Option<Port> {
         let fits = |port: &Port| self.can_connect(port, other).is_ok();
         match other {
-            Port::Exit(..) => self.is_step(id).then_some(Port::Entry(id)).filter(fits),
+            Port::Exit(..) => (self.is_step(id) || self.is_state(id)).then_some(Port::Entry(id)).filter(fits),
             Port::Entry(_) if self.is_step(id) || self.graph[id].kind.is_root() => {
                 self.way_on(id).map(|flow| Port::Exit(id, flow)).filter(fits)
             }
@@ -49,7 +49,7 @@ impl Sheet {
                         _ => self.graph[slot.0].input(&slot.1).is_some(),
                     };
                     let wanted = self.wanted(slot);
-                    (wanted != Some(PinType::Event) && slot.1 != pin::TARGET)
+                    (!matches!(wanted, Some(PinType::Event | PinType::State)) && slot.1 != pin::TARGET)
                         .then_some((filled, wanted == Some(PinType::Shown)))
                 };
                 let ranked = shown.into_iter().filter_map(|slot| Some((rank(&slot)?, Port::Input(slot))));
@@ -75,6 +75,11 @@ impl Sheet {
 impl Change<'_> {
     pub(super) fn connect(&mut self, a: &Port, b: &Port) -> Result<(), Refusal> {
         self.sheet.can_connect(a, b)?;
+        if self.sheet.is_state(a.node()) {
+            let (from, to) = if a.gives() { (a, b) } else { (b, a) };
+            self.add_transition(from.node(), to.node());
+            return Ok(());
+        }
         self.disturb(a.node());
         self.disturb(b.node());
         match if a.gives() { (a, b) } else { (b, a) } {
@@ -83,6 +88,10 @@ impl Change<'_> {
                 for slot in self.sheet.alike(slot) {
                     self.empty(&slot);
                     self.sheet.graph[slot.0].set_input(&slot.1, Source::Wire(*from, output.clone()));
+                    self.sheet
+                        .layout
+                        .links
+                        .extend(matches!(self.sheet.graph[*from].kind, Kind::Local(_)).then_some(slot));
                 }
             }
             _ => {}
@@ -157,10 +166,10 @@ impl Change<'_> {
             old.index.readers(id).iter().for_each(|slot| self.disturb(slot.0));
             self.disturb(id);
         }
-        cards_in(selection).for_each(|id| self.remove(id));
+        cards_in(selection).flat_map(|id| old.nested(id)).for_each(|id| _ = self.sheet.graph.remove(id));
         for piece in selection.iter().rev() {
             match piece {
-                Piece::Card(_) => {}
+                Piece::Card(_) | Piece::Arrow(_) => {}
                 Piece::Frame(index) => _ = self.sheet.layout.frames.remove(*index),
                 Piece::Bend(end, index) => {
                     self.disturb(end.node());
@@ -168,6 +177,18 @@ impl Change<'_> {
                 }
             }
         }
+    }
+
+    pub(super) fn drop_branch(&mut self, id: NodeId, branch: u8) {
+        let node = &self.old.graph[id];
+        let (fewer, count) = match node.kind {
+            Kind::Race(count @ 2..) => (Kind::Race(count - 1), count),
+            Kind::All(count @ 2..) => (Kind::All(count - 1), count),
+            _ => return,
+        };
+        (branch.min(count - 1)..count)
+            .for_each(|at| self.lead(id, Flow::Branch(at), node.flow(Flow::Branch(at + 1))));
+        self.sheet.graph[id].kind = fewer;
     }
 
     pub(super) fn link(&mut self, slot: &Slot, named: bool) {
@@ -185,7 +206,7 @@ impl Change<'_> {
                 Some((from, output)) if named => {
                     if old.output_name(from, output).is_none() {
                         let stem = if let Kind::Call(name) = &old.graph[from].kind {
-                            format!("the_{name}")
+                            format!("the_{}", name.replace('.', "_"))
                         } else {
                             pin::VALUE.to_owned()
                         };

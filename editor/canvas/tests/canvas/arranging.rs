@@ -34,7 +34,10 @@ fn template_graphs_have_no_overlap_no_backward_value_and_fit_a_window_legibly() 
 #[test]
 fn odd_and_broken_graphs_are_laid_out_with_no_overlap() {
     let (words, mut drawn) = (words("crates", ""), 0);
-    for file in repository("graph/tests/programs").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+    let folders = ["language", "errors"].map(|folder| repository("graph/tests/programs").join(folder));
+    for file in
+        folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path())
+    {
         if let Ok(sheet) = Sheet::read(words.clone(), &std::fs::read_to_string(&file).unwrap(), "") {
             assert_no_overlap(&file.to_string_lossy(), &sheet);
             assert_reopens_the_same(&sheet);

@@ -25,20 +25,94 @@ pub(crate) fn words(template: &str, file: &str) -> Arc<Vocabulary> {
     })
 }
 
-/// Every graph of the templates, by its name, with no layout.
+/// Every construct that the templates might not have.
+const SAMPLER: &str = r#"var bag: map<text, int> = ["coins": 1]
+var bruises = 0
+
+## How much of a blast is left.
+fn falloff(distance: float, reach: float = 5.0) -> float {
+  return clamp(1 - distance / reach, 0, 1)
+}
+
+fn split(total: int) -> (half: int, rest: int) {
+  var half = 0
+  while 2 * half + 2 <= total {
+    half += 1
+  }
+  return half: half, rest: total - half
+}
+
+every 0.5 even_while_paused {
+  log(falloff(time) + split(7).rest)
+}
+
+state awake {
+  on hit(speed) {
+    race {
+      let bump = wait_for(hit)
+      bag["coins"] += split(round(bump.speed)).half
+    } or {
+      tween(self.Shape.glow, to: falloff(speed))
+    }
+    bruises += 1
+  }
+
+  when bruises >= 3 {
+    go asleep
+  }
+
+  state calm {
+    on enter {
+      wait(3)
+      go angry
+    }
+  }
+
+  state angry {
+    when in_state(awake) and once() {
+      go calm
+    }
+  }
+}
+
+state asleep {
+}
+"#;
+
+/// Every graph of the templates and every built-in behaviour, by its name, with no layout.
 pub(crate) fn template_sheets() -> Vec<(String, Sheet)> {
-    let mut sheets = Vec::new();
-    for template in ["crates", "empty"] {
-        let source = open_folder(&repository("templates").join(template)).unwrap();
+    let mut sheets = vec![("sampler".to_owned(), Bench::new(SAMPLER).0)];
+    let mut templates: Vec<PathBuf> =
+        repository("templates").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    templates.sort();
+    for folder in templates.iter().filter(|folder| folder.is_dir()) {
+        let (template, source) =
+            (folder.file_name().unwrap().to_str().unwrap(), open_folder(folder).unwrap());
+        let [graphs, controls] = ["", "controls.wire"].map(|file| words(template, file));
         for file in source.names().filter(|name| name.ends_with(".wire")) {
+            let words = if file == "controls.wire" { &controls } else { &graphs };
             sheets.push((
                 format!("{template}/{file}"),
-                Sheet::read(words(template, file), &source.text(file).unwrap(), "").unwrap(),
+                Sheet::read(words.clone(), &source.text(file).unwrap(), "").unwrap(),
             ));
         }
     }
+    let words = words("empty", "");
+    for behaviour in &Engine::new().behaviours {
+        sheets.push((behaviour.path.to_owned(), Sheet::read(words.clone(), behaviour.text, "").unwrap()));
+    }
     assert!(sheets.len() >= 10);
     sheets
+}
+
+/// The sheet as it looks on each of its levels.
+pub(crate) fn levels(sheet: &Sheet) -> Vec<Sheet> {
+    let look = |level| {
+        let mut sheet = sheet.clone();
+        sheet.look_into(level);
+        sheet
+    };
+    [None].into_iter().chain(sheet.graph().states().map(|(_, id)| Some(id))).map(look).collect()
 }
 
 /// A graph of the game `crates`, and the commands that a test does to it, with nodes named by their keys.
@@ -104,20 +178,40 @@ impl Bench {
         self.run(Command::Fill(self.slot(key, pin), typed.to_owned()))
     }
 
+    pub(crate) fn enter(&mut self, key: &str) {
+        self.0.look_into(Some(self.id(key)));
+    }
+
+    /// The keys of the cards in view.
+    pub(crate) fn shown(&self) -> Vec<&str> {
+        self.0.cards().keys().map(|&id| self.0.key(id).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_sound(&self) {
+        for sheet in levels(&self.0) {
+            let problems: Vec<_> = sheet.cards().values().filter_map(|card| card.problem.as_ref()).collect();
+            assert!(problems.is_empty(), "{problems:?}\n{}", sheet.text());
+        }
+    }
+
     pub(crate) fn refusal(&self, command: Command) -> String {
         self.0.apply(command).err().expect("it is refused").0
     }
 }
 
-/// Each card's key and rectangle.
+/// The key and the rectangle of each card and each arrow's label, on every level.
 pub(crate) fn places(sheet: &Sheet) -> Vec<(String, [i32; 4])> {
-    let place = |(&id, card): (_, &wirework_canvas::Card)| {
-        (
-            sheet.key(id).unwrap().to_owned(),
-            [card.rect.min.x, card.rect.min.y, card.rect.max.x, card.rect.max.y].map(|side| side as i32),
-        )
-    };
-    let mut places: Vec<_> = sheet.cards().iter().map(place).collect();
+    let mut places = Vec::new();
+    for sheet in levels(sheet) {
+        let rects = sheet.cards().iter().map(|(&id, card)| (id, card.rect)).chain(sheet.arrow_labels());
+        places.extend(rects.map(|(id, rect)| {
+            (
+                sheet.key(id).unwrap().to_owned(),
+                [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(|side| side as i32),
+            )
+        }));
+    }
     places.sort();
     places
 }
@@ -136,6 +230,11 @@ pub(crate) fn assert_reopens_the_same(sheet: &Sheet) {
 
 #[track_caller]
 pub(crate) fn assert_no_overlap(name: &str, sheet: &Sheet) {
+    levels(sheet).iter().for_each(|sheet| assert_level_has_no_overlap(name, sheet));
+}
+
+#[track_caller]
+fn assert_level_has_no_overlap(name: &str, sheet: &Sheet) {
     for (a, first) in sheet.cards() {
         for (b, second) in sheet.cards().range(a..).skip(1) {
             assert!(

@@ -3,8 +3,11 @@
 mod arranging;
 mod commands;
 mod fixture;
+mod forks;
+mod functions;
 mod gestures;
 mod merging;
 mod random;
 mod rebuilding;
 mod searching;
+mod states;

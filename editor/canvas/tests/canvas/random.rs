@@ -2,13 +2,18 @@
 
 use fastrand::Rng;
 use glam::Vec2;
-use wirework_canvas::{Alignment, Command, Palette, Piece, Port, Selection, Sheet};
+use wirework_canvas::{
+    Alignment, Amendment, Command, Palette, Piece, PinChange, Port, Selection, Sheet, Side,
+};
+use wirework_graph::model::{Kind, NodeId};
 use wirework_project::{Edit, Place, Project};
 use wirework_sim::Engine;
 
 use crate::fixture::*;
 
-const TYPED: [&str; 10] = [
+const TYPED: [&str; 12] = [
+    "falloff(1, 2)",
+    "split(3).half",
     "1",
     "",
     "speed * 2",
@@ -20,6 +25,40 @@ const TYPED: [&str; 10] = [
     "raycast().point.y",
     "((",
 ];
+
+/// A command about functions, states or branches.
+fn construct(sheet: &Sheet, rng: &mut Rng, selection: Selection) -> Option<Command> {
+    let mut any = |test: &dyn Fn(NodeId) -> bool| {
+        rng.choice(sheet.cards().keys().copied().filter(|&id| test(id)).collect::<Vec<_>>())
+    };
+    let kind = |id: NodeId| &sheet.graph()[id].kind;
+    let (call, fork) = (any(&|id| sheet.callee(id).is_some()), any(&|id| kind(id).is_fork()));
+    let (state, head) =
+        (any(&|id| matches!(kind(id), Kind::State(_))), any(&|id| sheet.function_around(id) == Some(id)));
+    Some(match rng.u8(..10) {
+        0..3 => Command::MakeFunction(selection, sheet.unused_name("helper")),
+        3 => Command::Inline(call?),
+        4 => rng.choice([Command::DropBranch(fork?, 0), Command::Reshape(fork?, Kind::All(3))])?,
+        5 => rng.choice([Command::MakeFirst(state?), Command::MoveToLevel(selection, state)])?,
+        6 => Command::Delete([Piece::Arrow(sheet.arrow_labels().next()?.0)].into()),
+        _ => {
+            let Kind::Function { inputs, outputs, .. } = kind(head?) else { return None };
+            let (side, pins) = rng.choice([(Side::Input, inputs), (Side::Output, outputs)])?;
+            let (name, ty) = (
+                rng.choice(["speed", "extra", "result"])?.to_owned(),
+                rng.choice(["int", "list<text>"])?.to_owned(),
+            );
+            let (pin, change) = match rng.choice(pins).filter(|_| rng.u8(..4) > 0) {
+                Some((pin, _)) => (
+                    pin.clone(),
+                    rng.choice([PinChange::Rename(name), PinChange::Retype(ty), PinChange::Remove])?,
+                ),
+                None => (name, PinChange::Add(ty)),
+            };
+            Command::Amend(head?, Amendment { side, pin, change })
+        }
+    })
+}
 
 fn command(sheet: &Sheet, rng: &mut Rng) -> Option<Command> {
     let cards: Vec<_> = sheet.cards().keys().copied().collect();
@@ -39,7 +78,8 @@ fn command(sheet: &Sheet, rng: &mut Rng) -> Option<Command> {
             .filter_map(|port| if let Port::Input(slot) = port { Some(slot.clone()) } else { None })
             .collect::<Vec<_>>(),
     );
-    Some(match rng.u8(..22) {
+    Some(match rng.u8(..28) {
+        22.. => construct(sheet, rng, selection)?,
         0..5 => {
             let from = port.filter(|_| rng.bool());
             Command::Insert {
@@ -80,7 +120,7 @@ fn command(sheet: &Sheet, rng: &mut Rng) -> Option<Command> {
             card.filter(|&card| sheet.can_name(card))?,
             rng.choice(["kept", "speed", "", "value"])?.to_owned(),
         ),
-        _ => rng.choice([
+        21 => rng.choice([
             Command::Comment(card?, typed.clone()),
             Command::Frame(None, sheet.frame_around(&selection, at, &typed)),
         ])?,
@@ -90,7 +130,10 @@ fn command(sheet: &Sheet, rng: &mut Rng) -> Option<Command> {
 #[test]
 fn any_run_of_commands_reopens_as_it_was_drawn_and_undoes_to_the_same_bytes() {
     let mut done = 0;
-    for (seed, (name, first)) in template_sheets().iter().cycle().take(30).enumerate() {
+    let sheets = template_sheets();
+    let samplers = std::iter::repeat_n(&sheets[0], 12);
+    for (seed, (name, first)) in samplers.chain(sheets.iter().cycle().take(sheets.len().max(24))).enumerate()
+    {
         let (folder, state) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let (path, saved) =
             (folder.path().join("controls.wire"), format!("\u{feff}{}", first.text().replace('\n', "\r\n")));
@@ -99,6 +142,10 @@ fn any_run_of_commands_reopens_as_it_was_drawn_and_undoes_to_the_same_bytes() {
         let mut project = Project::open(Engine::new().into(), folder.path(), state.path()).unwrap();
         let (mut sheet, mut rng) = (first.clone(), Rng::with_seed(seed as u64));
         for step in 0..60 {
+            if rng.u8(..6) == 0 {
+                let states: Vec<_> = sheet.graph().states().map(|(_, id)| id).collect();
+                sheet.look_into(rng.choice(states).filter(|_| rng.bool()));
+            }
             let Some(command) = command(&sheet, &mut rng) else { continue };
             println!("{name}, seed {seed}, step {step}: {command:?}");
             let Ok(changed) = sheet.apply(command) else { continue };

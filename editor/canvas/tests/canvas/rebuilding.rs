@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use wirework_canvas::{Command, Port, Sheet, Slot, cards_in};
-use wirework_graph::model::{Item, Kind, NodeId, Policy, Source};
+use wirework_canvas::{Amendment, Command, Piece, PinChange, Port, Sheet, Side, Slot, cards_in};
+use wirework_graph::model::{Item, Kind, Manner, NodeId, Source};
 
-use crate::fixture::{assert_reopens_the_same, template_sheets};
+use crate::fixture::{assert_reopens_the_same, levels, template_sheets};
 
-struct Builder<'a> {
-    model: &'a Sheet,
+struct Builder {
+    /// Both show the same level.
+    model: Sheet,
     sheet: Sheet,
     /// The model's cards, and what stands for each.
     made: BTreeMap<NodeId, NodeId>,
 }
 
-impl Builder<'_> {
+impl Builder {
     fn run(&mut self, command: Command) -> Option<NodeId> {
         let changed =
             self.sheet.apply(command.clone()).unwrap_or_else(|refusal| panic!("{command:?}: {refusal}"));
@@ -25,9 +26,27 @@ impl Builder<'_> {
     /// A card with nothing on its pins, as the search would give it.
     fn blank(&self, id: NodeId) -> String {
         match &self.model.graph()[id].kind {
-            Kind::Variable { name, parameter, .. } => {
-                format!("{} {name}", if *parameter { "param" } else { "var" })
+            Kind::Variable { name, parameter, ty } => {
+                format!(
+                    "{} {name}{}",
+                    if *parameter { "param" } else { "var" },
+                    ty.as_ref().map(|ty| format!(": {ty}")).unwrap_or_default()
+                )
             }
+            Kind::Function { name, .. } => format!("fn {name}()"),
+            Kind::State(name) => format!("state {name}"),
+            Kind::Go(name) => format!("go {name}"),
+            Kind::When(_) => "when _".to_owned(),
+            Kind::Every(_) => "every _".to_owned(),
+            Kind::Race(_) | Kind::All(_) => "race {} or {}".to_owned(),
+            Kind::Local(_) => "loose { var local }".to_owned(),
+            Kind::Return => "return".to_owned(),
+            Kind::Loop => "loop".to_owned(),
+            Kind::ForEach => "for item in _".to_owned(),
+            Kind::Break => "break".to_owned(),
+            Kind::Continue => "continue".to_owned(),
+            Kind::Map(_) => "[_: _]".to_owned(),
+            Kind::List(_) => "[_, _]".to_owned(),
             Kind::Action(name) => format!("action {name} = _"),
             Kind::Event { name, .. } => format!("on {name}"),
             Kind::Call(name) => format!("{name}()"),
@@ -44,27 +63,54 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, id: NodeId, from: Option<Port>) {
-        let (model, node) = (self.model, &self.model.graph()[id]);
+        let (model, node) = (&self.model.clone(), &self.model.graph()[id].clone());
         let new = self
             .run(Command::Insert { text: self.blank(id), at: model.cards()[&id].rect.min, from })
             .unwrap();
         self.made.insert(id, new);
         match &node.kind {
-            Kind::Event { name, manner, .. } if manner.policy != Policy::Overlap => {
-                self.run(Command::Reshape(
-                    new,
-                    Kind::Event { name: name.clone(), outputs: Vec::new(), manner: *manner },
-                ));
+            kind if let Some(manner) = kind.manner().filter(|&manner| manner != Manner::default()) => {
+                self.run(Command::Reshape(new, self.sheet.graph()[new].kind.clone().with_manner(manner)));
             }
-            Kind::Assign(Some(_)) => _ = self.run(Command::Reshape(new, node.kind.clone())),
+            Kind::Function { inputs, outputs, .. } => {
+                for (side, pins) in [(Side::Input, inputs), (Side::Output, outputs)] {
+                    for (pin, ty) in pins {
+                        self.run(Command::Amend(
+                            new,
+                            Amendment { side, pin: pin.clone(), change: PinChange::Add(ty.clone()) },
+                        ));
+                    }
+                }
+                // The model has Returns of its own.
+                let given = self.sheet.graph()[new].successors().map(Piece::Card).collect();
+                self.run(Command::Delete(given));
+            }
+            Kind::Assign(Some(_))
+            | Kind::Race(_)
+            | Kind::All(_)
+            | Kind::Local(Some(_))
+            | Kind::Map(_)
+            | Kind::List(_) => {
+                self.run(Command::Reshape(new, node.kind.clone()));
+            }
             _ => {}
         }
         if !model.comment(id).is_empty() {
             self.run(Command::Comment(new, model.comment(id)));
         }
-        for flow in node.kind.flows().iter().copied().filter(|&flow| node.flow(flow).is_some()) {
-            self.add(node.flow(flow).unwrap(), Some(Port::Exit(new, flow)));
+        for &(flow, to) in node.flows() {
+            match self.made.get(&to) {
+                Some(&joined) => _ = self.run(Command::Connect(Port::Exit(new, flow), Port::Entry(joined))),
+                None => self.add(to, Some(Port::Exit(new, flow))),
+            }
         }
+    }
+
+    /// Goes to the level of one of the model's nodes.
+    fn look_at(&mut self, id: NodeId) {
+        let level = self.model.level_of(id);
+        self.model.look_into(level);
+        self.sheet.look_into(level.map(|state| self.made[&state]));
     }
 
     fn name(&mut self, id: NodeId) {
@@ -75,7 +121,7 @@ impl Builder<'_> {
 
     /// Types a card's formulas, and pulls its wires.
     fn fill(&mut self, id: NodeId) {
-        let (model, new) = (self.model, self.made[&id]);
+        let (model, new) = (&self.model.clone(), self.made[&id]);
         let inputs = |sheet: &Sheet, card| -> Vec<Slot> {
             sheet.cards()[&card]
                 .sockets
@@ -128,8 +174,11 @@ impl Builder<'_> {
     }
 }
 
-/// A graph's items, each as its lines, whatever their order.
-fn items(text: &str) -> Vec<String> {
+/// A graph's items, each as its lines, whatever their order, and with the inputs of functions named.
+fn items(sheet: &Sheet) -> Vec<String> {
+    let mut graph = sheet.graph().clone();
+    sheet.graph().nodes().for_each(|(id, _)| graph[id].unnamed.clear());
+    let text = graph.to_text(&sheet.vocabulary().catalog);
     let mut items = vec![String::new()];
     for line in text.lines().filter(|line| !line.is_empty()) {
         *items.last_mut().unwrap() += &format!("{line}\n");
@@ -145,26 +194,29 @@ fn items(text: &str) -> Vec<String> {
 fn every_template_graph_is_rebuilt_by_commands_alone() {
     for (name, model) in template_sheets() {
         let sheet = Sheet::read(model.vocabulary().clone(), "", "").unwrap();
-        let mut builder = Builder { model: &model, sheet, made: BTreeMap::new() };
+        let mut builder = Builder { model: model.clone(), sheet, made: BTreeMap::new() };
         builder.run(Command::Describe(model.about()));
+        let cards: Vec<NodeId> = levels(&model)
+            .iter()
+            .flat_map(|level| level.cards().keys().copied().collect::<Vec<_>>())
+            .collect();
         let sections = model.graph().sections();
         for section in &sections {
+            builder.look_at(section.item.node());
             builder.add(section.item.node(), None);
-            section
-                .values
-                .iter()
-                .filter(|id| model.cards().contains_key(id))
-                .for_each(|&id| builder.add(id, None));
+            section.values.iter().filter(|id| cards.contains(id)).for_each(|&id| builder.add(id, None));
         }
-        model.cards().keys().for_each(|&id| builder.name(id));
+        cards.iter().for_each(|&id| builder.name(id));
         // Steps first, so that each value is in its handler by the time that its formula is typed.
         for section in &sections {
-            let cards =
+            builder.look_at(section.item.node());
+            let nodes =
                 [section.item.node()].into_iter().chain(section.steps.iter().chain(&section.values).copied());
-            cards.filter(|id| model.cards().contains_key(id)).for_each(|id| builder.fill(id));
+            nodes.filter(|id| cards.contains(id)).for_each(|id| builder.fill(id));
         }
         assert!(model.graph().items.iter().all(|item| !matches!(item, Item::Loose(_))));
-        assert_eq!(items(builder.sheet.text()), items(model.text()), "{name}:\n{}", builder.sheet.text());
+        assert_eq!(items(&builder.sheet), items(&model), "{name}:\n{}", builder.sheet.text());
+        builder.sheet.look_into(None);
         assert!(builder.sheet.cards().values().all(|card| card.problem.is_none()), "{name}");
         assert_reopens_the_same(&builder.sheet);
     }
