@@ -50,7 +50,7 @@ fn check_reports_every_error_in_every_file_as_text_or_as_one_json_value() {
     let scratch = Scratch::with("crates");
     scratch.edit("game/graphs/thrower.wire", "raycast(", "raycats(");
     scratch.edit("game/graphs/crate.wire", "Transform.position", "Transform.positon");
-    scratch.edit("game/graphs/expire.wire", "wait(seconds)", "wait(\"soon\")");
+    scratch.edit("game/graphs/expire.wire", "wait(seconds)", "wait(\"7.5\")");
     scratch.edit("game/prefabs/ball.toml", "expire.wire", "expires.wire");
     scratch.edit("game/tests/win.toml", "game.standing", "game.standin");
     scratch.write(
@@ -64,7 +64,7 @@ fn check_reports_every_error_in_every_file_as_text_or_as_one_json_value() {
     let text = scratch.run("check game").fails(1);
     let wanted = [
         ("graphs/crate.wire", "positon", "did you mean `position`?"),
-        ("graphs/expire.wire", "soon", "without quotes"),
+        ("graphs/expire.wire", "7.5", "without quotes"),
         ("graphs/knock.wire", "play_sound", "cut off"),
         ("graphs/thrower.wire", "raycats", "did you mean `raycast`?"),
         ("prefabs/ball.toml", "expires", "did you mean `graphs/expire.wire`?"),
@@ -184,7 +184,9 @@ fn nodes_describes_every_node_event_and_component() {
         "NODES: Messages\n  log(value: any)  [step]\n      Writes a value in the editor's Console, or on the terminal.\n"
     );
     assert!(
-        text.contains("spawn(prefab: prefab, at: vec3, rotation?: rotation) -> entity  [step]"),
+        text.contains(
+            "spawn(prefab: prefab, at: vec3, rotation?: rotation, parent?: entity) -> entity  [step]"
+        ),
         "{text}"
     );
 }
