@@ -215,14 +215,14 @@ impl<'a> Row<'a> {
         let words = format!("{}  {words}", Icon::SquareFunction.unicode());
         ui.align_text_to_frame_padding();
         ui.text_colored(theme::ACCENT, elided(ui, &words, ui.content_region_avail()[0]));
-        let width = ui.content_region_avail()[0];
-        ui.set_next_item_width(width);
-        let typed = text_field(ui, &format!("{}/formula", self.name), &format!("={text}"), "A plain value");
         tooltip(
             ui,
             &format!("={text}\nIt is worked out every tick, and can read `time`, `game`, `self` and `find`."),
             "",
         );
+        let width = ui.content_region_avail()[0];
+        ui.set_next_item_width(width);
+        let typed = text_field(ui, &format!("{}/formula", self.name), &format!("={text}"), "A plain value");
         if let Some(error) = error {
             marked(ui, theme::ERROR, error, width);
             landmark(ui, format_args!("{}/error", self.name));

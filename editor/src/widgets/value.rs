@@ -105,8 +105,7 @@ fn reference(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<'_>) ->
     let chosen = if let Value::Text(text) = value { text.as_str() } else { "" };
     let choices = || (hints.choices)(ty);
     let picked = picker(ui, &format!("{name}/pick"), chosen, || {
-        let none = (*ty == Type::Entity).then(String::new);
-        none.into_iter().chain(choices().into_iter().filter(|choice| !choice.is_empty())).collect()
+        [String::new()].into_iter().chain(choices().into_iter().filter(|choice| !choice.is_empty())).collect()
     });
     let named = |dragged: &Dragged| match dragged {
         Dragged::Entities(names) => names.first().cloned(),

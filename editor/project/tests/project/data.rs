@@ -197,14 +197,15 @@ fn a_formula_is_an_override_and_survives_making_and_unlinking_a_prefab() {
 
 #[test]
 fn a_copy_of_a_behaviour_takes_its_place_everywhere_in_one_step() {
-    let level = "[entities.a]\ngraphs = [{ use = \"behaviours/health.wire\", points = 9 }]\n\n[entities.b]\n";
+    let level =
+        "[entities.a]\ngraphs = [{ use = \"behaviours/rotator.wire\", spin = [9, 0, 0] }]\n\n[entities.b]\n";
     let mut yard = Yard::new(level);
     let before = yard
-        .edit(|scene| Holder::Entities(scene, &named(scene, ["b"])).attach("behaviours/health.wire"))
+        .edit(|scene| Holder::Entities(scene, &named(scene, ["b"])).attach("behaviours/rotator.wire"))
         .to_owned();
-    yard.make(|project| project.copy_behaviour("behaviours/health.wire"));
+    yard.make(|project| project.copy_behaviour("behaviours/rotator.wire"));
     assert_eq!(yard.text(LEVEL), before.replace("behaviours/", "graphs/"));
-    assert!(yard.0.copy_behaviour("behaviours/health.wire").is_err());
+    assert!(yard.0.copy_behaviour("behaviours/rotator.wire").is_err());
     yard.0.undo();
-    assert_eq!((yard.text(LEVEL), yard.0.text("graphs/health.wire")), (&*before, None));
+    assert_eq!((yard.text(LEVEL), yard.0.text("graphs/rotator.wire")), (&*before, None));
 }

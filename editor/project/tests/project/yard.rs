@@ -1,9 +1,17 @@
 //! A small game to edit, and ways to look at what an edit did.
 
+use std::sync::{Arc, LazyLock};
+
 use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Edit, Project, Refusal, Scene};
+use wirework_sim::Engine;
 
-use crate::folder::ENGINE;
+/// Every reading of a game compiles the behaviours, and the random tests read thousands of times, so this has only one.
+static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| {
+    let mut engine = Engine::new();
+    engine.behaviours.retain(|behaviour| behaviour.path == "behaviours/rotator.wire");
+    engine.into()
+});
 
 pub(crate) const LEVEL: &str = "levels/main.toml";
 pub(crate) const SETTINGS: &str = "format = 1\nname = \"Yard\"\nstart = \"main\"\n\n[components.Health]\npoints = 10\nally = { type = \"entity\" }\n";

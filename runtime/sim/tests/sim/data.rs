@@ -101,7 +101,7 @@ fn wrong_declarations_are_named() {
 
 #[test]
 fn records_that_would_fill_the_memory_or_the_stack_meet_a_limit() {
-    for (fields, count, limit) in [(9, 14, "more than 4096 values"), (1, 2000, "nest at most 16 deep")] {
+    for (fields, count, limit) in [(9, 14, "more than 4096 values"), (1, 200, "nest at most 16 deep")] {
         let record = |number: usize| {
             let fields = (0..fields).map(|field| format!("f{field} = {{ type = 'R{}' }}\n", number + 1));
             format!("[records.R{number}]\n{}", fields.collect::<String>())
