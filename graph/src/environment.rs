@@ -73,6 +73,7 @@ pub struct Environment {
     pub(crate) event_hints: Vec<(&'static str, &'static str)>,
     /// Other words that users try for an event, by its name.
     event_synonyms: BTreeMap<Text, &'static str>,
+    pub(crate) overheard: Vec<EventId>,
     has_actions: bool,
     /// The game's own enums and records, each with the value that a variable of it starts as.
     own_types: Vec<(Type, Value)>,
@@ -80,7 +81,11 @@ pub struct Environment {
     pub(crate) records: Vec<Declaration>,
     /// By kind of asset and name.
     parameters: BTreeMap<(Text, Text), Vec<(Text, Type)>>,
-    pub(crate) graphs: Arc<[Interface]>,
+    pub(crate) graphs: Arc<Vec<Interface>>,
+    /// Where to find each name among those above. Several graphs may have one.
+    pub(crate) graph_places: BTreeMap<Text, Vec<usize>>,
+    event_places: BTreeMap<Text, EventId>,
+    global_places: BTreeMap<Text, GlobalId>,
 }
 
 impl Environment {
@@ -119,11 +124,15 @@ impl Environment {
             elsewhere,
             event_hints,
             event_synonyms,
+            overheard: Vec::new(),
             has_actions: false,
             own_types: Vec::new(),
             records: Vec::new(),
             parameters: BTreeMap::new(),
             graphs: Arc::default(),
+            graph_places: BTreeMap::new(),
+            event_places: BTreeMap::from([("start".into(), EventId::START)]),
+            global_places: BTreeMap::new(),
         }
     }
 
@@ -159,8 +168,15 @@ impl Environment {
 
     /// Adds an event.
     pub fn add_event(&mut self, event: Event) -> EventId {
+        let id = EventId(self.events.len() as u32);
+        self.event_places.entry(event.name.clone()).or_insert(id);
         self.events.push(event);
-        EventId(self.events.len() as u32 - 1)
+        id
+    }
+
+    /// Has an event also reach the graphs that are on no entity, whoever it is sent to.
+    pub fn let_level_overhear(&mut self, event: EventId) {
+        self.overheard.push(event);
     }
 
     /// Adds a first name for dotted globals, such as `game`, with the `help` for adding one, which may be empty.
@@ -253,15 +269,17 @@ impl Environment {
 
     /// The graphs that a name means, with their places. Should there be several, it is ambiguous.
     pub(crate) fn graphs_named<'a>(&'a self, name: &str) -> impl Iterator<Item = (usize, &'a Interface)> {
-        self.graphs.iter().enumerate().filter(move |(_, graph)| graph.name == name)
+        self.graph_places.get(name).into_iter().flatten().map(|&place| (place, &self.graphs[place]))
     }
 
     fn add_global(&mut self, global: Global) -> GlobalId {
         if let Some((scope, _)) = global.path.split_once('.') {
             self.add_scope(scope, "");
         }
+        let id = GlobalId(self.globals.len() as u32);
+        self.global_places.entry(global.path.clone()).or_insert(id);
         self.globals.push(global);
-        GlobalId(self.globals.len() as u32 - 1)
+        id
     }
 
     /// Makes a kind of asset a type. If its `names` are known, they are checked wherever one is written.
@@ -297,8 +315,7 @@ impl Environment {
 
     /// The event of that name.
     pub fn event(&self, name: &str) -> Option<(EventId, &Event)> {
-        let index = self.events.iter().position(|event| *event.name == *name)?;
-        Some((EventId(index as u32), &self.events[index]))
+        self.event_places.get(name).map(|&id| (id, &self.events[id.0 as usize]))
     }
 
     /// The help for an event's name that is not here.
@@ -318,8 +335,7 @@ impl Environment {
 
     /// The global with that path.
     pub fn global(&self, path: &str) -> Option<(GlobalId, &Global)> {
-        let index = self.globals.iter().position(|global| *global.path == *path)?;
-        Some((GlobalId(index as u32), &self.globals[index]))
+        self.global_places.get(path).map(|&id| (id, &self.globals[id.0 as usize]))
     }
 
     pub(crate) fn is_scope(&self, name: &str) -> bool {
@@ -377,7 +393,10 @@ impl Environment {
         let place = |names: &[Text]| {
             choose(text, names).ok_or_else(|| {
                 (
-                    format!("there is no {} `{text}`", spaced(&ty.to_string())),
+                    match spaced(&ty.to_string()).as_str() {
+                        "name" => format!("there is no entity called `{text}`"),
+                        kind => format!("there is no {kind} `{text}`"),
+                    },
                     suggest(text, names.iter().map(Text::as_str)),
                 )
             })

@@ -1,15 +1,15 @@
 //! What a graph offers the others: its variables and its functions.
-//!
-//! A function's effects are read off its nodes, without types, so that they are known before anything is compiled.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use wirework_ecs::{Text, Type};
 
 use crate::catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
 use crate::compile::variables_of;
+use crate::effects::find_effects;
 use crate::environment::Environment;
-use crate::model::{Flow, Graph, Kind, NodeId, Source, pin};
+use crate::model::{Graph, Kind, NodeId, pin};
 use crate::program::Variable;
 
 /// A graph as the others see it.
@@ -25,6 +25,8 @@ pub struct Interface {
     pub functions: Vec<Function>,
     /// Whether that is all of them, so that any other name is surely wrong.
     pub is_whole: bool,
+    variable_places: BTreeMap<Text, usize>,
+    function_places: BTreeMap<Text, usize>,
 }
 
 /// A function of a graph.
@@ -48,7 +50,11 @@ impl Interface {
     }
 
     pub(crate) fn function(&self, name: &str) -> Option<(usize, &Function)> {
-        self.functions.iter().enumerate().find(|(_, function)| function.declaration.name == name)
+        self.function_places.get(name).map(|&place| (place, &self.functions[place]))
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<usize> {
+        self.variable_places.get(name).copied()
     }
 
     /// The node by which another graph calls one of its functions.
@@ -65,34 +71,69 @@ impl Environment {
     /// Lets graphs use one another's variables and functions. `graphs` are in the order in which they will be linked,
     /// each by its path and its [name](Interface::name_of); `None` stands for one that cannot be read.
     pub fn declare_graphs(&mut self, graphs: &[(&str, &str, Option<&Graph>)], catalog: &Catalog) {
-        let interface = |&(path, name, graph): &(&str, &str, Option<&Graph>)| Interface {
-            path: path.into(),
-            name: name.into(),
-            variables: Vec::new(),
-            functions: graph.map(|graph| signatures(graph, self)).unwrap_or_default(),
-            is_whole: false,
-        };
-        let mut interfaces: Vec<Interface> = graphs.iter().map(interface).collect();
-        // Each round carries effects, and variables' types, at least one graph further.
-        for _ in 0..=3 * graphs.len() {
-            self.graphs = interfaces.clone().into();
-            let mut has_changed = false;
-            for (interface, graph) in
-                interfaces.iter_mut().zip(graphs).filter_map(|(it, graph)| Some((it, graph.2?)))
-            {
-                has_changed |= find_effects(&mut interface.functions, graph, catalog, self);
-                if !interface.is_whole {
-                    let known = interface.variables.len();
-                    (interface.variables, interface.is_whole) = variables_of(graph, catalog, self);
-                    has_changed |= interface.variables.len() != known;
-                }
+        let interface = |&(path, name, graph): &(&str, &str, Option<&Graph>)| {
+            let functions = graph.map(|graph| signatures(graph, self)).unwrap_or_default();
+            let function_places = functions.iter().map(|it| it.declaration.name.clone()).zip(0..).collect();
+            let (variables, variable_places, is_whole) = Default::default();
+            Interface {
+                path: path.into(),
+                name: name.into(),
+                variables,
+                functions,
+                is_whole,
+                variable_places,
+                function_places,
             }
-            if !has_changed {
-                break;
+        };
+        self.graphs = Arc::new(graphs.iter().map(interface).collect());
+        self.graph_places.clear();
+        for (place, &(_, name, _)) in graphs.iter().enumerate() {
+            self.graph_places.entry(name.into()).or_default().push(place);
+        }
+        let mut users = vec![BTreeSet::new(); graphs.len()];
+        for (user, (.., graph)) in graphs.iter().enumerate() {
+            for (used, _) in
+                graph.iter().flat_map(|graph| first_names(graph)).flat_map(|name| self.graphs_named(name))
+            {
+                users[used].insert(user);
             }
         }
-        self.graphs = interfaces.into();
+        // What is learnt of a graph can tell more of those that use it. Effects only grow, and so, between them, do variables.
+        let (mut queue, mut is_queued): (VecDeque<usize>, _) =
+            ((0..graphs.len()).collect(), vec![true; graphs.len()]);
+        while let Some(place) = queue.pop_front() {
+            is_queued[place] = false;
+            if graphs[place].2.is_some_and(|graph| self.learn_more(place, graph, catalog)) {
+                queue.extend(
+                    users[place].iter().filter(|&&user| !std::mem::replace(&mut is_queued[user], true)),
+                );
+            }
+        }
     }
+
+    /// Works a graph's interface out again from those of the others, and says whether it has grown.
+    fn learn_more(&mut self, place: usize, graph: &Graph, catalog: &Catalog) -> bool {
+        let mut interface = self.graphs[place].clone();
+        let mut has_grown = find_effects(&mut interface.functions, graph, catalog, self);
+        if !interface.is_whole {
+            let known = interface.variables.len();
+            (interface.variables, interface.is_whole) = variables_of(graph, catalog, self);
+            interface.variable_places =
+                interface.variables.iter().map(|it| it.name.clone()).zip(0..).collect();
+            has_grown |= interface.variables.len() > known;
+        }
+        Arc::make_mut(&mut self.graphs)[place] = interface;
+        has_grown
+    }
+}
+
+/// Every name in a graph that could be another graph's.
+fn first_names(graph: &Graph) -> impl Iterator<Item = &str> {
+    graph.nodes().filter_map(|(_, node)| match &node.kind {
+        Kind::Get(name) | Kind::Field(name) => Some(name.as_str()),
+        Kind::Call(name) => Some(name.split_once('.')?.0),
+        _ => None,
+    })
 }
 
 /// A graph's own functions.
@@ -125,99 +166,4 @@ fn signatures(graph: &Graph, environment: &Environment) -> Vec<Function> {
         Some(Function { declaration, changes: false, waits: false, needs_instance: false })
     };
     graph.functions().filter_map(signature).collect()
-}
-
-/// Adds to the functions' effects, and says whether there was anything to add.
-fn find_effects(
-    functions: &mut [Function],
-    graph: &Graph,
-    catalog: &Catalog,
-    environment: &Environment,
-) -> bool {
-    let own: std::collections::BTreeMap<&str, usize> =
-        graph.functions().map(|(name, _)| name).zip(0..).collect();
-    let variables: BTreeSet<&str> =
-        graph.items.iter().filter_map(|item| graph[item.node()].kind.declares()).collect();
-    let has_states = graph.states().next().is_some();
-    let (mut callers, mut found) = (vec![Vec::new(); functions.len()], Vec::new());
-    for (index, (_, head)) in graph.functions().enumerate() {
-        let (mut steps, mut nodes) = (BTreeSet::new(), BTreeSet::new());
-        graph.reach(&mut steps, graph[head].flow(Flow::Next), false);
-        graph.reach(&mut nodes, steps, true);
-        let [mut changes, mut waits, mut needs_instance] = [false; 3];
-        for id in nodes {
-            match &graph[id].kind {
-                Kind::Assign(_) => changes |= !is_local(graph, id, pin::TARGET, environment),
-                Kind::Stop | Kind::Go(_) => changes = true,
-                Kind::Race(_) | Kind::All(_) => waits = true,
-                Kind::Get(name) => {
-                    needs_instance |= variables.contains(name.as_str()) || (has_states && name == "state")
-                }
-                Kind::Call(name) if let Some(&callee) = own.get(name.as_str()) => callers[callee].push(index),
-                Kind::Call(name) if let Some((of, name)) = name.split_once('.') => {
-                    for (_, callee) in
-                        environment.graphs_named(of).filter_map(|(_, other)| other.function(name))
-                    {
-                        (changes, waits) = (changes | callee.changes, waits | callee.waits);
-                    }
-                }
-                Kind::Call(name) if let Some(node) = catalog.find(name) => {
-                    let first = node.inputs.first();
-                    let changes_local = first
-                        .is_some_and(|pin| pin.is_changed && is_local(graph, id, &pin.name, environment));
-                    changes |= node.role != Role::Pure && !(changes_local && node.reads == Some(""));
-                    waits |= node.role == Role::Lasting;
-                    needs_instance |=
-                        node.role == Role::Latch || first.is_some_and(|pin| pin.ty == PinType::State);
-                }
-                _ => {}
-            }
-        }
-        found.push((index, [changes | waits, waits, needs_instance]));
-    }
-    let effects = |function: &Function| [function.changes, function.waits, function.needs_instance];
-    // What is already known has to reach callers too, as `callers` is new.
-    let (before, mut seen) = (functions.iter().map(effects).collect::<Vec<_>>(), BTreeSet::new());
-    while let Some((index, [changes, waits, needs_instance])) = found.pop() {
-        let function = &mut functions[index];
-        function.changes |= changes;
-        function.waits |= waits;
-        function.needs_instance |= needs_instance;
-        if function.changes {
-            function.declaration.role = if function.waits { Role::Lasting } else { Role::Step };
-        }
-        if seen.insert((index, effects(function))) {
-            found.extend(callers[index].iter().map(|&caller| (caller, effects(function))));
-        }
-    }
-    !functions.iter().map(effects).eq(before)
-}
-
-/// Whether an input is wired to a variable of the run, or to a part of one that is reached through no entity.
-fn is_local(graph: &Graph, id: NodeId, pin: &str, environment: &Environment) -> bool {
-    let source = |id: NodeId, pin: &str| {
-        if let Source::Wire(from, _) = graph[id].input(pin)?.source { Some(from) } else { None }
-    };
-    let (mut at, mut after, mut seen) = (source(id, pin), None, BTreeSet::new());
-    while let Some(id) = at.filter(|&id| seen.insert(id)) {
-        at = match &graph[id].kind {
-            Kind::Local(_) => return true,
-            Kind::Field(name) => {
-                let has =
-                    |other: &Interface| other.variables.iter().any(|it| Some(it.name.as_str()) == after);
-                if after.is_some()
-                    && (environment.registry().find(name).is_some()
-                        || environment.graphs_named(name).any(|(_, other)| has(other)))
-                {
-                    return false;
-                }
-                after = Some(name);
-                source(id, pin::OF)
-            }
-            Kind::Index => source(id, pin::LIST),
-            Kind::Value => source(id, pin::VALUE),
-            _ => None,
-        };
-    }
-    false
 }

@@ -31,6 +31,7 @@ mod catalog;
 mod compile;
 mod constant;
 mod diagnostic;
+mod effects;
 mod environment;
 mod interface;
 mod key;

@@ -5,7 +5,7 @@
 
 use crate::bytecode::{Instruction, Operand, Operation, Part};
 use crate::catalog::Catalog;
-use crate::environment::{Environment, Global};
+use crate::environment::{Environment, EventId, Global};
 use crate::model::Kind;
 use crate::program::{Bank, Program, Routine, Store, Trigger};
 use crate::vm::Plan;
@@ -26,6 +26,8 @@ pub struct Linked {
     pub(crate) listeners: Vec<Vec<(u32, u32)>>,
     /// Likewise, the tests of every `when`.
     pub(crate) watchers: Vec<(u32, u32)>,
+    /// The events that the graphs on no entity get, whoever they are sent to.
+    pub(crate) overheard: Vec<EventId>,
     /// By program and routine: how to batch it, if it can be.
     pub(crate) plans: Vec<Vec<Option<Plan>>>,
     /// The most held registers that any routine has.
@@ -68,6 +70,7 @@ impl Linked {
             globals: environment.globals().to_vec(),
             listeners,
             watchers,
+            overheard: environment.overheard.clone(),
             plans,
             most_held,
         })
@@ -218,7 +221,7 @@ mod tests {
 
     use super::*;
     use crate::bytecode::{Address, Reg};
-    use crate::environment::EventId;
+
     use crate::{Library, compile, parse};
 
     fn refusal(damage: impl FnOnce(&mut Program)) -> Option<&'static str> {

@@ -19,8 +19,9 @@ operands! {
         Load { to: Reg, bits: u32 }
         Move { to: Reg, from: Reg }
         Move3 { to: Reg, from: Reg }
-        /// Faults unless every word is a finite float. It guards every store of one.
-        CheckFinite { value: Reg, width: Width }
+        /// Faults unless a float is finite. It guards every store of one.
+        CheckFinite { value: Reg }
+        CheckFinite3 { value: Reg }
 
         AddInt { to: Reg, a: Reg, b: Reg }
         AddIntConstant { to: Reg, a: Reg, b: i32 }
@@ -44,9 +45,13 @@ operands! {
         Subtract3 { to: Reg, a: Reg, b: Reg }
         /// The vector `a` times the float `b`.
         Scale3 { to: Reg, a: Reg, b: Reg }
+        Scale3Constant { to: Reg, a: Reg, b: u32 }
+        /// `a + b * by`.
+        AddScaled3 { to: Reg, a: Reg, b: Reg, by: Reg }
         Dot3 { to: Reg, a: Reg, b: Reg }
         Length3 { to: Reg, from: Reg }
-        Normalize3 { to: Reg, from: Reg }
+        /// A vector's direction, times a constant.
+        Normalize3 { to: Reg, from: Reg, length: u32 }
         Compose { to: Reg, a: Reg, b: Reg }
         Rotate { to: Reg, a: Reg, b: Reg }
 
@@ -59,6 +64,7 @@ operands! {
         Less { to: Reg, a: Reg, b: Reg }
         AtMost { to: Reg, a: Reg, b: Reg }
 
+        /// This, and those that get a global or a field, may write any of the four registers from `to`.
         Owner { to: Reg }
         GetVariable { to: Reg, column: Column, width: Width }
         SetVariable { column: Column, from: Reg, width: Width }
@@ -74,6 +80,8 @@ operands! {
         JumpIf { condition: Reg, to: Address }
         JumpUnless { condition: Reg, to: Address }
         JumpUnlessLess { a: Reg, b: Reg, to: Address }
+        /// `b` is a constant float, and in `JumpUnlessBelow` a constant int.
+        JumpUnlessAbove { a: Reg, b: u32, to: Address }
         JumpUnlessLessInt { a: Reg, b: Reg, to: Address }
         JumpUnlessBelow { a: Reg, b: i32, to: Address }
         /// Counts one pass of a loop. It is the only instruction that a jump may go back to.

@@ -95,6 +95,12 @@ impl Compiler<'_> {
 
     /// Writes a value of the place's type to a place that is writable.
     pub(super) fn store(&mut self, id: NodeId, place: Place, value: Typed) -> Option<()> {
+        if let Place::Local(local) = &place {
+            // A fault ends the run, so what its variable is left with is never seen.
+            self.code.give(local, &value);
+            self.check_floats(local);
+            return Some(());
+        }
         self.check_finite(&value);
         self.put(id, place, value)
     }

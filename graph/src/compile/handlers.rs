@@ -131,11 +131,7 @@ impl Compiler<'_> {
 
     fn state_named(&mut self, id: NodeId, name: &str) -> Option<StateId> {
         let graph = self.graph;
-        let found = graph
-            .states()
-            .find(|&(other, _)| other == name)
-            .and_then(|(_, state)| self.states.get(&state).copied());
-        found.or_else(|| {
+        self.state_names.get(name).copied().or_else(|| {
             let help = match graph.states().next() {
                 Some(_) => suggest(name, graph.states().map(|(name, _)| name)),
                 None => format!("add it: `state {name} {{ ... }}`"),

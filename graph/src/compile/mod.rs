@@ -113,6 +113,7 @@ struct Compiler<'a> {
     /// By name: its place among the program's, or `None` if its declaration has an error.
     variables: BTreeMap<&'a str, Option<usize>>,
     states: BTreeMap<NodeId, StateId>,
+    state_names: BTreeMap<&'a str, StateId>,
 
     code: Code,
     /// Where the function in hand puts each of its outputs.
@@ -151,6 +152,7 @@ impl<'a> Compiler<'a> {
             memories: BTreeMap::new(),
             variables: BTreeMap::new(),
             states: BTreeMap::new(),
+            state_names: BTreeMap::new(),
             code: Code::new(Trigger::Action),
             results: None,
             known: BTreeMap::new(),

@@ -184,13 +184,11 @@ impl Code {
     ) {
         let (to, first, second) = (result.reg(), a.reg(), b.reg());
         match (instruction(to, first, second), &a.ty, &b.ty) {
-            (Instruction::Add { to, a, b }, Type::Vec3, _) => self.emit(Instruction::Add3 { to, a, b }),
+            (Instruction::Add { to, a, b }, Type::Vec3, _) => self.add_vectors(to, a, b),
             (Instruction::Subtract { to, a, b }, Type::Vec3, _) => {
                 self.emit(Instruction::Subtract3 { to, a, b })
             }
-            (Instruction::Multiply { to, a, b }, Type::Vec3, Type::Float) => {
-                self.emit(Instruction::Scale3 { to, a, b })
-            }
+            (Instruction::Multiply { to, a, b }, Type::Vec3, Type::Float) => self.scale(to, a, b),
             (_, Type::Vec2 | Type::Vec3, _) => (0..a.ty.words()).for_each(|word| {
                 self.emit(instruction(to.plus(word), first.plus(word), second.plus(word % b.ty.words())))
             }),

@@ -97,7 +97,9 @@ impl Compiler<'_> {
     /// Whether a name means a variable, or something that every graph has.
     pub(super) fn is_defined(&self, name: &str) -> bool {
         self.variables.contains_key(name)
-            || ["self", "none"].into_iter().chain(self.environment.first_names()).any(|taken| taken == name)
+            || ["self", "none"].contains(&name)
+            || self.environment.is_scope(name)
+            || self.environment.global(name).is_some()
     }
 
     fn place_named(&mut self, id: NodeId, name: &str) -> Option<Place> {
@@ -145,6 +147,10 @@ impl Compiler<'_> {
             return "move its declaration above this one".to_owned();
         } else if self.callables.find(name).is_some() {
             return format!("the node is written with brackets: `{name}()`");
+        } else if self.environment.graphs_named(name).next().is_some() {
+            return format!(
+                "it is a graph; name one of its variables, `{name}.something`, or declare a variable `{name}`"
+            );
         } else if self.environment.registry().find(name).is_some() {
             return format!("say whose it is: `self.{name}`");
         } else if let Some(call) = self.lookup(name, None) {
@@ -222,7 +228,10 @@ impl Compiler<'_> {
                             "turn one with `*= rotation(yaw: 1)`, and read one with `angles(...).yaw`"
                                 .to_owned()
                         }
-                        None => suggest(name, parts),
+                        None if parts.is_empty() => {
+                            "only a vector, a colour, a record or an entity has parts".to_owned()
+                        }
+                        None => format!("its parts are `{}`", parts.join("`, `")),
                     };
                     found.or_else(|| self.error(id, format!("{} has no part `{name}`", article(&ty)), help))
                 }
@@ -279,7 +288,7 @@ impl Compiler<'_> {
 
     fn foreign(&mut self, id: NodeId, whose: Whose, name: &str) -> Option<Place> {
         let graph = &self.environment.graphs()[whose.program as usize];
-        let help = match graph.variables.iter().position(|variable| variable.name == name) {
+        let help = match graph.variable(name) {
             Some(index) => return Some(Place::Foreign(whose, index)),
             None if graph.function(name).is_some() => {
                 format!("a function is written with brackets: `{name}()`")

@@ -8,6 +8,10 @@ use super::{Compiler, Outputs, article};
 use crate::bytecode::{Instruction, Key, Operation, Typed};
 use crate::model::{Flow, Kind, NodeId, Operator, pin};
 
+/// Each pass of a loop counts once more for every so many instructions in it, so that a long one is stopped as soon as a
+/// short one.
+const INSTRUCTIONS_PER_PASS: usize = 64;
+
 impl Compiler<'_> {
     pub(super) fn step(&mut self, id: NodeId, exits: Exits) -> Outputs {
         self.at(id);
@@ -43,7 +47,7 @@ impl Compiler<'_> {
 
     fn named(&mut self, value: &Typed) -> Vec<(String, Typed)> {
         let kept = self.keep(value);
-        self.check_finite(&kept);
+        self.check_floats(&kept);
         vec![(pin::RESULT.to_owned(), kept)]
     }
 
@@ -120,6 +124,9 @@ impl Compiler<'_> {
         self.inside(Around { node: id, exits: Some([next_pass, done]) }, Flow::Body, next_pass);
         if let Some((counter, _)) = counted {
             self.code.emit(Instruction::AddIntConstant { to: counter.reg(), a: counter.reg(), b: 1 });
+        }
+        for _ in 0..self.code.length_since(top) / INSTRUCTIONS_PER_PASS {
+            self.code.emit(Instruction::Pass {});
         }
         self.code.emit(Instruction::Jump { to: top.into() });
         self.code.place(done);

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use wirework_ecs::{Type, Value};
 
-use super::{Compiler, Outputs, article};
-use crate::bytecode::{Instruction, Typed, Width};
+use super::{Code, Compiler, Outputs, article};
+use crate::bytecode::{Instruction, Typed};
 use crate::catalog::Role;
 use crate::diagnostic::suggest;
-use crate::model::{Kind, Literal, NodeId, Source, pin};
+use crate::model::{Kind, Literal, Node, NodeId, Source, pin};
 
 /// How many pure nodes may stand in a row, each reading the next.
 const MAX_DEPTH: usize = 256;
@@ -39,7 +39,9 @@ impl Compiler<'_> {
             }
             (Type::Int | Type::Float, Type::Bool) => "compare it: `value > 0`".to_owned(),
             _ if let Some(call) = self.conversion(id, pin, &value.ty, ty) => format!("write `{call}`"),
-            (Type::Text, Type::Int | Type::Float | Type::Bool) => "write it without quotes".to_owned(),
+            (Type::Text, Type::Int | Type::Float | Type::Bool) if self.is_quoted_value(id, pin) => {
+                "write it without quotes".to_owned()
+            }
             (_, Type::Text) => "put it in text: \"{value}\"".to_owned(),
             (_, Type::Vec2) => "build one with `vec2(x, y)`".to_owned(),
             (_, Type::Vec3) => "build one with `vec3(x, y, z)`".to_owned(),
@@ -51,12 +53,17 @@ impl Compiler<'_> {
             _ => format!("give it {}", article(ty)),
         };
         let message = format!(
-            "`{}` needs {}, but this is {}",
+            "{} needs {}, but this is {}",
             self.what_is_filled(id, pin),
             article(ty),
             article(&value.ty)
         );
         self.input_error(id, pin, message, help)
+    }
+
+    /// Whether a number or a bool is typed on a pin as text.
+    fn is_quoted_value(&self, id: NodeId, pin: &str) -> bool {
+        matches!(self.graph[id].input(pin).map(|input| &input.source), Some(Source::Literal(Literal::Text(text))) if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok())
     }
 
     /// The call that turns an entity, or the text that is typed on a pin, into what is wanted.
@@ -77,23 +84,26 @@ impl Compiler<'_> {
     }
 
     /// What a user would call an input: the variable or field that it sets, or else the pin.
-    fn what_is_filled<'p>(&'p self, id: NodeId, pin: &'p str) -> &'p str {
+    fn what_is_filled(&self, id: NodeId, pin: &str) -> String {
         let node = &self.graph[id];
-        match (&node.kind, node.input(pin::TARGET).map(|target| &target.source)) {
+        let name = match (&node.kind, node.input(pin::TARGET).map(|target| &target.source)) {
             (Kind::Variable { name, .. }, _) => name,
             (Kind::Local(_), _) if let Some(name) = &node.name => name,
-            (Kind::Assign(_), Some(&Source::Wire(target, _)))
-                if let Some(name) = &self.graph[target].name =>
-            {
-                name
-            }
-            (Kind::Assign(_), Some(&Source::Wire(target, _)))
-                if let Kind::Get(name) | Kind::Field(name) = &self.graph[target].kind =>
-            {
-                name
-            }
+            (Kind::Assign(_), Some(&Source::Wire(target, _))) => match &self.graph[target] {
+                Node { name: Some(name), .. } | Node { kind: Kind::Get(name) | Kind::Field(name), .. } => {
+                    name
+                }
+                _ => return "the item".to_owned(),
+            },
+            (Kind::Binary(operator), _) => operator.symbol(),
+            (Kind::Not, _) => "not",
+            (Kind::List(_), _) => return "each item of this list".to_owned(),
+            (Kind::Map(_), _) => return "this place in the map".to_owned(),
+            (Kind::Select, _) if pin != pin::CONDITION => return "each side of this choice".to_owned(),
+            (Kind::Return, _) if pin == pin::RESULT => return "the function's result".to_owned(),
             _ => pin,
-        }
+        };
+        format!("`{name}`")
     }
 
     /// An int as a float; anything else as it is.
@@ -251,10 +261,21 @@ impl Compiler<'_> {
         Some(vec![(pin::RESULT.to_owned(), value?)])
     }
 
+    /// Makes sure that a value's floats are finite. What is in a kept register was checked on its way there.
     pub(super) fn check_finite(&mut self, value: &Typed) {
-        if is_floats(&value.ty) {
-            self.code.emit(Instruction::CheckFinite { value: value.reg(), width: Width::of(&value.ty) });
+        if is_floats(&value.ty) && value.reg().0 >= Code::TEMPORARY {
+            self.check_floats(value);
         }
+    }
+
+    pub(super) fn check_floats(&mut self, value: &Typed) {
+        let words = if is_floats(&value.ty) { value.ty.words() } else { 0 };
+        let whole = if words >= 3 { 3 } else { 0 };
+        if whole > 0 {
+            self.code.emit(Instruction::CheckFinite3 { value: value.reg() });
+        }
+        (whole..words)
+            .for_each(|word| self.code.emit(Instruction::CheckFinite { value: value.reg().plus(word) }));
     }
 }
 

@@ -1,6 +1,5 @@
 //! Declares a graph's variables, actions and states.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use wirework_ecs::{EnumType, Type};
@@ -43,16 +42,11 @@ impl<'a> Compiler<'a> {
                 self.error(id, format!("`{name}` is declared twice"), "rename one of them")
             }
             _ if self.is_expression => self.read(id, pin::VALUE, None),
-            _ if ["self", "none"].contains(&name)
-                || self.environment.is_scope(name)
-                || self.environment.global(name).is_some() =>
-            {
-                self.error(
-                    id,
-                    format!("`{name}` already means something in every graph"),
-                    "choose another name",
-                )
-            }
+            _ if self.is_defined(name) => self.error(
+                id,
+                format!("`{name}` already means something in every graph"),
+                "choose another name",
+            ),
             VariableKind::Action => self.action(id),
             _ => self.first_value(id, name, written),
         };
@@ -104,10 +98,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn declare_states(&mut self) {
-        let (graph, mut names) = (self.graph, BTreeSet::new());
+        let graph = self.graph;
         let Some((_, first)) = graph.states().next() else { return };
         for ((name, id), index) in graph.states().zip(0..) {
-            if !names.insert(name) {
+            if self.state_names.insert(name, StateId(index)).is_some() {
                 self.error::<()>(id, format!("there are two states `{name}`"), "rename one of them");
             }
             let parent = graph[id].within.and_then(|state| self.states.get(&state).copied());

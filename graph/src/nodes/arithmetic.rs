@@ -40,7 +40,7 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         #[also = "vector3 vector"]
         vec3(x: f32, y: f32, z: f32) -> Vec3 => |code, parts| vector(code, parts, &Type::Vec3);
         /// A vector's direction, with a length of 1. Zero stays zero.
-        normalize(vector: Vec3) -> Vec3 => |code, x| unary(code, |to, from| I::Normalize3 { to, from }, &x[0], Type::Vec3);
+        normalize(vector: Vec3) -> Vec3 => |code, x| unary(code, |to, from| I::Normalize3 { to, from, length: 1.0_f32.to_bits() }, &x[0], Type::Vec3);
     }
     macro_rules! for_each_size {
         ($($vector:ty),+) => {$(

@@ -31,7 +31,13 @@ fn check_room(length: usize, more: usize) -> Result<(), Refusal> {
 }
 
 fn order(a: &Value, b: &Value) -> Ordering {
-    if let (Value::Float(a), Value::Float(b)) = (a, b) { a.total_cmp(b) } else { a.key_order(b) }
+    // Items of several types, which only damaged bytecode can give, still have to be in some order.
+    let float = |value: &Value| if let Value::Float(x) = *value { x } else { 0.0 };
+    let int = |value: &Value| if let Value::Int(x) = *value { x } else { 0 };
+    fn text(value: &Value) -> &str {
+        if let Value::Text(text) = value { text } else { "" }
+    }
+    float(a).total_cmp(&float(b)).then(int(a).cmp(&int(b))).then(text(a).cmp(text(b)))
 }
 
 fn spend_on_sorting<H>(call: &mut Call<'_, H>, length: usize) -> Result<(), Refusal> {
@@ -93,7 +99,8 @@ pub(super) fn add<H>(library: &mut Library<H>) {
         #[also = "prepend"]
         Step insert_item(list: Changed<AnyList>, index: i32, item: Item) {
             let items = call.changed_items()?;
-            let (length, at) = (items.len(), position(items.len() + 1, index)?);
+            let length = items.len();
+            let at = position(length + 1, index).map_err(|_| Refusal(format!("an item cannot go at {index}, only from 0 to {length}")))?;
             check_room(length, 1)?;
             items.insert(at, item.0);
             call.spend((length - at) / MOVES_PER_LOOK)?;
@@ -136,7 +143,7 @@ pub(super) fn add<H>(library: &mut Library<H>) {
             spend_on_sorting(call, numbers.len())?;
             let items = call.changed_items()?;
             if items.len() != numbers.len() {
-                return Err(Refusal(format!("the list has {} items, but there are {} numbers", items.len(), numbers.len())));
+                return Err(Refusal(format!("the list has {} items, but `numbers` has {}", items.len(), numbers.len())));
             }
             let mut pairs: Vec<(f32, Value)> = numbers.iter().zip(items.drain(..)).collect();
             pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -151,6 +158,9 @@ pub(super) fn add<H>(library: &mut Library<H>) {
                 Step sort(list: Changed<List<$item>>) {
                     let length = call.changed_items()?.len();
                     spend_on_sorting(call, length)?;
+                    let whole = call.changed()?.clone();
+                    call.machine.spend_on_all(&whole)?;
+                    drop(whole);
                     call.changed_items()?.sort_by(order);
                 }
             }

@@ -43,9 +43,9 @@ pub(super) fn add<H: Host>(library: &mut Library<H>) {
         #[also = "includes search"]
         Pure text_contains(text: Text, part: Text) -> bool { call.spend(text.len())?; text.contains(&*part) }
         /// Whether a text starts with another.
-        Pure starts_with(text: Text, part: Text) -> bool { text.starts_with(&*part) }
+        Pure starts_with(text: Text, part: Text) -> bool { call.spend(part.len())?; text.starts_with(&*part) }
         /// Whether a text ends with another.
-        Pure ends_with(text: Text, part: Text) -> bool { text.ends_with(&*part) }
+        Pure ends_with(text: Text, part: Text) -> bool { call.spend(part.len())?; text.ends_with(&*part) }
         /// The characters of a text from one place up to, but without, another.
         #[also = "substring left"]
         Pure text_part(text: Text, from: i32, to: i32) -> Text {

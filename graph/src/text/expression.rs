@@ -202,10 +202,12 @@ impl Parser<'_> {
 
     fn reference(&mut self, far: bool) -> Parsed<Operand> {
         let start = self.tokens.span();
-        self.tokens.eat("@");
+        let is_variable = self.tokens.eat("@") && self.tokens.eat(".");
         let name = self.tokens.name("a name")?;
         let node = self.add(Kind::Get(name.clone()), self.tokens.since(start), []);
-        self.names.mention(node, name, far);
+        if !is_variable {
+            self.names.mention(node, name, far);
+        }
         Ok(Operand { source: Some(Source::result(node)), span: self.tokens.since(start) })
     }
 

@@ -11,8 +11,10 @@ pub(super) trait Formula<'a> {
     /// What a reader's pin calls an output, or `None` if the output's node is written there.
     fn wire(&mut self, reader: (NodeId, &str), from: NodeId, output: &str, depth: usize) -> Option<String>;
 
-    /// Notes that a variable's name has been written.
-    fn mention(&mut self, _name: &str) {}
+    /// How a variable's name is written here.
+    fn mention(&mut self, name: &str) -> String {
+        name.to_owned()
+    }
 
     /// What fills an input, in brackets unless it binds at least as tightly as `least`.
     fn operand(&mut self, id: NodeId, pin: &str, least: Binding, depth: usize) -> String {
@@ -73,10 +75,7 @@ pub(super) trait Formula<'a> {
                 format!("\"{text}\"")
             }
             Kind::Call(name) => self.call(id, name, depth),
-            Kind::Get(name) => {
-                self.mention(name);
-                name.clone()
-            }
+            Kind::Get(name) => self.mention(name),
             _ => return (at(pin::VALUE, Binding::Select), Binding::Select),
         };
         (atom, Binding::Atom)

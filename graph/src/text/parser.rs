@@ -325,8 +325,10 @@ impl<'a> Parser<'a> {
 
     /// `let` names a step's own result, and otherwise keeps a value in a node of its own.
     fn keep(&mut self) -> Parsed<NodeId> {
-        let bracketed = *self.tokens.ahead(3) == Token::Symbol("(");
+        let opening = self.tokens.span_ahead(3);
         let (name, span, value) = self.definition()?;
+        // Brackets around a whole value are no part of its span.
+        let bracketed = value.span.start > opening.start;
         let step =
             value.node().filter(|&node| !bracketed && self.catalog.may_be_step(&self.graph[node].kind));
         let node = step.unwrap_or_else(|| self.add(Kind::Let, span, [value.on(pin::VALUE)]));

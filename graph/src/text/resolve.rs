@@ -2,7 +2,8 @@
 //!
 //! A name means the latest `let`, `def`, `for` or event output of that name earlier in its item; or
 //! else a top-level `def`; or else a variable. `@name` reaches anywhere in the file, which only wires
-//! that cross handlers or run backwards need. For a function's input that is `@function.input`.
+//! that cross handlers or run backwards need. For a function's input that is `@function.input`, and
+//! `@.name` is the variable that an input hides.
 
 use std::collections::BTreeMap;
 

@@ -36,6 +36,10 @@ impl<'a> Tokens<'a> {
         self.tokens[self.at].1
     }
 
+    pub(super) fn span_ahead(&self, count: usize) -> Span {
+        self.tokens.get(self.at + count).map_or(self.span(), |&(_, span)| span)
+    }
+
     /// The span from `start` to the last token taken.
     pub(super) fn since(&self, start: Span) -> Span {
         let last = self.tokens[..self.at].iter().rev().find(|(token, _)| *token != Token::Newline);

@@ -37,12 +37,15 @@ impl<'a> Formula<'a> for Printer<'a> {
         Some(if whole { name } else { format!("{name}.{output}") })
     }
 
-    fn mention(&mut self, name: &str) {
-        let captor = self
-            .meaning(name)
-            .filter(|(node, _)| !matches!(self.graph[*node].kind, Kind::Function { .. }))
-            .cloned();
-        self.needs.extend(captor.map(|(node, pin)| Need::Name(node, pin)));
+    fn mention(&mut self, name: &str) -> String {
+        match self.meaning(name).cloned() {
+            // Callers know an input by its name, so it cannot be given another.
+            Some((node, _)) if matches!(self.graph[node].kind, Kind::Function { .. }) => {
+                return format!("@.{name}");
+            }
+            captor => self.needs.extend(captor.map(|(node, pin)| Need::Name(node, pin))),
+        }
+        name.to_owned()
     }
 }
 

@@ -19,6 +19,14 @@ pub(crate) const MAX_ITEMS: usize = 1_000_000;
 /// The longest text that a graph can build, in bytes.
 pub(crate) const MAX_TEXT: usize = 1 << 16;
 
+/// Comparing this many bytes of text is like looking at one item.
+const BYTES_PER_ITEM: usize = 16;
+/// How many items a tick may copy before copying counts as work. Whether a list is shared, and so has to be copied for a
+/// change, also depends on whether a snapshot has been taken, and that must not move the point at which a limit is met.
+const FREE_COPIES: usize = 4 * MAX_ITEMS;
+/// No type nests this deeply, so only bytecode that the compiler did not write can make a value that does.
+const MAX_LEVELS: usize = 64;
+
 pub(crate) fn too_long() -> Refusal {
     Refusal(format!("this text is longer than the limit of {MAX_TEXT} bytes"))
 }
@@ -37,7 +45,10 @@ pub(crate) fn seek(entries: &[Value], key: &Value) -> Result<usize, usize> {
 pub(crate) fn position(length: usize, index: i32) -> Result<usize, Refusal> {
     let found = usize::try_from(index).ok().filter(|&index| index < length);
     found.ok_or_else(|| {
-        Refusal(format!("there is no item {index} in a list of {length}; the first is item 0"))
+        Refusal(match length.checked_sub(1) {
+            Some(last) => format!("there is no item {index}: the list's items are 0 to {last}"),
+            None => format!("there is no item {index}, as the list is empty"),
+        })
     })
 }
 
@@ -83,6 +94,10 @@ pub(super) fn item<'a>(
 
 /// How many items a value has, all the way down, and how many of them had to be looked at. Past the limit, it stops.
 fn measure(value: &Value, looked: &mut usize) -> usize {
+    measure_at(0, value, looked)
+}
+
+fn measure_at(level: usize, value: &Value, looked: &mut usize) -> usize {
     /// Whether all values of this one's type have as many items.
     fn is_fixed(value: &Value) -> bool {
         match value {
@@ -92,14 +107,17 @@ fn measure(value: &Value, looked: &mut usize) -> usize {
     }
 
     let Some(items) = inside(value) else { return 0 };
+    if level == MAX_LEVELS {
+        return MAX_ITEMS + 1;
+    }
     let count = if matches!(value, Value::Map(_)) { items.len() / 2 } else { items.len() };
     if let Some(last) = items.last().filter(|last| !matches!(value, Value::Record(_)) && is_fixed(last)) {
-        return count.saturating_mul(1 + measure(last, looked));
+        return count.saturating_mul(measure_at(level + 1, last, looked).saturating_add(1));
     }
     let mut total = count;
     for item in items.iter() {
         *looked += 1;
-        total = total.saturating_add(measure(item, looked));
+        total = total.saturating_add(measure_at(level + 1, item, looked));
         if total > MAX_ITEMS {
             break;
         }
@@ -118,7 +136,17 @@ impl Machine {
 
     /// Counts going through all of a value.
     pub(crate) fn spend_on_all(&mut self, value: &Value) -> Result<(), Refusal> {
-        self.spend_on(if let Value::Text(text) = value { text.len() / 16 } else { measure(value, &mut 0) })
+        match value {
+            Value::Text(text) => self.spend_on(text.len() / BYTES_PER_ITEM),
+            _ => {
+                let items = inside(value).map_or(&[][..], |items| items);
+                self.spend_on(items.len())?;
+                items
+                    .iter()
+                    .filter(|item| item.to_bits().is_none())
+                    .try_for_each(|item| self.spend_on_all(item))
+            }
+        }
     }
 
     pub(crate) fn check_size(&mut self, value: &Value) -> Result<(), Refusal> {
@@ -136,7 +164,8 @@ impl Machine {
             return Err(mistyped());
         };
         if Arc::strong_count(items) > 1 {
-            self.spend_on(items.len())?;
+            self.copied = self.copied.saturating_add(items.len());
+            self.spend_on(if self.copied > FREE_COPIES { items.len() } else { 0 })?;
         }
         Ok(Arc::make_mut(items))
     }
@@ -183,7 +212,11 @@ impl Machine {
         let done = part.and_then(|part| work(self, registers, part));
         let mut looked = 0;
         let is_too_large = measure(&whole, &mut looked) > MAX_ITEMS;
-        *self.root(target.root, seat, registers)? = if is_too_large { emptied(&whole) } else { whole };
+        *self.root(target.root, seat, registers)? = if is_too_large {
+            Some(emptied(&whole)).filter(|rest| measure(rest, &mut 0) <= MAX_ITEMS).unwrap_or(NOTHING)
+        } else {
+            whole
+        };
         done.and(if is_too_large { Err(too_many()) } else { self.spend_on(looked) })
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use wirework_ecs::{Bits, Plain, Value};
 
 use super::Seat;
-use super::trouble::{Trouble, mistyped};
+use super::trouble::{MAX_STACK, Trouble, mistyped};
 use crate::bytecode::{Held, Reg, Slot, Typed};
 use crate::library::Refusal;
 use crate::program::Routine;
@@ -13,9 +13,13 @@ use crate::program::Routine;
 /// What a held register has before it is written.
 pub(super) const NOTHING: Value = Value::Bool(false);
 
-/// The words that a routine can see. Every register, and what follows it, is among them, so that reading one needs
-/// neither a check nor `unsafe`. Pages that are never touched cost nothing.
-pub(super) type Window = [u32; (1 << 16) + 16];
+/// The words that a routine can see: every register, and the rest of a value that starts at the last.
+pub(super) type Window = [u32; WINDOW];
+const WINDOW: usize = (1 << 16) + 16;
+
+/// It has room for a window at any base, so that reading a register needs neither a check nor `unsafe`. Pages that are
+/// never touched cost nothing.
+pub(super) type Stack = [u32; MAX_STACK as usize + WINDOW];
 
 /// Where a routine is, in its code and on the two stacks.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
@@ -33,33 +37,48 @@ pub(super) struct Caller {
     pub is_far: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Frame {
-    pub words: Vec<u32>,
+    stack: Option<Box<Stack>>,
     pub held: Vec<Value>,
     pub callers: Vec<Caller>,
     pub afar: Vec<(u32, Seat)>,
+    /// The base of a suspended run's innermost routine. With no such run, nothing on the stack matters.
+    pub suspended_at: Option<u32>,
 }
 
-/// The window that starts at `base`.
-#[inline(always)]
-pub(super) fn window(words: &mut Vec<u32>, base: u32) -> &mut Window {
-    #[cold]
-    #[inline(never)]
-    fn grow(words: &mut Vec<u32>, length: usize) {
-        let mut longer = vec![0; 2 * length];
-        longer[..words.len()].copy_from_slice(words);
-        *words = longer;
+impl Clone for Frame {
+    fn clone(&self) -> Frame {
+        let Some((stack, base)) = self.stack.as_ref().zip(self.suspended_at) else { return Frame::default() };
+        let (mut copy, used) = (new_stack(), ..base as usize + WINDOW);
+        copy[used].copy_from_slice(&stack[used]);
+        Frame {
+            stack: Some(copy),
+            held: self.held.clone(),
+            callers: self.callers.clone(),
+            afar: self.afar.clone(),
+            ..*self
+        }
     }
+}
 
-    let end = base as usize + size_of::<Window>() / size_of::<u32>();
-    if words.len() < end {
-        grow(words, end);
-    }
-    words[base as usize..end].first_chunk_mut().expect("that is a window's length")
+/// The remainder changes nothing, but shows the compiler that the window is on the stack.
+#[inline(always)]
+pub(super) fn window(stack: &mut Stack, base: u32) -> &mut Window {
+    stack[(base % MAX_STACK) as usize..].first_chunk_mut().expect("every base has a window")
+}
+
+#[cold]
+fn new_stack() -> Box<Stack> {
+    vec![0; size_of::<Stack>() / size_of::<u32>()].try_into().expect("that is its length")
 }
 
 impl Frame {
+    #[inline]
+    pub(super) fn parts(&mut self) -> (&mut Stack, &mut Vec<Caller>) {
+        (self.stack.get_or_insert_with(new_stack), &mut self.callers)
+    }
+
     /// Forgets the run before. What it left in plain registers is never read.
     #[inline]
     pub(super) fn clear(&mut self) {
@@ -75,7 +94,10 @@ impl Frame {
         if self.held.len() < base + held {
             self.held.resize(base + held, NOTHING);
         }
-        Registers { words: window(&mut self.words, cursor.base), held: &mut self.held[base..] }
+        Registers {
+            words: window(self.stack.get_or_insert_with(new_stack), cursor.base),
+            held: &mut self.held[base..],
+        }
     }
 }
 

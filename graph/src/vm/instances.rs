@@ -108,6 +108,8 @@ pub(super) struct Instances {
     seed: u64,
     pub next: InstanceId,
     pub tables: Vec<Table>,
+    /// Those whose variables are yet to get their first values, each with the places of the ones that it was given.
+    pub unprepared: BTreeMap<InstanceId, Vec<u32>>,
     #[serde(skip)]
     seats: BTreeMap<InstanceId, Seat>,
     /// By owner and program.
@@ -118,7 +120,8 @@ pub(super) struct Instances {
 impl Instances {
     pub(super) fn new(programs: &[Program], seed: u64) -> Instances {
         let tables = programs.iter().map(Table::new).collect();
-        Instances { seed, next: InstanceId::FIRST, tables, seats: BTreeMap::new(), owned: BTreeSet::new() }
+        let (unprepared, seats, owned) = Default::default();
+        Instances { seed, next: InstanceId::FIRST, tables, unprepared, seats, owned }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -180,6 +183,7 @@ impl Instances {
             table.set(row, variable, value.clone());
         }
         self.enter(id, Seat { program: index, row: row as u32 }, owner);
+        self.unprepared.insert(id, given.iter().map(|&(place, _)| place as u32).collect());
         id
     }
 
@@ -194,6 +198,7 @@ impl Instances {
     /// Removes a row; the table's last takes its place.
     pub(super) fn remove(&mut self, id: InstanceId) {
         let Some(seat) = self.seats.remove(&id) else { return };
+        self.unprepared.remove(&id);
         let (table, row) = (&mut self.tables[seat.program as usize], seat.row());
         table.ids.swap_remove(row);
         table.streams.swap_remove(row);

@@ -1,12 +1,13 @@
 //! The inner loop: runs one instance's instructions until it meets an operation, or the run ends.
 
-use wirework_ecs::{Bits, Entity, Plain, World};
+use wirework_ecs::{Bits, Entity, FieldId, Plain, World};
 
-use super::arithmetic::{Words, compute, each};
+use super::arithmetic::{Word, Words, compute, each};
 use super::frame::{Caller, Cursor, Frame, Window, window};
 use super::instances::Table;
+use super::tasks::Sweep;
 use super::trouble::{MAX_DEPTH, MAX_STACK, PASS_WORK, Trouble};
-use crate::bytecode::{Address, Instruction, OperationId, Reg, Width};
+use crate::bytecode::{Address, Held, Instruction, OperationId, Reg, Width};
 use crate::program::Program;
 
 /// All that instructions reach beside their registers.
@@ -14,6 +15,8 @@ pub(super) struct Reach<'a> {
     pub program: &'a Program,
     pub table: &'a mut Table,
     pub row: usize,
+    pub sweep: &'a mut Sweep,
+    pub straight_to: Option<u32>,
     pub globals: &'a mut [Bits],
     pub world: &'a mut World,
     /// How much work the handler has left.
@@ -31,57 +34,16 @@ pub(super) enum Stop {
     Trouble(Trouble),
 }
 
-struct Single<'a> {
-    words: &'a mut Window,
-    at: usize,
+/// Why one routine's instructions do not simply go on.
+enum Leap {
+    Call { entry: u32, window: Reg, held: Held },
+    Return,
+    Stop(Stop),
 }
 
-impl Words for Single<'_> {
-    #[inline(always)]
-    fn map<const I: usize, const O: usize>(
-        &mut self,
-        to: Reg,
-        from: [Reg; I],
-        work: impl Fn([u32; I]) -> [u32; O],
-    ) {
-        let made = work(each(from, |register| self.words[register.index()]));
-        // Word by word: a load that is wider than the stores before it has to wait for them.
-        for (word, made) in made.into_iter().enumerate() {
-            self.words[to.plus(word).index()] = made;
-        }
-    }
-
-    #[inline(always)]
-    fn any(&self, register: Reg, test: impl Fn(u32) -> bool) -> bool {
-        test(self.words[register.index()])
-    }
-
-    #[inline(always)]
-    fn jump_unless<const I: usize>(&mut self, to: Address, from: [Reg; I], test: impl Fn([u32; I]) -> bool) {
-        if !test(each(from, |register| self.words[register.index()])) {
-            // A conditional move would make the next instruction wait for this test.
-            std::hint::cold_path();
-            self.at = to.index();
-        }
-    }
-}
-
-impl Single<'_> {
-    #[inline(always)]
-    fn bits(&self, first: Reg, width: Width) -> Bits {
-        Bits(each(
-            [0, 1, 2, 3],
-            |word| if word < width.index() { self.words[first.plus(word).index()] } else { 0 },
-        ))
-    }
-
-    #[inline(always)]
-    fn set(&mut self, first: Reg, width: Width, Bits(words): Bits) {
-        for (word, bits) in words.into_iter().enumerate() {
-            if word < width.index() {
-                self.words[first.plus(word).index()] = bits;
-            }
-        }
+impl From<Trouble> for Leap {
+    fn from(trouble: Trouble) -> Leap {
+        Leap::Stop(Stop::Trouble(trouble))
     }
 }
 
@@ -92,108 +54,201 @@ pub(super) fn interpret<const COUNTED: bool>(
     frame: &mut Frame,
     cursor: &mut Cursor,
 ) -> Stop {
-    use Instruction as I;
-    let code = &reach.program.code[..];
-    let mut run = Single { words: window(&mut frame.words, cursor.base), at: cursor.at as usize };
+    let (code, steps) = (&reach.program.code[..], &reach.program.steps[..]);
+    let ((stack, callers), Cursor { at, mut base, mut held_base }) = (frame.parts(), *cursor);
+    let mut at = at as usize;
     let stop = loop {
-        if COUNTED && reach.program.steps[run.at].is_some() {
-            let Some(left) = reach.steps.checked_sub(1) else { break Stop::Suspended };
-            *reach.steps = left;
-        }
-        let instruction = &code[run.at];
-        run.at += 1;
-        match *instruction {
-            I::Pass {} => {
-                let Some(left) = reach.work.checked_sub(PASS_WORK) else {
-                    break Stop::Trouble(Trouble::TooManyPasses);
-                };
-                *reach.work = left;
+        let mut run = Single { words: window(stack, base), at, reach };
+        let leap = loop {
+            if COUNTED && steps[run.at].is_some() {
+                let Some(left) = run.reach.steps.checked_sub(1) else { break Leap::Stop(Stop::Suspended) };
+                *run.reach.steps = left;
             }
-            I::Invoke { entry, window: first, held } => {
-                let Some(left) = reach.work.checked_sub(1) else {
-                    break Stop::Trouble(Trouble::TooManyCalls);
-                };
-                let (base, held_base) =
-                    (cursor.base + u32::from(first.0), cursor.held_base + u32::from(held.0));
-                if frame.callers.len() >= MAX_DEPTH || (base | held_base) >= MAX_STACK {
+            let instruction = &code[run.at];
+            run.at += 1;
+            if let Err(leap) = compute(instruction, &mut run) {
+                break leap;
+            }
+        };
+        at = run.at;
+        match leap {
+            Leap::Call { entry, window, held } => {
+                let inner = (entry as usize, base + u32::from(window.0), held_base + u32::from(held.0));
+                if callers.len() >= MAX_DEPTH || (inner.1 | inner.2) >= MAX_STACK {
                     break Stop::Trouble(Trouble::TooDeep);
                 }
-                frame.callers.push(Caller { cursor: Cursor { at: run.at as u32, ..*cursor }, is_far: false });
-                (*reach.work, cursor.base, cursor.held_base) = (left, base, held_base);
-                run = Single { words: window(&mut frame.words, base), at: entry as usize };
+                callers.push(Caller { cursor: Cursor { at: at as u32, base, held_base }, is_far: false });
+                (at, base, held_base) = inner;
             }
-            I::Return {} => {
-                let Some(caller) = frame.callers.pop() else { break Stop::End };
-                (cursor.base, cursor.held_base) = (caller.cursor.base, caller.cursor.held_base);
-                run = Single {
-                    words: window(&mut frame.words, caller.cursor.base),
-                    at: caller.cursor.at as usize,
-                };
-                if caller.is_far {
+            Leap::Return => {
+                let Some(Caller { cursor, is_far }) = callers.pop() else { break Stop::End };
+                (at, base, held_base) = (cursor.at as usize, cursor.base, cursor.held_base);
+                if is_far {
                     break Stop::Returned;
                 }
             }
-            I::End {} => break Stop::End,
-            I::Do { operation } => break Stop::Operation(operation),
-            _ => match compute(*instruction, &mut run) {
-                Ok(true) => {}
-                Ok(false) if let Err(trouble) = access(*instruction, &mut run, reach) => {
-                    break Stop::Trouble(trouble);
-                }
-                Ok(false) => {}
-                Err(trouble) => break Stop::Trouble(trouble),
-            },
+            Leap::Stop(Stop::End)
+                if callers.is_empty()
+                    && let Some(start) = reach.next_row() =>
+            {
+                at = start
+            }
+            Leap::Stop(stop) => break stop,
         }
     };
-    cursor.at = run.at as u32;
+    *cursor = Cursor { at: at as u32, base, held_base };
     stop
 }
 
-/// Does an instruction that reads or writes a variable or a field.
-#[inline(always)]
-fn access(instruction: Instruction, run: &mut Single<'_>, reach: &mut Reach<'_>) -> Result<(), Trouble> {
-    use Instruction as I;
-    let Reach { table, row, globals, world, .. } = reach;
-    let entity_in = |run: &Single<'_>, first| Entity::from_bits(run.bits(first, Width(2)));
-    let get = |world: &World, entity, field| {
-        world.field_bits(entity, field).map_err(|error| Trouble::Field(entity, field, error))
-    };
-    let set = |world: &mut World, entity, field, bits| {
-        world.set_field_bits(entity, field, bits).map_err(|error| Trouble::Field(entity, field, error))
-    };
-    match instruction {
-        I::Owner { to } => run.set(to, Width(2), table.owners[*row].to_bits()),
-        I::GetVariable { to, column, width } => {
-            let columns =
-                table.words.get(column.index()..column.index() + width.index()).ok_or(Trouble::Mistyped)?;
-            columns
-                .iter()
-                .enumerate()
-                .for_each(|(word, column)| run.words[to.plus(word).index()] = column[*row]);
-        }
-        I::SetVariable { column, from, width } => {
-            let columns = table
-                .words
-                .get_mut(column.index()..column.index() + width.index())
-                .ok_or(Trouble::Mistyped)?;
-            columns
-                .iter_mut()
-                .enumerate()
-                .for_each(|(word, column)| column[*row] = run.words[from.plus(word).index()]);
-        }
-        I::GetGlobal { to, global, width } => run.set(to, width, globals[global.0 as usize]),
-        I::SetGlobal { global, from, width } => globals[global.0 as usize] = run.bits(from, width),
-        I::GetField { to, entity, field, width } => {
-            run.set(to, width, get(world, entity_in(run, entity), field)?)
-        }
-        I::GetOwnField { to, field, width } => run.set(to, width, get(world, table.owners[*row], field)?),
-        I::SetField { entity, field, from, width } => {
-            set(world, entity_in(run, entity), field, run.bits(from, width))?
-        }
-        I::SetOwnField { field, from, width } => {
-            set(world, table.owners[*row], field, run.bits(from, width))?
-        }
-        _ => {}
+impl Reach<'_> {
+    /// Moves on to the next instance of the sweep, if that needs no more than running, and gives where its code starts.
+    #[inline(always)]
+    fn next_row(&mut self) -> Option<usize> {
+        let (sweep, row) = (&mut *self.sweep, self.row + 1);
+        let start = self
+            .straight_to
+            .filter(|_| row < sweep.singly_until as usize && self.table.ids[row] < sweep.before)?;
+        (self.row, sweep.rows.start) = (row, row as u32 + 1);
+        Some(start as usize)
     }
-    Ok(())
+}
+
+struct Single<'a, 'r> {
+    words: &'a mut Window,
+    at: usize,
+    reach: &'a mut Reach<'r>,
+}
+
+impl Single<'_, '_> {
+    /// Four words, of which a value may use fewer.
+    #[inline(always)]
+    fn bits(&self, first: Reg) -> Bits {
+        Bits(each([0, 1, 2, 3], |word| self.words[first.index() + word]))
+    }
+
+    /// Writes all four words. What is read goes to the newest temporary, and the registers after that are free.
+    #[inline(always)]
+    fn set_newest(&mut self, first: Reg, Bits(words): Bits) {
+        let first = first.index();
+        (0..4).for_each(|word| self.words[first + word] = words[word]);
+    }
+
+    #[inline(always)]
+    fn owner(&self) -> Entity {
+        self.reach.table.owners[self.reach.row]
+    }
+
+    #[inline(always)]
+    fn get_field(&mut self, to: Reg, entity: Entity, field: FieldId, width: Width) -> Result<(), Trouble> {
+        let world = &*self.reach.world;
+        match (width == Width(3)).then(|| world.field_vec3(entity, field)).flatten() {
+            Some(words) => self.words[to.index()..][..3].copy_from_slice(&words),
+            None => self.set_newest(
+                to,
+                world.field_bits(entity, field).map_err(|error| Trouble::Field(entity, field, error))?,
+            ),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_field(&mut self, entity: Entity, field: FieldId, from: Reg, width: Width) -> Result<(), Trouble> {
+        if width == Width(3)
+            && self.reach.world.set_field_vec3(
+                entity,
+                field,
+                each([0, 1, 2], |word| self.words[from.index() + word]),
+            )
+        {
+            return Ok(());
+        }
+        let bits = self.bits(from);
+        self.reach
+            .world
+            .set_field_bits(entity, field, bits)
+            .map_err(|error| Trouble::Field(entity, field, error))
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, work: u32, otherwise: Trouble) -> Result<(), Trouble> {
+        *self.reach.work = self.reach.work.checked_sub(work).ok_or(otherwise)?;
+        Ok(())
+    }
+}
+
+impl Words for Single<'_, '_> {
+    type Stop = Leap;
+
+    #[inline(always)]
+    fn map<const I: usize, const O: usize>(
+        &mut self,
+        to: Reg,
+        from: [Word; I],
+        work: impl Fn([u32; I]) -> [u32; O],
+    ) {
+        let (made, to) = (work(each(from, |(first, word)| self.words[first.index() + word])), to.index());
+        (0..O).for_each(|word| self.words[to + word] = made[word]);
+    }
+
+    #[inline(always)]
+    fn any<const I: usize>(&self, from: [Word; I], test: impl Fn([u32; I]) -> bool) -> bool {
+        test(each(from, |(first, word)| self.words[first.index() + word]))
+    }
+
+    #[inline(always)]
+    fn jump_unless<const I: usize>(&mut self, to: Address, from: [Word; I], test: impl Fn([u32; I]) -> bool) {
+        if !self.any(from, test) {
+            // A conditional move would make the next instruction wait for this test.
+            std::hint::cold_path();
+            self.at = to.index();
+        }
+    }
+
+    #[inline(always)]
+    fn other(&mut self, instruction: Instruction) -> Result<(), Leap> {
+        use Instruction as I;
+        match instruction {
+            I::Owner { to } => self.set_newest(to, self.owner().to_bits()),
+            I::GetVariable { to, column, width } => {
+                let (to, Reach { table, row, .. }) = (to.index(), &*self.reach);
+                let columns = table
+                    .words
+                    .get(column.index()..column.index() + width.index())
+                    .ok_or(Trouble::Mistyped)?;
+                self.words[to..].iter_mut().zip(columns).for_each(|(word, column)| *word = column[*row]);
+            }
+            I::SetVariable { column, from, width } => {
+                let (from, Reach { table, row, .. }) = (from.index(), &mut *self.reach);
+                let columns = table
+                    .words
+                    .get_mut(column.index()..column.index() + width.index())
+                    .ok_or(Trouble::Mistyped)?;
+                self.words[from..].iter().zip(columns).for_each(|(word, column)| column[*row] = *word);
+            }
+            I::GetGlobal { to, global, .. } => self.set_newest(to, self.reach.globals[global.0 as usize]),
+            I::SetGlobal { global, from, width } => {
+                let Bits(words) = self.bits(from);
+                self.reach.globals[global.0 as usize] =
+                    Bits(each([0, 1, 2, 3], |word| if word < width.index() { words[word] } else { 0 }));
+            }
+            I::GetField { to, entity, field, width } => {
+                self.get_field(to, Entity::from_bits(self.bits(entity)), field, width)?
+            }
+            I::GetOwnField { to, field, width } => self.get_field(to, self.owner(), field, width)?,
+            I::SetField { entity, field, from, width } => {
+                self.set_field(Entity::from_bits(self.bits(entity)), field, from, width)?
+            }
+            I::SetOwnField { field, from, width } => self.set_field(self.owner(), field, from, width)?,
+
+            I::Pass {} => self.spend(PASS_WORK, Trouble::TooManyPasses)?,
+            I::Invoke { entry, window, held } => {
+                self.spend(1, Trouble::TooManyCalls)?;
+                return Err(Leap::Call { entry, window, held });
+            }
+            I::Return {} => return Err(Leap::Return),
+            I::Do { operation } => return Err(Leap::Stop(Stop::Operation(operation))),
+            _ => return Err(Leap::Stop(Stop::End)),
+        }
+        Ok(())
+    }
 }

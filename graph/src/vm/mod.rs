@@ -12,6 +12,7 @@ mod frame;
 mod instances;
 mod interpreter;
 mod operations;
+mod others;
 mod queue;
 mod run;
 mod snapshot;
@@ -127,12 +128,20 @@ pub struct Machine {
     frame: Frame,
     is_real_time: bool,
     work_left: u32,
+    /// How many instances are getting their first values in the middle of that run, and registers for them.
+    preparing: usize,
+    spare_frames: Vec<Frame>,
+
     batching: Batching,
     block: Option<Box<batch::Block>>,
     batched_runs: u64,
+    /// The events that the host has asked to see, and those of them that have been delivered.
+    observing: Vec<EventId>,
+    observed: Vec<(EventId, Recipient, Vec<Value>)>,
 
-    /// What this tick has used of its limits: jobs queued by graphs, and work by program and routine.
+    /// What this tick has used of its limits: jobs queued by graphs, items copied, and work by program and routine.
     queued: usize,
+    copied: usize,
     work_done: Vec<Vec<u32>>,
     /// The events that ran into the limit in this tick.
     storming: Vec<EventId>,
@@ -164,10 +173,15 @@ impl Machine {
             frame: Frame::default(),
             is_real_time: false,
             work_left: MAX_WORK,
+            preparing: 0,
+            spare_frames: Vec::new(),
             batching: Batching::default(),
             block: None,
             batched_runs: 0,
+            observing: Vec::new(),
+            observed: Vec::new(),
             queued: 0,
+            copied: 0,
             work_done: linked.programs.iter().map(|program| vec![0; program.routines.len()]).collect(),
             storming: Vec::new(),
             faults: Vec::new(),
@@ -178,7 +192,7 @@ impl Machine {
     /// Moves time on by one tick, and renews the limits that hold for a tick.
     pub fn begin_tick(&mut self) {
         self.clock.advance();
-        self.queued = 0;
+        (self.queued, self.copied) = (0, 0);
         self.storming.clear();
         self.work_done.iter_mut().for_each(|program| program.fill(0));
     }

@@ -56,11 +56,12 @@ impl Machine {
                 set.map_err(|error| Trouble::Field(entity, field, error).explain(host))?;
             }
             O::GetForeign { to, of, variable } => {
-                let value = self.variable_at(self.find(of, registers, host)?, *variable as usize);
+                let other = self.other(code, host, of, registers)?;
+                let value = self.variable_at(other, *variable as usize);
                 registers.put(to, value.ok_or_else(mistyped)?);
             }
             O::SetForeign { of, variable, from } => {
-                let other = self.find(of, registers, host)?;
+                let other = self.other(code, host, of, registers)?;
                 let variable =
                     code.program(other.program).variables.get(*variable as usize).ok_or_else(mistyped)?;
                 self.instances.table_mut(other).set(other.row(), variable, registers.finite(from)?);
@@ -171,7 +172,7 @@ impl Machine {
                 }
                 let values = values.iter().map(|value| registers.finite(value)).collect::<Result<_, _>>()?;
                 let sender = (run.program, run.cursor.at - 1, self.owner(run.seat));
-                Effect::Send(Letter { event, to, values, sender }, after)
+                Effect::Send(Letter { event, to, values, sender, from: self.instances.id(run.seat) }, after)
             }
             Operation::Destroy { entity } => Effect::Destroy(registers.get(entity)),
             Operation::Go { state } => Effect::Task(Task::Go(own.ok_or_else(mistyped)?, state)),

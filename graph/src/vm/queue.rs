@@ -32,6 +32,9 @@ pub enum Recipient {
     Entities(Vec<Entity>),
 }
 
+/// Who an event is for, and whether the graphs on no entity overhear it.
+type Hearers<'a> = (&'a Recipient, bool);
+
 /// An event that a graph has sent.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Letter {
@@ -40,15 +43,13 @@ pub(super) struct Letter {
     pub values: Vec<Value>,
     /// The program, the instruction and the owner, for a fault to name.
     pub sender: (u32, u32, Entity),
+    pub from: InstanceId,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Job {
-    /// Computes a new instance's variables, but for those that were `given`, runs its `start`, and enters its first state.
-    Start {
-        instance: InstanceId,
-        given: Vec<u32>,
-    },
+    /// Computes a new instance's variables, unless that has been done, runs its `start`, and enters its first state.
+    Start(InstanceId),
     Actions(InstanceId),
     /// One that was `sent` by a graph is heard while the game is paused.
     Event {
@@ -83,10 +84,7 @@ impl Machine {
         let found =
             self.linked.programs.get(program).ok_or_else(|| Refusal("there is no such graph".to_owned()))?;
         let instance = self.instances.add(program as u32, found, owner, given);
-        self.queue.push_back(Job::Start {
-            instance,
-            given: given.iter().map(|&(index, _)| index as u32).collect(),
-        });
+        self.queue.push_back(Job::Start(instance));
         Ok(instance)
     }
 
@@ -100,6 +98,24 @@ impl Machine {
         self.count_queued(1, "is this in a loop that never ends?")?;
         self.queue.push_back(Job::Detach(instance));
         Ok(())
+    }
+
+    /// Between runs, ends all instances but these, with all that they wait for and the events that they have sent for later.
+    pub fn keep_only(&mut self, kept: &[InstanceId]) {
+        let all = self.instances.tables.iter().flat_map(|table| &table.ids);
+        let ended: Vec<InstanceId> = all.copied().filter(|id| !kept.contains(id)).collect();
+        ended.into_iter().for_each(|id| self.remove(id));
+        self.letters.retain(|_, letter| kept.contains(&letter.from));
+    }
+
+    /// From now on, keeps a copy of each of these events as it is delivered. That is no part of the machine's state.
+    pub fn observe(&mut self, events: &[EventId]) {
+        events.clone_into(&mut self.observing);
+    }
+
+    /// The events that were observed since this was last called, each with whom it was for and its values.
+    pub fn take_observed(&mut self) -> Vec<(EventId, Recipient, Vec<Value>)> {
+        std::mem::take(&mut self.observed)
     }
 
     /// Queues the end of an entity and its descendants, with their graphs and all that those wait for.
@@ -148,7 +164,7 @@ impl Machine {
     pub fn wake(&mut self) {
         self.queue.push_back(Job::Wake);
         while let Some(first) = self.letters.first_entry().filter(|first| first.key().0 <= self.clock.game) {
-            let Letter { event, to, values, sender } = first.remove();
+            let Letter { event, to, values, sender, .. } = first.remove();
             self.send(event, to, values).unwrap_or_else(|refusal| self.note_fault(sender, refusal));
         }
     }
@@ -188,10 +204,13 @@ impl Machine {
     pub(super) fn open(&mut self, job: Job, linked: &Linked, host: &mut impl Host) {
         self.entered.clear();
         match job {
-            Job::Start { instance, given } => {
+            Job::Start(instance) => {
+                let given = self.instances.unprepared.remove(&instance);
                 let Some(seat) = self.instances.seat(instance) else { return };
                 self.tasks.extend(Task::sweeps(linked, seat, None, |trigger| match trigger {
-                    Trigger::FirstValue(variable) => !given.contains(&variable),
+                    Trigger::FirstValue(variable) => {
+                        given.as_ref().is_some_and(|given| !given.contains(&variable))
+                    }
                     trigger => trigger == Trigger::Event(EventId::START) || trigger == Trigger::Repeat,
                 }));
                 self.tasks.push_back(Task::Begin(seat));
@@ -202,15 +221,19 @@ impl Machine {
             }
             Job::Event { event, .. } if self.storming.contains(&event) => {}
             Job::Event { event, to, values, before, sent } => {
+                if self.observing.contains(&event) {
+                    self.observed.push((event, to.clone(), values.clone()));
+                }
                 self.arguments = values;
                 let is_muted = self.clock.was_paused && !sent;
-                self.sweep_listeners(linked, &linked.listeners[event.0 as usize], &to, before, is_muted);
-                self.resume_listeners(linked, event, &to, is_muted);
+                let to = (&to, linked.overheard.contains(&event));
+                self.sweep_listeners(linked, &linked.listeners[event.0 as usize], to, before, is_muted);
+                self.resume_listeners(linked, event, to, is_muted);
             }
             Job::Watch { before } => self.sweep_listeners(
                 linked,
                 &linked.watchers,
-                &Recipient::Everyone,
+                (&Recipient::Everyone, false),
                 before,
                 self.clock.was_paused,
             ),
@@ -228,7 +251,10 @@ impl Machine {
     }
 
     /// The instances on some entities; `None` for everyone.
-    fn instances_of<'a>(&'a self, to: &'a Recipient) -> Option<impl Iterator<Item = InstanceId>> {
+    fn instances_of<'a>(
+        &'a self,
+        (to, is_overheard): Hearers<'a>,
+    ) -> Option<impl Iterator<Item = InstanceId>> {
         let entities = match to {
             Recipient::Entity(entity) => std::slice::from_ref(entity),
             Recipient::Entities(entities) => entities,
@@ -238,6 +264,7 @@ impl Machine {
             entities
                 .iter()
                 .filter(|&&entity| entity != Entity::NONE)
+                .chain(is_overheard.then_some(&Entity::NONE))
                 .flat_map(|&entity| self.instances.owned_by(entity))
                 .map(|(_, id)| id),
         )
@@ -247,7 +274,7 @@ impl Machine {
         &mut self,
         linked: &Linked,
         listeners: &[(u32, u32)],
-        to: &Recipient,
+        to: Hearers<'_>,
         before: InstanceId,
         is_muted: bool,
     ) {
@@ -288,7 +315,7 @@ impl Machine {
     }
 
     /// After its handlers, an event resumes the runs that were waiting for it, in the order in which they began to.
-    fn resume_listeners(&mut self, linked: &Linked, event: EventId, to: &Recipient, is_muted: bool) {
+    fn resume_listeners(&mut self, linked: &Linked, event: EventId, to: Hearers<'_>, is_muted: bool) {
         let mut all = self.strands.listening(event, InstanceId::FIRST..=InstanceId::LAST).peekable();
         let mut keys: Vec<Key> = match self.instances_of(to) {
             _ if all.peek().is_none() => return,

@@ -24,6 +24,8 @@ pub(super) struct Run {
     pub cursor: Cursor,
     /// If it is a branch: the numbers of the outermost and the innermost forks that it is in.
     pub forks: Option<[u64; 2]>,
+    /// Where its handler starts, if it is of the sweep in hand and the next instance can follow it with no more ado.
+    pub straight_to: Option<u32>,
 }
 
 impl Run {
@@ -36,6 +38,7 @@ impl Run {
             program: seat.program,
             cursor: Cursor { at, ..Cursor::default() },
             forks: None,
+            straight_to: None,
         }
     }
 }
@@ -82,12 +85,18 @@ impl Machine {
                 program,
                 table,
                 row: run.seat.row(),
+                sweep: &mut self.sweep,
+                straight_to: run.straight_to,
                 globals: &mut self.globals,
                 world,
                 work: &mut self.work_left,
                 steps,
             };
-            match interpret::<COUNTED>(&mut reach, frame, &mut run.cursor) {
+            let stop = interpret::<COUNTED>(&mut reach, frame, &mut run.cursor);
+            if reach.row != run.seat.row() {
+                (run.root.row, run.seat.row) = (reach.row as u32, reach.row as u32);
+            }
+            match stop {
                 Stop::End => {
                     self.cancel_branches(run);
                     return Ok(false);
@@ -114,10 +123,12 @@ impl Machine {
         run: &mut Run,
         frame: &mut Frame,
     ) -> Result<bool, Refusal> {
+        // An operation is work, but a fault should name the loop or the call that it is in.
+        self.work_left = self.work_left.saturating_sub(1);
         let mut registers = frame.registers(run.cursor, code.most_held());
         let until = match *operation {
             Operation::InvokeFar { program, function, ref of, window, held } => {
-                let seat = of.as_ref().map_or(Ok(run.seat), |of| self.find(of, &registers, host))?;
+                let seat = of.as_ref().map_or(Ok(run.seat), |of| self.other(code, host, of, &registers))?;
                 let index = program.filter(|&program| (program as usize) < code.linked.programs.len());
                 let index = if program.is_some() { index.ok_or_else(mistyped)? } else { run.program };
                 let callee = code.program(index).routines.get(function as usize);

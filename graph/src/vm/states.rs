@@ -60,14 +60,12 @@ impl Machine {
             _ => false,
         };
         while self.tasks.pop_front_if(is_outdated).is_some() {}
-        let (states, mut exits) = (&program.states, Vec::new());
-        let kept = states.outwards(self.active(program, seat)).find(|&state| {
-            let stays = state != to && states.contains(state, to);
-            exits.extend((!stays).then_some(Task::Exit(seat, state)));
-            stays
-        });
+        let (states, active) = (&program.states, self.active(program, seat));
+        let kept = states.outwards(active).find(|&state| state != to && states.contains(state, to));
         self.tasks.push_front(Task::Enter(seat, kept, to));
-        exits.into_iter().rev().for_each(|exit| self.tasks.push_front(exit));
+        for (place, state) in states.outwards(active).take_while(|&state| Some(state) != kept).enumerate() {
+            self.tasks.insert(place, Task::Exit(seat, state));
+        }
     }
 
     pub(super) fn exit_state(&mut self, linked: &Linked, seat: Seat, state: StateId) {

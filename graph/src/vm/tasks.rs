@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::batch::Batching;
 use super::frame::Frame;
 use super::run::{Code, Run};
 use super::strands::Key;
@@ -25,7 +24,7 @@ pub(super) struct Sweep {
     pub rows: Range<u32>,
     /// Instances from this one on are too new.
     pub before: InstanceId,
-    /// The rows before this could not be batched.
+    /// The rows before this are not batched.
     pub singly_until: u32,
 }
 
@@ -94,6 +93,7 @@ impl Machine {
                 Err(refusal) => self.fault(&run, refusal),
             }
         }
+        frame.suspended_at = self.suspended.map(|run| run.cursor.base);
         self.frame = frame;
         if self.suspended.is_some() { Progress::Suspended } else { Progress::Done }
     }
@@ -127,11 +127,7 @@ impl Machine {
             }
             while !self.sweep.rows.is_empty() {
                 let Sweep { program: index, routine: handler, before, singly_until, .. } = self.sweep;
-                if !COUNTED
-                    && self.batching != Batching::Never
-                    && self.sweep.rows.start >= singly_until
-                    && self.batch(code, host, frame)
-                {
+                if !COUNTED && self.sweep.rows.start >= singly_until && self.batch(code, host, frame) {
                     continue;
                 }
                 let seat = Seat { program: index, row: self.sweep.rows.next()? };
@@ -140,7 +136,9 @@ impl Machine {
                 if self.admits(program, routine, seat, before)
                     && (!routine.waits || self.makes_way(seat, handler, routine))
                 {
-                    let run = Run::new(seat, handler, routine.code.start);
+                    let mut run = Run::new(seat, handler, routine.code.start);
+                    run.straight_to = Some(routine.code.start)
+                        .filter(|_| !COUNTED && !routine.waits && routine.state.is_none());
                     frame.clear();
                     if routine.waits {
                         frame.registers(run.cursor, code.most_held()).blank(routine);

@@ -47,21 +47,21 @@ impl Trouble {
 
     #[cold]
     pub(super) fn into_refusal(self) -> Refusal {
+        let too_much = || format!("too much work in one tick (the limit is {MAX_WORK})");
         Refusal(match self {
             Trouble::NotFinite => "the value is not a finite number".to_owned(),
             Trouble::DivisionByZero => "this divides by zero".to_owned(),
             Trouble::NegativeRoot => "a number below zero has no square root".to_owned(),
             Trouble::TooManyPasses => format!(
-                "this loop was stopped after {} passes in one tick; give it a way to end, or a `wait` inside",
-                MAX_WORK / PASS_WORK
+                "this loop was stopped after {}; give it a way to end, or a `wait` inside",
+                too_much()
             ),
-            Trouble::TooManyCalls => format!(
-                "this was stopped after {MAX_WORK} calls of functions in one tick; spread the work out with `wait`"
-            ),
-            Trouble::TooManyItems => format!(
-                "this was stopped after going through {} items in one tick; is it in a loop that never ends?",
-                MAX_WORK as usize * ITEMS_PER_WORK
-            ),
+            Trouble::TooManyCalls => {
+                format!("this call was stopped after {}; spread the work out with `wait`", too_much())
+            }
+            Trouble::TooManyItems => {
+                format!("this was stopped after {}; is it in a loop that never ends?", too_much())
+            }
             Trouble::TooDeep => format!(
                 "functions have called one another too deeply (the limit is {MAX_DEPTH} calls); give the recursion a way to end"
             ),

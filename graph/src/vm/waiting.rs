@@ -109,7 +109,10 @@ impl Machine {
             let Some(seat) = self.instances.seat(instance) else {
                 self.fault(
                     &run,
-                    Refusal("the graph whose function this waits in has been removed".to_owned()),
+                    Refusal(
+                        "this function's graph was removed, or its entity destroyed, while it waited"
+                            .to_owned(),
+                    ),
                 );
                 return None;
             };

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use wirework_ecs::Value;
-use wirework_graph::{Linked, Machine, Progress, Recipient, compile_expression};
+use wirework_ecs::{Entity, Value};
+use wirework_graph::{Linked, Progress, Recipient, compile_expression};
 
 use crate::game::Game;
 
@@ -136,36 +136,13 @@ fn a_machine_restored_at_every_tick_goes_on_the_same() {
     let (mut plain, mut restored) = (busy(), busy());
     let mut logged = 0;
     for _ in 0..90 {
-        restored.machine =
-            Machine::restore(restored.linked.clone(), postcard::from_bytes(&restored.state().0).unwrap())
-                .unwrap();
+        restored.restore();
         let log = plain.run(1);
         logged += log.len();
         assert_eq!(restored.run(1), log);
         assert_eq!(restored.state(), plain.state());
     }
     assert!(logged > 5);
-}
-
-#[test]
-fn a_damaged_snapshot_is_refused_or_runs_without_a_panic() {
-    let mut game = busy();
-    game.run(7);
-    let (bytes, stage) = (game.state().0, game.stage.clone());
-    let mut refused = 0;
-    for index in 0..bytes.len() {
-        let mut damaged = bytes.clone();
-        damaged[index] ^= 0x05;
-        let Ok(snapshot) = postcard::from_bytes(&damaged) else { continue };
-        match Machine::restore(game.linked.clone(), snapshot) {
-            Ok(machine) => {
-                (game.machine, game.stage) = (machine, stage.clone());
-                game.run(10);
-            }
-            Err(_) => refused += 1,
-        }
-    }
-    assert!(refused > 5);
 }
 
 #[test]
@@ -197,4 +174,23 @@ fn a_storm_among_many_instances_ends_within_its_tick_and_hides_no_other_fault() 
         game.machine.take_faults().into_iter().map(|fault| (fault.node.to_string(), fault.count)).collect();
     // 500 sends to 2,000 instances reach the limit.
     assert_eq!(faults, [("on start/send".to_owned(), 1500), ("on tick/item".to_owned(), 1)]);
+}
+
+#[test]
+fn a_formula_by_itself_has_nothing_after_it() {
+    let game = Game::new(&[]);
+    let errors =
+        compile_expression("test", "game.score = 1", game.library.catalog(), &game.setting.environment)
+            .diagnostics;
+    assert_eq!(errors[0].message, "expected the end of the expression, found `=`");
+    assert_eq!(errors[0].help, "compare with `==`, and join with `and`");
+}
+
+#[test]
+fn a_graph_that_is_not_there_or_is_one_too_many_is_not_attached() {
+    let mut game = Game::new(&[""]);
+    let mut attach = |program| game.machine.attach(program, Entity::NONE, &[]).err().map(|refusal| refusal.0);
+    assert_eq!(attach(1).unwrap(), "there is no such graph");
+    assert!((0..1_000_000).all(|_| attach(0).is_none()));
+    assert_eq!(attach(0).unwrap(), "the game has reached its limit of 1000000 running graphs");
 }

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRng};
-use wirework_graph::model::{
-    Flow, Graph, Kind, Literal, Manner, Node, NodeId, Operator, Policy, Source, pin,
-};
+use wirework_graph::model::{Graph, Kind, Literal, Manner, Node, NodeId, Operator, Policy, Source, pin};
 use wirework_graph::parse;
 
-use crate::game::{Game, check, library};
+use crate::game::{Game, check, library, setting};
 
 const NAMES: [&str; 6] = ["a", "b", "level", "value", "label", "été"];
 const TEXTS: [&str; 6] = ["", "plain", "{a}", "\"\\", "two\nlines\t", "# no comment"];
@@ -33,7 +31,20 @@ fn plan(kind: Kind, inputs: &[&'static str], outputs: &[&'static str]) -> Plan {
 fn root(rng: &mut TestRng) -> Plan {
     let name = pick(rng, &NAMES).to_owned();
     let policy = pick(rng, &[Policy::Overlap, Policy::Ignore, Policy::Restart]);
-    match rng.random_range(0..6) {
+    let manner = Manner { policy, while_paused: rng.random() };
+    let typed =
+        |pins: &[&str]| pins.iter().map(|&pin| (pin.to_owned(), "map<text, list<int>>".to_owned())).collect();
+    match rng.random_range(0..12) {
+        6 => plan(Kind::When(manner), &["condition"], &[]),
+        7 => plan(Kind::Every(manner), &["seconds"], &[]),
+        8 | 9 => plan(Kind::State(name), &[], &[]),
+        10 | 11 => {
+            let inputs = pick(rng, &[&[][..], &["a"], &["level", "b"]]);
+            let outputs = typed(pick(rng, &[&[][..], &["result"], &["a"], &["result", "b"]]));
+            // Two functions of one name could not be told apart by a wire from outside them.
+            let name = format!("f{}", rng.random::<u32>());
+            plan(Kind::Function { name, inputs: typed(inputs), outputs }, inputs, inputs)
+        }
         0 => plan(
             Kind::Variable {
                 name,
@@ -44,21 +55,11 @@ fn root(rng: &mut TestRng) -> Plan {
             &[],
         ),
         1 => plan(Kind::Action(name), &["value"], &[]),
-        2 => plan(
-            Kind::Event {
-                name: "alarm".into(),
-                outputs: Vec::new(),
-                manner: Manner { policy, while_paused: false },
-            },
-            &[],
-            &["level", "reason"],
-        ),
+        2 => {
+            plan(Kind::Event { name: "alarm".into(), outputs: Vec::new(), manner }, &[], &["level", "reason"])
+        }
         _ => plan(
-            Kind::Event {
-                name: pick(rng, &["start", "pressed jump"]).into(),
-                outputs: Vec::new(),
-                manner: Manner { policy, while_paused: false },
-            },
+            Kind::Event { name: pick(rng, &["start", "pressed jump"]).into(), outputs: Vec::new(), manner },
             &[],
             &[],
         ),
@@ -66,7 +67,14 @@ fn root(rng: &mut TestRng) -> Plan {
 }
 
 fn step(rng: &mut TestRng) -> Plan {
-    match rng.random_range(0..15) {
+    match rng.random_range(0..22) {
+        15 => plan(Kind::Race(rng.random_range(1..4)), &[], &[]),
+        16 => plan(Kind::All(rng.random_range(1..4)), &[], &[]),
+        17 => plan(Kind::Return, pick(rng, &[&["result"][..], &["a", "b"], &["result", "b"]]), &[]),
+        18 => plan(Kind::Go(pick(rng, &NAMES).into()), &[], &[]),
+        19 => plan(Kind::Local(pick(rng, &[None, Some("map<int, vec3>".into())])), &["value"], &["result"]),
+        20 => plan(Kind::Call("health.hurt".into()), &["self", "1", "by"], &["result"]),
+        21 => plan(Kind::Call("wait_for".into()), &["event"], &["result"]),
         0..=4 => plan(Kind::If, &["condition"], &[]),
         5 => plan(pick(rng, &[Kind::Loop, Kind::Break, Kind::Continue, Kind::Stop]), &[], &[]),
         6 => plan(Kind::While, &["condition"], &[]),
@@ -86,7 +94,9 @@ fn step(rng: &mut TestRng) -> Plan {
 }
 
 fn pure(rng: &mut TestRng) -> Plan {
-    let (kind, inputs): (Kind, &[&str]) = match rng.random_range(0..14) {
+    let (kind, inputs): (Kind, &[&str]) = match rng.random_range(0..16) {
+        14 => (Kind::Map(2), &["1", "2", "3", "4"]),
+        15 => (Kind::Call("maths.wobble".into()), &["self", "1", "2"]),
         0..=2 => (Kind::Binary(pick(rng, &Operator::ALL)), &["a", "b"]),
         3 | 4 => (Kind::Get(pick(rng, &NAMES).into()), &[]),
         5 => (Kind::Field(pick(rng, &["x", "if", "Health"]).into()), &["of"]),
@@ -111,7 +121,7 @@ fn literal(rng: &mut TestRng) -> Literal {
 }
 
 fn graph(rng: &mut TestRng) -> Graph {
-    let counts = [1..4, 0..14, 0..14].map(|range| rng.random_range(range));
+    let counts = [1..7, 0..14, 0..14].map(|range| rng.random_range(range));
     let makers: [fn(&mut TestRng) -> Plan; 3] = [root, step, pure];
     let plans: Vec<Plan> = makers
         .into_iter()
@@ -127,6 +137,7 @@ fn graph(rng: &mut TestRng) -> Graph {
         .flat_map(|(&id, plan)| plan.outputs.iter().map(move |&pin| Source::Wire(id, pin.into())))
         .collect();
     let steps = counts[0]..counts[0] + counts[1];
+    let states: Vec<NodeId> = graph.states().map(|(_, id)| id).collect();
     for (index, (&id, plan)) in ids.iter().zip(&plans).enumerate() {
         let node = &mut graph[id];
         for pin in &plan.inputs {
@@ -144,6 +155,9 @@ fn graph(rng: &mut TestRng) -> Graph {
         }
         if index >= steps.start && !plan.outputs.is_empty() && rng.random_ratio(1, 3) {
             node.name = Some(pick(rng, &NAMES).into());
+        }
+        if !states.is_empty() && rng.random_ratio(1, 2) {
+            node.within = Some(pick(rng, &states));
         }
         if rng.random_ratio(1, 8) {
             node.notes.above = vec![format!("# above {index}")];
@@ -163,12 +177,16 @@ fn wiring(graph: &Graph) -> BTreeMap<String, String> {
         };
         let inputs: BTreeMap<_, _> =
             node.inputs.iter().map(|input| (&input.pin, source(&input.source))).collect();
-        let flows = [Flow::Body, Flow::Next].map(|flow| node.flow(flow).map(|to| &keys[&to]));
+        let flows: Vec<_> = node.flows().iter().map(|(flow, to)| (flow, &keys[to])).collect();
+        let within = node.within.map(|state| &keys[&state]);
         let comments: Vec<_> =
             node.notes.above.iter().chain(&node.notes.beside).filter(|line| !line.is_empty()).collect();
         (
             keys[&id].clone(),
-            format!("{:?} {:?} {:?} {inputs:?} {flows:?} {comments:?}", node.kind, node.name, node.label),
+            format!(
+                "{:?} {:?} {:?} {inputs:?} {flows:?} {within:?} {comments:?}",
+                node.kind, node.name, node.label
+            ),
         )
     });
     described.collect()
@@ -194,7 +212,7 @@ proptest! {
         for (id, node) in original.nodes() {
             let sources = |node: &Node| node.inputs.iter().map(|input| input.source.clone()).collect::<Vec<_>>();
             prop_assert_eq!(sources(node), sources(&settled[id]));
-            prop_assert_eq!([node.flow(Flow::Body), node.flow(Flow::Next)], [settled[id].flow(Flow::Body), settled[id].flow(Flow::Next)]);
+            prop_assert_eq!(node.flows(), settled[id].flows());
         }
         let read = parse(&text, library.catalog()).unwrap_or_else(|errors| panic!("{text}\n{errors:?}"));
         assert_eq!(read.nodes().count(), original.nodes().count(), "{text}");
@@ -220,7 +238,7 @@ proptest! {
     #[test]
     fn any_graph_is_refused_with_a_reason_or_compiles_to_code_that_verifies(mut rng in rng()) {
         match check("random.wire", &graph(&mut rng).to_text(library().catalog())) {
-            (Some(program), _) => prop_assert_eq!(Game::of(vec![program]).linked.programs().len(), 1),
+            (Some(program), _) => prop_assert_eq!(Game::link(vec![program], &setting()).unwrap().linked.programs().len(), 1),
             (None, errors) => prop_assert!(errors.iter().all(|error| error.node.is_some() && !error.help.is_empty())),
         }
     }

@@ -1,7 +1,7 @@
 use wirework_graph::model::{Flow, Graph, Kind, Literal, Manner, Node, NodeId, Source, pin};
-use wirework_graph::parse;
+use wirework_graph::{compile, parse};
 
-use crate::game::{check, library};
+use crate::game::{check, library, setting};
 
 fn format(source: &str) -> String {
     let library = library();
@@ -158,4 +158,16 @@ fn very_long_formulas_and_lists_are_formatted_and_checked() {
     assert_eq!(chain.matches('+').count(), 20_000);
     let list = format(&format!("var x = [{}]", "1, ".repeat(30_000)));
     assert!(check("a.wire", &list).0.is_some());
+}
+
+#[test]
+fn flow_that_is_wired_into_a_value_is_an_error() {
+    let mut graph = Graph::default();
+    let value = graph.add(Node::new(Kind::Get("dt".into())));
+    start(&mut graph, value);
+    let errors = compile("a.wire", &graph, library().catalog(), &setting().environment).diagnostics;
+    assert_eq!(
+        (&*errors[0].message, &*errors[0].help),
+        ("this is a value, not a step", "wire it to an input")
+    );
 }

@@ -7,9 +7,10 @@ use wirework_ecs::{Bits, Entity, Plain, World};
 use super::plan::Plan;
 use crate::bytecode::{Address, Instruction, OperationId, Reg};
 use crate::program::Program;
-use crate::vm::arithmetic::{Words, compute, each};
+use crate::vm::arithmetic::{Word, Words, compute, each};
 use crate::vm::frame::Cursor;
 use crate::vm::operations::Effect;
+use crate::vm::trouble::Trouble;
 
 /// How many instances a block has: enough to make light of an instruction's dispatch, and few enough for a handler's
 /// registers to stay in the first cache.
@@ -168,32 +169,28 @@ impl Block {
             active,
             is_whole: is_whole(active),
             jumped: None,
+            reach,
         };
         while self.cursor.at < until {
-            let instruction = reach.program.code[self.cursor.at as usize];
+            let instruction = &reach.program.code[self.cursor.at as usize];
             self.cursor.at += 1;
-            match instruction {
-                Instruction::Invoke { entry, window, held } => {
+            match compute(instruction, &mut lanes) {
+                Ok(()) => {}
+                Err(Left::Undone(Instruction::Invoke { entry, window, held })) => {
                     let (base, held_base) =
                         (self.cursor.base + u32::from(window.0), self.cursor.held_base + u32::from(held.0));
                     self.call(self.program, Cursor { at: entry, base, held_base });
                     return None;
                 }
-                Instruction::Return {} | Instruction::End {} => {
-                    if let Some(call) =
-                        self.calls.last_mut().filter(|_| instruction == Instruction::Return {})
-                    {
+                Err(Left::Undone(ending @ (Instruction::Return {} | Instruction::End {}))) => {
+                    if let Some(call) = self.calls.last_mut().filter(|_| ending == Instruction::Return {}) {
                         call.returned = each_lane(|lane| call.returned[lane] | self.active[lane]);
                     }
                     self.active = NONE;
                     return None;
                 }
-                Instruction::Do { operation } => return Some(Stop::Operation(operation)),
-                _ => match compute(instruction, &mut lanes) {
-                    Ok(true) => {}
-                    Ok(false) if lanes.access(instruction, reach).is_some() => {}
-                    _ => return Some(Stop::Failed),
-                },
+                Err(Left::Undone(Instruction::Do { operation })) => return Some(Stop::Operation(operation)),
+                Err(_) => return Some(Stop::Failed),
             }
             if let Some((to, taken)) = lanes.jumped {
                 self.active = each_lane(|lane| self.active[lane] & !taken[lane]);
@@ -216,6 +213,20 @@ struct Masked<'a> {
     active: &'a Lanes,
     is_whole: bool,
     jumped: Option<(u32, Lanes)>,
+    reach: &'a Reach<'a>,
+}
+
+/// Why a stretch ends early.
+enum Left {
+    /// An instruction that is the block's to do, or to fail on.
+    Undone(Instruction),
+    Failed,
+}
+
+impl From<Trouble> for Left {
+    fn from(_: Trouble) -> Left {
+        Left::Failed
+    }
 }
 
 impl Masked<'_> {
@@ -225,10 +236,10 @@ impl Masked<'_> {
     }
 
     #[inline(always)]
-    fn all<const I: usize>(&self, registers: [Reg; I]) -> [&Lanes; I] {
+    fn all<const I: usize>(&self, registers: [Word; I]) -> [&Lanes; I] {
         let mut all = [&NONE; I];
-        for (lanes, register) in all.iter_mut().zip(registers) {
-            *lanes = self.get(register);
+        for (lanes, (first, word)) in all.iter_mut().zip(registers) {
+            *lanes = self.get(first.plus(word));
         }
         all
     }
@@ -308,11 +319,18 @@ impl Masked<'_> {
 }
 
 impl Words for Masked<'_> {
+    type Stop = Left;
+
+    #[inline(always)]
+    fn other(&mut self, instruction: Instruction) -> Result<(), Left> {
+        self.access(instruction, self.reach).ok_or(Left::Undone(instruction))
+    }
+
     #[inline(always)]
     fn map<const I: usize, const O: usize>(
         &mut self,
         to: Reg,
-        from: [Reg; I],
+        from: [Word; I],
         work: impl Fn([u32; I]) -> [u32; O],
     ) {
         let (from, mut made) = (self.all(from), [NONE; O]);
@@ -328,13 +346,15 @@ impl Words for Masked<'_> {
     }
 
     #[inline(always)]
-    fn any(&self, register: Reg, test: impl Fn(u32) -> bool) -> bool {
-        let words = self.get(register);
-        !is_empty(&each_lane(|lane| if test(words[lane]) { self.active[lane] } else { 0 }))
+    fn any<const I: usize>(&self, from: [Word; I], test: impl Fn([u32; I]) -> bool) -> bool {
+        let from = self.all(from);
+        !is_empty(&each_lane(
+            |lane| if test(each(from, |lanes| lanes[lane])) { self.active[lane] } else { 0 },
+        ))
     }
 
     #[inline(always)]
-    fn jump_unless<const I: usize>(&mut self, to: Address, from: [Reg; I], test: impl Fn([u32; I]) -> bool) {
+    fn jump_unless<const I: usize>(&mut self, to: Address, from: [Word; I], test: impl Fn([u32; I]) -> bool) {
         let from = self.all(from);
         let taken =
             each_lane(|lane| if test(each(from, |lanes| lanes[lane])) { 0 } else { self.active[lane] });

@@ -58,7 +58,9 @@ impl Machine {
             self.instances.tables[program].twins > 0 && plan.fields.iter().any(|field| field.is_written)
         };
         let plan = code.linked.plans[program][self.sweep.routine as usize].as_ref();
-        let Some(plan) = plan.filter(|plan| rows.len() >= FEWEST && !has_twins(plan)) else {
+        let Some(plan) =
+            plan.filter(|plan| rows.len() >= FEWEST && self.batching != Batching::Never && !has_twins(plan))
+        else {
             self.sweep.singly_until = rows.end;
             return false;
         };
@@ -171,6 +173,7 @@ impl Machine {
         block: &mut Block,
     ) -> Option<()> {
         let (cursor, active, first_row) = (block.cursor, block.active, self.sweep.rows.start);
+        block.work += active.iter().map(|lane| lane & 1).sum::<u32>();
         let seat = |lane: usize| Seat { program: self.sweep.program, row: first_row + lane as u32 };
         let mut run = Run { program: block.program, cursor, ..Run::new(seat(0), self.sweep.routine, 0) };
         let (mut inputs, mut outputs) =
@@ -266,7 +269,10 @@ impl Machine {
             // The fields were read, so only bytecode that the compiler did not write can fail here.
             _ = host.world_mut().scatter(&table.owners[rows.clone()], field.id, words, chosen);
         }
-        block.effects.sort_by_key(|&(lane, _)| lane);
+        // Sorting allocates, and they are in order already unless several nodes made them.
+        if !block.effects.is_sorted_by_key(|&(lane, _)| lane) {
+            block.effects.sort_by_key(|&(lane, _)| lane);
+        }
         // There is room for them all.
         block.effects.drain(..).for_each(|(_, effect)| _ = self.apply(effect));
         Some(())

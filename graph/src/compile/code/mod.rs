@@ -1,10 +1,10 @@
 //! One routine's instructions, jump labels and registers, while they are being written.
 
+mod fusing;
+
 use wirework_ecs::{Type, Value};
 
-use crate::bytecode::{
-    Address, Held, Instruction, Operand, Operation, OperationId, Part, Reg, Slot, Typed, Width,
-};
+use crate::bytecode::{Address, Held, Instruction, Operand, Operation, OperationId, Part, Reg, Slot, Typed};
 use crate::model::Manner;
 use crate::program::{Bank, Program, Routine, Trigger};
 
@@ -101,6 +101,11 @@ impl Code {
         self.set_fence();
     }
 
+    /// How many instructions follow a label that has been placed.
+    pub(super) fn length_since(&self, label: Label) -> usize {
+        self.code.len().saturating_sub(self.labels[label.0 as usize] as usize)
+    }
+
     /// Takes the next `count` numbers from a counter.
     pub(super) fn count(&mut self, counter: &mut u16, count: usize) -> u16 {
         take(counter, count, &mut self.overflowed)
@@ -164,81 +169,6 @@ impl Code {
                 .for_each(|word| self.emit(Instruction::Move { to: to.plus(word), from: from.plus(word) })),
             _ => self.operate(Operation::Copy { to: to.clone(), from: from.clone() }),
         }
-    }
-
-    /// Copies a value that is not read again, if possible by having the instruction that made it write to `to`.
-    pub(crate) fn give(&mut self, to: &Typed, from: &Typed) {
-        use Instruction as I;
-        let made = match (self.code[self.fence..].last_mut(), from.ty.words()) {
-            (
-                Some(I::Load { to, .. } | I::Move { to, .. } | I::GetVariable { to, width: Width(1), .. }),
-                1,
-            )
-            | (
-                Some(
-                    I::AddInt { to, .. }
-                    | I::AddIntConstant { to, .. }
-                    | I::SubtractInt { to, .. }
-                    | I::MultiplyInt { to, .. },
-                ),
-                1,
-            )
-            | (
-                Some(
-                    I::Add { to, .. }
-                    | I::Subtract { to, .. }
-                    | I::Multiply { to, .. }
-                    | I::Divide { to, .. },
-                ),
-                1,
-            )
-            | (Some(I::Add3 { to, .. } | I::Subtract3 { to, .. } | I::Scale3 { to, .. }), 3) => Some(to),
-            _ => None,
-        };
-        match (made, to.slot) {
-            (Some(made), Slot::Plain(to)) if Slot::Plain(*made) == from.slot && made.0 >= TEMPORARY => {
-                *made = to
-            }
-            _ => self.copy(to, from),
-        }
-    }
-
-    /// Takes back the last instruction, if `wanted` finds in it the making of a temporary that only the next one reads.
-    fn take_back<T>(&mut self, register: Reg, wanted: impl Fn(Instruction) -> Option<(Reg, T)>) -> Option<T> {
-        let (_, found) = wanted(*self.code[self.fence..].last()?)
-            .filter(|(made, _)| *made == register && made.0 >= TEMPORARY)?;
-        self.code.pop();
-        self.origins.pop();
-        self.step_begins = self.steps.pop().flatten();
-        Some(found)
-    }
-
-    /// The int that has just been loaded into a register, which then is not.
-    pub(super) fn take_constant(&mut self, register: Reg) -> Option<i32> {
-        self.take_back(register, |last| {
-            if let Instruction::Load { to, bits } = last { Some((to, bits.cast_signed())) } else { None }
-        })
-    }
-
-    /// Jumps on a condition that is not read again.
-    pub(super) fn jump_unless(&mut self, condition: Reg, to: Label) {
-        let compared = self.take_back(condition, |last| match last {
-            Instruction::Less { to, a, b } => Some((to, (false, a, b))),
-            Instruction::LessInt { to, a, b } => Some((to, (true, a, b))),
-            _ => None,
-        });
-        let jump = match (compared, to.into()) {
-            (Some((true, a, b)), to)
-                if a != b
-                    && let Some(b) = self.take_constant(b) =>
-            {
-                Instruction::JumpUnlessBelow { a, b, to }
-            }
-            (Some((true, a, b)), to) => Instruction::JumpUnlessLessInt { a, b, to },
-            (Some((false, a, b)), to) => Instruction::JumpUnlessLess { a, b, to },
-            (None, to) => Instruction::JumpUnless { condition, to },
-        };
-        self.emit(jump);
     }
 
     /// Whether flow can get from the start to whatever is written next.
