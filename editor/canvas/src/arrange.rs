@@ -168,11 +168,16 @@ impl Arranger<'_> {
                 Vec2::new(wish.x, wish.y + HEADER / 2.0),
                 Vec2::new(right - GAP - 8.0 - wish.x, 0.0),
             );
+            let mut bends = Vec::new();
             if way.size().x > 0.0 {
                 let lane = clear_below(way, self.order.iter().copied(), LEADING);
-                let bends = if lane == way { vec![lane.max] } else { vec![lane.min, lane.max] };
-                self.done.bends.push((End::Exit(from, flow), bends));
+                bends = if lane == way { vec![lane.max] } else { vec![lane.min, lane.max] };
             }
+            // It rises to the step's header before the step's values, which are under that.
+            let entry = self.done.rects[&id].min + Vec2::Y * HEADER / 2.0;
+            let has_to_rise = bends.last().unwrap_or(&way.min).y > entry.y + HEADER / 2.0;
+            bends.extend((entry.x > right + GAP && has_to_rise).then_some(entry.with_x(right)));
+            self.done.bends.extend((!bends.is_empty()).then_some((End::Exit(from, flow), bends)));
         }
     }
 

@@ -124,16 +124,17 @@ impl Sheet {
             let course = self.course(arrow);
             let others =
                 self.cards.iter().filter(|(id, _)| !arrow.states.contains(id)).map(|(_, card)| card.rect);
-            let is_met = |rect: &Rect| {
-                course.points.iter().any(|&point| rect.grown(6.0).holds(point))
-                    || course.plates.iter().any(|plate| plate.overlaps(rect.grown(2.0)))
-            };
-            others.chain(plates.iter().copied()).filter(is_met).count()
+            let is_crossed = |rect: &Rect| course.points.iter().any(|&point| rect.grown(6.0).holds(point));
+            let is_covered = |rect: &Rect| course.plates.iter().any(|plate| plate.overlaps(rect.grown(2.0)));
+            // A label that cannot be read is worse than any number of crossings.
+            let covered =
+                self.cards.values().map(|card| card.rect).chain(plates.iter().copied()).filter(is_covered);
+            (covered.count(), others.chain(plates.iter().copied()).filter(is_crossed).count())
         };
-        let mut best = (usize::MAX, arrow.clone());
+        let mut best = ((usize::MAX, 0), arrow.clone());
         for arrow in (0..tries).map(attempt) {
-            match if tries > 1 { clashes(&arrow) } else { 0 } {
-                0 => return arrow,
+            match if tries > 1 { clashes(&arrow) } else { (0, 0) } {
+                (0, 0) => return arrow,
                 count if count < best.0 => best = (count, arrow),
                 _ => {}
             }

@@ -45,7 +45,7 @@ pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 23] = [
     (Kind::Return, "return", "Return", "result output function", "Ends the function, and gives its outputs."),
     (
         Kind::Local(None),
-        "loose { var local }",
+        "loose { var local = 0 }",
         "Local variable",
         "var temporary counter",
         "A variable of this run alone, which the steps after it can read and set.",

@@ -74,10 +74,19 @@ pub fn paint(
     }
 }
 
-/// Draws all of a sheet, with the inside of each state beside it, with no window.
+/// Draws all of a sheet, with the inside of each state beside it, with no window. A picture with states grows
+/// past `size`, in that shape, if it must to be read.
 pub fn picture(sheet: &Sheet, size: [u32; 2]) -> wirework_render_vk::Result<Image> {
     const CLOSEST: f32 = 1.5;
-    let sheet = &sheet.unfolded();
+    const READABLE: f32 = 0.8;
+    const LONGEST_SIDE: f32 = 4096.0;
+    let (sheet, mut size) = (&sheet.unfolded(), size);
+    if sheet.graph.states().next().is_some() {
+        let asked = glam::UVec2::from(size).as_vec2();
+        let growth =
+            (sheet.bounds().size() * READABLE / asked).max_element().min(LONGEST_SIDE / asked.max_element());
+        size = (asked * growth.max(1.0)).round().as_uvec2().into();
+    }
     let (mut canvas, mut camera) = (Canvas::new(), Camera::new(glam::UVec2::from(size).as_vec2()));
     camera.fit(sheet.bounds(), CLOSEST);
     camera.advance(f32::INFINITY);
@@ -357,6 +366,7 @@ impl Painter<'_> {
         }
         if !self.fine
             && matches!(card.tone, Tone::Event | Tone::Function | Tone::State)
+            && !self.sheet.is_step(id)
             && self.zoom / self.scale > 0.2
         {
             let pen = self.point(rect.min) - Vec2::Y * 3.0 * self.scale;

@@ -152,6 +152,8 @@ impl Entry {
         };
         let scores = typed.iter().map(of_word).filter(|&score| score > 0);
         let (matched, total) = scores.fold((0, 0), |(matched, total), score| (matched + 1, total + score));
+        // Every game has the behaviours, whose names must not hide the nodes that those are other words for.
+        let total = if self.category == offers::OTHER_GRAPHS { total * 7 / 10 } else { total };
         // Of two that match alike, the one that says less else is nearer.
         (matched, total + 60 - 10 * title.len().min(6) as u32)
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use lucide_icons::Icon;
-use wirework_graph::Phrasing;
 use wirework_graph::model::{Flow, Kind, NodeId, pin};
+use wirework_graph::{Phrasing, Role};
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
@@ -78,6 +78,9 @@ impl Sheet {
             Kind::Call(name) if name == "wait_for" => Some(format!("after {}", self.spelt(id, "event"))),
             Kind::Call(name) if name == "wait_until" => {
                 Some(format!("once {}", self.spelt(id, pin::CONDITION)))
+            }
+            Kind::Call(_) if self.declaration(id).is_some_and(|it| it.role == Role::Lasting) => {
+                Some(format!("after {}", self.title(id)))
             }
             _ => None,
         })

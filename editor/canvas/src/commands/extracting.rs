@@ -71,6 +71,11 @@ impl Sheet {
         }
         if cards.is_empty() {
             return refuse("Select some steps, or some values.");
+        } else if cards
+            .iter()
+            .any(|&id| self.index.head(id) != cards.first().and_then(|&first| self.index.head(first)))
+        {
+            return refuse("A function is made from one handler or function. Select cards of only one.");
         }
         let mut nodes: BTreeSet<NodeId> = cards.iter().flat_map(|&id| self.nested(id)).collect();
         // A value that only they read goes with them, so that it is still worked out when it was.

@@ -31,7 +31,7 @@ impl Change<'_> {
     pub(super) fn finish(mut self) -> Changed {
         self.bind_names();
         self.drop_what_is_unneeded();
-        self.order_returns();
+        self.order_inputs();
         self.keep_levels();
         let Change { old, mut sheet, fresh, carded, wishes, mut made, touched, .. } = self;
         sheet.canonical = sheet.graph.settle(&sheet.words.catalog);
@@ -93,10 +93,13 @@ impl Change<'_> {
         sheet.reindex();
     }
 
-    /// A Return that has been changed lists its outputs as its function does.
-    fn order_returns(&mut self) {
-        for &id in &self.touched {
-            if self.sheet.graph.get(id).is_some_and(|node| node.kind == Kind::Return) {
+    /// A Return or a function's call that has been changed lists its inputs as the function does.
+    fn order_inputs(&mut self) {
+        for &id in self.touched.iter().chain(&self.typed) {
+            if self.sheet.graph.get(id).is_some_and(|node| {
+                node.kind == Kind::Return
+                    || matches!(&node.kind, Kind::Call(name) if self.sheet.function(name).is_some())
+            }) {
                 let pins = self.sheet.inputs(id);
                 self.sheet.graph[id]
                     .inputs
@@ -144,6 +147,7 @@ impl Change<'_> {
                 Some(place)
                     if is_read
                         && !is_shared
+                        && readers.iter().all(|slot| sheet.level_of(slot.0) == sheet.level_of(id))
                         && (made_up && !is_linked
                             || old.index.readers(id).is_empty()
                             || sheet.reads_steps(id)) =>

@@ -9,6 +9,8 @@ use crate::port::Port;
 use crate::sheet::Sheet;
 use crate::style::titled;
 
+pub(super) const OTHER_GRAPHS: &str = "Other graphs";
+
 pub(super) fn offers(sheet: &Sheet, from: Option<&Port>) -> Vec<Entry> {
     let mut entries = functions(sheet, from);
     entries.extend(locals(sheet, from).into_iter().chain(records(sheet)));
@@ -67,7 +69,7 @@ fn other_graphs(sheet: &Sheet, from: Option<&Port>) -> Vec<Entry> {
                 (graph.declaration(function), if function.needs_instance { "self." } else { "" });
             let title = format!("{} ({})", titled(&function.declaration.name), graph.name);
             let shown = if function.needs_instance { &declaration } else { &function.declaration };
-            entries.push(call("Other graphs", title, format!("{of}{}()", declaration.name), shown, from));
+            entries.push(call(OTHER_GRAPHS, title, format!("{of}{}()", declaration.name), shown, from));
         }
         for variable in &graph.variables {
             let name = format!("{}.{}", graph.name, variable.name);
@@ -75,7 +77,7 @@ fn other_graphs(sheet: &Sheet, from: Option<&Port>) -> Vec<Entry> {
                 format!("Of an entity that has the graph {}, and of the type {}.", graph.name, variable.ty);
             let is_writable = variable.kind != VariableKind::State;
             entries.extend(place(
-                "Other graphs",
+                OTHER_GRAPHS,
                 (&name, &format!("self.{name}")),
                 &variable.ty,
                 is_writable,

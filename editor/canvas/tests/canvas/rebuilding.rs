@@ -52,7 +52,7 @@ impl Builder {
             Kind::Call(name) => format!("{name}()"),
             Kind::If => "if _".to_owned(),
             Kind::While => "while _".to_owned(),
-            Kind::ForRange => "for number in _.._".to_owned(),
+            Kind::ForRange => "for _ in _.._".to_owned(),
             Kind::Let => "let kept = _".to_owned(),
             Kind::Assign(_) => "_ = _".to_owned(),
             Kind::Value => "_".to_owned(),
@@ -134,11 +134,18 @@ impl Builder {
         if let Some(mut formula) = model.retypable(id) {
             // A wire from a card without a name is typed as a blank, and pulled afterwards.
             for slot in inputs(model, id).iter().filter(|_| model.is_formula(id)) {
-                if let Some(Source::Wire(from, _)) =
+                if let Some(Source::Wire(from, pin)) =
                     model.graph()[slot.0].input(&slot.1).map(|input| &input.source)
-                    && let (Kind::Call(name), None) = (&model.graph()[*from].kind, &model.graph()[*from].name)
+                    && let source = &model.graph()[*from]
+                    && source.name.is_none()
+                    && !source.kind.is_root()
                 {
-                    formula = formula.replacen(name, "_", 1);
+                    let shown = match &source.kind {
+                        _ if pin != "result" => pin.clone(),
+                        Kind::Call(name) => name.replace('.', "_"),
+                        _ => "value".to_owned(),
+                    };
+                    formula = formula.replacen(&shown, "_", 1);
                 }
             }
             self.run(Command::Retype(new, formula));
@@ -148,7 +155,11 @@ impl Builder {
             match model.graph()[slot.0].input(&slot.1).map(|input| &input.source) {
                 None => {}
                 Some(_) if model.field(&slot).is_some() => {
-                    _ = self.run(Command::Fill(target.unwrap(), model.typed(&slot)))
+                    let (target, typed) = (target.unwrap(), model.typed(&slot));
+                    // A variable takes words only once it is known to be a text.
+                    let is_untyped = model.takes_words(&slot) && !self.sheet.takes_words(&target);
+                    let formula = || typed.strip_prefix('=').map_or(format!("\"{typed}\""), str::to_owned);
+                    self.run(Command::Fill(target, if is_untyped { formula() } else { typed.clone() }));
                 }
                 Some(Source::Wire(from, pin)) if !model.is_formula(id) => {
                     self.run(Command::Connect(
@@ -177,6 +188,7 @@ impl Builder {
 /// A graph's items, each as its lines, whatever their order, and with the inputs of functions named.
 fn items(sheet: &Sheet) -> Vec<String> {
     let mut graph = sheet.graph().clone();
+    graph.header.clear();
     sheet.graph().nodes().for_each(|(id, _)| graph[id].unnamed.clear());
     let text = graph.to_text(&sheet.vocabulary().catalog);
     let mut items = vec![String::new()];
@@ -200,22 +212,31 @@ fn every_template_graph_is_rebuilt_by_commands_alone() {
             .iter()
             .flat_map(|level| level.cards().keys().copied().collect::<Vec<_>>())
             .collect();
-        let sections = model.graph().sections();
+        let mut sections = model.graph().sections();
         for section in &sections {
             builder.look_at(section.item.node());
             builder.add(section.item.node(), None);
-            section.values.iter().filter(|id| cards.contains(id)).for_each(|&id| builder.add(id, None));
         }
-        cards.iter().for_each(|&id| builder.name(id));
-        // Steps first, so that each value is in its handler by the time that its formula is typed.
+        builder.made.clone().into_keys().for_each(|id| builder.name(id));
+        // Steps first, so that each value is in its handler by the time that its formula is typed; and functions
+        // before their callers, so that it is known which can be values.
+        sections.sort_by_key(|section| match &model.graph()[section.item.node()].kind {
+            Kind::Function { .. } => 1,
+            kind => 2 * u8::from(kind.starts_flow()),
+        });
         for section in &sections {
             builder.look_at(section.item.node());
+            for &id in section.values.iter().filter(|id| cards.contains(id)) {
+                builder.add(id, None);
+                builder.name(id);
+            }
             let nodes =
                 [section.item.node()].into_iter().chain(section.steps.iter().chain(&section.values).copied());
             nodes.filter(|id| cards.contains(id)).for_each(|id| builder.fill(id));
         }
         assert!(model.graph().items.iter().all(|item| !matches!(item, Item::Loose(_))));
         assert_eq!(items(&builder.sheet), items(&model), "{name}:\n{}", builder.sheet.text());
+        assert_eq!(builder.sheet.about(), model.about());
         builder.sheet.look_into(None);
         assert!(builder.sheet.cards().values().all(|card| card.problem.is_none()), "{name}");
         assert_reopens_the_same(&builder.sheet);

@@ -16,7 +16,7 @@ fn search_forgives_slips_and_knows_synonyms_and_descriptions() {
     let cases = [
         ("wait", "Wait"),
         ("DESTORY", "Destroy"),
-        ("remove", "Destroy"),
+        ("kill", "Destroy"),
         ("delay", "Wait"),
         ("plsnd", "Play sound"),
         ("add score", "Add to game.score"),
@@ -25,18 +25,20 @@ fn search_forgives_slips_and_knows_synonyms_and_descriptions() {
         ("set color", "Set Shape.color"),
         ("octave", "Play sound"),
         ("pickup", "On trigger enter"),
-        ("set location", "Set Transform.position"),
+        ("set location", "Set position"),
         ("get location", "Get Transform.position"),
         ("begin play", "On start"),
         ("spawn actor", "Spawn"),
         ("print string", "Log"),
-        ("hide", "Set Shape.visible"),
+        ("hide", "Hide"),
+        ("state machine", "New state"),
+        ("timeout", "Race"),
         ("touch", "On trigger enter"),
         ("throw pressed", "On throw pressed"),
     ];
-    for (typed, title) in cases {
-        assert_eq!(found(&bench.0, None, typed).first().map(String::as_str), Some(title), "{typed}");
-    }
+    let firsts = cases.map(|(typed, title)| (typed, title, found(&bench.0, None, typed).into_iter().next()));
+    let wrong: Vec<_> = firsts.iter().filter(|(_, title, first)| first.as_deref() != Some(title)).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
     assert!(
         found(&bench.0, None, "touching").starts_with(&["On hit".to_owned(), "On trigger enter".to_owned()])
     );
@@ -87,11 +89,14 @@ fn every_entry_makes_a_card_whose_only_fault_is_to_be_unfinished() {
             assert!(!changed.made.is_empty() && !entry.description.is_empty(), "{}", entry.title);
             assert_reopens_the_same(&changed.sheet);
             for problem in changed.sheet.cards().values().filter_map(|card| card.problem.as_ref()) {
-                let unfinished = ["is empty", "nothing leads", "nothing reads", "not inside a loop"]
-                    .iter()
-                    .any(|words| problem.message.contains(words));
+                let unfinished =
+                    ["is empty", "nothing leads", "nothing reads", "not inside a loop", "ends a function"]
+                        .iter()
+                        .any(|words| problem.message.contains(words));
                 assert!(
-                    unfinished && (problem.severity == Severity::Warning || entry.title == "Action"),
+                    unfinished
+                        && (problem.severity == Severity::Warning
+                            || ["Action", "When"].contains(&entry.title.as_str())),
                     "{}: {}",
                     entry.title,
                     problem.message

@@ -64,7 +64,7 @@ fn labels_keep_clear_of_cards_and_of_one_another() {
     };
     let sheet = Bench::new(&(0..5).map(state).collect::<String>()).0;
     let labels: Vec<_> = sheet.arrow_labels().map(|(_, label)| label).collect();
-    assert_eq!(labels.len(), 17);
+    assert_eq!(labels.len(), 16);
     for (index, label) in labels.iter().enumerate() {
         let mut others = sheet.cards().values().map(|card| card.rect).chain(labels[..index].iter().copied());
         assert!(others.all(|other| !other.overlaps(*label)), "{index}");
