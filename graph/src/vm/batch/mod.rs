@@ -94,9 +94,10 @@ impl Machine {
         }
 
         let run: fn(&mut Block, &Reach<'_>) -> Stop = match self.batching {
-            // SAFETY: the processor has AVX2.
             #[cfg(target_arch = "x86_64")]
             Batching::Auto if is_x86_feature_detected!("avx2") => {
+                // SAFETY: the processor has AVX2.
+
                 |block, reach| unsafe { avx2(block, reach) }
             }
             _ => portable,

@@ -1,5 +1,7 @@
 //! Works out what is on an input.
 
+use std::iter::StepBy;
+use std::ops::Range;
 use std::sync::Arc;
 
 use wirework_ecs::{Text, Type, Value};
@@ -51,8 +53,9 @@ impl Frame<'_> {
     }
 
     fn evaluate(&self, id: NodeId) -> Went<Outputs> {
-        let numbered =
-            |count: usize| (0..count).map(|at| self.read(id, &pin::numbered(at))).collect::<Went<Vec<_>>>();
+        let numbered = |places: StepBy<Range<usize>>| {
+            places.map(|at| self.read(id, &pin::numbered(at))).collect::<Went<Vec<_>>>()
+        };
         Ok(result(match &self.graph()[id].kind {
             Kind::Call(name) => return self.call_at_once(id, name),
             Kind::Get(_) | Kind::Field(_) | Kind::Index => self.load(id, &self.path(id)?)?,
@@ -70,17 +73,18 @@ impl Frame<'_> {
                 self.operate(id, operator, &a, &self.read_as(id, pin::B, choices)?)?
             }
             &Kind::List(count) => {
-                let items = numbered(count)?;
+                let items = numbered((0..count).step_by(1))?;
                 Datum(Value::List(self.all_finite(id, &items)?), Type::list(items[0].1.clone()))
             }
             &Kind::Map(count) => {
-                let parts = numbered(2 * count)?;
-                let values = self.all_finite(id, &parts)?;
-                let entries = values.chunks(2).map(|entry| (entry[0].clone(), entry[1].clone()));
-                Datum(Value::map(entries), Type::map(parts[0].1.clone(), parts[1].1.clone()))
+                // All the keys are worked out before any item.
+                let (keys, items) =
+                    (numbered((0..2 * count).step_by(2))?, numbered((1..2 * count).step_by(2))?);
+                let entries = keys.iter().map(|key| key.0.clone()).zip(self.all_finite(id, &items)?.to_vec());
+                Datum(Value::map(entries), Type::map(keys[0].1.clone(), items[0].1.clone()))
             }
             Kind::Format(pieces) => {
-                let gaps = numbered(pieces.len() - 1)?;
+                let gaps = numbered((0..pieces.len() - 1).step_by(1))?;
                 self.all_finite(id, &gaps)?;
                 let rest = gaps.iter().zip(&pieces[1..]).map(|(gap, piece)| gap.shown() + piece);
                 Datum::of(Text::from(pieces[0].clone() + &rest.collect::<String>()))

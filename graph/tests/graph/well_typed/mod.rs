@@ -40,6 +40,16 @@ const TYPES: [(Ty, &str, &str); 16] = [
 ];
 const PLAIN_TYPES: usize = 9;
 
+/// Shapes that are easy to get wrong, and that chance alone seldom makes with an outcome that shows.
+const TRAPS: [&str; 5] = [
+    "on tick {\nself.Motion.heat = self.Motion.heat / 2 + id\n}\n",
+    "on tick {\nself.Transform.position.y = height_of(other) + id\n}\n",
+    "on tick {\ndef part = real + id\nspot = vec3(part, part, part)\n}\n",
+    "on start {\nvar sum = 0\nloop {\nrace {\nwait(0.03)\nsum += 1\nbreak\n} or {\nsum += 10\nwait(0.06)\nlog(sum)\n}\n}\n\
+     log(sum)\nwait(1)\n}\n",
+    "on tick even_while_paused {\nif id == 1 and cooldown(0.1) {\npause()\n} else if id == 1 {\nsend(ping)\n}\n}\n",
+];
+
 /// What a handler or a function may do. Each may do all that those before it may.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Power {
@@ -227,6 +237,7 @@ impl Writer {
                 .map(|_| self.handler(None))
                 .collect::<Vec<_>>(),
         );
+        text += if self.one_in(2) { self.pick(&TRAPS) } else { "" };
         let mut next = 0;
         while next < self.states {
             text += &self.state(&mut next);
@@ -290,7 +301,7 @@ impl Writer {
     /// The counts lie on either side of the fewest instances that are batched, and of a whole block.
     fn populate(&mut self, stage: &mut Stage) -> Vec<Attachment> {
         let count = self.pick(&[1, 7, 8, 9, 12, 12, 20, 20, 63, 64, 65, 75, 130]);
-        let [has_twins, has_gaps, is_scattered] = [6, 6, 2].map(|odds| self.one_in(odds));
+        let [has_twins, has_gaps, is_scattered] = [3, 6, 2].map(|odds| self.one_in(odds));
         let mut spawn = |_| {
             let lacks = has_gaps && self.one_in(30);
             let entity = stage.spawn(if lacks { &COMPONENTS[..1] } else { &COMPONENTS });
