@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use crate::form::Form;
 use crate::slots::Location;
 use crate::{Bits, ComponentId, Entity, FieldId, Value, World};
 
@@ -109,6 +110,41 @@ impl World {
         let field = archetype.field(place, row).ok_or(AccessError::Missing)?;
         // SAFETY: it is a field of the entity's row.
         unsafe { place.form.read_bits(field) }.ok_or(AccessError::WrongType)
+    }
+
+    /// Reads a field of three words, which is the commonest, in fewer steps. If not, [`World::field_bits`] says why.
+    #[inline(always)]
+    pub fn field_vec3(&self, entity: Entity, id: FieldId) -> Option<[u32; 3]> {
+        let (archetype, row) = self.row(entity)?;
+        let field =
+            archetype.field(self.registry.place(id).filter(|place| place.form == Form::Words3)?, row)?;
+        // One place in an interpreter reads from many columns, which hides from the processor that it goes along each.
+        // SAFETY: every x86-64 has SSE, and a prefetch cannot fault, whatever the address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+                field.wrapping_add(192).cast(),
+            );
+        }
+        // SAFETY: it is a field of the entity's row, and has three words.
+        Some(unsafe { field.cast::<[u32; 3]>().read_unaligned() })
+    }
+
+    /// Writes what [`World::field_vec3`] reads, and says whether it did.
+    #[inline(always)]
+    pub fn set_field_vec3(&mut self, entity: Entity, id: FieldId, words: [u32; 3]) -> bool {
+        let place = self.registry.place(id).filter(|place| place.form == Form::Words3);
+        let Some((Location { archetype, row }, place)) = self.slots.locate(entity).zip(place) else {
+            return false;
+        };
+        // SAFETY: the slot names a row, `field` is three words of it that may hold anything, and the borrow is exclusive.
+        unsafe {
+            let archetype = self.archetypes.list.get_unchecked_mut(archetype as usize);
+            let Some(field) = archetype.field(place, row) else { return false };
+            field.cast::<[u32; 3]>().write_unaligned(words);
+            archetype.touch(id.component(), row, self.clock.now());
+        }
+        true
     }
 
     /// Writes a plain field from a register, ignoring the words that its type does not use.

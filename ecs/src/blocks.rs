@@ -49,7 +49,7 @@ impl World {
         chosen: &[u32; N],
     ) -> Result<(), AccessError> {
         let entities = &entities[..entities.len().min(N)];
-        let all = chosen[..entities.len()].iter().fold(true, |all, &lane| all & (lane != 0));
+        let all = chosen[..entities.len()].iter().map(|&lane| u32::from(lane == 0)).sum::<u32>() == 0;
         if let Some((location, first, stride)) = self.run_of(entities, id, words.len()).filter(|_| all) {
             // SAFETY: `run_of` vouches for these words, any values of which are valid, and the borrow is exclusive.
             let put = |lane: usize, k: usize, word: u32| unsafe {
@@ -90,7 +90,8 @@ impl World {
         let form =
             [Form::Words1, Form::Words2, Form::Words3, Form::Words4].get(words.checked_sub(1)?).copied()?;
         let rows = archetype.entities().get(location.row..location.row + entities.len())?;
-        let same = rows.iter().zip(entities).fold(true, |same, (a, b)| same & (a == b));
+        let differ = |(a, b): (&Entity, &Entity)| (a.index() ^ b.index()) | (a.generation() ^ b.generation());
+        let same = rows.iter().zip(entities).map(differ).fold(0, |any, bits| any | bits) == 0;
         Some((
             location,
             archetype.field(place, location.row).filter(|_| same && form == place.form)?,

@@ -5,7 +5,7 @@ use wirework_graph::{Declaration, Fallback, PinType};
 
 /// What the examples take for granted.
 pub(super) const GIVEN: &str = "The examples stand in a handler of a graph that has the variables `numbers: list<int>` and \
-    `prices: map<text, int>` and the state `idle`, in a game that has the event `alarm`, the level `main`, the prefab `coin`, \
+    `prices: map<text, int>` and the state `idle`, in a game that has the variable `score`, the event `alarm`, the level `main`, the prefab `coin`, \
     the entity `player` and the group `guards`.";
 
 /// On one line.
@@ -44,6 +44,7 @@ fn sample(ty: &PinType, is_changed: bool, nth: usize) -> String {
             "sound" => &["\"impact\""],
             "name" => &["\"player\""],
             "group" => &["\"guards\""],
+            "variable" => &["\"score\""],
             "graph" => &["\"health\""],
             "component" => &["\"Label\""],
             _ => &["\"main\""],

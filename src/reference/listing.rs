@@ -13,11 +13,15 @@ struct Listing {
 
 impl Listing {
     fn entry(&mut self, heading: &str, head: &str, description: &str) {
+        self.under(heading);
+        println!("  {head}\n      {description}");
+    }
+
+    fn under(&mut self, heading: &str) {
         if self.heading != heading {
             println!("{}{heading}", if self.heading.is_empty() { "" } else { "\n" });
             heading.clone_into(&mut self.heading);
         }
-        println!("  {head}\n      {description}");
     }
 }
 
@@ -40,6 +44,7 @@ pub(super) fn print(reference: &Json) {
         .for_each(|value| listing.entry("VALUES", &signature(value), &described(value)));
     for component in items(&reference["components"]) {
         let heading = format!("COMPONENT {}: {}", text(&component["name"]), described(component));
+        listing.under(&heading);
         items(&component["fields"])
             .iter()
             .for_each(|field| listing.entry(&heading, &signature(field), &described(field)));

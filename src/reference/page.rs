@@ -9,7 +9,11 @@ use super::examples::GIVEN;
 use super::{choices, described, gives, items, signature, signatures, text};
 
 fn table(heading: &str, columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    println!("\n{heading}\n\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+    let mut rows = rows.into_iter().peekable();
+    println!("\n{heading}");
+    if rows.peek().is_some() {
+        println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+    }
     for row in rows {
         println!("| {} |", row.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "));
     }

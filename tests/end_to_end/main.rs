@@ -9,6 +9,7 @@ mod editor;
 mod manual;
 mod pictures;
 mod program;
+mod reference;
 mod templates;
 #[cfg(all(target_os = "linux", feature = "editor"))]
 mod tutorial;

@@ -22,18 +22,20 @@ fn every_node_s_example_uses_it_and_compiles() {
         let [name, example] = ["name", "example"].map(|key| node[key].as_str().unwrap());
         assert!(example.contains(&format!("{name}(")), "{name}: {example}");
         let is_formula = node["kind"] == "pure" && example.starts_with(&format!("{name}("));
-        match is_formula {
-            true if node["graphs"] == json!(["controls"]) => {
-                controls += &format!("action example_{index} = {example}\n")
-            }
-            true => game += &format!("on tick {{ log({example}) }}\n"),
-            false => game += &format!("on tick {{ {example} }}\n"),
+        match (is_formula, node["graphs"] == json!(["controls"])) {
+            (true, true) => controls += &format!("action example_{index} = {example}\n"),
+            (false, true) => controls += &format!("on frame {{ {example} }}\n"),
+            (true, false) => game += &format!("on tick {{ log({example}) }}\n"),
+            (false, false) => game += &format!("on tick {{ {example} }}\n"),
         }
     }
     assert!(nodes.len() > 150);
     scratch.write("game/controls.wire", controls);
     scratch.write("game/graphs/examples.wire", game);
-    scratch.write("game/game.toml", scratch.read("game/game.toml") + "\n[events.alarm]\n");
+    scratch.write(
+        "game/game.toml",
+        "format = 1\nname = 'Examples'\nstart = 'main'\nvariables.score = 0\nevents.alarm = {}\n",
+    );
     scratch.write(
         "game/prefabs/coin.toml",
         "[entities.coin]\ngroups = ['guards']\nShape = {}\nBody = {}\ngraphs = ['graphs/examples.wire']\n",

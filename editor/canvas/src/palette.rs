@@ -289,8 +289,8 @@ fn language() -> impl Iterator<Item = Entry> {
                 [Type::Float, Type::Vec2, Type::Vec3].map(is).into(),
                 [Type::Int, Type::Vec2, Type::Vec3].map(Some).into(),
             ),
-            Kind::Assign(_) | Kind::Map(_) => (vec![None], vec![]),
-            Kind::Let | Kind::Local(_) | Kind::Select | Kind::Value => (vec![None], vec![None]),
+            Kind::Assign(_) | Kind::Local(_) | Kind::Map(_) => (vec![None], vec![]),
+            Kind::Let | Kind::Select | Kind::Value => (vec![None], vec![None]),
             Kind::List(_) => (vec![None], vec![Some(Type::list(Type::Entity))]),
             _ => Default::default(),
         };

@@ -33,14 +33,15 @@ fn search_forgives_slips_and_knows_synonyms_and_descriptions() {
         ("hide", "Hide"),
         ("state machine", "New state"),
         ("timeout", "Race"),
-        ("touch", "On trigger enter"),
+        ("touch", "Touching"),
         ("throw pressed", "On throw pressed"),
     ];
     let firsts = cases.map(|(typed, title)| (typed, title, found(&bench.0, None, typed).into_iter().next()));
     let wrong: Vec<_> = firsts.iter().filter(|(_, title, first)| first.as_deref() != Some(title)).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
     assert!(
-        found(&bench.0, None, "touching").starts_with(&["On hit".to_owned(), "On trigger enter".to_owned()])
+        found(&bench.0, None, "touching")
+            .starts_with(&["Touching", "On hit", "On trigger enter"].map(String::from))
     );
     let overlap = found(&bench.0, None, "overlap");
     assert!(
