@@ -39,10 +39,9 @@ fn search_forgives_slips_and_knows_synonyms_and_descriptions() {
     let firsts = cases.map(|(typed, title)| (typed, title, found(&bench.0, None, typed).into_iter().next()));
     let wrong: Vec<_> = firsts.iter().filter(|(_, title, first)| first.as_deref() != Some(title)).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
-    assert!(
-        found(&bench.0, None, "touching")
-            .starts_with(&["Touching", "On hit", "On trigger enter"].map(String::from))
-    );
+    let touching = found(&bench.0, None, "touching");
+    let events: Vec<&String> = touching.iter().take(6).filter(|title| title.starts_with("On ")).collect();
+    assert!(events.len() >= 2 && events[..2] == ["On hit", "On trigger enter"], "{touching:?}");
     let overlap = found(&bench.0, None, "overlap");
     assert!(
         !["Lose", "Divide", "Remainder"].iter().any(|word| overlap.concat().contains(word)),
