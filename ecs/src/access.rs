@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::form::Form;
+use crate::fields::read_bits;
 use crate::slots::Location;
 use crate::{Bits, ComponentId, Entity, FieldId, Value, World};
 
@@ -106,63 +106,13 @@ impl World {
     #[inline(always)]
     pub fn field_bits(&self, entity: Entity, id: FieldId) -> Result<Bits, AccessError> {
         let (archetype, row) = self.row(entity).ok_or(AccessError::Dead)?;
-        let place = self.registry.place(id).ok_or(AccessError::Missing)?;
-        let field = archetype.field(place, row).ok_or(AccessError::Missing)?;
-        // SAFETY: it is a field of the entity's row.
-        unsafe { place.form.read_bits(field) }.ok_or(AccessError::WrongType)
+        // SAFETY: it is a living entity's row.
+        unsafe { read_bits(archetype, row, self.registry.place(id)) }
     }
 
-    /// Reads a field of three words, which is the commonest, in fewer steps. If not, [`World::field_bits`] says why.
-    #[inline(always)]
-    pub fn field_vec3(&self, entity: Entity, id: FieldId) -> Option<[u32; 3]> {
-        let (archetype, row) = self.row(entity)?;
-        let field =
-            archetype.field(self.registry.place(id).filter(|place| place.form == Form::Words3)?, row)?;
-        // One place in an interpreter reads from many columns, which hides from the processor that it goes along each.
-        // SAFETY: every x86-64 has SSE, and a prefetch cannot fault, whatever the address.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                field.wrapping_add(192).cast(),
-            );
-        }
-        // SAFETY: it is a field of the entity's row, and has three words.
-        Some(unsafe { field.cast::<[u32; 3]>().read_unaligned() })
-    }
-
-    /// Writes what [`World::field_vec3`] reads, and says whether it did.
-    #[inline(always)]
-    pub fn set_field_vec3(&mut self, entity: Entity, id: FieldId, words: [u32; 3]) -> bool {
-        let place = self.registry.place(id).filter(|place| place.form == Form::Words3);
-        let Some((Location { archetype, row }, place)) = self.slots.locate(entity).zip(place) else {
-            return false;
-        };
-        // SAFETY: the slot names a row, `field` is three words of it that may hold anything, and the borrow is exclusive.
-        unsafe {
-            let archetype = self.archetypes.list.get_unchecked_mut(archetype as usize);
-            let Some(field) = archetype.field(place, row) else { return false };
-            field.cast::<[u32; 3]>().write_unaligned(words);
-            archetype.touch(id.component(), row, self.clock.now());
-        }
-        true
-    }
-
-    /// Writes a plain field from a register, ignoring the words that its type does not use.
-    ///
-    /// Any bits are safe: a bool or an enum out of range is of the wrong type.
+    /// Writes a plain field from a register, as [`Fields::set`](crate::Fields::set) does.
     #[inline(always)]
     pub fn set_field_bits(&mut self, entity: Entity, id: FieldId, bits: Bits) -> Result<(), AccessError> {
-        let Location { archetype, row } = self.slots.locate(entity).ok_or(AccessError::Dead)?;
-        let place = self.registry.place(id).ok_or(AccessError::Missing)?;
-        // SAFETY: the slot names a row, `field` is one of that row's, and the borrow is exclusive.
-        unsafe {
-            let archetype = self.archetypes.list.get_unchecked_mut(archetype as usize);
-            let field = archetype.field(place, row).ok_or(AccessError::Missing)?;
-            if !place.form.write_bits(field, bits) {
-                return Err(AccessError::WrongType);
-            }
-            archetype.touch(id.component(), row, self.clock.now());
-        }
-        Ok(())
+        self.fields(Entity::NONE).set(entity, id, bits)
     }
 }

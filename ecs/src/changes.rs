@@ -55,6 +55,18 @@ impl World {
         })
     }
 
+    /// The entities that [`changed`](Self::changed) yields, a block at a time.
+    pub(crate) fn changed_blocks(
+        &self,
+        component: ComponentId,
+        since: Stamp,
+    ) -> impl Iterator<Item = (&Archetype, &[Entity])> {
+        self.archetypes.list.iter().flat_map(move |archetype| {
+            changed_rows(archetype, component, since)
+                .map(move |rows| (archetype, &archetype.entities()[rows]))
+        })
+    }
+
     /// Whether [`changed`](Self::changed) would yield this entity for this component.
     pub(crate) fn in_changed_block(&self, entity: Entity, component: ComponentId, since: Stamp) -> bool {
         self.row(entity).is_some_and(|(archetype, row)| {

@@ -137,19 +137,32 @@ impl World {
     /// Each has a `Transform` and comes once, in order of index. As with [`changed`](Self::changed), some may not
     /// have moved.
     pub fn moved(&self, since: Stamp, out: &mut Vec<Entity>) {
+        self.moved_with(ComponentId::TRANSFORM, since, out);
+    }
+
+    /// Those of [`moved`](Self::moved) that have a component. The others cost next to nothing.
+    pub fn moved_with(&self, component: ComponentId, since: Stamp, out: &mut Vec<Entity>) {
         out.clear();
-        self.changed::<Transform>(since).for_each(|(entity, _)| out.push(entity));
-        let (written, mut next) = (out.len(), 0);
+        let mut wanted = 0;
+        for (archetype, entities) in self.changed_blocks(ComponentId::TRANSFORM, since) {
+            if archetype.has(component) {
+                out.extend_from_slice(entities);
+                wanted += entities.len();
+            } else if !self.hierarchy.links.is_empty() {
+                out.extend(entities.iter().filter(|&&entity| !self.hierarchy.children(entity).is_empty()));
+            }
+        }
+        let mut next = 0;
         while let Some(&entity) = out.get(next) {
-            // A child in a changed block is in the list already.
+            // A child in a changed block is in the list already, if it matters.
             let children = self.hierarchy.children(entity).iter();
             out.extend(
                 children.filter(|&&child| !self.in_changed_block(child, ComponentId::TRANSFORM, since)),
             );
             next += 1;
         }
-        if out.len() > written {
-            out.retain(|&entity| self.has(entity, ComponentId::TRANSFORM));
+        if out.len() > wanted {
+            out.retain(|&entity| self.has(entity, ComponentId::TRANSFORM) && self.has(entity, component));
         }
         out.sort_unstable_by_key(|entity| entity.index());
     }

@@ -87,6 +87,14 @@ pub(crate) struct Place {
     pub(crate) stride: usize,
 }
 
+impl Place {
+    /// A field's place among all of a registry's, unless the id is another registry's and does not fit.
+    #[inline(always)]
+    pub(crate) fn among(places: &[Place], id: FieldId) -> Option<&Place> {
+        places.get(usize::from(id.number)).filter(|place| place.component == id.component)
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Entry {
     info: ComponentInfo,
@@ -250,7 +258,13 @@ impl Registry {
     /// Where a field lies. It is `Some` exactly when `field_info` is.
     #[inline(always)]
     pub(crate) fn place(&self, id: FieldId) -> Option<&Place> {
-        self.places.get(usize::from(id.number)).filter(|place| place.component == id.component)
+        Place::among(&self.places, id)
+    }
+
+    /// Where each field lies, by its number.
+    #[inline(always)]
+    pub(crate) fn all_places(&self) -> &[Place] {
+        &self.places
     }
 
     /// Where each of a component's fields lies.

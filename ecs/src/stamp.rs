@@ -58,8 +58,11 @@ impl Stamps {
     #[inline(always)]
     pub(crate) unsafe fn touch(&mut self, row: usize, now: Stamp) {
         // SAFETY: a covered row has a block.
-        *unsafe { self.blocks.get_unchecked_mut(row / BLOCK_ROWS) } = now;
-        self.newest = now;
+        let block = unsafe { self.blocks.get_unchecked_mut(row / BLOCK_ROWS) };
+        // Most blocks have been stamped already, and later loads would wait to learn where these stores go.
+        if *block != now {
+            (*block, self.newest) = (now, now);
+        }
     }
 
     #[inline]

@@ -249,6 +249,10 @@ impl Trial {
         for entity in placed.iter().filter(|entity| self.model.moved.contains(entity)) {
             assert!(moved.contains(entity), "the move of {entity} was missed");
         }
+        let (health, mut healthy) = (self.world.registry().id::<Health>().unwrap(), Vec::new());
+        self.world.moved_with(health, self.mark, &mut healthy);
+        moved.retain(|&entity| self.world.has(entity, health));
+        assert_eq!(healthy, moved);
     }
 
     fn check_entity(&self, entity: Entity) {

@@ -77,8 +77,8 @@ impl Bodies {
     /// Adds, changes, moves and removes bodies to match the entities, and returns what the physics refused.
     pub(crate) fn sync(&mut self, world: &mut World) -> Vec<(Entity, physics::Error)> {
         let mut changed = std::mem::take(&mut self.changed);
-        changed.clear();
-        world.moved(self.seen, &mut changed);
+        let body = world.registry().id::<Body>().expect("every engine has bodies");
+        world.moved_with(body, self.seen, &mut changed);
         changed.extend(world.changed::<Body>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Shape>(self.seen).map(|(entity, _)| entity));
         needed(world).for_each(|component| changed.extend(world.take_removed(component)));
