@@ -22,8 +22,8 @@ use crate::widgets::{
 };
 
 /// The page's greatest width, and its height with one row of templates, before scaling.
-const PAGE: Vec2 = Vec2::new(1040.0, 530.0);
-const CARDS_ACROSS: usize = 2;
+const PAGE: Vec2 = Vec2::new(1180.0, 520.0);
+const CARDS_ACROSS: usize = 3;
 
 /// A game that new ones can be copies of.
 #[derive(Clone)]
@@ -133,7 +133,7 @@ impl Chooser {
         });
         ui.text_colored(theme::DIM, "Build a level, wire its rules, and play it.");
         ui.dummy([0.0, px(18.0)]);
-        let (gap, left) = (px(40.0), (width * 0.66).round());
+        let (gap, left) = (px(40.0), (width * 0.74).round());
         let [x, y] = ui.cursor_pos();
         let made = ui.group(|| self.new_game(ui, left));
         ui.set_cursor_pos([x + left + gap, y]);
@@ -206,7 +206,7 @@ impl Chooser {
         let min = Vec2::from(ui.cursor_screen_pos());
         let picture = Vec2::new(1.0, 9.0 / 16.0) * (width - inset * 2.0);
         let picture = Rect { min: min + inset, max: (min + inset + picture).round() };
-        let max = Vec2::new(min.x + width, picture.max.y + px(94.0));
+        let max = Vec2::new(min.x + width, picture.max.y + px(112.0));
         if ui.invisible_button(&template.name, (max - min).max(Vec2::ONE).to_array()) {
             self.chosen = index;
         }
@@ -221,7 +221,7 @@ impl Chooser {
                 .build();
             let (x, y) = (min.x + px(12.0), picture.max.y + px(10.0));
             let lines = wrapped(ui, &template.description, width - px(24.0));
-            list.add_text([x, y + px(22.0)], theme::DIM, lines[..lines.len().min(3)].join("\n"));
+            list.add_text([x, y + px(22.0)], theme::DIM, lines[..lines.len().min(4)].join("\n"));
             let _font = theme::font(ui, Font::Strong);
             let mut letters = template.name.chars();
             let title: String =
