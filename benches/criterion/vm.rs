@@ -1,12 +1,9 @@
-//! The graph VM and its compiler, on whole games. Throughput is in entities, loop passes, events or nodes.
+//! The graph VM, on whole games. Throughput is in entities, loop passes or events.
 
-use std::hint::black_box;
-
-use criterion::{BenchmarkId, Criterion, Throughput};
+use criterion::{Criterion, Throughput};
 use wirework_benches::graphs::{Fibonacci, Steerers, play, source};
 use wirework_cases::{Recursion, Steering};
-use wirework_graph::{compile, parse};
-use wirework_sim::{Engine, Input};
+use wirework_sim::Input;
 
 const ENTITIES: u64 = 10_000;
 
@@ -48,28 +45,8 @@ fn ticks(criterion: &mut Criterion) {
     }
 }
 
-/// From text to bytecode.
-fn compiler(criterion: &mut Criterion) {
-    let engine = Engine::new();
-    let (catalog, environment, mut group) =
-        (engine.nodes.catalog(), engine.environment(), criterion.benchmark_group("vm"));
-    for nodes in [1000, 10_000] {
-        // Ten nodes a line: the branch and two in its condition, the assignment and its target, and five in its value.
-        let text =
-            format!("var x = 0\non tick {{\n{}}}", "if x > 1 { x = (x + x) * x }\n".repeat(nodes / 10));
-        group.throughput(Throughput::Elements(nodes as u64));
-        group.bench_function(BenchmarkId::new("compile", nodes), |bencher| {
-            bencher.iter(|| {
-                let graph = parse(black_box(&text), catalog).expect("it is a graph");
-                compile("a.wire", &graph, catalog, &environment).program.expect("it has no errors")
-            });
-        });
-    }
-}
-
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     ticks(&mut criterion);
-    compiler(&mut criterion);
     criterion.final_summary();
 }

@@ -138,6 +138,13 @@ pub(crate) struct Routine {
     pub held: Bank,
 }
 
+impl Routine {
+    /// The work that a call of it counts as, so that a loop over a long function is stopped as soon as any other.
+    pub(crate) fn work(&self) -> u16 {
+        u16::try_from(1 + self.code.len() / 16).unwrap_or(u16::MAX)
+    }
+}
+
 /// Where each kind of a routine's registers ends. They come in this order.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bank {

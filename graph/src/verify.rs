@@ -158,8 +158,10 @@ impl Verifier<'_> {
                 "an operand is out of range, or a loop is not counted",
             )?;
             match instruction {
-                Instruction::Invoke { entry, .. } => require(
-                    program.routine_at(entry).is_some_and(|callee| callee.code.start == entry),
+                Instruction::Invoke { entry, work, .. } => require(
+                    program
+                        .routine_at(entry)
+                        .is_some_and(|callee| (callee.code.start, callee.work()) == (entry, work)),
                     "it calls no function",
                 )?,
                 Instruction::Do { operation } => {

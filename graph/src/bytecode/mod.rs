@@ -46,8 +46,10 @@ operands! {
         /// The vector `a` times the float `b`.
         Scale3 { to: Reg, a: Reg, b: Reg }
         Scale3Constant { to: Reg, a: Reg, b: u32 }
-        /// `a + b * by`.
-        AddScaled3 { to: Reg, a: Reg, b: Reg, by: Reg }
+        /// `a + b * by`. If `checked`, it also does a `CheckFinite3`.
+        AddScaled3 { to: Reg, a: Reg, b: Reg, by: Reg, checked: bool }
+        /// The same by a global, as in `position += velocity * dt`.
+        Advance3 { to: Reg, a: Reg, b: Reg, by: GlobalId, checked: bool }
         Dot3 { to: Reg, a: Reg, b: Reg }
         Length3 { to: Reg, from: Reg }
         /// A vector's direction, times a constant.
@@ -82,13 +84,15 @@ operands! {
         JumpUnlessLess { a: Reg, b: Reg, to: Address }
         /// `b` is a constant float, and in `JumpUnlessBelow` a constant int.
         JumpUnlessAbove { a: Reg, b: u32, to: Address }
+        /// `JumpUnlessAbove`, on the squared length of the vector `a`.
+        JumpUnlessLonger { a: Reg, b: u32, to: Address }
         JumpUnlessLessInt { a: Reg, b: Reg, to: Address }
         JumpUnlessBelow { a: Reg, b: i32, to: Address }
         /// Counts one pass of a loop. It is the only instruction that a jump may go back to.
         Pass {}
         /// Calls a function of this program that never waits. Its registers start at `window` and `held`: first its
-        /// outputs, and then its inputs. `entry` is where its code starts.
-        Invoke { entry: u32, window: Reg, held: Held }
+        /// outputs, and then its inputs. `entry` is where its code starts, and `work` what the call counts as.
+        Invoke { entry: u32, window: Reg, held: Held, work: u16 }
         Return {}
         /// Ends the run, with all its branches.
         End {}

@@ -133,7 +133,7 @@ macro_rules! opaque {
     )+};
 }
 
-opaque!((), bool, u32, i32, Text, Type, Value);
+opaque!((), bool, u16, u32, i32, Text, Type, Value);
 
 impl<T: Operand> Operand for Option<T> {
     fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {

@@ -134,7 +134,7 @@ impl Compiler<'_> {
         self.code.top = top;
         match graph.map(|(program, _)| program as u32) {
             None if !function.waits => {
-                self.code.emit(Instruction::Invoke { entry: index as u32, window, held })
+                self.code.emit(Instruction::Invoke { entry: index as u32, window, held, work: 0 })
             }
             program => {
                 let of = program

@@ -178,8 +178,9 @@ impl<'a> Compiler<'a> {
         let (mut program, mut keys) = (Program { path: path.into(), ..self.program }, self.graph.keys());
         self.routines.into_iter().flatten().for_each(|code| code.append_to(&mut program));
         for instruction in &mut program.code {
-            if let Instruction::Invoke { entry, .. } = instruction {
-                *entry = program.routines[*entry as usize].code.start;
+            if let Instruction::Invoke { entry, work, .. } = instruction {
+                let callee = &program.routines[*entry as usize];
+                (*entry, *work) = (callee.code.start, callee.work());
             }
         }
         let mut nodes: Vec<(u32, NodeId)> = self.origins.into_iter().map(|(id, place)| (place, id)).collect();

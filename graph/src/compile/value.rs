@@ -272,7 +272,7 @@ impl Compiler<'_> {
         let words = if is_floats(&value.ty) { value.ty.words() } else { 0 };
         let whole = if words >= 3 { 3 } else { 0 };
         if whole > 0 {
-            self.code.emit(Instruction::CheckFinite3 { value: value.reg() });
+            self.code.check_vector(value.reg());
         }
         (whole..words)
             .for_each(|word| self.code.emit(Instruction::CheckFinite { value: value.reg().plus(word) }));

@@ -4,6 +4,7 @@ use wirework_ecs::{Quat, Vec3};
 
 use super::trouble::Trouble;
 use crate::bytecode::{Address, Instruction, Reg};
+use crate::environment::GlobalId;
 
 /// One word of a value, by the value's first register.
 pub(super) type Word = (Reg, usize);
@@ -15,6 +16,9 @@ pub(super) trait Words {
 
     /// Does an instruction that needs more than registers.
     fn other(&mut self, instruction: Instruction) -> Result<(), Self::Stop>;
+
+    /// The first word of a global.
+    fn global(&self, global: GlobalId) -> u32;
 
     /// Sets `to`, and the registers after it, to what `work` makes of the registers `from`.
     fn map<const I: usize, const O: usize>(
@@ -107,11 +111,7 @@ pub(super) fn compute<W: Words>(instruction: &Instruction, run: &mut W) -> Resul
         I::CheckFinite { value } => {
             refuse(run.any(words([value]), |[x]| !float(x).is_finite()), Trouble::NotFinite)?
         }
-        I::CheckFinite3 { value } => {
-            let is_amiss =
-                |[x, y, z]: [u32; 3]| !(float(x).is_finite() & float(y).is_finite() & float(z).is_finite());
-            refuse(run.any(spread(value, 3, value), is_amiss), Trouble::NotFinite)?
-        }
+        I::CheckFinite3 { value } => refuse(is_amiss(run, value), Trouble::NotFinite)?,
 
         I::AddInt { to, a, b } => run.ints(to, words([a, b]), |[a, b]| a.wrapping_add(b)),
         I::AddIntConstant { to, a, b } => run.ints(to, words([a]), |[a]| a.wrapping_add(b)),
@@ -152,21 +152,25 @@ pub(super) fn compute<W: Words>(instruction: &Instruction, run: &mut W) -> Resul
         I::Scale3Constant { to, a, b } => {
             run.floats(to, spread(a, 3, a), |[x, y, z]| each([x, y, z], |part| part * float(b)))
         }
-        I::AddScaled3 { to, a, b, by } => {
+        I::AddScaled3 { to, a, b, by, checked } => {
             let mut from = spread(a, 3, b);
             from[6] = (by, 0);
-            run.floats(to, from, |[x, y, z, u, v, w, by]| [x + u * by, y + v * by, z + w * by])
+            run.floats(to, from, |[x, y, z, u, v, w, by]| [x + u * by, y + v * by, z + w * by]);
+            refuse(checked && is_amiss(run, to), Trouble::NotFinite)?
+        }
+        I::Advance3 { to, a, b, by, checked } => {
+            let by = float(run.global(by));
+            run.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x + u * by, y + v * by, z + w * by]);
+            refuse(checked && is_amiss(run, to), Trouble::NotFinite)?
         }
         I::Dot3 { to, a, b } => run.floats(to, spread(a, 3, b), |[x, y, z, u, v, w]| [x * u + y * v + z * w]),
-        I::Length3 { to, from } => {
-            run.floats(to, spread(from, 3, from), |[x, y, z]| [(x * x + y * y + z * z).sqrt()])
-        }
+        I::Length3 { to, from } => run.floats(to, spread(from, 3, from), |vector| [squared(vector).sqrt()]),
         I::Normalize3 { to, from, length: scale } => run.floats(
             to,
             spread(from, 3, from),
             #[inline(always)]
             |[x, y, z]| {
-                let length = (x * x + y * y + z * z).sqrt();
+                let length = squared([x, y, z]).sqrt();
                 let by = 1.0 / length;
                 // Neither zero nor infinite, nor NaN of either sign.
                 if length.to_bits().wrapping_sub(1) < f32::MAX.to_bits() {
@@ -194,6 +198,9 @@ pub(super) fn compute<W: Words>(instruction: &Instruction, run: &mut W) -> Resul
         I::JumpUnless { condition, to } => run.jump_unless(to, words([condition]), |[x]| x != 0),
         I::JumpUnlessLess { a, b, to } => run.jump_unless(to, words([a, b]), |[a, b]| float(a) < float(b)),
         I::JumpUnlessAbove { a, b, to } => run.jump_unless(to, words([a]), |[a]| float(a) > float(b)),
+        I::JumpUnlessLonger { a, b, to } => {
+            run.jump_unless(to, spread(a, 3, a), |vector| squared(each(vector, float)) > float(b))
+        }
         I::JumpUnlessLessInt { a, b, to } => run.jump_unless(to, words([a, b]), |[a, b]| int(a) < int(b)),
         I::JumpUnlessBelow { a, b, to } => run.jump_unless(to, words([a]), |[a]| int(a) < b),
 
@@ -209,12 +216,27 @@ pub(super) fn compute<W: Words>(instruction: &Instruction, run: &mut W) -> Resul
         I::GetOwnField { to, field, width } => run.other(I::GetOwnField { to, field, width })?,
         I::SetOwnField { field, from, width } => run.other(I::SetOwnField { field, from, width })?,
         I::Pass {} => run.other(I::Pass {})?,
-        I::Invoke { entry, window, held } => run.other(I::Invoke { entry, window, held })?,
+        I::Invoke { entry, window, held, work } => run.other(I::Invoke { entry, window, held, work })?,
         I::Return {} => run.other(I::Return {})?,
         I::End {} => run.other(I::End {})?,
         I::Do { operation } => run.other(I::Do { operation })?,
     }
     Ok(())
+}
+
+#[inline(always)]
+fn squared([x, y, z]: [f32; 3]) -> f32 {
+    x * x + y * y + z * z
+}
+
+/// Whether any entity's vector is not finite.
+#[inline(always)]
+fn is_amiss(run: &impl Words, vector: Reg) -> bool {
+    const EXPONENT: u32 = f32::INFINITY.to_bits();
+    run.any(spread::<3>(vector, 3, vector), |words| {
+        let [x, y, z] = each(words, |word| word & EXPONENT);
+        x.max(y).max(z) == EXPONENT
+    })
 }
 
 /// For a tiny negative `a`, `rem_euclid` rounds up to `b` itself.

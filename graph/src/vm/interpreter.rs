@@ -1,13 +1,14 @@
 //! The inner loop: runs one instance's instructions until it meets an operation, or the run ends.
 
-use wirework_ecs::{Bits, Entity, FieldId, Plain, World};
+use wirework_ecs::{Bits, Entity, FieldId, Fields, Plain};
 
 use super::arithmetic::{Word, Words, compute, each};
 use super::frame::{Caller, Cursor, Frame, Window, window};
 use super::instances::Table;
 use super::tasks::Sweep;
 use super::trouble::{MAX_DEPTH, MAX_STACK, PASS_WORK, Trouble};
-use crate::bytecode::{Address, Held, Instruction, OperationId, Reg, Width};
+use crate::bytecode::{Address, Held, Instruction, OperationId, Reg};
+use crate::environment::GlobalId;
 use crate::program::Program;
 
 /// All that instructions reach beside their registers.
@@ -18,7 +19,8 @@ pub(super) struct Reach<'a> {
     pub sweep: &'a mut Sweep,
     pub straight_to: Option<u32>,
     pub globals: &'a mut [Bits],
-    pub world: &'a mut World,
+    /// Its focus is the instance's entity.
+    pub fields: Fields<'a>,
     /// How much work the handler has left.
     pub work: &'a mut u32,
     pub steps: &'a mut u64,
@@ -109,6 +111,7 @@ impl Reach<'_> {
             .straight_to
             .filter(|_| row < sweep.singly_until as usize && self.table.ids[row] < sweep.before)?;
         (self.row, sweep.rows.start) = (row, row as u32 + 1);
+        self.fields.focus(self.table.owners[row]);
         Some(start as usize)
     }
 }
@@ -139,34 +142,17 @@ impl Single<'_, '_> {
     }
 
     #[inline(always)]
-    fn get_field(&mut self, to: Reg, entity: Entity, field: FieldId, width: Width) -> Result<(), Trouble> {
-        let world = &*self.reach.world;
-        match (width == Width(3)).then(|| world.field_vec3(entity, field)).flatten() {
-            Some(words) => self.words[to.index()..][..3].copy_from_slice(&words),
-            None => self.set_newest(
-                to,
-                world.field_bits(entity, field).map_err(|error| Trouble::Field(entity, field, error))?,
-            ),
-        }
+    fn get_field(&mut self, to: Reg, entity: Entity, field: FieldId) -> Result<(), Trouble> {
+        let bits =
+            self.reach.fields.get(entity, field).map_err(|error| Trouble::Field(entity, field, error))?;
+        self.set_newest(to, bits);
         Ok(())
     }
 
     #[inline(always)]
-    fn set_field(&mut self, entity: Entity, field: FieldId, from: Reg, width: Width) -> Result<(), Trouble> {
-        if width == Width(3)
-            && self.reach.world.set_field_vec3(
-                entity,
-                field,
-                each([0, 1, 2], |word| self.words[from.index() + word]),
-            )
-        {
-            return Ok(());
-        }
+    fn set_field(&mut self, entity: Entity, field: FieldId, from: Reg) -> Result<(), Trouble> {
         let bits = self.bits(from);
-        self.reach
-            .world
-            .set_field_bits(entity, field, bits)
-            .map_err(|error| Trouble::Field(entity, field, error))
+        self.reach.fields.set(entity, field, bits).map_err(|error| Trouble::Field(entity, field, error))
     }
 
     #[inline(always)]
@@ -178,6 +164,11 @@ impl Single<'_, '_> {
 
 impl Words for Single<'_, '_> {
     type Stop = Leap;
+
+    #[inline(always)]
+    fn global(&self, global: GlobalId) -> u32 {
+        self.reach.globals[global.0 as usize].0[0]
+    }
 
     #[inline(always)]
     fn map<const I: usize, const O: usize>(
@@ -231,18 +222,29 @@ impl Words for Single<'_, '_> {
                 self.reach.globals[global.0 as usize] =
                     Bits(each([0, 1, 2, 3], |word| if word < width.index() { words[word] } else { 0 }));
             }
-            I::GetField { to, entity, field, width } => {
-                self.get_field(to, Entity::from_bits(self.bits(entity)), field, width)?
+            I::GetField { to, entity, field, .. } => {
+                self.get_field(to, Entity::from_bits(self.bits(entity)), field)?
             }
-            I::GetOwnField { to, field, width } => self.get_field(to, self.owner(), field, width)?,
-            I::SetField { entity, field, from, width } => {
-                self.set_field(Entity::from_bits(self.bits(entity)), field, from, width)?
+            I::GetOwnField { to, field, .. } => match self.reach.fields.vector(field) {
+                Some(words) => self.words[to.index()..][..3].copy_from_slice(&words),
+                None => self.get_field(to, self.owner(), field)?,
+            },
+            I::SetField { entity, field, from, .. } => {
+                self.set_field(Entity::from_bits(self.bits(entity)), field, from)?
             }
-            I::SetOwnField { field, from, width } => self.set_field(self.owner(), field, from, width)?,
+            I::SetOwnField { field, from, .. } => {
+                if !self
+                    .reach
+                    .fields
+                    .set_vector(field, each([0, 1, 2], |word| self.words[from.index() + word]))
+                {
+                    self.set_field(self.owner(), field, from)?
+                }
+            }
 
             I::Pass {} => self.spend(PASS_WORK, Trouble::TooManyPasses)?,
-            I::Invoke { entry, window, held } => {
-                self.spend(1, Trouble::TooManyCalls)?;
+            I::Invoke { entry, window, held, work } => {
+                self.spend(work.into(), Trouble::TooManyCalls)?;
                 return Err(Leap::Call { entry, window, held });
             }
             I::Return {} => return Err(Leap::Return),

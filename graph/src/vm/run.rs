@@ -80,7 +80,8 @@ impl Machine {
     ) -> Result<bool, Refusal> {
         loop {
             let program = code.program(run.program);
-            let (table, world) = (self.instances.table_mut(run.seat), host.world_mut());
+            let table = self.instances.table_mut(run.seat);
+            let fields = host.world_mut().fields(table.owners[run.seat.row()]);
             let mut reach = Reach {
                 program,
                 table,
@@ -88,7 +89,7 @@ impl Machine {
                 sweep: &mut self.sweep,
                 straight_to: run.straight_to,
                 globals: &mut self.globals,
-                world,
+                fields,
                 work: &mut self.work_left,
                 steps,
             };
@@ -136,8 +137,10 @@ impl Machine {
                     callee.filter(|callee| callee.trigger == Trigger::Function).ok_or_else(mistyped)?;
                 let (base, held_base) =
                     (run.cursor.base + u32::from(window.0), run.cursor.held_base + u32::from(held.0));
-                self.work_left =
-                    self.work_left.checked_sub(1).ok_or_else(|| Trouble::TooManyCalls.into_refusal())?;
+                self.work_left = self
+                    .work_left
+                    .checked_sub(callee.work().into())
+                    .ok_or_else(|| Trouble::TooManyCalls.into_refusal())?;
                 if frame.callers.len() >= MAX_DEPTH || (base | held_base) >= MAX_STACK {
                     return Err(Trouble::TooDeep.into_refusal());
                 }

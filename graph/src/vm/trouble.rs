@@ -6,7 +6,7 @@ use super::Host;
 use crate::library::Refusal;
 
 /// How much work one handler may do in one tick, over all its instances. Sharing it keeps an endless loop on a thousand
-/// entities as cheap as on one. A function's call is one unit.
+/// entities as cheap as on one.
 pub(super) const MAX_WORK: u32 = 8_000_000;
 /// The work of a loop's pass.
 pub(super) const PASS_WORK: u32 = 4;

@@ -60,7 +60,7 @@ fn a_hundred_thousand_waiting_graphs_take_no_step_and_allocate_nothing_until_the
     assert_eq!(game.machine.census(), (100_000, 0));
 }
 
-/// How many passes an endless loop  makes before it is stopped.
+/// How many passes an endless loop makes before it is stopped.
 fn passes(game: &mut Game) -> i32 {
     assert!(game.tick()[0].message.contains("too much work"));
     let score = game.setting.environment.global("game.score").unwrap().0;
@@ -78,6 +78,8 @@ fn the_heavier_an_endless_loop_is_the_fewer_passes_it_gets() {
     };
     assert_eq!(passes(""), 2_000_000);
     assert!(passes(&"x = -x * 0.5 + 1\n".repeat(200)) < 100_000);
+    let long = format!("f() }} }}\nfn f() {{ if x > 0 {{ {}", "x = x * 0.5 + 1\n".repeat(200));
+    assert!(passes(&long) < 100_000);
     assert!(passes(&format!("x = {}x{}", "sin(".repeat(50), ")".repeat(50))) < 200_000);
     assert!(passes("let found = starts_with(story, story)") < 1000);
     assert!(passes("let found = contains(shelf, \"\")") < 1000);

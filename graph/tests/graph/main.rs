@@ -9,7 +9,6 @@ mod keys;
 mod machine;
 mod programs;
 mod random_graphs;
-mod scaling;
 mod text;
 mod trials;
 mod walker;

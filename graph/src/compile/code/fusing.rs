@@ -38,6 +38,7 @@ impl Code {
                     | I::Scale3 { to, .. }
                     | I::Scale3Constant { to, .. }
                     | I::AddScaled3 { to, .. }
+                    | I::Advance3 { to, .. }
                     | I::Normalize3 { to, .. },
                 ),
                 3,
@@ -88,7 +89,16 @@ impl Code {
                 if a != b
                     && let Some(least) = self.take_constant(a) =>
             {
-                Instruction::JumpUnlessAbove { a: b, b: least.cast_unsigned(), to }
+                let measured = self.take_back(b, |last| {
+                    if let Instruction::Length3 { to, from } = last { Some((to, from)) } else { None }
+                });
+                match measured {
+                    Some(a) => {
+                        let b = greatest_square(f32::from_bits(least.cast_unsigned())).to_bits();
+                        Instruction::JumpUnlessLonger { a, b, to }
+                    }
+                    None => Instruction::JumpUnlessAbove { a: b, b: least.cast_unsigned(), to },
+                }
             }
             (Some((false, a, b)), to) => Instruction::JumpUnlessLess { a, b, to },
             (None, to) => Instruction::JumpUnless { condition, to },
@@ -126,12 +136,70 @@ impl Code {
             Instruction::Scale3 { to, a: vector, b: by } if a != b => Some((to, (vector, by))),
             _ => None,
         });
+        let global = scaled.filter(|&(_, by)| !(a.0..a.0 + 3).contains(&by.0)).and_then(|(_, by)| {
+            self.take_back(by, |last| match last {
+                Instruction::GetGlobal { to, global, width: Width(1) } => Some((to, global)),
+                _ => None,
+            })
+        });
         reading.into_iter().for_each(|reading| self.emit(reading));
-        self.emit(scaled.map_or(Instruction::Add3 { to, a, b }, |(b, by)| Instruction::AddScaled3 {
-            to,
-            a,
-            b,
-            by,
-        }));
+        self.emit(match (scaled, global) {
+            (Some((b, _)), Some(by)) => Instruction::Advance3 { to, a, b, by, checked: false },
+            (Some((b, by)), None) => Instruction::AddScaled3 { to, a, b, by, checked: false },
+            (None, _) => Instruction::Add3 { to, a, b },
+        });
+    }
+
+    /// Faults unless a vector is finite.
+    pub(in crate::compile) fn check_vector(&mut self, vector: Reg) {
+        /// No part of a direction is near twice its length, even where squaring loses a tiny one.
+        const SAFE_LENGTH: f32 = f32::MAX / 4.0;
+        match self.code[self.fence..].last_mut() {
+            Some(Instruction::Normalize3 { to, length, .. })
+                if *to == vector && f32::from_bits(*length).abs() < SAFE_LENGTH => {}
+            Some(Instruction::AddScaled3 { to, checked, .. } | Instruction::Advance3 { to, checked, .. })
+                if *to == vector =>
+            {
+                // Only the check can fault, so the whole is the checking node's.
+                *checked = true;
+                self.origins.pop();
+                self.origins.push(self.origin);
+                self.set_fence();
+            }
+            _ => self.emit(Instruction::CheckFinite3 { value: vector }),
+        }
+    }
+}
+
+/// The greatest number whose root is not above `root`. Roots are rounded exactly, so they keep their squares' order.
+fn greatest_square(root: f32) -> f32 {
+    if root < 0.0 {
+        return root;
+    }
+    let mut square = root * root;
+    while square.sqrt() > root {
+        square = square.next_down();
+    }
+    while square < f32::INFINITY && square.next_up().sqrt() <= root {
+        square = square.next_up();
+    }
+    square
+}
+
+#[cfg(test)]
+mod tests {
+    use super::greatest_square;
+
+    #[test]
+    fn comparing_squares_agrees_with_comparing_roots_at_the_very_edge() {
+        let edges = [0.0, -0.0, 1.0, 5.0, -2.0, f32::MAX, f32::MIN_POSITIVE, f32::INFINITY, f32::NAN];
+        for root in (0..f32::MAX.to_bits()).step_by(99_991).map(f32::from_bits).chain(edges) {
+            let edge = greatest_square(root);
+            for square in
+                [edge.next_down().abs(), edge.abs(), edge.next_up().abs(), 0.0, f32::INFINITY, f32::NAN]
+            {
+                assert_eq!(square > edge, square.sqrt() > root, "{square} against {root}");
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ use wirework_ecs::{Bits, Entity, Plain, World};
 
 use super::plan::Plan;
 use crate::bytecode::{Address, Instruction, OperationId, Reg};
+use crate::environment::GlobalId;
 use crate::program::Program;
 use crate::vm::arithmetic::{Word, Words, compute, each};
 use crate::vm::frame::Cursor;
@@ -118,8 +119,9 @@ impl Block {
 
     /// Goes into a function, which starts at `cursor`.
     #[inline(always)]
-    pub(super) fn call(&mut self, program: u32, cursor: Cursor) {
-        self.work += self.active.iter().map(|lane| lane & 1).sum::<u32>();
+    pub(super) fn call(&mut self, program: u32, cursor: Cursor, work: u16) {
+        let lanes: u32 = self.active.iter().map(|lane| lane & 1).sum();
+        self.work = self.work.saturating_add(lanes * u32::from(work));
         self.calls.push(Inlined {
             program: self.program,
             cursor: self.cursor,
@@ -176,10 +178,10 @@ impl Block {
             self.cursor.at += 1;
             match compute(instruction, &mut lanes) {
                 Ok(()) => {}
-                Err(Left::Undone(Instruction::Invoke { entry, window, held })) => {
+                Err(Left::Undone(Instruction::Invoke { entry, window, held, work })) => {
                     let (base, held_base) =
                         (self.cursor.base + u32::from(window.0), self.cursor.held_base + u32::from(held.0));
-                    self.call(self.program, Cursor { at: entry, base, held_base });
+                    self.call(self.program, Cursor { at: entry, base, held_base }, work);
                     return None;
                 }
                 Err(Left::Undone(ending @ (Instruction::Return {} | Instruction::End {}))) => {
@@ -324,6 +326,11 @@ impl Words for Masked<'_> {
     #[inline(always)]
     fn other(&mut self, instruction: Instruction) -> Result<(), Left> {
         self.access(instruction, self.reach).ok_or(Left::Undone(instruction))
+    }
+
+    #[inline(always)]
+    fn global(&self, global: GlobalId) -> u32 {
+        self.reach.globals[global.0 as usize].0[0]
     }
 
     #[inline(always)]

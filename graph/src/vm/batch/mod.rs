@@ -97,7 +97,6 @@ impl Machine {
             #[cfg(target_arch = "x86_64")]
             Batching::Auto if is_x86_feature_detected!("avx2") => {
                 // SAFETY: the processor has AVX2.
-
                 |block, reach| unsafe { avx2(block, reach) }
             }
             _ => portable,
@@ -174,7 +173,7 @@ impl Machine {
         block: &mut Block,
     ) -> Option<()> {
         let (cursor, active, first_row) = (block.cursor, block.active, self.sweep.rows.start);
-        block.work += active.iter().map(|lane| lane & 1).sum::<u32>();
+        block.work = block.work.saturating_add(active.iter().map(|lane| lane & 1).sum());
         let seat = |lane: usize| Seat { program: self.sweep.program, row: first_row + lane as u32 };
         let mut run = Run { program: block.program, cursor, ..Run::new(seat(0), self.sweep.routine, 0) };
         let (mut inputs, mut outputs) =
@@ -186,14 +185,8 @@ impl Machine {
                 let program = program.unwrap_or(block.program);
                 let (base, held_base) =
                     (cursor.base + u32::from(window.0), cursor.held_base + u32::from(held.0));
-                block.call(
-                    program,
-                    Cursor {
-                        at: code.program(program).routines[function as usize].code.start,
-                        base,
-                        held_base,
-                    },
-                );
+                let callee = &code.program(program).routines[function as usize];
+                block.call(program, Cursor { at: callee.code.start, base, held_base }, callee.work());
                 (block.inputs, block.outputs) = (inputs, outputs);
                 return Some(());
             }
@@ -251,7 +244,8 @@ impl Machine {
         rows: std::ops::Range<usize>,
     ) -> Option<()> {
         let (program, routine) = (self.sweep.program as usize, self.sweep.routine as usize);
-        let work = Some(self.work_done[program][routine] + block.work).filter(|&work| work <= MAX_WORK)?;
+        let work = Some(self.work_done[program][routine].saturating_add(block.work))
+            .filter(|&work| work <= MAX_WORK)?;
         if !block.effects.is_empty() {
             let cost: usize = block.effects.iter().map(|(_, effect)| self.cost(effect)).sum();
             self.check_room(block.effects.len())

@@ -21,7 +21,7 @@ fn forms(ty: Ty) -> &'static str {
         }
         "bool" => {
             "(<number> < <number>); (<int> < <int>); (<int> < 2); (2 > <int>); (<int> <= <int>); (<number> >= <number>); \
-             (<float> > <float>); (<int> % 2 == 0); (<number> != <number>); (<bool> and <bool>); (<bool> or <bool>); \
+             (<float> > <float>); (length(<vec3>) > 2.0); (<int> % 2 == 0); (<number> != <number>); (<bool> and <bool>); (<bool> or <bool>); \
              (not <bool>); (<bool> == <bool>); (<vec3> == <vec3>); (<entity> != <entity>); (<Mood> == \"calm\"); \
              (<rotation> == <rotation>); exists(<entity>); is_paused() \
              | (<text> == <text>); (<list<int>> != <list<int>>); (<Quest> == <Quest>); contains(<list<int>>, <int>); \
@@ -30,6 +30,7 @@ fn forms(ty: Ty) -> &'static str {
         "vec3" => {
             "vec3(<number>, <number>, <number>); vec3(<float>, <float>, <float>); (<vec3> + <vec3>); (<vec3> - <vec3>); \
              (<vec3> * <number>); (<number> * <vec3>); (<vec3> * <vec3>); (<vec3> / <divisor>); (-<vec3>); \
+             (<vec3> + <vec3> * dt); (<vec3> + <vec3> * <float>); (normalize(<vec3>) * 5); (normalize(<vec3>) * 3e38); \
              normalize(<vec3>); cross(<vec3>, <vec3>); lerp(<vec3>, <vec3>, <float>); (<rotation> * <vec3>) \
              | <list<vec3>>[<index>]; get(<map<int, vec3>>, <int>, <vec3>)"
         }
