@@ -59,8 +59,8 @@ fn signature(ui: &Ui, sheet: &Sheet, head: NodeId, wishes: &mut Vec<Wish>) {
         if !pins.is_empty() {
             hint(ui, heading);
         }
-        for (name, ty) in pins {
-            pin_row(ui, sheet, &format!("graph/{word}/{name}"), name, ty)
+        for (place, (name, ty)) in pins.iter().enumerate() {
+            pin_row(ui, sheet, &format!("graph/{word}/{name}"), name, ty, place == 0)
                 .into_iter()
                 .for_each(|change| amend(name, change));
         }
@@ -77,9 +77,9 @@ fn signature(ui: &Ui, sheet: &Sheet, head: NodeId, wishes: &mut Vec<Wish>) {
     ui.unindent_by(px(10.0));
 }
 
-fn pin_row(ui: &Ui, sheet: &Sheet, mark: &str, name: &str, ty: &str) -> Option<PinChange> {
+fn pin_row(ui: &Ui, sheet: &Sheet, mark: &str, name: &str, ty: &str, is_first: bool) -> Option<PinChange> {
     let gap = px(4.0);
-    let width = ((ui.content_region_avail()[0] - ui.frame_height() - 2.0 * gap) / 2.0).floor().max(1.0);
+    let width = ((ui.content_region_avail()[0] - 2.0 * ui.frame_height() - 3.0 * gap) / 2.0).floor().max(1.0);
     ui.set_next_item_width(width);
     let renamed =
         text_field(ui, &format!("{mark}/name"), name, "").map(|typed| PinChange::Rename(tidied_name(&typed)));
@@ -87,7 +87,11 @@ fn pin_row(ui: &Ui, sheet: &Sheet, mark: &str, name: &str, ty: &str) -> Option<P
     ui.set_next_item_width(width);
     let retyped = type_picker(ui, sheet, &format!("{mark}/type"), ty).map(PinChange::Retype);
     ui.same_line_with_spacing(0.0, gap);
+    let first = ui.begin_disabled(is_first);
+    let raised = icon_button(ui, &format!("{mark}/raise"), Icon::ArrowUp, "Move it up, here and in every call", "");
+    first.end();
+    ui.same_line_with_spacing(0.0, gap);
     let removed =
         icon_button(ui, &format!("{mark}/delete"), Icon::X, "Delete it, here and in every call", "");
-    renamed.or(retyped).or(removed.then_some(PinChange::Remove))
+    renamed.or(retyped).or(raised.then_some(PinChange::Raise)).or(removed.then_some(PinChange::Remove))
 }

@@ -1,6 +1,6 @@
 //! The `.wire` text, which is how a graph is stored.
 //!
-//! Reading is `lexer`, then `items`, `parser` and `expression`, then `resolve`, which turns names into wires.
+//! Reading is `lexer`, then `items`, `parser`, `statements` and `expression`, then `resolve`, which turns names into wires.
 //! Writing is `outline`, which finds the if/else shapes in the flow, then `printer`, `wording` and `formula`;
 //! `settle` first gives the graph whatever names and labels its text needs.
 
@@ -13,6 +13,7 @@ mod parser;
 mod printer;
 mod resolve;
 mod settle;
+mod statements;
 mod tokens;
 mod wording;
 

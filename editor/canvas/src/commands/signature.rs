@@ -37,6 +37,8 @@ pub enum PinChange {
     Rename(String),
     /// It gets this type.
     Retype(String),
+    /// It changes places with the one before it.
+    Raise,
     /// It goes, with its wires.
     Remove,
 }
@@ -118,6 +120,10 @@ impl Change<'_> {
                     old.written_type(&pins[place].1).is_none_or(|was| !PinType::Is(ty.clone()).admits(&was));
                 pins[place].1 = ty.to_string();
             }
+            PinChange::Raise => {
+                let place = place?;
+                pins.swap(place.saturating_sub(1), place);
+            }
             PinChange::Remove => _ = pins.remove(place?),
         }
         let steps = old.index.section(head).map_or(&[][..], |section| &section.steps);
@@ -190,6 +196,13 @@ impl Change<'_> {
                 }
                 if let Some(bends) = layout.bends.remove(&End::Input(slot)) {
                     layout.bends.insert(End::Input(renamed), bends);
+                }
+            }
+            PinChange::Raise => {
+                let unnamed = &mut self.sheet.graph[id].unnamed;
+                match unnamed.iter().position(|name| name == pin) {
+                    Some(place) => unnamed.swap(place.saturating_sub(1), place),
+                    None => unnamed.clear(),
                 }
             }
             PinChange::Add(_) | PinChange::Retype(_) => {}

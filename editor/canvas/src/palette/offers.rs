@@ -4,7 +4,8 @@ use wirework_ecs::Type;
 use wirework_graph::model::{Kind, Literal, NodeId};
 use wirework_graph::{Declaration, PinType, Role, VariableKind, is_name};
 
-use super::{Entry, Part, place};
+use super::stock::place;
+use super::{Entry, Part};
 use crate::port::Port;
 use crate::sheet::Sheet;
 use crate::style::titled;

@@ -185,3 +185,14 @@ fn bonus_of(n: int) -> int {
     }
     assert!(done[0] >= 15 && done[1] >= 30, "{done:?}");
 }
+
+#[test]
+fn raising_an_input_keeps_what_each_call_gives_it() {
+    let text = "fn f(a: int, b: int, c: int = 1) -> int {\n  return a * 100 + b * 10 + c\n}\n\non start {\n  game.score = f(3, 4) + f(5, 6, c: 7)\n}\n";
+    let mut bench = Bench::new(text);
+    for (pin, head) in [("b", "b: int, a: int, c: int = 1"), ("c", "b: int, c: int = 1, a: int")] {
+        bench.run(amend(&bench, Side::Input, pin, PinChange::Raise));
+        assert!(bench.0.text().contains(head), "{}", bench.0.text());
+        assert_eq!(score(bench.0.text()), Value::Int(341 + 567));
+    }
+}
