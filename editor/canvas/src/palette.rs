@@ -184,4 +184,3 @@ impl Palette {
             .then(|| parsed.map(drop))
     }
 }
-

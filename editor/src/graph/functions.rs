@@ -88,7 +88,8 @@ fn pin_row(ui: &Ui, sheet: &Sheet, mark: &str, name: &str, ty: &str, is_first: b
     let retyped = type_picker(ui, sheet, &format!("{mark}/type"), ty).map(PinChange::Retype);
     ui.same_line_with_spacing(0.0, gap);
     let first = ui.begin_disabled(is_first);
-    let raised = icon_button(ui, &format!("{mark}/raise"), Icon::ArrowUp, "Move it up, here and in every call", "");
+    let raised =
+        icon_button(ui, &format!("{mark}/raise"), Icon::ArrowUp, "Move it up, here and in every call", "");
     first.end();
     ui.same_line_with_spacing(0.0, gap);
     let removed =

@@ -334,5 +334,4 @@ impl Environment {
         let undotted = self.globals.iter().map(|global| &*global.path).filter(|path| !path.contains('.'));
         undotted.chain(self.scopes.iter().map(|(scope, _)| &**scope))
     }
-
 }

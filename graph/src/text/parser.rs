@@ -2,6 +2,7 @@
 
 use super::MAX_BYTES;
 use super::expression::Operand;
+use super::items::ITEM_WORDS;
 use super::lexer::{Lexed, Token, lex};
 use super::resolve::Names;
 use super::tokens::{Parsed, Tokens};
@@ -213,7 +214,6 @@ impl<'a> Parser<'a> {
         }
         Ok(())
     }
-
 }
 
 /// Takes the comments that a blank line parts from what follows them.

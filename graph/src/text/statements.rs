@@ -1,7 +1,5 @@
 //! Reads one statement into its node.
 
-use super::expression::Operand;
-use super::items::ITEM_WORDS;
 use super::lexer::Token;
 use super::parser::{Lead, Parser};
 use super::tokens::Parsed;
