@@ -63,7 +63,7 @@ fn wire_it(desktop: &mut Desktop) {
     answer(desktop, "show message");
     answer(desktop, "Score {game.score}");
     desktop.press("Tab");
-    answer(desktop, "remove");
+    answer(desktop, "destroy");
     desktop.press("Escape f");
     desktop.find("status/no problems");
     illustrate(desktop, "wired");
