@@ -30,6 +30,7 @@ mod callables;
 mod catalog;
 mod compile;
 mod constant;
+mod dealings;
 mod diagnostic;
 mod effects;
 mod environment;
@@ -44,6 +45,15 @@ mod show;
 mod text;
 mod verify;
 mod vm;
+
+/// What a debugger is made of: watching a machine, looking into it, and carrying it over an edit.
+pub mod debug {
+    pub use crate::bytecode::Listed;
+    pub use crate::compile::{Inquiry, Probe, Surroundings, Symbols};
+    pub use crate::dealings::{Shared, Verb};
+    pub use crate::program::{Origin, Station};
+    pub use crate::vm::{Awaited, Cancelled, Cause, Followed, Gate, Happening, Next, NodeAt, Scope, Subject, Waiting, Watcher};
+}
 
 pub use catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
 pub use compile::{Compiled, Survey, compile, compile_expression, survey};

@@ -1,24 +1,30 @@
 //! A compiled graph.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{Text, Type};
+use wirework_ecs::{Text, Type, Value};
 
-use crate::bytecode::{Column, HeldColumn, Instruction, Operation, StateId};
+use crate::bytecode::{Column, HeldColumn, Instruction, Operation, StateId, Width};
 use crate::environment::EventId;
-use crate::model::Manner;
+use crate::model::{Graph, Manner};
 
 /// One graph's bytecode, with its variables and the way back from each instruction to its node.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub(crate) path: Text,
+    /// What tells it from other programs of that file, if the file is not a graph.
+    pub(crate) label: Text,
+    #[serde(skip)]
+    pub(crate) source: Option<Arc<Graph>>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) columns: u16,
     pub(crate) held_columns: u16,
     /// The functions in file order; then what gives variables their values; then the handlers in file order.
     pub(crate) routines: Vec<Routine>,
     pub(crate) states: States,
+    pub(crate) memories: Vec<Remembered>,
     pub(crate) code: Vec<Instruction>,
     pub(crate) operations: Vec<Operation>,
     /// Beside each instruction: its node, and the step that begins at it if one does, as indices into `nodes`.
@@ -31,6 +37,83 @@ impl Program {
     /// The file that it was compiled from.
     pub fn path(&self) -> &Text {
         &self.path
+    }
+
+    /// This program with the graph that it was compiled from, by which it can be debugged and its nodes found after an edit.
+    pub fn with_source(self, graph: Arc<Graph>) -> Program {
+        Program { source: Some(graph), ..self }
+    }
+
+    /// That graph.
+    pub fn source(&self) -> Option<&Arc<Graph>> {
+        self.source.as_ref()
+    }
+
+    /// This program with words that tell it from the others of its file.
+    pub fn with_label(self, label: Text) -> Program {
+        Program { label, ..self }
+    }
+
+    /// Those words, which are empty for a graph's own file.
+    pub fn label(&self) -> &Text {
+        &self.label
+    }
+
+    /// The nodes that its instructions and states come from.
+    pub fn nodes(&self) -> &[Origin] {
+        &self.nodes
+    }
+
+    /// Each node that a run can be stopped at, in no order, and what it is. A node may come more than once.
+    pub fn stations(&self) -> impl Iterator<Item = (u32, Station)> {
+        let heads = self.routines.iter().filter(|it| !it.trigger.is_upkeep()).map(|it| (it.node, Station::Head));
+        let states = self.states.list.iter().map(|state| (state.node, Station::State));
+        self.steps.iter().flatten().map(|&node| (node, Station::Step)).chain(heads).chain(states)
+    }
+
+    /// The head of the handler or function that an instruction is in.
+    pub fn head_at(&self, at: u32) -> u32 {
+        self.routine_at(at).map_or(0, |routine| routine.node)
+    }
+
+    /// The step that an instruction is part of, or before the first step, the head.
+    pub fn step_at(&self, at: u32) -> u32 {
+        let start = self.routine_at(at).map_or(0, |routine| routine.code.start);
+        let begun = self.steps[start as usize..=at as usize].iter().rev().find_map(|&step| step);
+        begun.unwrap_or_else(|| self.head_at(at))
+    }
+
+    /// Whether an instruction may change anything that outlives its run.
+    pub fn may_write(&self, at: u32) -> bool {
+        use {Instruction as I, Operation as O};
+        match self.code[at as usize] {
+            I::SetVariable { .. } | I::SetGlobal { .. } | I::SetField { .. } | I::SetOwnField { .. } => true,
+            I::Do { operation } => matches!(
+                self.operations[operation.index()],
+                O::SetHeldField { .. } | O::SetForeign { .. } | O::SetItem { .. } | O::Change { .. } | O::Call { .. }
+            ),
+            _ => false,
+        }
+    }
+
+    /// Whether an instruction asks for a change of state.
+    pub fn changes_state(&self, at: u32) -> bool {
+        matches!(self.code[at as usize], Instruction::Do { operation } if matches!(self.operations[operation.index()], Operation::Go { .. }))
+    }
+
+    /// All but its code.
+    pub(crate) fn shape(&self) -> Program {
+        let Program { variables, columns, held_columns, states, nodes, .. } = self;
+        let (variables, states, nodes) = (variables.clone(), states.clone(), nodes.clone());
+        Program { variables, columns: *columns, held_columns: *held_columns, states, nodes, ..Program::default() }
+    }
+
+    /// Its states' names, in their order.
+    pub(crate) fn state_names(&self) -> &[Text] {
+        match self.variables.last() {
+            Some(Variable { kind: VariableKind::State, ty: Type::Enum(states), .. }) => &states.variants,
+            _ => &[],
+        }
     }
 
     /// Whether it has a handler for an event, or waits for it.
@@ -64,7 +147,11 @@ impl Program {
 
     /// The routine that an instruction belongs to.
     pub(crate) fn routine_at(&self, at: u32) -> Option<&Routine> {
-        self.routines.get(self.routines.partition_point(|routine| routine.code.end <= at))
+        self.routines.get(self.routine_place(at))
+    }
+
+    pub(crate) fn routine_place(&self, at: u32) -> usize {
+        self.routines.partition_point(|routine| routine.code.end <= at)
     }
 
     /// The node that an instruction came from.
@@ -83,6 +170,8 @@ pub struct Variable {
     /// Who sets it.
     pub kind: VariableKind,
     pub(crate) store: Store,
+    /// What a parameter starts as, if that is written out plainly.
+    pub(crate) first: Option<Value>,
 }
 
 /// Who sets a variable.
@@ -123,6 +212,13 @@ pub(crate) enum Trigger {
     Exit,
 }
 
+impl Trigger {
+    /// Whether its routine is the machinery of a node, rather than the steps that a user has wired.
+    pub(crate) fn is_upkeep(self) -> bool {
+        matches!(self, Trigger::FirstValue(_) | Trigger::Action | Trigger::Watch | Trigger::Repeat)
+    }
+}
+
 /// A function or a handler.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Routine {
@@ -146,7 +242,7 @@ impl Routine {
 }
 
 /// Where each kind of a routine's registers ends. They come in this order.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bank {
     pub outputs: u16,
     pub inputs: u16,
@@ -165,6 +261,8 @@ pub(crate) struct States {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct State {
+    /// As an index into the program's nodes.
+    pub node: u32,
     pub parent: Option<StateId>,
     /// The first state after it that is not in it.
     pub end: u32,
@@ -185,9 +283,30 @@ impl States {
     }
 }
 
+/// The columns in which a `when` or a latch remembers something.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Remembered {
+    pub node: u32,
+    pub column: Column,
+    pub width: Width,
+}
+
 /// A node, as a fault names it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Origin {
+pub struct Origin {
+    /// Its [key](Graph::keys).
     pub key: Text,
+    /// Its line in the file.
     pub line: u32,
+}
+
+/// What a node is, where a run can be stopped. The head of a `when` or an `every` is also a step of its upkeep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Station {
+    /// A step, a variable's first value or an action.
+    Step,
+    /// The head of a handler or a function.
+    Head,
+    /// A state.
+    State,
 }

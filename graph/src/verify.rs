@@ -3,9 +3,13 @@
 //! Verified code names nothing that is not there, and cannot repeat without counting its work. Types need no checking:
 //! any bits are safe in a plain register, and held values carry their own.
 
+use std::sync::Arc;
+
+use wirework_ecs::{Registry, Type};
+
 use crate::bytecode::{Instruction, Operand, Operation, Part};
 use crate::catalog::Catalog;
-use crate::environment::{Environment, EventId, Global};
+use crate::environment::{Environment, Event, EventId, Global};
 use crate::model::Kind;
 use crate::program::{Bank, Program, Routine, Store, Trigger};
 use crate::vm::Plan;
@@ -22,6 +26,10 @@ pub struct InvalidProgram {
 pub struct Linked {
     pub(crate) programs: Vec<Program>,
     pub(crate) globals: Vec<Global>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) registry: Arc<Registry>,
+    /// The game's enums and records.
+    pub(crate) types: Vec<Type>,
     /// By event: its handlers as (program, routine), in the order in which they run.
     pub(crate) listeners: Vec<Vec<(u32, u32)>>,
     /// Likewise, the tests of every `when`.
@@ -68,6 +76,9 @@ impl Linked {
         Ok(Linked {
             programs,
             globals: environment.globals().to_vec(),
+            events: environment.events().to_vec(),
+            registry: environment.registry().clone(),
+            types: environment.types().filter(|ty| matches!(ty, Type::Enum(_) | Type::Record(_))).collect(),
             listeners,
             watchers,
             overheard: environment.overheard.clone(),
@@ -111,6 +122,8 @@ impl Verifier<'_> {
             .iter()
             .chain(steps.iter().flatten())
             .chain(heads)
+            .chain(self.program.states.list.iter().map(|state| &state.node))
+            .chain(self.program.memories.iter().map(|memory| &memory.node))
             .all(|&node| (node as usize) < nodes.len());
         require(named && [origins.len(), steps.len()] == [code.len(); 2], "an instruction has no node")?;
         let end = routines
@@ -217,9 +230,7 @@ impl Verifier<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
-    use wirework_ecs::{Registry, World};
+    use wirework_ecs::World;
 
     use super::*;
     use crate::bytecode::{Address, Reg};

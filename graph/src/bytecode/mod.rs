@@ -3,10 +3,14 @@
 //! There are two banks of registers. A plain one is an untagged word, in which any bits are safe. A held one owns a
 //! value. An [`Instruction`] is twelve bytes, and works on plain registers; all else is an [`Operation`].
 
+mod listing;
 mod operands;
 
 use wirework_ecs::{FieldId, Text, Type, Value};
 
+use self::listing::Line;
+pub use self::listing::Listed;
+pub(crate) use self::listing::word_text;
 use self::operands::operands;
 pub(crate) use self::operands::{
     Address, Column, Held, HeldColumn, NodeKind, Operand, OperationId, Part, Reg, RoutineId, StateId, Width,
@@ -153,9 +157,22 @@ operands! {
     choice Slot { Plain(Reg), Held(Held) }
 }
 
-operands! {
-    /// A value in a register.
-    struct Typed { slot: Slot, ty: Type }
+/// A value in a register.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Typed {
+    pub slot: Slot,
+    pub ty: Type,
+}
+
+impl Operand for Typed {
+    fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
+        self.slot.visit(visitor);
+    }
+
+    fn list(&self, line: &mut Line<'_>) {
+        self.slot.list(line);
+        line.suffix(&format!(":{}", self.ty));
+    }
 }
 
 operands! {

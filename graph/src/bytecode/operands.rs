@@ -1,12 +1,15 @@
-//! What instructions name, and one way to go through all of it, which relocation and verification share.
+//! What instructions name, and one way to go through all of it, which relocation, verification and listings share.
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{FieldId, Text, Type, Value};
 
+use super::listing::{Line, value_text, word_text};
 use crate::environment::{EventId, GlobalId};
 
 pub(crate) trait Operand {
     fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>));
+    /// Adds it to a line of a listing.
+    fn list(&self, line: &mut Line<'_>);
 }
 
 macro_rules! parts {
@@ -34,6 +37,10 @@ macro_rules! parts {
         impl Operand for $name {
             fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
                 visitor(Part::$name(self));
+            }
+
+            fn list(&self, line: &mut Line<'_>) {
+                line.part(Part::$name(&mut { *self }));
             }
         }
     )+};
@@ -87,6 +94,10 @@ macro_rules! operands {
             fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
                 $(self.$field.visit(visitor);)+
             }
+
+            fn list(&self, line: &mut Line<'_>) {
+                line.grouped(|line| { $(self.$field.list(line);)+ });
+            }
         }
     };
     ($(#[$meta:meta])* enum $name:ident { $($(#[$doc:meta])* $variant:ident { $($field:ident: $ty:ty),* })+ }) => {
@@ -109,6 +120,10 @@ macro_rules! operands {
             fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
                 match self { $($name::$variant { $($field),* } => { $($field.visit(visitor);)* })+ }
             }
+
+            fn list(&self, line: &mut Line<'_>) {
+                match self { $($name::$variant { $($field),* } => { $($field.list(line);)* })+ }
+            }
         }
     };
     ($(#[$meta:meta])* choice $name:ident { $($(#[$doc:meta])* $variant:ident($ty:ty)),+ $(,)? }) => {
@@ -120,34 +135,67 @@ macro_rules! operands {
             fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
                 match self { $($name::$variant(inner) => inner.visit(visitor),)+ }
             }
+
+            fn list(&self, line: &mut Line<'_>) {
+                match self { $($name::$variant(inner) => inner.list(line),)+ }
+            }
         }
     };
 }
 pub(super) use operands;
 
 macro_rules! opaque {
-    ($($ty:ty),+) => {$(
+    ($($ty:ty: $text:expr),+) => {$(
         impl Operand for $ty {
             fn visit(&mut self, _: &mut dyn FnMut(Part<'_>)) {}
+
+            fn list(&self, line: &mut Line<'_>) {
+                line.word(&($text)(self));
+            }
         }
     )+};
 }
 
-opaque!((), bool, u16, u32, i32, Text, Type, Value);
+opaque!(
+    (): |_| "",
+    bool: |&checked: &bool| if checked { "checked" } else { "" },
+    u16: u16::to_string,
+    u32: |&bits: &u32| word_text(bits),
+    i32: i32::to_string,
+    Text: Text::to_string,
+    Type: Type::to_string,
+    Value: value_text
+);
 
 impl<T: Operand> Operand for Option<T> {
+    fn list(&self, line: &mut Line<'_>) {
+        match self {
+            Some(inner) => inner.list(line),
+            None => line.word("_"),
+        }
+    }
+
     fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
         self.iter_mut().for_each(|inner| inner.visit(visitor));
     }
 }
 
 impl<T: Operand> Operand for Vec<T> {
+    fn list(&self, line: &mut Line<'_>) {
+        line.grouped(|line| self.iter().for_each(|inner| inner.list(line)));
+    }
+
     fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
         self.iter_mut().for_each(|inner| inner.visit(visitor));
     }
 }
 
 impl<A: Operand, B: Operand> Operand for (A, B) {
+    fn list(&self, line: &mut Line<'_>) {
+        self.0.list(line);
+        self.1.list(line);
+    }
+
     fn visit(&mut self, visitor: &mut dyn FnMut(Part<'_>)) {
         self.0.visit(visitor);
         self.1.visit(visitor);

@@ -132,13 +132,13 @@ impl Compiler<'_> {
         let places: Vec<Typed> = inputs.iter().map(|input| self.code.temporary(&input.ty)).collect();
         places.iter().zip(&inputs).rev().for_each(|(place, input)| self.code.give(place, input));
         self.code.top = top;
-        match graph.map(|(program, _)| program as u32) {
+        match graph.map(|(program, _)| program as u32).or(self.aside_of) {
             None if !function.waits => {
                 self.code.emit(Instruction::Invoke { entry: index as u32, window, held, work: 0 })
             }
             program => {
                 let of = program
-                    .filter(|_| entity.is_some() || function.needs_instance)
+                    .filter(|_| graph.is_some() && (entity.is_some() || function.needs_instance))
                     .map(|program| Whose { program, entity });
                 self.code.operate(Operation::InvokeFar { program, function: index as u32, of, window, held });
             }

@@ -91,11 +91,19 @@ impl Compiler<'_> {
         self.error(id, format!("`{name}` does not come with `{pin}`"), help)
     }
 
+    /// Whether a node that hears an event keeps its values: for a reader, or by a name that a debugger can ask for.
+    pub(super) fn takes_values(&self, id: NodeId) -> bool {
+        let node = &self.graph[id];
+        self.read.contains_key(&id)
+            || node.name.is_some()
+            || matches!(&node.kind, Kind::Event { outputs, .. } if !outputs.is_empty())
+    }
+
     /// Keeps the values that an event comes with, as a node's outputs.
     pub(super) fn receive(&mut self, id: NodeId, event: &Event) -> Vec<(String, Typed)> {
         let outputs: Vec<(String, Typed)> =
             event.outputs.iter().map(|(pin, ty)| (pin.to_string(), self.code.kept(ty))).collect();
-        if self.read.contains_key(&id) {
+        if self.takes_values(id) {
             self.code.operate(Operation::Receive {
                 values: (0..).zip(outputs.iter().map(|(_, value)| value.clone())).collect(),
             });
@@ -105,11 +113,11 @@ impl Compiler<'_> {
 
     /// Fires `steps` if the condition holds, and did not the last time.
     fn watch(&mut self, id: NodeId, steps: RoutineId) -> Option<()> {
-        let (column, width, end) = (self.columns(1), Width(1), self.code.label());
+        let (column, width, end) = (self.remembered(1), Width(1), self.code.label());
         if let Some(state) = self.code.routine.state {
             self.program.states.list[state.index()].latches.push(column);
         }
-        self.code.begin_step();
+        self.begin_step();
         let (condition, held) = (self.read_as(id, pin::CONDITION, &Type::Bool)?.reg(), self.code.register());
         self.code.emit(Instruction::GetVariable { to: held, column, width });
         self.code.emit(Instruction::SetVariable { column, from: condition, width });

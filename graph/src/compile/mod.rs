@@ -2,7 +2,8 @@
 //!
 //! `variables`, `functions` and `handlers` begin the routines. `flow` orders a routine's steps, and `step` and `waiting`
 //! compile each. `value`, `containers`, `place`, `access`, `operator` and `call` compile what a step reads and writes,
-//! and `code` collects the instructions. A function that returns `None` has already said why.
+//! and `code` collects the instructions. `symbols` and `inquiry` compile for a debugger. A function that returns
+//! `None` has already said why.
 
 mod access;
 mod call;
@@ -11,10 +12,12 @@ mod containers;
 mod flow;
 mod functions;
 mod handlers;
+mod inquiry;
 mod operator;
 mod place;
 mod step;
 mod survey;
+mod symbols;
 mod value;
 mod variables;
 mod waiting;
@@ -26,15 +29,18 @@ use wirework_ecs::Type;
 
 pub(crate) use self::call::Inline;
 pub(crate) use self::code::Code;
+pub use self::inquiry::{Inquiry, Surroundings};
 use self::survey::Findings;
+use self::symbols::Recorder;
+pub use self::symbols::{Probe, Symbols};
 pub use self::survey::{Survey, survey};
-use crate::bytecode::{Column, Instruction, RoutineId, StateId, Typed};
+use crate::bytecode::{Column, Instruction, RoutineId, StateId, Typed, Width};
 use crate::callables::Callables;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::environment::Environment;
 use crate::model::{Graph, Item, NodeId};
-use crate::program::{Origin, Program, Trigger, Variable};
+use crate::program::{Origin, Program, Remembered, Trigger, Variable};
 use crate::text::parse_expression;
 
 /// What the checker found, and the program unless any of it is an error.
@@ -128,6 +134,11 @@ struct Compiler<'a> {
     around: Vec<flow::Around>,
     /// Kept only for a [`Survey`].
     findings: Option<Findings>,
+    /// Kept only for [`Symbols`].
+    recorder: Option<Recorder>,
+    /// For an [`Inquiry`]: the program whose functions it can call, and the names of the run that it looks into.
+    aside_of: Option<u32>,
+    locals: BTreeMap<&'a str, &'a Typed>,
 }
 
 impl<'a> Compiler<'a> {
@@ -160,6 +171,9 @@ impl<'a> Compiler<'a> {
             evaluating: Vec::new(),
             around: Vec::new(),
             findings: None,
+            recorder: None,
+            aside_of: None,
+            locals: BTreeMap::new(),
         }
     }
 
@@ -243,11 +257,19 @@ impl<'a> Compiler<'a> {
         if self.code.is_full() {
             self.error::<()>(id, "this is too large to compile", "split it into several functions or graphs");
         }
+        self.recorder.iter_mut().for_each(|recorder| recorder.finish(routine));
         self.routines[routine.index()] = Some(std::mem::replace(&mut self.code, Code::new(Trigger::Action)));
     }
 
     fn columns(&mut self, count: usize) -> Column {
         Column(self.code.count(&mut self.program.columns, count))
+    }
+
+    /// Columns in which the node in hand remembers something.
+    fn remembered(&mut self, width: u8) -> Column {
+        let column = self.columns(width.into());
+        self.program.memories.push(Remembered { node: self.code.origin, column, width: Width(width) });
+        column
     }
 
     /// Makes the instructions that follow belong to a node.
@@ -258,6 +280,7 @@ impl<'a> Compiler<'a> {
 
     fn learn(&mut self, id: NodeId, outputs: Outputs) {
         self.note_outputs(id, &outputs);
+        self.note_known(id, &outputs);
         if self.read.get(&id) == Some(&true) {
             self.code.set_fence();
         }
@@ -267,6 +290,7 @@ impl<'a> Compiler<'a> {
 
     /// Forgets all but the first `count` nodes learnt.
     fn forget_since(&mut self, count: usize) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.forget_since(count));
         for id in self.learnt.drain(count..) {
             self.known.remove(&id);
         }

@@ -4,6 +4,7 @@ use wirework_ecs::{ComponentId, Entity, FieldId, Type, Value};
 
 use super::{Compiler, article};
 use crate::bytecode::{Key, Reg, Typed, Whose};
+use crate::callables::word;
 use crate::diagnostic::suggest;
 use crate::environment::GlobalId;
 use crate::model::{Kind, NodeId, Source, pin};
@@ -64,6 +65,14 @@ impl Compiler<'_> {
     fn follow(&mut self, id: NodeId) -> Option<Place> {
         match &self.graph[id].kind {
             Kind::Get(name) => self.place_named(id, name),
+            // The outputs of a step that has several are named after it.
+            Kind::Field(name)
+                if !self.locals.is_empty()
+                    && let Some(step) = word(self.graph, id, pin::OF)
+                    && let Some(&local) = self.locals.get(&*format!("{step}.{name}")) =>
+            {
+                Some(Place::Local(local.clone()))
+            }
             Kind::Field(name) => {
                 let of = self.place_at(id, pin::OF)?;
                 self.field(id, of, name)
@@ -97,12 +106,16 @@ impl Compiler<'_> {
     /// Whether a name means a variable, or something that every graph has.
     pub(super) fn is_defined(&self, name: &str) -> bool {
         self.variables.contains_key(name)
+            || self.locals.contains_key(name)
             || ["self", "none"].contains(&name)
             || self.environment.is_scope(name)
             || self.environment.global(name).is_some()
     }
 
     fn place_named(&mut self, id: NodeId, name: &str) -> Option<Place> {
+        if let Some(&local) = self.locals.get(name) {
+            return Some(Place::Local(local.clone()));
+        }
         if let Some(&variable) = self.variables.get(name) {
             return variable.map(Place::Variable);
         }
@@ -157,7 +170,7 @@ impl Compiler<'_> {
             return format!("did you mean `{call}`?");
         }
         let mut names: Vec<&str> =
-            self.variables.keys().copied().chain(self.environment.first_names()).collect();
+            self.variables.keys().chain(self.locals.keys()).copied().chain(self.environment.first_names()).collect();
         names.extend(["self", "none", "true", "false"]);
         for (id, node) in graph.nodes() {
             names.extend(node.name.as_deref());

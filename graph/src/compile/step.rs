@@ -15,7 +15,7 @@ const INSTRUCTIONS_PER_PASS: usize = 64;
 impl Compiler<'_> {
     pub(super) fn step(&mut self, id: NodeId, exits: Exits) -> Outputs {
         self.at(id);
-        self.code.begin_step();
+        self.begin_step();
         let node = &self.graph[id];
         let outputs = match &node.kind {
             Kind::If => return self.branch(id, exits),
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn assign(&mut self, id: NodeId, operator: Option<Operator>) -> Option<()> {
+    pub(super) fn assign(&mut self, id: NodeId, operator: Option<Operator>) -> Option<()> {
         let place = self.place_at(id, pin::TARGET);
         let Some((place, ty)) = place.and_then(|place| self.writable(id, &place).map(|ty| (place, ty)))
         else {
@@ -135,7 +135,7 @@ impl Compiler<'_> {
     /// Each pass of a loop is a step of the loop's node.
     pub(super) fn pass(&mut self, top: Label) {
         self.code.place(top);
-        self.code.begin_step();
+        self.begin_step();
         self.code.emit(Instruction::Pass {});
     }
 

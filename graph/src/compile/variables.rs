@@ -36,7 +36,7 @@ impl<'a> Compiler<'a> {
             id,
             if kind == VariableKind::Action { Trigger::Action } else { Trigger::FirstValue(index as u32) },
         );
-        self.code.begin_step();
+        self.begin_step();
         let value = match kind {
             _ if self.variables.contains_key(name) => {
                 self.error(id, format!("`{name}` is declared twice"), "rename one of them")
@@ -55,7 +55,9 @@ impl<'a> Compiler<'a> {
                 0 => Store::Held(HeldColumn(self.code.count(&mut self.program.held_columns, 1))),
                 words => Store::Plain(self.columns(words)),
             };
-            self.program.variables.push(Variable { name: name.into(), ty: value.ty.clone(), kind, store });
+            let is_parameter = kind == VariableKind::Parameter;
+            let first = is_parameter.then(|| self.graph.constant(id, pin::VALUE, &value.ty, self.environment)).flatten();
+            self.program.variables.push(Variable { name: name.into(), ty: value.ty.clone(), kind, store, first });
             self.store(id, Place::Variable(index), value.clone());
         }
         self.variables.entry(name).or_insert(value.map(|_| index));
@@ -105,8 +107,9 @@ impl<'a> Compiler<'a> {
                 self.error::<()>(id, format!("there are two states `{name}`"), "rename one of them");
             }
             let parent = graph[id].within.and_then(|state| self.states.get(&state).copied());
+            self.at(id);
             let states = &mut self.program.states;
-            states.list.push(State { parent, end: index + 1, latches: Vec::new() });
+            states.list.push(State { node: self.code.origin, parent, end: index + 1, latches: Vec::new() });
             for outer in states.outwards(parent).collect::<Vec<_>>() {
                 states.list[outer.index()].end = index + 1;
             }
@@ -127,6 +130,7 @@ impl<'a> Compiler<'a> {
             ty,
             kind: VariableKind::State,
             store: Store::Plain(column),
+            first: None,
         });
         self.program.states.column = column;
     }

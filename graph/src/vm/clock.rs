@@ -48,6 +48,11 @@ pub(crate) fn span_of(seconds: f32) -> u64 {
     ((f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u64).saturating_mul(TICK)
 }
 
+/// The reverse.
+pub(super) fn seconds_of(span: u64) -> f32 {
+    (span as f64 / (TICK * u64::from(TICKS_PER_SECOND)) as f64) as f32
+}
+
 impl Machine {
     /// The fastest that game time can go, as a multiple of real time.
     pub const MAX_SPEED: f32 = 10.0;

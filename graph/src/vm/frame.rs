@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use wirework_ecs::{Bits, Plain, Value};
 
 use super::Seat;
+use super::strands::Saved;
 use super::trouble::{MAX_STACK, Trouble, mistyped};
 use crate::bytecode::{Held, Reg, Slot, Typed};
 use crate::library::Refusal;
@@ -85,6 +86,23 @@ impl Frame {
         self.held.clear();
         self.callers.clear();
         self.afar.clear();
+    }
+
+    /// A copy of all of a routine's registers.
+    pub(super) fn copy(&self, cursor: Cursor, routine: &Routine) -> Saved {
+        let words = self.stack.iter().flat_map(|stack| &stack[cursor.base as usize..]);
+        let held = self.held.iter().skip(cursor.held_base as usize);
+        Saved {
+            words: words.take(routine.plain.temporaries.into()).copied().collect(),
+            held: held.take(routine.held.temporaries.into()).cloned().collect(),
+        }
+    }
+
+    /// Writes the first so many plain and held registers of a copy to a routine's.
+    pub(super) fn paste(&mut self, cursor: Cursor, copy: &Saved, [plain, held]: [u16; 2], most_held: usize) {
+        let registers = self.registers(cursor, most_held);
+        registers.words.iter_mut().zip(&copy.words).take(plain.into()).for_each(|(to, word)| *to = *word);
+        registers.held.iter_mut().zip(&copy.held).take(held.into()).for_each(|(to, value)| to.clone_from(value));
     }
 
     /// A routine's registers, with at least `held` held ones.

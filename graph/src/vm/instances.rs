@@ -39,7 +39,7 @@ impl Seat {
 pub(super) struct Table {
     pub ids: Vec<InstanceId>,
     pub owners: Vec<Entity>,
-    streams: Vec<u64>,
+    pub streams: Vec<u64>,
     pub words: Vec<Vec<u32>>,
     held: Vec<Vec<Value>>,
     /// How many instances are on an owner that has an older one.
@@ -122,6 +122,11 @@ impl Instances {
         let tables = programs.iter().map(Table::new).collect();
         let (unprepared, seats, owned) = Default::default();
         Instances { seed, next: InstanceId::FIRST, tables, unprepared, seats, owned }
+    }
+
+    /// With empty tables for other programs, but numbering on from here.
+    pub(super) fn vacated(&self, programs: &[Program]) -> Instances {
+        Instances { next: self.next, ..Instances::new(programs, self.seed) }
     }
 
     pub(super) fn len(&self) -> usize {

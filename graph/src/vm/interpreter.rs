@@ -7,6 +7,7 @@ use super::frame::{Caller, Cursor, Frame, Window, window};
 use super::instances::Table;
 use super::tasks::Sweep;
 use super::trouble::{MAX_DEPTH, MAX_STACK, PASS_WORK, Trouble};
+use super::watcher::{Gate, Next, Subject};
 use crate::bytecode::{Address, Held, Instruction, OperationId, Reg};
 use crate::environment::GlobalId;
 use crate::program::Program;
@@ -23,7 +24,9 @@ pub(super) struct Reach<'a> {
     pub fields: Fields<'a>,
     /// How much work the handler has left.
     pub work: &'a mut u32,
-    pub steps: &'a mut u64,
+    /// The program's place among the game's, and who is asked before each instruction of a watched run.
+    pub index: u32,
+    pub gate: &'a mut dyn Gate,
 }
 
 pub(super) enum Stop {
@@ -31,7 +34,7 @@ pub(super) enum Stop {
     /// A function has returned to a caller that is far.
     Returned,
     End,
-    /// The steps ran out.
+    /// The gate is shut.
     Suspended,
     Trouble(Trouble),
 }
@@ -49,9 +52,9 @@ impl From<Trouble> for Leap {
     }
 }
 
-/// With `COUNTED`, it takes each step off `steps`, and stops before one for which none is left.
+/// If `WATCHED`, it stops before an instruction that the gate does not admit.
 #[inline(never)]
-pub(super) fn interpret<const COUNTED: bool>(
+pub(super) fn interpret<const WATCHED: bool>(
     reach: &mut Reach<'_>,
     frame: &mut Frame,
     cursor: &mut Cursor,
@@ -62,9 +65,8 @@ pub(super) fn interpret<const COUNTED: bool>(
     let stop = loop {
         let mut run = Single { words: window(stack, base), at, reach };
         let leap = loop {
-            if COUNTED && steps[run.at].is_some() {
-                let Some(left) = run.reach.steps.checked_sub(1) else { break Leap::Stop(Stop::Suspended) };
-                *run.reach.steps = left;
+            if WATCHED && !run.reach.admits(run.at, steps[run.at], callers.len()) {
+                break Leap::Stop(Stop::Suspended);
             }
             let instruction = &code[run.at];
             run.at += 1;
@@ -103,6 +105,11 @@ pub(super) fn interpret<const COUNTED: bool>(
 }
 
 impl Reach<'_> {
+    fn admits(&mut self, at: usize, step: Option<u32>, depth: usize) -> bool {
+        let subject = Subject { instance: self.table.ids[self.row], owner: self.table.owners[self.row] };
+        self.gate.admits(&Next { program: self.index, at: at as u32, step, depth, subject })
+    }
+
     /// Moves on to the next instance of the sweep, if that needs no more than running, and gives where its code starts.
     #[inline(always)]
     fn next_row(&mut self) -> Option<usize> {

@@ -2,25 +2,29 @@
 //!
 //! Everything that happens is a job in one `queue`, taken in order. A job becomes `tasks`, and those become runs of
 //! handlers: one at a time through `run`, or many at once through `batch`. All state is plain data, and
-//! [`Machine::run_steps`] can stop before any node, in the middle of a handler.
+//! [`Machine::run_watched`] can stop before any instruction, in the middle of a handler.
 
 mod arithmetic;
 mod batch;
 mod clock;
 mod containers;
 mod frame;
+mod inspection;
 mod instances;
 mod interpreter;
+mod migration;
 mod operations;
 mod others;
 mod queue;
 mod run;
 mod snapshot;
 mod states;
+mod stopwatch;
 mod strands;
 mod tasks;
 mod trouble;
 mod waiting;
+mod watcher;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -35,7 +39,11 @@ pub(crate) use self::clock::span_of;
 pub(crate) use self::containers::{MAX_ITEMS, MAX_TEXT, position, seek, too_long, too_many};
 use self::frame::{Frame, NOTHING};
 pub(crate) use self::frame::{Registers, is_finite};
+pub use self::inspection::{Awaited, Scope, Waiting};
 pub use self::instances::InstanceId;
+pub use self::migration::Cancelled;
+use self::stopwatch::Stopwatch;
+pub use self::watcher::{Cause, Followed, Gate, Happening, Next, NodeAt, Subject, Watcher};
 pub(crate) use self::instances::Seat;
 use self::instances::{Instances, Table};
 pub use self::queue::Recipient;
@@ -95,7 +103,7 @@ pub struct Fault {
 pub enum Progress {
     /// There is nothing left to do.
     Done,
-    /// The steps ran out. The next call goes on at the same node.
+    /// The watcher has held it up. The next call goes on at the same instruction.
     Suspended,
 }
 
@@ -123,7 +131,7 @@ pub struct Machine {
     afterwards: Vec<Task>,
     tasks: VecDeque<Task>,
 
-    /// The run in hand, if the steps ran out in it; its registers, its handler's clock, and the work that it has left.
+    /// The run in hand, if it was held up; its registers, its handler's clock, and the work that it has left.
     suspended: Option<Run>,
     frame: Frame,
     is_real_time: bool,
@@ -131,6 +139,9 @@ pub struct Machine {
     /// How many instances are getting their first values in the middle of that run, and registers for them.
     preparing: usize,
     spare_frames: Vec<Frame>,
+    /// Whether an inquiry is being answered, of which latches are to remember nothing.
+    is_aside: bool,
+    stopwatch: Option<Box<Stopwatch>>,
 
     batching: Batching,
     block: Option<Box<batch::Block>>,
@@ -175,6 +186,8 @@ impl Machine {
             work_left: MAX_WORK,
             preparing: 0,
             spare_frames: Vec::new(),
+            is_aside: false,
+            stopwatch: None,
             batching: Batching::default(),
             block: None,
             batched_runs: 0,
@@ -202,9 +215,9 @@ impl Machine {
         self.work::<H, false>(library, host, &mut 0);
     }
 
-    /// The same, for at most `steps` node steps, which are taken off that count.
-    pub fn run_steps<H: Host>(&mut self, library: &Library<H>, host: &mut H, steps: &mut u64) -> Progress {
-        self.work::<H, true>(library, host, steps)
+    /// The same, one instance at a time, for as long as a watcher lets it. A `u64` lets it take that many node steps.
+    pub fn run_watched<H: Host>(&mut self, library: &Library<H>, host: &mut H, watcher: &mut dyn Watcher<H>) -> Progress {
+        self.work::<H, true>(library, host, watcher)
     }
 
     /// The file and key of the node that a suspended machine will run next.

@@ -51,6 +51,8 @@ pub(super) enum Job {
     /// Computes a new instance's variables, unless that has been done, runs its `start`, and enters its first state.
     Start(InstanceId),
     Actions(InstanceId),
+    /// After an edit, runs these routines, and enters the first state of the active one, or of the graph, if it is due.
+    Renew(InstanceId, Vec<u32>),
     /// One that was `sent` by a graph is heard while the game is paused.
     Event {
         event: EventId,
@@ -218,6 +220,13 @@ impl Machine {
             Job::Actions(instance) => {
                 let Some(seat) = self.instances.seat(instance) else { return };
                 self.tasks.extend(Task::sweeps(linked, seat, None, |trigger| trigger == Trigger::Action));
+            }
+            Job::Renew(instance, routines) => {
+                let Some(seat) = self.instances.seat(instance) else { return };
+                let program = &linked.programs[seat.program as usize];
+                let routines = routines.into_iter().filter(|&it| (it as usize) < program.routines.len());
+                self.tasks.extend(routines.map(|routine| Task::sweep(seat, routine)));
+                self.tasks.push_back(Task::Settle(seat));
             }
             Job::Event { event, .. } if self.storming.contains(&event) => {}
             Job::Event { event, to, values, before, sent } => {

@@ -6,7 +6,7 @@ use super::frame::{Caller, Cursor, Frame, Registers};
 use super::interpreter::{Reach, Stop, interpret};
 use super::strands::Until;
 use super::trouble::{MAX_DEPTH, MAX_STACK, Trouble, absence, mistyped};
-use super::{Host, Machine, Seat};
+use super::{Happening, Host, Machine, Seat, Watcher};
 use crate::bytecode::{Operation, Whose};
 use crate::library::{Library, Refusal};
 use crate::program::{Program, Trigger};
@@ -68,15 +68,15 @@ impl<'a, H> Code<'a, H> {
 }
 
 impl Machine {
-    /// Goes on with a run, and says whether the steps ran out before it ended or began to wait.
+    /// Goes on with a run, and says whether it was held up before it ended or began to wait.
     #[inline]
-    pub(super) fn execute<H: Host, const COUNTED: bool>(
+    pub(super) fn execute<H: Host, const WATCHED: bool>(
         &mut self,
         code: &Code<'_, H>,
         host: &mut H,
         run: &mut Run,
         frame: &mut Frame,
-        steps: &mut u64,
+        watcher: &mut dyn Watcher<H>,
     ) -> Result<bool, Refusal> {
         loop {
             let program = code.program(run.program);
@@ -91,9 +91,10 @@ impl Machine {
                 globals: &mut self.globals,
                 fields,
                 work: &mut self.work_left,
-                steps,
+                index: run.program,
+                gate: watcher,
             };
-            let stop = interpret::<COUNTED>(&mut reach, frame, &mut run.cursor);
+            let stop = interpret::<WATCHED>(&mut reach, frame, &mut run.cursor);
             if reach.row != run.seat.row() {
                 (run.root.row, run.seat.row) = (reach.row as u32, reach.row as u32);
             }
@@ -103,7 +104,16 @@ impl Machine {
                     return Ok(false);
                 }
                 Stop::Operation(operation) => {
-                    if !self.steer(code, host, &program.operations[operation.index()], run, frame)? {
+                    let (operation, numbered) = (&program.operations[operation.index()], self.strands.count);
+                    let goes_on = self.steer(code, host, operation, run, frame)?;
+                    if WATCHED {
+                        let sent = match operation {
+                            Operation::Send { event, .. } => code.linked.events.get(event.0 as usize),
+                            _ => None,
+                        };
+                        watcher.hear(Happening::Acted { sent, numbers: numbered + 1..self.strands.count + 1 }, host);
+                    }
+                    if !goes_on {
                         return Ok(false);
                     }
                 }

@@ -12,7 +12,7 @@ use crate::verify::Linked;
 impl Machine {
     /// The innermost state that is active.
     #[inline]
-    fn active(&self, program: &Program, seat: Seat) -> Option<StateId> {
+    pub(super) fn active(&self, program: &Program, seat: Seat) -> Option<StateId> {
         let states = &program.states;
         let word = self.instances.table(seat).words.get(states.column.index() + 1)?[seat.row()];
         word.checked_sub(1).map(StateId).filter(|state| state.index() < states.list.len())
@@ -84,15 +84,13 @@ impl Machine {
             .for_each(|task| self.tasks.push_front(task));
     }
 
-    pub(super) fn enter_state(&mut self, linked: &Linked, seat: Seat, from: Option<StateId>, to: StateId) {
+    /// Gives the node of the state that it enters, if there is one.
+    pub(super) fn enter_state(&mut self, linked: &Linked, seat: Seat, from: Option<StateId>, to: StateId) -> Option<u32> {
         let program = &linked.programs[seat.program as usize];
         let states = &program.states;
         let is_next =
             |state: &StateId| states.list.get(state.index()).is_some_and(|state| state.parent == from);
-        let Some(state) = states.outwards(Some(to)).chain(from.map(|from| StateId(from.0 + 1))).find(is_next)
-        else {
-            return;
-        };
+        let state = states.outwards(Some(to)).chain(from.map(|from| StateId(from.0 + 1))).find(is_next)?;
         self.set_active(program, seat, state);
         for &latch in &states.list[state.index()].latches {
             self.instances.table_mut(seat).set_bits(seat.row(), latch, 1, Bits::default());
@@ -106,5 +104,6 @@ impl Machine {
             matches!(trigger, Trigger::Enter | Trigger::Repeat)
         });
         entries.rev().for_each(|task| self.tasks.push_front(task));
+        Some(states.list[state.index()].node)
     }
 }

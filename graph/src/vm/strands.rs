@@ -88,7 +88,7 @@ pub(super) struct Fork {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Strands {
-    count: u64,
+    pub count: u64,
     waiting: BTreeMap<Key, Strand>,
     pub forks: BTreeMap<Key, Fork>,
     /// By game time, then by real time.
@@ -101,6 +101,15 @@ pub(super) struct Strands {
 impl Strands {
     pub(super) fn len(&self) -> usize {
         self.waiting.len()
+    }
+
+    /// With nothing waiting, but numbering on from here.
+    pub(super) fn vacated(&self) -> Strands {
+        Strands { count: self.count, ..Strands::default() }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Key, &Strand)> {
+        self.waiting.iter().map(|(&key, strand)| (key, strand))
     }
 
     pub(super) fn next_number(&mut self) -> u64 {

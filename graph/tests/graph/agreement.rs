@@ -68,7 +68,7 @@ fn compare_states(case: &Case, game: &Game, scene: &Scene) {
 
 fn tick_by_steps(game: &mut Game) -> Vec<Fault> {
     game.begin_tick();
-    while game.machine.run_steps(&game.library, &mut game.stage, &mut 1) == Progress::Suspended {}
+    while game.machine.run_watched(&game.library, &mut game.stage, &mut 1) == Progress::Suspended {}
     game.machine.take_faults()
 }
 

@@ -48,7 +48,7 @@ fn a_hundred_thousand_waiting_graphs_take_no_step_and_allocate_nothing_until_the
     let steps_of_tick = |game: &mut Game| {
         let mut left = u64::MAX;
         game.begin_tick();
-        game.machine.run_steps(&game.library, &mut game.stage, &mut left);
+        game.machine.run_watched(&game.library, &mut game.stage, &mut left);
         u64::MAX - left
     };
     let counted =

@@ -103,7 +103,7 @@ fn a_tick_run_one_node_at_a_time_ends_as_one_run_whole() {
     let mut suspensions = 0;
     for _ in 0..90 {
         stepped.begin_tick();
-        while stepped.machine.run_steps(&stepped.library, &mut stepped.stage, &mut 1) == Progress::Suspended {
+        while stepped.machine.run_watched(&stepped.library, &mut stepped.stage, &mut 1) == Progress::Suspended {
             // All of a suspended machine is data, so a copy can go on in its place.
             stepped.machine = stepped.machine.clone();
             suspensions += 1;
@@ -120,7 +120,7 @@ fn a_suspended_machine_names_the_node_that_comes_next() {
     game.spawn(0);
     let mut seen = Vec::new();
     let mut steps = 0;
-    while game.machine.run_steps(&game.library, &mut game.stage, &mut steps) == Progress::Suspended {
+    while game.machine.run_watched(&game.library, &mut game.stage, &mut steps) == Progress::Suspended {
         seen.push(format!("{} after {}", game.machine.next_node().unwrap().1, game.stage.log.len()));
         steps = 1;
     }

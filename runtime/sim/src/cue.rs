@@ -45,6 +45,8 @@ pub enum CueKind {
         /// How many times it happened there in this part of the tick.
         count: u64,
     },
+    /// An edit of the graphs has taken effect, and has cancelled these runs.
+    Cancelled(String),
     /// The whole game began again. Every entity is new, though it may have an old one's handle.
     Restarted,
     /// A graph's `quit` node ran.

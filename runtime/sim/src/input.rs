@@ -45,7 +45,7 @@ pub(crate) fn is_down(value: Vec2) -> bool {
 #[derive(Clone)]
 pub(crate) struct Action {
     pub name: Text,
-    ty: Type,
+    pub ty: Type,
     value: GlobalId,
     pressed: EventId,
     released: EventId,

@@ -26,6 +26,7 @@
 mod behaviours;
 mod controls;
 mod cue;
+pub mod debug;
 mod derived;
 mod draft;
 mod engine;
@@ -34,6 +35,7 @@ mod files;
 mod game;
 mod input;
 mod problem;
+mod reload;
 mod replay;
 mod scenario;
 mod sealed;

@@ -37,8 +37,12 @@ impl Replay {
         }
     }
 
-    pub(crate) fn push(&mut self, input: &Input) {
-        let tick = self.ticks() + 1;
+    /// Adds the next tick's input, whose actions are in the order that `game` has.
+    pub(crate) fn push(&mut self, input: &Input, game: &Game) {
+        let (tick, reordered) = (self.ticks() + 1, !game.actions().eq(&self.actions));
+        let added: Vec<Text> = game.actions().filter(|name| !self.actions.contains(name)).cloned().collect();
+        self.actions.extend(added);
+        let input = if reordered { &reorder(input, || game.actions(), || self.actions.iter()) } else { input };
         match self.inputs.last_mut() {
             Some((until, last)) if last == input => *until = tick,
             _ => self.inputs.push((tick, input.clone())),
@@ -68,19 +72,19 @@ impl Replay {
     /// The input of a tick, counted from 1, with its actions in the order that `game` has now.
     pub(crate) fn input(&self, tick: u64, game: &Game) -> Option<Input> {
         let (_, recorded) = self.inputs.get(self.inputs.partition_point(|&(until, _)| until < tick))?;
-        let reorder = |player: &PlayerInput| {
-            let value = |name: &Text| {
-                self.actions.iter().zip(&player.actions).find(|(recorded, _)| *recorded == name)
-            };
-            PlayerInput {
-                actions: game
-                    .actions()
-                    .map(|name| value(name).map(|(_, &value)| value).unwrap_or_default())
-                    .collect(),
-                ..*player
-            }
-        };
-        Some(Input { players: recorded.players.iter().map(reorder).collect() })
+        Some(reorder(recorded, || self.actions.iter(), || game.actions()))
+    }
+
+    /// Forgets the inputs after a tick.
+    pub(crate) fn truncate(&mut self, ticks: u64) {
+        let kept = self.inputs.partition_point(|&(until, _)| until < ticks);
+        self.inputs.truncate(if ticks == 0 { 0 } else { kept + 1 });
+        self.inputs.last_mut().into_iter().for_each(|(until, _)| *until = ticks.min(*until));
+    }
+
+    /// The level and seed that it begins with.
+    pub(crate) fn beginning(&self) -> (&Text, u64) {
+        (&self.level, self.seed)
     }
 
     /// The replay as a file holds it.
@@ -92,4 +96,17 @@ impl Replay {
     pub fn from_bytes(bytes: &[u8]) -> Result<Replay, Error> {
         FORMAT.open(bytes)
     }
+}
+
+/// An input whose actions are named `from`, as one whose actions are named `to`.
+fn reorder<'a, F, T>(input: &Input, from: impl Fn() -> F, to: impl Fn() -> T) -> Input
+where
+    F: Iterator<Item = &'a Text>,
+    T: Iterator<Item = &'a Text>,
+{
+    let reordered = |player: &PlayerInput| {
+        let value = |name| from().zip(&player.actions).find(|(other, _)| *other == name).map(|(_, &value)| value);
+        PlayerInput { actions: to().map(|name| value(name).unwrap_or_default()).collect(), ..*player }
+    };
+    Input { players: input.players.iter().map(reordered).collect() }
 }

@@ -19,7 +19,7 @@ use crate::simulation::{DT, Simulation, Start};
 /// The shape of the window that scenarios are played in.
 const SCENARIO_ASPECT: f32 = 16.0 / 9.0;
 /// The most game time that one frame makes up for, in seconds. After a longer stall the game is simply late.
-const LONGEST_FRAME: f64 = 0.25;
+pub(crate) const LONGEST_FRAME: f64 = 0.25;
 
 /// Where a session's input comes from. When a scenario or a replay is over, the devices take its place.
 pub enum Driver {
@@ -33,12 +33,12 @@ pub enum Driver {
 
 /// A simulation with its controls, its clock and its recording. It is told the time, and reads no clock.
 pub struct Session {
-    simulation: Simulation,
-    controls: Controls,
-    driver: Driver,
+    pub(crate) simulation: Simulation,
+    pub(crate) controls: Controls,
+    pub(crate) driver: Driver,
     recording: Option<Replay>,
     failures: Vec<Problem>,
-    aspect: f32,
+    pub(crate) aspect: f32,
     /// The ticks, whole and in part, that time has earned and that have not been run.
     owed: f64,
 }
@@ -92,7 +92,7 @@ impl Session {
         }
     }
 
-    fn is_scripted(&self) -> bool {
+    pub(crate) fn is_scripted(&self) -> bool {
         self.length().is_some_and(|length| self.simulation.ticks() < length)
     }
 
@@ -133,43 +133,59 @@ impl Session {
     }
 
     fn run_tick(&mut self) {
-        let input = self.next_input();
+        self.feed_controls();
+        let input = self.take_input();
         if let Some(recording) = &mut self.recording {
-            recording.push(&input);
+            recording.push(&input, self.simulation.game());
         }
-        if let Driver::Scenario(scenario) = &self.driver {
-            scenario.observe(&mut self.simulation);
-        }
+        self.before_tick();
         self.simulation.tick(&input);
-        self.check_expectations();
-        if self.length() == Some(self.simulation.ticks()) {
-            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
-                .into_iter()
-                .for_each(|event| self.controls.handle(event));
+        self.after_tick();
+    }
+
+    /// Gives the controls graph what a scenario does before the next tick.
+    pub(crate) fn feed_controls(&mut self) {
+        if let Driver::Scenario(scenario) = &self.driver
+            && self.is_scripted()
+        {
+            let events = scenario.steps_at(self.simulation.ticks()).iter().flat_map(|step| &step.events);
+            events.for_each(|&event| self.controls.handle(event));
+            self.controls.frame(DT);
         }
     }
 
-    fn next_input(&mut self) -> Input {
-        let (done, world) = (self.simulation.ticks(), self.simulation.world());
-        match &self.driver {
+    /// The next tick's input.
+    pub(crate) fn take_input(&mut self) -> Input {
+        let (done, world, is_scripted) = (self.simulation.ticks(), self.simulation.world(), self.is_scripted());
+        self.controls.recall(None, world, self.aspect);
+        match &mut self.driver {
             Driver::Replay(replay) if let Some(input) = replay.input(done + 1, self.simulation.game()) => {
-                input
-                    .players
-                    .first()
-                    .into_iter()
-                    .for_each(|player| self.controls.look_as(player, world, self.aspect));
+                self.controls.recall(input.players.first(), world, self.aspect);
+                self.controls.keep_recalled();
                 input
             }
-            Driver::Scenario(scenario) if self.is_scripted() => {
-                scenario
-                    .steps_at(done)
-                    .iter()
-                    .flat_map(|step| &step.events)
-                    .for_each(|&event| self.controls.handle(event));
-                self.controls.frame(DT);
-                Input { players: vec![self.controls.take_input(world, SCENARIO_ASPECT)] }
+            Driver::Scenario(scenario) if is_scripted => {
+                let mut player = self.controls.take_input(world, SCENARIO_ASPECT);
+                if scenario.overrule(&mut player, done, self.simulation.game()) {
+                    self.controls.recall(Some(&player), world, self.aspect);
+                }
+                Input { players: vec![player] }
             }
             _ => Input { players: vec![self.controls.take_input(world, self.aspect)] },
+        }
+    }
+
+    pub(crate) fn before_tick(&mut self) {
+        if let Driver::Scenario(scenario) = &self.driver {
+            scenario.observe(&mut self.simulation);
+        }
+    }
+
+    pub(crate) fn after_tick(&mut self) {
+        self.check_expectations();
+        if self.length() == Some(self.simulation.ticks()) {
+            self.controls.keep_recalled();
+            [DeviceEvent::FocusLost, DeviceEvent::PadLost].into_iter().for_each(|event| self.controls.handle(event));
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use wirework_ecs::{Entity, Text, Type, Value, World};
+use wirework_graph::debug::Watcher;
 use wirework_graph::{Batching, Host, Linked, Machine, Progress, Recipient, TICKS_PER_SECOND, show};
 use wirework_physics::Lanes;
 
@@ -28,21 +29,22 @@ enum Phase {
     System(fn(&mut Stage, &mut Machine)),
 }
 
-/// Everything that a tick does once its input's events are queued, in order.
-const TICK: &[Phase] = &[
-    Phase::System(queue_time),
-    Phase::Graphs,
-    Phase::System(added_systems),
-    Phase::System(bodies::step),
-    Phase::Graphs,
-    Phase::System(|_, machine| machine.watch()),
-    Phase::Graphs,
-    Phase::System(derived::queue),
-    Phase::Graphs,
-    Phase::System(levels::change_if_asked),
+/// Everything that a tick does once its input's events are queued, in order, each with what the debugger calls it.
+const TICK: &[(&str, Phase)] = &[
+    (GRAPHS, Phase::System(queue_time)),
+    (GRAPHS, Phase::Graphs),
+    ("added systems", Phase::System(added_systems)),
+    ("physics", Phase::System(bodies::step)),
+    (GRAPHS, Phase::Graphs),
+    (GRAPHS, Phase::System(|_, machine| machine.watch())),
+    (GRAPHS, Phase::Graphs),
+    ("formulas", Phase::System(derived::queue)),
+    ("formulas", Phase::Graphs),
+    ("level change", Phase::System(levels::change_if_asked)),
     // Last, so that between ticks the physics and the entities agree and a snapshot needs no change stamps.
-    Phase::System(|stage, _| stage.settle()),
+    ("physics", Phase::System(|stage, _| stage.settle())),
 ];
+pub(crate) const GRAPHS: &str = "graphs";
 
 /// How a game begins.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -121,25 +123,38 @@ impl Simulation {
 
     fn proceed(&mut self, mut steps: Option<&mut u64>) -> Progress {
         let game = self.stage.game.clone();
-        while let Some(place) = self.phase {
-            match (&TICK[place], steps.as_deref_mut()) {
-                (Phase::System(system), _) => system(&mut self.stage, &mut self.machine),
-                (Phase::Graphs, None) => self.machine.run(&game.names.engine.nodes, &mut self.stage),
-                (Phase::Graphs, Some(steps)) => {
-                    if self.machine.run_steps(&game.names.engine.nodes, &mut self.stage, steps)
-                        == Progress::Suspended
-                    {
-                        return Progress::Suspended;
-                    }
+        while self.phase.is_some() {
+            if self.run_phase(&game, steps.as_deref_mut().map(|steps| steps as _)) == Progress::Suspended {
+                return Progress::Suspended;
+            }
+        }
+        Progress::Done
+    }
+
+    /// The name of the phase that the tick under way has got to.
+    pub(crate) fn phase_name(&self) -> Option<&'static str> {
+        self.phase.map(|place| TICK[place].0)
+    }
+
+    /// Goes on with that phase, until it is over or the watcher holds it up. `game` is this simulation's.
+    pub(crate) fn run_phase(&mut self, game: &Game, watcher: Option<&mut dyn Watcher<Stage>>) -> Progress {
+        let Some(place) = self.phase else { return Progress::Done };
+        let nodes = &game.names.engine.nodes;
+        match (&TICK[place].1, watcher) {
+            (Phase::System(system), _) => system(&mut self.stage, &mut self.machine),
+            (Phase::Graphs, None) => self.machine.run(nodes, &mut self.stage),
+            (Phase::Graphs, Some(watcher)) => {
+                if self.machine.run_watched(nodes, &mut self.stage, watcher) == Progress::Suspended {
+                    return Progress::Suspended;
                 }
             }
-            self.observed.append(&mut self.machine.take_observed());
-            for fault in self.machine.take_faults() {
-                let owner = (fault.owner != Entity::NONE).then(|| self.stage.name_of(fault.owner));
-                self.stage.announce(fault.owner, CueKind::of_fault(&fault, owner));
-            }
-            self.phase = Some(place + 1).filter(|&next| next < TICK.len());
         }
+        self.observed.append(&mut self.machine.take_observed());
+        for fault in self.machine.take_faults() {
+            let owner = (fault.owner != Entity::NONE).then(|| self.stage.name_of(fault.owner));
+            self.stage.announce(fault.owner, CueKind::of_fault(&fault, owner));
+        }
+        self.phase = Some(place + 1).filter(|&next| next < TICK.len());
         Progress::Done
     }
 

@@ -35,6 +35,8 @@ pub struct Stage {
     pub(crate) cues: Vec<Cue>,
     /// How many cues this tick has given.
     pub(crate) ordinal: u32,
+    /// Whether a debugger is asking. The physics is then read as it is, as catching up early could change the game.
+    pub(crate) is_inquired: bool,
 }
 
 /// The state that belongs to no entity, body or graph.
@@ -77,7 +79,7 @@ impl Play {
 impl Stage {
     pub(crate) fn new(game: Arc<Game>, mut world: World, bodies: Bodies, play: Play) -> Stage {
         let (indexes, (batching, spawned, cues)) = (Indexes::new(&mut world), Default::default());
-        Stage { world, game, bodies, indexes, play, batching, spawned, cues, ordinal: 0 }
+        Stage { world, game, bodies, indexes, play, batching, spawned, cues, ordinal: 0, is_inquired: false }
     }
 
     /// Renews what holds for one tick.

@@ -63,6 +63,10 @@ impl Code {
         }
     }
 
+    pub(super) fn len(&self) -> u32 {
+        self.code.len() as u32
+    }
+
     /// Whether a limit has been passed, so that compiling on is a waste.
     pub(super) fn is_full(&self) -> bool {
         self.overflowed || self.code.len() > MAX_CODE

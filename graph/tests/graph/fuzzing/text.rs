@@ -123,7 +123,7 @@ fn any_text_is_refused_with_a_place_or_is_formatted_surveyed_compiled_and_run() 
             let mut steps = 2000;
             for _ in 0..3 {
                 game.begin_tick();
-                game.machine.run_steps(&game.library, &mut game.stage, &mut steps);
+                game.machine.run_watched(&game.library, &mut game.stage, &mut steps);
             }
         }
     });

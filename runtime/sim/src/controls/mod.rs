@@ -11,7 +11,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use wirework_ecs::{Entity, Registry, Text, Type, Value, Vec2, World};
-use wirework_graph::{Environment, EventId, InstanceId, Linked, Machine, Recipient, Variable, VariableKind};
+use wirework_graph::debug::Watcher;
+use wirework_graph::{Environment, EventId, InstanceId, Linked, Machine, Progress, Recipient, Variable, VariableKind};
 
 pub use self::buttons::{Key, MouseButton, PadButton, Side};
 pub use self::devices::DeviceEvent;
@@ -61,44 +62,106 @@ struct Latch {
     changes: VecDeque<Vec2>,
 }
 
+/// What makes the controls graph run.
+enum Stimulus {
+    Device(DeviceEvent),
+    /// A frame of so many seconds.
+    Frame(f32),
+}
+
 /// One player's running controls graph.
 pub(crate) struct Controls {
-    game: Arc<Game>,
-    machine: Machine,
+    pub game: Arc<Game>,
+    pub machine: Machine,
     instance: InstanceId,
-    devices: Devices,
+    pub devices: Devices,
     latches: Vec<Latch>,
+    /// Whether stimuli wait for [`Controls::work`], as a debugger has them do.
+    pub is_held: bool,
+    waiting: VecDeque<Stimulus>,
+    is_running: bool,
+    /// The turn and the pointer of a past moment that is being shown, in place of the devices' own.
+    recalled: Option<[Vec2; 2]>,
+}
+
+fn latches(game: &Game) -> Vec<Latch> {
+    let latch = |(variable, _)| Latch { variable, now: Vec2::ZERO, changes: VecDeque::new() };
+    actions(game.controls.linked.programs()[0].variables()).map(latch).collect()
 }
 
 impl Controls {
     pub(crate) fn new(game: Arc<Game>) -> Controls {
-        let linked = &game.controls.linked;
-        let latch = |(variable, _)| Latch { variable, now: Vec2::ZERO, changes: VecDeque::new() };
-        let latches = actions(linked.programs()[0].variables()).map(latch).collect();
-        let mut machine = Machine::new(linked.clone(), 0);
+        let (mut machine, latches) = (Machine::new(game.controls.linked.clone(), 0), latches(&game));
         let instance = machine.attach(0, Entity::NONE, &[]).expect("an empty machine has room for a graph");
-        Controls { game, machine, instance, devices: Devices::new(), latches }
+        let (is_held, waiting, is_running, recalled) = Default::default();
+        Controls { game, machine, instance, devices: Devices::new(), latches, is_held, waiting, is_running, recalled }
+    }
+
+    /// Goes on with an edited game's controls, and the devices as they are.
+    pub(crate) fn adopt(&mut self, game: &Arc<Game>) {
+        self.work(None);
+        (self.machine, self.latches) = (self.machine.migrate(&game.controls.linked).0, latches(game));
+        self.game = game.clone();
+        self.machine.refresh_actions(self.instance);
+        self.is_running = true;
+        self.work(None);
     }
 
     pub(crate) fn handle(&mut self, event: DeviceEvent) {
-        self.devices.apply(event);
-        self.refresh();
+        self.stimulate(Stimulus::Device(event));
     }
 
     pub(crate) fn frame(&mut self, seconds: f32) {
-        let (mouse, wheel) = self.devices.end_frame(seconds);
-        self.machine.begin_tick();
-        self.machine.post(
-            self.game.controls.frame,
-            Recipient::Everyone,
-            vec![Value::Float(seconds), Value::Vec2(mouse), Value::Float(wheel)],
-        );
-        self.refresh();
+        self.stimulate(Stimulus::Frame(seconds));
     }
 
-    fn refresh(&mut self) {
+    fn stimulate(&mut self, stimulus: Stimulus) {
+        self.waiting.push_back(stimulus);
+        if !self.is_held {
+            self.work(None);
+        }
+    }
+
+    pub(crate) fn has_work(&self) -> bool {
+        self.is_running || !self.waiting.is_empty()
+    }
+
+    /// Runs the graph for each stimulus that waits, unless the watcher holds it up.
+    pub(crate) fn work(&mut self, mut watcher: Option<&mut dyn Watcher<Devices>>) -> Progress {
+        while self.is_running || self.begin() {
+            let nodes = &self.game.names.engine.control_nodes;
+            match &mut watcher {
+                None => self.machine.run(nodes, &mut self.devices),
+                Some(watcher) => {
+                    if self.machine.run_watched(nodes, &mut self.devices, *watcher) == Progress::Suspended {
+                        return Progress::Suspended;
+                    }
+                }
+            }
+            self.is_running = false;
+            self.latch();
+        }
+        Progress::Done
+    }
+
+    /// Queues the runs for the next stimulus, if there is one.
+    fn begin(&mut self) -> bool {
+        match self.waiting.pop_front() {
+            None => return false,
+            Some(Stimulus::Device(event)) => self.devices.apply(event),
+            Some(Stimulus::Frame(seconds)) => {
+                let (mouse, wheel) = self.devices.end_frame(seconds);
+                self.machine.begin_tick();
+                let values = vec![Value::Float(seconds), Value::Vec2(mouse), Value::Float(wheel)];
+                self.machine.post(self.game.controls.frame, Recipient::Everyone, values);
+            }
+        }
         self.machine.refresh_actions(self.instance);
-        self.machine.run(&self.game.names.engine.control_nodes, &mut self.devices);
+        self.is_running = true;
+        true
+    }
+
+    fn latch(&mut self) {
         for latch in &mut self.latches {
             let now = match self.machine.variable(self.instance, latch.variable) {
                 Some(Value::Bool(true)) => Vec2::X,
@@ -129,13 +192,21 @@ impl Controls {
         }
     }
 
-    /// Turns the view and moves the pointer to where a recorded player had them.
-    pub(crate) fn look_as(&mut self, player: &PlayerInput, world: &World, aspect: f32) {
-        let angles = Vec2::from(player.view.map(f32::from)) / PlayerInput::PER_DEGREE;
-        self.devices.turned = angles - Viewpoint::at_rest(world, Vec2::ZERO).angles();
-        self.devices.apply(DeviceEvent::PointerAt(
-            Viewpoint::at_rest(world, self.devices.turned).pointer_at(player.aim_direction, aspect),
-        ));
+    /// Shows the view and the pointer as a recorded player had them, or with `None` as the devices have them.
+    pub(crate) fn recall(&mut self, player: Option<&PlayerInput>, world: &World, aspect: f32) {
+        self.recalled = player.map(|player| {
+            let angles = Vec2::from(player.view.map(f32::from)) / PlayerInput::PER_DEGREE;
+            let turned = angles - Viewpoint::at_rest(world, Vec2::ZERO).angles();
+            [turned, Viewpoint::at_rest(world, turned).pointer_at(player.aim_direction, aspect)]
+        });
+    }
+
+    /// Has the devices go on from the view and the pointer that are shown.
+    pub(crate) fn keep_recalled(&mut self) {
+        if let Some([turned, pointer]) = self.recalled.take() {
+            self.devices.turned = turned;
+            self.devices.apply(DeviceEvent::PointerAt(pointer));
+        }
     }
 
     pub(crate) fn take_cues(&mut self, tick: u64) -> Vec<Cue> {
@@ -149,10 +220,10 @@ impl Controls {
     }
 
     pub(crate) fn turned(&self) -> Vec2 {
-        self.devices.turned
+        self.recalled.map_or(self.devices.turned, |[turned, _]| turned)
     }
 
     pub(crate) fn pointer(&self) -> Vec2 {
-        self.devices.pointer
+        self.recalled.map_or(self.devices.pointer, |[_, pointer]| pointer)
     }
 }

@@ -71,7 +71,8 @@ impl Handler {
             graph[id].span.line = line;
         }
         let compiled = compile(path, &graph, catalog, environment);
-        compiled.program.map(|program| Handler { program, reads }).ok_or(compiled.diagnostics)
+        let label = format!("{}.{} = {formula}", info.name, info.fields[field].name);
+        compiled.program.map(|program| Handler { program: program.with_label(label.into()), reads }).ok_or(compiled.diagnostics)
     }
 }
 

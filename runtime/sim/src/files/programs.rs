@@ -1,6 +1,7 @@
 //! Compiles a game's graphs, which can use one another, and the built-in behaviours with them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use wirework_ecs::{Text, Type};
 use wirework_graph::model::{Graph, Kind, Literal, Node, Source};
@@ -24,14 +25,14 @@ const COMPONENT: &str = ComponentName::KIND;
 struct Entry {
     path: Text,
     file: Option<TextFile>,
-    graph: Option<Graph>,
+    graph: Option<Arc<Graph>>,
     /// A behaviour's problems, which matter only to a game that uses it. `None` for a game's own graph.
     held_back: Option<Vec<Problem>>,
 }
 
 impl Entry {
     fn calls(&self, of: &str) -> impl Iterator<Item = &Node> {
-        let nodes = self.graph.iter().flat_map(Graph::nodes).map(|(_, node)| node);
+        let nodes = self.graph.iter().flat_map(|graph| graph.nodes()).map(|(_, node)| node);
         nodes.filter(move |node| matches!(&node.kind, Kind::Call(name) if name == of))
     }
 
@@ -66,7 +67,7 @@ impl Programs {
             let mut entry = Entry { path, file, graph: None, held_back };
             match entry.file.as_ref().map(|file| parse(&file.text, catalog)) {
                 Some(Err(diagnostics)) => entry.report(diagnostics, problems),
-                parsed => entry.graph = parsed.and_then(Result::ok),
+                parsed => entry.graph = parsed.and_then(Result::ok).map(Arc::new),
             }
             entry
         };
@@ -104,7 +105,7 @@ impl Programs {
             .0
             .iter()
             .zip(&names)
-            .map(|(entry, name)| (&*entry.path, &**name, entry.graph.as_ref()))
+            .map(|(entry, name)| (&*entry.path, &**name, entry.graph.as_deref()))
             .collect();
         environment.declare_graphs(&graphs, catalog);
         for graph in environment.graphs().to_vec() {
@@ -177,7 +178,9 @@ impl Programs {
         problems: &Problems,
     ) -> (Vec<GraphFile>, Vec<Option<Compiled>>) {
         let compile_entry = |entry: &mut Entry| {
-            let mut compiled = compile(&entry.path, entry.graph.as_ref()?, catalog, environment);
+            let graph = entry.graph.clone()?;
+            let mut compiled = compile(&entry.path, &graph, catalog, environment);
+            compiled.program = compiled.program.map(|program| program.with_source(graph));
             entry.report(std::mem::take(&mut compiled.diagnostics), problems);
             // A behaviour that the game's own graphs have broken must not stop a game that does not use it.
             compiled.program =
@@ -193,7 +196,7 @@ impl Programs {
                 verdicts: program
                     .map(|program| program.verdicts(&programs, catalog, environment))
                     .unwrap_or_default(),
-                ..describe(&entry.path, entry.graph.as_ref().zip(compiled.as_ref()), environment)
+                ..describe(&entry.path, entry.graph.as_deref().zip(compiled.as_ref()), environment)
             });
         (described.collect(), compiled)
     }
@@ -207,7 +210,7 @@ impl Programs {
             lists.flatten().chain(&draft.own_graphs).map(|graph| graph.program).collect();
         let own = self.0.iter().filter(|entry| entry.held_back.is_none()).flat_map(|entry| &entry.graph);
         let inputs =
-            own.flat_map(Graph::nodes).flat_map(|(_, node)| &node.inputs).filter(|input| input.pin == GRAPH);
+            own.flat_map(|graph| graph.nodes()).flat_map(|(_, node)| &node.inputs).filter(|input| input.pin == GRAPH);
         let named: BTreeSet<String> = inputs
             .filter_map(|input| {
                 if let Source::Literal(Literal::Text(name)) = &input.source {

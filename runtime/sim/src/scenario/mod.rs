@@ -2,17 +2,19 @@
 
 mod events;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use wirework_assets::{Source, read_text};
-use wirework_ecs::{Type, Value};
+use wirework_ecs::{Text, Type, Value, Vec2, Vec3};
 use wirework_graph::Linked;
 
 pub(crate) use self::events::{Condition, ExpectedEvent, Observed};
 use crate::controls::DeviceEvent;
 use crate::files;
-use crate::game::Names;
+use crate::game::{Game, Names};
+use crate::input::PlayerInput;
 use crate::problem::{Problem, TextFile};
 use crate::simulation::{Simulation, Start};
 
@@ -24,6 +26,17 @@ pub struct Scenario {
     /// In order of time.
     pub(crate) steps: Vec<Step>,
     pub(crate) expected_events: Vec<ExpectedEvent>,
+    /// All that the steps so far have given.
+    pub(crate) given: Given,
+}
+
+/// Input that a scenario gives past the controls graph. Each part holds until it is given again.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Given {
+    pub actions: BTreeMap<Text, Vec2>,
+    pub view: Option<[i16; 2]>,
+    /// Where the line through the pointer starts, and its direction.
+    pub aim: Option<[Vec3; 2]>,
 }
 
 #[derive(Clone)]
@@ -32,6 +45,7 @@ pub(crate) struct Step {
     pub tick: u64,
     pub expectations: Vec<Expectation>,
     pub events: Vec<DeviceEvent>,
+    pub given: Given,
 }
 
 #[derive(Clone)]
@@ -59,7 +73,29 @@ impl Scenario {
 
     /// How many ticks it lasts: until its last step, and one more if that has input.
     pub fn ticks(&self) -> u64 {
-        self.steps.iter().map(|step| step.tick + u64::from(!step.events.is_empty())).max().unwrap_or(0)
+        self.steps.iter().map(|step| step.tick + u64::from(!step.events.is_empty() || step.given != Given::default())).max().unwrap_or(0)
+    }
+
+    /// Puts what has been given by the end of a tick in place of what the controls gave, and says whether that includes the view.
+    pub(crate) fn overrule(&mut self, player: &mut PlayerInput, done: u64, game: &Game) -> bool {
+        let mut given = std::mem::take(&mut self.given);
+        for step in self.steps_at(done) {
+            given.actions.extend(step.given.actions.clone());
+            (given.view, given.aim) = (step.given.view.or(given.view), step.given.aim.or(given.aim));
+        }
+        for (name, value) in game.actions().zip(&mut player.actions) {
+            *value = given.actions.get(name).copied().unwrap_or(*value);
+        }
+        player.view = given.view.unwrap_or(player.view);
+        [player.aim_from, player.aim_direction] = given.aim.unwrap_or([player.aim_from, player.aim_direction]);
+        self.given = given;
+        self.given.view.is_some()
+    }
+
+    /// Drops what was compiled for the game as it was, which has been edited.
+    pub(crate) fn forget_expectations(&mut self) {
+        self.expected_events.clear();
+        self.steps.iter_mut().for_each(|step| step.expectations.clear());
     }
 
     /// Has the next tick keep the events that are expected.

@@ -103,6 +103,9 @@ impl ContactEvents {
 
 /// Brings the physics up to date with whatever graphs have changed. It costs nothing for what has not.
 pub(crate) fn sync(stage: &mut Stage) {
+    if stage.is_inquired {
+        return;
+    }
     for (entity, error) in stage.bodies.sync(&mut stage.world) {
         let (place, owner) = ("the physics".to_owned(), Some(stage.name_of(entity)));
         stage.announce(

@@ -1,6 +1,7 @@
 //! Reads a scenario's steps.
 
 mod events;
+mod given;
 
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ use crate::simulation::Start;
 
 /// The latest step, in seconds.
 const MAX_SECONDS: f32 = 86_400.0;
-const STEP_KEYS: [&str; 14] = [
+const STEP_KEYS: [&str; 17] = [
     "at",
     "expect",
     "expect_event",
@@ -33,6 +34,9 @@ const STEP_KEYS: [&str; 14] = [
     "right_stick",
     "left_trigger",
     "right_trigger",
+    "actions",
+    "view",
+    "aim",
 ];
 
 fn tick_at(seconds: f32) -> u64 {
@@ -78,7 +82,7 @@ impl Reader<'_> {
             .filter_map(|node| self.step(node, document.table(node)?, &mut expected_events))
             .collect();
         steps.sort_by_key(|step| step.tick);
-        Scenario { start, steps, expected_events }
+        Scenario { start, steps, expected_events, given: Default::default() }
     }
 
     fn step(&self, node: &Node<'_>, table: &DeTable<'_>, expected: &mut Vec<ExpectedEvent>) -> Option<Step> {
@@ -112,7 +116,7 @@ impl Reader<'_> {
         let events = entries(table)
             .into_iter()
             .flat_map(|(key, node)| self.events(key.get_ref(), node).unwrap_or_default());
-        Some(Step { tick: tick_at(seconds), expectations: expectations.collect(), events: events.collect() })
+        Some(Step { tick: tick_at(seconds), expectations: expectations.collect(), events: events.collect(), given: self.given(table) })
     }
 
     fn events(&self, key: &str, node: &Node<'_>) -> Option<Vec<DeviceEvent>> {

@@ -1,0 +1,56 @@
+//! Carries a game that is being played over to an edited one.
+
+use std::sync::Arc;
+
+use wirework_ecs::{Entity, World};
+use wirework_graph::debug::Cancelled;
+
+use crate::Error;
+use crate::cue::CueKind;
+use crate::game::Game;
+use crate::simulation::Simulation;
+use crate::stage::Stage;
+
+impl Game {
+    /// Whether any play of `earlier` can go on as a play of this game.
+    pub(crate) fn check_succeeds(&self, earlier: &Game) -> Result<(), Error> {
+        let (before, now) = (earlier.names.environment.registry(), self.names.environment.registry());
+        for (_, was) in before.iter() {
+            let shape = |info: &wirework_ecs::ComponentInfo| -> Vec<_> {
+                info.fields.iter().map(|field| (field.name.clone(), field.ty.clone())).collect()
+            };
+            if now.find(&was.name).is_none_or(|id| shape(now.info(id)) != shape(was)) {
+                return Err(Error(format!("the component `{}` has changed, so the game has to start again", was.name)));
+            }
+        }
+        match earlier.levels.keys().find(|level| !self.levels.contains_key(*level)) {
+            Some(level) => Err(Error(format!("the level `{level}` is gone, so the game has to start again"))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Simulation {
+    /// Between ticks, goes on with a game that [succeeds](Game::check_succeeds) its own.
+    pub(crate) fn adopt(&mut self, game: &Arc<Game>) {
+        let old = &self.stage;
+        let world = World::restore(game.names.environment.registry().clone(), &old.world.snapshot())
+            .expect("its components are among the new game's");
+        let (mut bodies, mut play) = (old.bodies.clone(), old.play.clone());
+        bodies.restored().expect("they are a running game's");
+        let was_held = |name| old.game.actions().zip(&old.play.held).any(|(other, &held)| other == name && held);
+        (play.held, play.pressed) = (game.actions().map(was_held).collect(), Vec::new());
+
+        let (machine, cancelled) = self.machine.migrate(&game.linked);
+        let mut stage = Stage::new(game.clone(), world, bodies, play);
+        (stage.batching, stage.cues) = (old.batching, std::mem::take(&mut self.stage.cues));
+        stage.ordinal = self.stage.ordinal;
+        for Cancelled { path, handler, count, begin_again } in cancelled {
+            let runs = if count == 1 { "1 waiting run".to_owned() } else { format!("{count} waiting runs") };
+            let again = if begin_again { ", and begun again" } else { "" };
+            let words = format!("{runs} of `{handler}` in {path} cancelled by the edit{again}");
+            stage.announce(Entity::NONE, CueKind::Cancelled(words));
+        }
+        (self.stage, self.machine) = (stage, machine);
+    }
+}
