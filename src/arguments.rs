@@ -59,6 +59,13 @@ pub(crate) enum Command {
         /// The game's folder
         game: PathBuf,
     },
+    /// Step through a game, forwards and backwards, by commands from standard input
+    Debug {
+        /// The game's folder
+        game: PathBuf,
+        #[command(flatten)]
+        play: Play,
+    },
     /// Draw a game or a graph to a PNG file, with no window
     Screenshot(Screenshot),
     /// Describe every node, event and component

@@ -35,6 +35,7 @@ impl Console {
                     eprintln!("fault at tick {}: {message}\n --> {place}{owner}\n", cue.tick);
                 }
             }
+            CueKind::Cancelled(words) => println!("{words}"),
             _ => {}
         }
     }

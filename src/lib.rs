@@ -10,6 +10,7 @@
 mod arguments;
 mod check;
 mod console;
+mod debug;
 #[cfg(feature = "editor")]
 mod drawing;
 mod edit;
@@ -40,6 +41,7 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Check { game, json }) => check::check(&engine, &game, json),
         Some(Command::Fmt { game, check }) => check::format(&engine, &game, check),
         Some(Command::Test { game }) => test::test(&engine, &game),
+        Some(Command::Debug { game, play }) => debug::debug(&engine, &game, &play),
         Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
         Some(Command::Nodes { word, json, markdown }) => {
             reference::print(&engine, word.as_deref(), json, markdown)

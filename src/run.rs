@@ -13,8 +13,8 @@ use crate::Failure;
 use crate::arguments::{Play, Run, Screenshot};
 use crate::console::{Console, report};
 
-/// Set by Ctrl-C while a play has files to write, so that it ends in good order.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Set by Ctrl-C while a play has files to write or is being debugged, so that it stops in good order.
+pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Reads a game, and prints whatever is wrong with it.
 pub(crate) fn load(engine: &Arc<Engine>, source: &Source) -> Result<Arc<Game>, Failure> {
@@ -28,7 +28,7 @@ pub(crate) fn source(folder: &Path) -> Result<Source, Failure> {
 }
 
 /// The session that the flags ask for, and for a replay the hash that it was recorded with.
-fn begin(game: Arc<Game>, folder: &Path, play: &Play) -> Result<(Session, Option<u64>), Failure> {
+pub(crate) fn begin(game: Arc<Game>, folder: &Path, play: &Play) -> Result<(Session, Option<u64>), Failure> {
     let (mut start, mut driver, mut recorded) = (Start::default(), Driver::Devices, None);
     if let Some(path) = &play.scenario {
         // `test` names scenarios from the game's folder, so that works here too.

@@ -12,7 +12,8 @@ fn fib(n: int) -> int {
   return fib(n - 1) + fib(n - 2)
 }";
 
-const STEER: &str = "
+/// The graph of the cases `vm/steer-*`.
+pub const STEER: &str = "
 on tick {
   var velocity = self.Mover.velocity + normalize(game.target - self.Transform.position) * 20 * dt
   if length(velocity) > 5 { velocity = normalize(velocity) * 5 }

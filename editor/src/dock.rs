@@ -25,12 +25,16 @@ pub(crate) enum Panel {
     Console,
     Uses,
     History,
+    Debug,
+    Trace,
+    Profiler,
+    Overview,
 }
 
 impl Panel {
-    pub(crate) const ALL: [Panel; 9] = {
+    pub(crate) const ALL: [Panel; 13] = {
         use Panel::*;
-        [Viewport, Hierarchy, Files, Levels, Inspector, Game, Console, Uses, History]
+        [Viewport, Hierarchy, Files, Levels, Inspector, Game, Debug, Console, Trace, Profiler, Uses, History, Overview]
     };
 
     pub(crate) fn name(self) -> &'static str {
@@ -52,6 +56,10 @@ impl Panel {
             Panel::Console => ("Console", Icon::Terminal),
             Panel::Uses => ("Uses", Icon::Search),
             Panel::History => ("History", Icon::History),
+            Panel::Debug => ("Debug", Icon::Bug),
+            Panel::Trace => ("Trace", Icon::ListOrdered),
+            Panel::Profiler => ("Profiler", Icon::Gauge),
+            Panel::Overview => ("Overview", Icon::Network),
         }
     }
 
@@ -104,7 +112,7 @@ impl Dock {
     /// Opens a panel, brings it to the front and gives it the keyboard.
     pub(crate) fn open(&mut self, panel: Panel) {
         self.arrangement.closed.remove(&panel);
-        self.centre_alone &= panel == Panel::Viewport;
+        self.centre_alone &= matches!(panel, Panel::Viewport | Panel::Overview);
         self.wanted.push(panel);
         paint::again();
     }
@@ -112,6 +120,12 @@ impl Dock {
     /// Brings a panel's tab to the front if it has one, and leaves the keyboard where it is.
     pub(crate) fn raise(&mut self, panel: Panel) {
         self.raised = Some(panel);
+    }
+
+    /// The same, and opens it if it is closed.
+    pub(crate) fn bring_forward(&mut self, panel: Panel) {
+        self.arrangement.closed.remove(&panel);
+        self.raise(panel);
     }
 
     pub(crate) fn is_open(&self, panel: Panel) -> bool {
@@ -192,24 +206,28 @@ impl Dock {
         let low = centre.cut(ui, Direction::Down, low / height);
         for panel in Panel::ALL {
             let node = match panel {
-                Panel::Viewport => centre,
+                Panel::Viewport | Panel::Overview => centre,
                 Panel::Hierarchy => upper_left,
                 Panel::Files | Panel::Levels => lower_left,
-                Panel::Inspector | Panel::Game => right,
-                Panel::Console | Panel::Uses | Panel::History => low,
+                Panel::Inspector | Panel::Game | Panel::Debug => right,
+                Panel::Console | Panel::Trace | Panel::Profiler | Panel::Uses | Panel::History => low,
             };
             node.put(ui, &panel.window());
         }
         ROOT.finish(ui);
-        self.arrangement.closed.clear();
+        self.arrangement.closed = [Panel::Overview].into();
         self.wanted = vec![Panel::Files, Panel::Inspector, Panel::Console, Panel::Viewport];
     }
 
     /// Shows a panel's window, and calls `fill` if the inside of that can be seen.
     pub(crate) fn panel(&mut self, ui: &Ui, panel: Panel, fill: impl FnOnce()) {
-        if self.is_open(panel) && !self.centre_alone {
+        let (is_central, mut is_open) = (panel == Panel::Overview, true);
+        if self.is_open(panel) && (is_central || !self.centre_alone) {
             let title = format!("{}  {}{}", panel.icon().unicode(), panel.name(), panel.window());
-            tab(ui, panel.name(), &title, WindowFlags::empty(), None, fill);
+            tab(ui, panel.name(), &title, WindowFlags::empty(), is_central.then_some(&mut is_open), fill);
+        }
+        if !is_open {
+            self.close(panel);
         }
     }
 

@@ -21,7 +21,6 @@ const COLUMNS: [&[Group]; 3] = [
                 ("Ctrl+N, Ctrl+O", "New game, open"),
                 ("F5", "Play, stop"),
                 ("F6", "Pause, go on"),
-                ("F7", "Run one tick"),
                 ("Ctrl+Space", "Hide the panels"),
                 ("Ctrl + - 0", "Size of the editor"),
                 ("Ctrl+Q", "Quit"),
@@ -54,6 +53,9 @@ const COLUMNS: [&[Group]; 3] = [
             ("Esc", "Cancel, select nothing"),
             ("Right-click", "Add here, and more"),
         ],
+    ), (
+        "While the game plays",
+        &[("F7", "Run one tick; with Shift, ten"), ("F8", "Back; Shift, to a breakpoint"), ("F10, F11", "Step over, into; Shift+F11 out")],
     )],
     &[(
         "In a graph",
@@ -70,6 +72,7 @@ const COLUMNS: [&[Group]; 3] = [
             ("T", "Tidy"),
             ("C", "Put in a titled frame"),
             ("Arrows", "Nudge"),
+            ("F9", "Breakpoint"),
         ],
     )],
 ];

@@ -13,6 +13,7 @@
 
 mod bars;
 mod chooser;
+mod debug;
 mod dock;
 mod dragged;
 mod editor;

@@ -2,6 +2,7 @@
 
 use wirework_project::{Edit, FileKind, Place, Refusal, Settlement, Symbol};
 
+use crate::debug::Order;
 use crate::prompt::Question;
 
 /// Carried out after the frame's panels have been drawn, in order.
@@ -26,6 +27,7 @@ pub(crate) enum Request {
     OpenText(String),
     /// Undoes or redoes until this many steps are in effect.
     GoToStep(usize),
+    Debug(Order),
     /// Ends the conflict of a file that has changed both here and on disk.
     Settle(String, Settlement),
 }

@@ -190,6 +190,22 @@ impl World {
         self.moved.iter().map(|slot| (self.bodies[slot].user, self.bodies[slot].pose()))
     }
 
+    /// Every body, in order of handle.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
+        self.bodies.live.iter().map(|slot| self.bodies.view(slot))
+    }
+
+    /// Each dynamic body that was last found more than `depth` metres inside a static one, with that one and how far.
+    pub fn sunk(&self, depth: f32) -> impl Iterator<Item = (BodyView<'_>, BodyView<'_>, f32)> {
+        let dynamic = self.bodies.live.iter().filter(|&slot| self.bodies[slot].is_dynamic());
+        let edges = dynamic.flat_map(|slot| self.contacts.edges(slot).iter().map(move |edge| (slot, edge)));
+        edges.filter_map(move |(slot, edge)| {
+            let gaps = self.contacts.manifolds[edge.contact as usize].gaps;
+            let (deepest, other) = (-gaps.into_iter().fold(0.0, f32::min), self.bodies.view(edge.other));
+            (deepest > depth && other.motion() == crate::Motion::Static).then(|| (self.bodies.view(slot), other, deepest))
+        })
+    }
+
     /// What met and parted in the last step, sorted by pair of handles.
     pub fn events(&self) -> &[ContactEvent] {
         &self.events

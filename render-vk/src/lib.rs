@@ -30,6 +30,7 @@ mod passes;
 mod renderer;
 mod resources;
 mod sky;
+mod statistics;
 mod view;
 
 pub use wirework_assets::{Align, Color};
@@ -42,3 +43,4 @@ pub use crate::options::{Options, Quality};
 pub use crate::renderer::Renderer;
 pub use crate::resources::{MeshId, TextureId};
 pub use crate::sky::Sky;
+pub use crate::statistics::Statistics;

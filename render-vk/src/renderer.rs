@@ -11,7 +11,7 @@ use crate::gpu::{
 };
 use crate::passes::{Passes, Preparing, Recording, SceneView};
 use crate::resources::Resources;
-use crate::{Frame, MeshId, Options, Quality, Result, TextureId, Validation};
+use crate::{Frame, MeshId, Options, Quality, Result, Statistics, TextureId, Validation};
 
 /// Draws frames to a window, or offscreen.
 pub struct Renderer {
@@ -98,6 +98,16 @@ impl Renderer {
     /// Sets the size of later frames. While either side is zero, [`draw`](Self::draw) does nothing.
     pub fn resize(&mut self, size: [u32; 2]) {
         self.size = size;
+    }
+
+    /// Has the device time each pass of later frames, or not.
+    pub fn time_passes(&mut self, is_timed: bool) {
+        self.queue.is_timed = is_timed;
+    }
+
+    /// What drawing has cost lately.
+    pub fn statistics(&self) -> Statistics {
+        Statistics { bytes: self.device.allocated_bytes(), ..self.queue.statistics.clone() }
     }
 
     /// Copies a mesh to the device.
@@ -202,6 +212,7 @@ impl Renderer {
     ) -> Result<Commands> {
         let commands = self.queue.begin()?;
         self.resources.record_uploads(&commands, &mut self.queue);
+        commands.end_part("uploads");
         let slot = self.queue.slot();
         let gpu = Recording { layouts: &self.layouts, resources: &self.resources, commands: &commands, slot };
         commands.discard(target, purpose, Use::ColorTarget);

@@ -1,6 +1,8 @@
 //! Tests of the `wirework` program and its templates, as a user meets them.
 
 mod commands;
+#[cfg(all(target_os = "linux", feature = "editor"))]
+mod debugging;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod determinism;
@@ -11,6 +13,7 @@ mod pictures;
 mod program;
 mod reference;
 mod templates;
+mod transcripts;
 #[cfg(all(target_os = "linux", feature = "editor"))]
 mod tutorial;
 #[cfg(target_os = "linux")]

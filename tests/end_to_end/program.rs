@@ -82,6 +82,14 @@ impl Scratch {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// Copies a folder in, under a name.
+    pub(crate) fn copy(&self, folder: &Path, name: &str) {
+        for file in files(folder) {
+            let inside = Path::new(name).join(file.strip_prefix(folder).unwrap());
+            self.write(inside.to_str().unwrap(), std::fs::read(&file).unwrap());
+        }
+    }
+
     #[track_caller]
     pub(crate) fn edit(&self, name: &str, from: &str, to: &str) {
         let text = self.read(name);

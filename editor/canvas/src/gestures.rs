@@ -61,6 +61,8 @@ pub enum Intent {
     Menu(Hit, Vec2),
     /// A card to select and bring into view, on whichever level it is.
     Show(NodeId),
+    /// A breakpoint on a card, or no longer.
+    Break(NodeId),
     /// Something that cannot be done.
     Refused(Refusal),
 }
@@ -197,7 +199,7 @@ impl Gestures {
                 return wire(Port::Output(from, output.to_owned()), Some(slot.clone()));
             }
             Hit::Port(_, port) => return wire(port.clone(), None),
-            Hit::Field(card, _) => Piece::Card(*card),
+            Hit::Field(card, _) | Hit::Dot(card) => Piece::Card(*card),
             Hit::Piece(piece) => piece.clone(),
         };
         if !self.selection.contains(&piece) && !mouse.adds {
@@ -262,6 +264,7 @@ impl Gestures {
     fn release(&mut self, sheet: &Sheet, drag: Drag, hit: &Hit, mouse: &Mouse) -> Option<Intent> {
         let command = match drag {
             Drag::Pressed(_, Hit::Batching(head)) => return sheet.obstacle(head).map(Intent::Show),
+            Drag::Pressed(0 | 1, Hit::Dot(id)) => return Some(Intent::Break(id)),
             Drag::Pressed(0, pressed) => return self.click(pressed, mouse),
             Drag::Pressed(1, Hit::Blank) => return Some(Intent::Search(self.pointer, None)),
             Drag::Pressed(1, pressed) => {

@@ -33,6 +33,8 @@ pub enum Hit {
     Wire(End),
     /// The word above a handler that says whether it is batched.
     Batching(NodeId),
+    /// The corner of a card where its breakpoint is, or would be.
+    Dot(NodeId),
 }
 
 impl Hit {
@@ -49,6 +51,9 @@ impl Hit {
 impl Sheet {
     /// The topmost thing at a point, in a view of this zoom.
     pub fn hit(&self, point: Vec2, zoom: f32) -> Hit {
+        if let Some((id, _)) = self.dot_places().find(|(_, place)| zoom >= FINE_ZOOM && place.holds(point)) {
+            return Hit::Dot(id);
+        }
         for (&id, card) in self.cards.iter().rev().filter(|(_, card)| card.rect.grown(ROW / 2.0).holds(point))
         {
             let within = point - card.rect.min;

@@ -2,6 +2,7 @@
 
 mod arrows;
 mod cards;
+mod live;
 
 use glam::Vec2;
 use wirework_assets::Image;
@@ -63,6 +64,7 @@ pub fn paint(
     let (carried, still): (Vec<_>, Vec<_>) = cards().partition(|&(id, _)| moving.contains(&Piece::Card(id)));
     still.into_iter().chain(carried).for_each(|(id, card)| painter.card(id, card));
     cards().for_each(|(id, card)| painter.annotation(id, card));
+    cards().for_each(|(id, card)| painter.marks(id, card));
     painter.gesture();
     if let Some((map, zoom)) = minimap(sheet, camera) {
         painter.minimap(
@@ -112,11 +114,15 @@ struct Painter<'a> {
 }
 
 /// `share` of the way from one colour to another.
-fn mix(from: u32, to: u32, share: f32) -> Color {
+fn blend(from: u32, to: u32, share: f32) -> u32 {
     let [from, to] = [from, to].map(u32::to_be_bytes);
-    Color::hex(u32::from_be_bytes(std::array::from_fn(|part| {
+    u32::from_be_bytes(std::array::from_fn(|part| {
         (f32::from(from[part]) * (1.0 - share) + f32::from(to[part]) * share) as u8
-    })))
+    }))
+}
+
+fn mix(from: u32, to: u32, share: f32) -> Color {
+    Color::hex(blend(from, to, share))
 }
 
 impl Painter<'_> {
@@ -222,10 +228,14 @@ impl Painter<'_> {
         let is_target =
             matches!(&gestures.drag, Some(Drag::Move { onto: Some(end), .. }) if *end == wire.end);
         let is_hovered = matches!(&gestures.hover, Hit::Wire(end) if *end == wire.end);
-        let color = if is_target { style::SELECTED } else { wire.color };
+        let glow = self.glow(wire);
+        let color = if is_target { style::SELECTED } else { blend(wire.color, style::LIVE, glow) };
         let width =
             if wire.ports[0].is_flow() { 2.6 } else { 1.7 } + if is_target || is_hovered { 1.5 } else { 0.0 };
         self.curve(knots, &bends, width, color, wire.is_link);
+        if glow > 0.0 {
+            self.beads(glow);
+        }
         for (index, &point) in bends.iter().enumerate().filter(|_| self.fine) {
             let color = if gestures.selection.contains(&bend(index)) { style::SELECTED } else { color };
             let radius = if gestures.hover == Hit::Piece(bend(index)) { 5.5 } else { 3.5 };

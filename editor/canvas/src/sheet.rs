@@ -15,6 +15,7 @@ use crate::index::Index;
 use crate::layout::{Frame, Layout, REACH, members};
 use crate::lettering::{Label, Paragraph, Weight};
 use crate::levels::Level;
+use crate::live::Live;
 use crate::placing::Newcomers;
 use crate::port::{Piece, Selection};
 use crate::states::Transition;
@@ -47,6 +48,7 @@ pub struct Sheet {
     pub(crate) reduced_catalog: Option<Arc<Catalog>>,
     pub(crate) transitions: Vec<Transition>,
     pub(crate) verdicts: Vec<Verdict>,
+    pub(crate) live: Live,
     /// Those of the level in view.
     pub(crate) cards: BTreeMap<NodeId, Card>,
     pub(crate) wires: Vec<Wire>,
@@ -126,6 +128,7 @@ impl Sheet {
             reduced_catalog,
             transitions,
             verdicts,
+            live: Live::default(),
             cards,
             wires,
             arrows,

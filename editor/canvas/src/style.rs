@@ -39,6 +39,11 @@ pub(crate) const ACCENT: u32 = 0x5b9cff;
 pub(crate) const SELECTED: u32 = 0xffb347;
 pub(crate) const ERROR: u32 = 0xff6b6b;
 pub(crate) const WARNING: u32 = 0xf2c14e;
+pub(crate) const BREAKPOINT: u32 = 0xf0483e;
+/// The step that is about to run, what is going on, and what is slow.
+pub(crate) const NEXT: u32 = 0xffe45c;
+pub(crate) const LIVE: u32 = 0x5fe3a1;
+pub(crate) const HEAT: u32 = 0xff7a3c;
 pub(crate) const COMMENT: u32 = 0x9db39a;
 
 /// What kind of job a card does, which colours its header.

@@ -9,6 +9,7 @@ use imgui::{Key, Ui};
 
 pub(crate) use self::status::status_bar;
 pub(crate) use self::top::TopBar;
+use crate::debug::{Order, step_shortcut};
 use crate::dock::Panel;
 use crate::keyboard::{self, Shortcut};
 
@@ -27,8 +28,7 @@ pub(crate) enum Action {
     Play,
     Pause,
     Stop,
-    /// Pauses, and runs one tick.
-    Step,
+    Debug(Order),
     /// Plays again from the start, with the present text.
     Restart,
     OpenControls,
@@ -70,7 +70,6 @@ pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
     let always = [
         (Shortcut::key(Key::F5), if mode == Mode::Editing { Action::Play } else { Action::Stop }),
         (Shortcut::key(Key::F6), if mode == Mode::Paused { Action::Play } else { Action::Pause }),
-        (Shortcut::key(Key::F7), Action::Step),
     ];
     let when_free = [
         (ctrl(Key::Z), Action::Undo),
@@ -85,7 +84,8 @@ pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
     let in_popup = crate::internals::any_popup_is_open(ui);
     let always = always.into_iter().find(|(keys, _)| keys.struck(ui) && !in_popup);
     let found = always.or_else(|| when_free.into_iter().find(|(keys, _)| keys.pressed(ui)));
-    found.map(|(_, action)| action).or((SAVE.struck(ui) && !keyboard::claimed(ui)).then_some(Action::Save))
+    let step = || step_shortcut(ui).filter(|_| !in_popup && mode != Mode::Editing);
+    found.map(|(_, action)| action).or_else(step).or((SAVE.struck(ui) && !keyboard::claimed(ui)).then_some(Action::Save))
 }
 
 /// The step of zoom whose keys were just pressed.

@@ -1,15 +1,17 @@
-//! The status bar: problems, play, and whether the work is saved.
+//! The status bar: problems, the timeline of a play, and whether the work is saved.
 
 use imgui::{Condition, StyleColor, StyleVar, Ui, WindowFlags};
 use wirework_project::Project;
+use wirework_sim::debug::Debugger;
 
-use super::{Action, BOTTOM, Mode, counted};
+use super::{Action, BOTTOM, counted};
+use crate::debug::timeline;
 use crate::dock::Panel;
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{labelled, tooltip};
 
-pub(crate) fn status_bar(ui: &Ui, project: &Project, faults: usize, mode: Mode, actions: &mut Vec<Action>) {
+pub(crate) fn status_bar(ui: &Ui, project: &Project, faults: usize, debugger: Option<&Debugger>, actions: &mut Vec<Action>) {
     let [width, height] = ui.io().display_size;
     let looks = [
         StyleVar::WindowPadding([px(6.0), px(1.0)]),
@@ -18,7 +20,7 @@ pub(crate) fn status_bar(ui: &Ui, project: &Project, faults: usize, mode: Mode, 
         StyleVar::WindowMinSize([1.0; 2]),
     ]
     .map(|look| ui.push_style_var(look));
-    let fill = if mode == Mode::Editing { theme::APP } else { theme::mix(theme::APP, theme::GOOD, 0.16) };
+    let fill = if debugger.is_none() { theme::APP } else { theme::mix(theme::APP, theme::GOOD, 0.16) };
     let fill = ui.push_style_color(StyleColor::WindowBg, fill);
     let flags = WindowFlags::NO_DECORATION
         | WindowFlags::NO_MOVE
@@ -64,11 +66,15 @@ pub(crate) fn status_bar(ui: &Ui, project: &Project, faults: usize, mode: Mode, 
         tooltip(ui, "Show the console", "");
         ui.same_line();
     }
-    if mode != Mode::Editing {
-        let state = if mode == Mode::Paused { "Paused" } else { "Playing" };
-        ui.text_colored(theme::GOOD, format!("    {state}. Levels are locked until you stop."));
+    if let Some(debugger) = debugger {
+        let state = if debugger.halt().is_some() { "Paused" } else { "Playing" };
+        let left = ui.cursor_pos()[0].max(px(150.0));
+        ui.set_cursor_pos([left, ui.cursor_pos()[1]]);
+        ui.text_colored(theme::GOOD, state);
         landmark(ui, format_args!("status/{}", state.to_lowercase()));
-        ui.same_line();
+        tooltip(ui, "Graphs can be changed as the game plays. Levels are locked until you stop.", "");
+        ui.set_cursor_pos([left + px(56.0), px(1.0)]);
+        timeline(ui, width - left - px(56.0 + 140.0), debugger, actions);
     }
 
     let unsaved: Vec<&str> = project.dirty_names().collect();

@@ -6,6 +6,7 @@ use imgui::{Key, StyleColor, StyleVar, Ui};
 use wirework_project::Project;
 
 use super::{Action, Destination, Mode, TOP};
+use crate::debug::{debug_menu, step_buttons};
 use crate::dock::{Dock, Panel};
 use crate::keyboard::Command;
 use crate::landmark::landmark;
@@ -19,6 +20,7 @@ pub(crate) struct TopBar<'a> {
     pub dock: &'a Dock,
     pub recent: &'a [PathBuf],
     pub mode: Mode,
+    pub stops_at_faults: bool,
 }
 
 impl TopBar<'_> {
@@ -38,6 +40,7 @@ impl TopBar<'_> {
         let open = [
             menu(ui, "File", || self.file_menu(ui, actions)),
             menu(ui, "Edit", || self.edit_menu(ui, actions)),
+            menu(ui, "Debug", || debug_menu(ui, self.project, self.mode, self.stops_at_faults, actions)),
             menu(ui, "Window", || self.window_menu(ui, actions)),
             menu(ui, "Help", || {
                 if menu_item(ui, "menu/shortcuts", Icon::Keyboard, "Shortcuts", "F1") {
@@ -189,12 +192,21 @@ impl TopBar<'_> {
         greyed.end();
 
         let label = labelled(Icon::Gamepad2, "Controls");
+        let controls = width - step - ui.calc_text_size(&label)[0] - px(34.0);
+        x += if playing { px(10.0) } else { 0.0 };
+        let next_place = || {
+            let fits = playing && x + 2.0 * step < controls;
+            x += if fits { step } else { 0.0 };
+            put(x);
+            fits
+        };
+        step_buttons(ui, next_place, actions);
         put(width - step - px(4.0));
         let (alone, tip) = (self.dock.centre_alone, self.panels_words());
         if icon_toggle(ui, "toolbar/panels", Icon::Maximize2, alone, tip, "Ctrl+Space") {
             actions.push(Action::TogglePanels);
         }
-        put((width - step - ui.calc_text_size(&label)[0] - px(34.0)).max(x + step));
+        put(controls.max(x + step));
         let _quiet = ui.push_style_color(StyleColor::Button, theme::PANEL);
         actions.extend(button(ui, "toolbar/controls", &label).then_some(Action::OpenControls));
         tooltip(ui, "Open the graph that turns keys, the mouse and pads into actions", "");

@@ -79,7 +79,7 @@ impl Tab {
             paint::again();
         }
         match self.gestures.hover {
-            Hit::Field(..) | Hit::Port(..) => ui.set_mouse_cursor(Some(MouseCursor::Hand)),
+            Hit::Field(..) | Hit::Port(..) | Hit::Dot(_) => ui.set_mouse_cursor(Some(MouseCursor::Hand)),
             Hit::Batching(head) if sheet.obstacle(head).is_some() => {
                 ui.set_mouse_cursor(Some(MouseCursor::Hand))
             }
@@ -92,6 +92,7 @@ impl Tab {
             Intent::Search(at, from) => Some(Wish::Open(Popup::Search(Search::new(sheet, at, from)))),
             Intent::Edit(slot) => Some(edit(sheet, slot)),
             Intent::Open(piece) => self.enter(&piece).or_else(|| self.open(&piece)),
+            Intent::Break(id) => self.toggle_breakpoint(id),
             Intent::Show(id) => Some(Wish::Show(id)),
             Intent::Menu(hit, at) => Some(Wish::Open(Popup::Menu(Menu::of(hit, at)))),
             Intent::Refused(refusal) => Some(Wish::Request(Request::Notice(refusal.0))),
@@ -191,6 +192,7 @@ impl Tab {
             _ if self.gestures.is_busy() => {}
             _ if pressed(Key::Escape) && self.gestures.selection.is_empty() => wishes.extend(self.way_out()),
             _ if pressed(Key::Escape) => self.gestures.selection.clear(),
+            _ if pressed(Key::F9) => wishes.extend(cards_in(&self.gestures.selection).filter_map(|id| self.toggle_breakpoint(id))),
             _ if pressed(Key::F) => self.fit(),
             _ if pressed(Key::Tab) => wishes.extend(self.search_in_free_room()),
             _ if pressed(Key::T) => wishes.push(Wish::Run(Command::Tidy(self.gestures.selection.clone()))),
@@ -256,7 +258,8 @@ impl Tab {
     }
 
     /// A card's header is `card/KEY`, and its problem `problem/KEY/MESSAGE`.
-    /// Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`.
+    /// Its pins and fields are `node/KEY` and then `/in`, `/out`, `/body`, `/pin/NAME`, `/field/NAME`; a live value
+    /// follows its pin's, after `=`.
     fn landmarks(&self) {
         let (Some(sheet), true) = (&self.document.sheet, landmark::recording()) else { return };
         let on_screen = |rect: Rect| Rect { min: self.on_screen(rect.min), max: self.on_screen(rect.max) };
@@ -280,9 +283,26 @@ impl Tab {
                     on_screen(Rect::at(corner + socket.at, Vec2::ZERO).grown(4.0)),
                     format_args!("node/{key}/{name}"),
                 );
+                if let Some((value, _)) = sheet.value_on(&socket.port) {
+                    landmark_at(on_screen(card.rect), format_args!("node/{key}/{name}={value}"));
+                }
                 if let (Some(field), Port::Input(Slot(_, pin))) = (&socket.field, &socket.port) {
                     landmark_at(on_screen(field.rect.moved(corner)), format_args!("node/{key}/field/{pin}"));
                 }
+            }
+        }
+        let live = sheet.live();
+        for (id, place) in sheet.dot_places().filter(|(_, place)| on_screen(*place).overlaps(self.view)) {
+            let marks = [
+                Some("dot".to_owned()),
+                live.dots.get(&id).map(|_| "breakpoint".to_owned()),
+                live.next.filter(|&next| next == id).map(|_| "next".to_owned()),
+                live.runs.get(&id).map(|runs| format!("runs={}", runs.count)),
+                live.present.get(&id).map(|count| format!("present={count}")),
+                live.heat.get(&id).map(|_| "hot".to_owned()),
+            ];
+            for mark in marks.into_iter().flatten() {
+                landmark_at(on_screen(place), format_args!("node/{}/{mark}", sheet.key(id).unwrap_or_default()));
             }
         }
         for (go, label) in sheet.arrow_labels() {

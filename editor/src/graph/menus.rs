@@ -117,6 +117,7 @@ impl Menu {
             }
             Subject::Hit(Hit::Wire(end)) => wire(&mut lines, sheet, end, at),
             Subject::Hit(Hit::Field(_, slot) | Hit::Port(_, Port::Input(slot))) => {
+                tab.debug_input(&mut lines, sheet, &Port::Input(slot.clone()));
                 input(&mut lines, sheet, slot)
             }
             Subject::Hit(Hit::Port(_, port)) => {
@@ -206,6 +207,7 @@ fn pieces(lines: &mut Lines<'_>, tab: &mut Tab) {
 fn card(lines: &mut Lines<'_>, tab: &Tab, sheet: &Sheet, id: NodeId) {
     use Operator::{Add, Divide, Multiply, Remainder, Subtract};
     let kind = &sheet.graph()[id].kind;
+    tab.debug_card(lines, sheet, id);
     if sheet.retypable(id).is_some() {
         lines.ask(
             Icon::PenLine,

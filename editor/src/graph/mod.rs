@@ -3,6 +3,7 @@
 
 mod board;
 mod constructs;
+mod debugging;
 mod details;
 mod document;
 mod drops;
@@ -24,6 +25,7 @@ use wirework_render_vk::Canvas;
 use wirework_sim::Draft;
 
 use self::tab::Tab;
+use crate::debug::Overlay;
 use crate::reports::Fault;
 use crate::request::Request;
 use crate::widgets::{file_icon, labelled};
@@ -63,6 +65,17 @@ impl Graphs {
         paint::again();
     }
 
+    /// The same for the node that a run has got to, which has a mark of its own and so is not selected.
+    pub(crate) fn follow_run(&mut self, place: Place) {
+        let file = place.file().to_owned();
+        self.reveal(place);
+        self.tabs.iter_mut().filter(|tab| tab.document.file == file).for_each(|tab| tab.is_following = true);
+    }
+
+    pub(crate) fn open_files(&self) -> impl Iterator<Item = &str> {
+        self.tabs.iter().map(|tab| tab.document.file.as_str())
+    }
+
     /// Keeps a tab open when its file is renamed, and closes it when that is deleted.
     pub(crate) fn follow_file(&mut self, gone: &str, successor: Option<&String>) {
         let was_open = self.tabs.extract_if(.., |tab| tab.document.file == gone).count() > 0;
@@ -86,7 +99,7 @@ impl Graphs {
         ui: &Ui,
         centre: u32,
         project: &Project,
-        faults: &[Fault<'_>],
+        (faults, overlay): (&[Fault<'_>], Overlay<'_>),
         requests: &mut Vec<Request>,
     ) {
         self.tabs.retain(|tab| !tab.is_closed);
@@ -108,7 +121,7 @@ impl Graphs {
             internals::dock_next_window(ui, centre);
             dock::tab(ui, &file, &title, flags, Some(&mut open), || {
                 let words = self.words(project, &file);
-                self.tabs[index].show(ui, index, project, words, requests);
+                self.tabs[index].show(ui, index, project, (words, overlay), requests);
                 self.tabs[index].document.mark(faults);
                 if keyboard::focused(ui) && self.focused.as_ref() != Some(&file) {
                     self.focused = Some(file.clone());

@@ -125,7 +125,7 @@ impl Tab {
 
     fn explain_hover(&self, ui: &Ui, sheet: &Sheet) {
         let hover = &self.gestures.hover;
-        if hover.card().is_none() && !matches!(hover, Hit::Batching(_) | Hit::Piece(Piece::Arrow(_))) {
+        if hover.card().is_none() && !matches!(hover, Hit::Batching(_) | Hit::Dot(_) | Hit::Piece(Piece::Arrow(_))) {
             return;
         }
         let rested = RESTING.with_borrow_mut(|(on, since)| {
@@ -138,6 +138,11 @@ impl Tab {
             return paint::again_in((EXPLAIN_AFTER - rested) as f32);
         }
         let (id, card) = match *hover {
+            Hit::Dot(id) if sheet.live().dots.contains_key(&id) => {
+                let advice = "Click to remove it. The Debug panel gives it a condition.";
+                return explain(ui, Some("Breakpoint"), &[(theme::DIM, advice)]);
+            }
+            Hit::Dot(_) => return explain(ui, None, &[(theme::TEXT, "Click to stop the game before this runs.")]),
             Hit::Batching(head) => {
                 let advice = sheet.obstacle(head).map_or("", |_| "Click to go to that node.");
                 return explain(
@@ -163,6 +168,7 @@ impl Tab {
                 .and_then(|socket| socket.ty.as_ref())
                 .map_or("any value".to_owned(), ToString::to_string)
         };
+        let value = |port: &Port| (theme::GOOD, sheet.value_on(port).map_or("", |(value, _)| value));
         match hover {
             Hit::Port(..) if matches!(sheet.graph()[id].kind, Kind::State(_)) => {
                 explain(ui, None, &[(theme::TEXT, "Drag to another state to add a transition.")])
@@ -178,12 +184,13 @@ impl Tab {
             Hit::Port(_, port) => explain(
                 ui,
                 None,
-                &[(theme::TEXT, &type_of(port)), (theme::DIM, "Drag to wire it. Alt+click cuts.")],
+                &[value(port), (theme::TEXT, &type_of(port)), (theme::DIM, "Drag to wire it. Alt+click cuts.")],
             ),
             Hit::Field(_, slot) => explain(
                 ui,
                 None,
                 &[
+                    value(&Port::Input(slot.clone())),
                     (theme::TEXT, &type_of(&Port::Input(slot.clone()))),
                     (theme::DIM, "Click to type a value or a formula."),
                 ],

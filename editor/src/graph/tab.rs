@@ -13,6 +13,7 @@ use super::document::Document;
 use super::entry::{Ask, Entry};
 use super::menus::Menu;
 use super::search::Search;
+use crate::debug::Overlay;
 use crate::files::TextTab;
 use crate::landmark::landmark;
 use crate::paint;
@@ -49,6 +50,10 @@ pub(super) struct Tab {
     pub document: Document,
     /// What to select and bring into view, once the sheet is there.
     pub sought: Option<Place>,
+    /// Whether that is only to be brought into view.
+    pub is_following: bool,
+    /// Whether a game is being played.
+    pub is_live: bool,
     pub is_closed: bool,
     /// `None` until the board has a size and a sheet.
     pub camera: Option<Camera>,
@@ -66,6 +71,8 @@ impl Tab {
         Tab {
             document,
             sought: None,
+            is_following: false,
+            is_live: false,
             is_closed: false,
             camera: None,
             gestures: Gestures::default(),
@@ -81,7 +88,7 @@ impl Tab {
         ui: &Ui,
         number: usize,
         project: &Project,
-        words: Arc<Vocabulary>,
+        (words, overlay): (Arc<Vocabulary>, Overlay<'_>),
         requests: &mut Vec<Request>,
     ) {
         let was_broken = self.document.error.is_some();
@@ -91,7 +98,8 @@ impl Tab {
             self.text.get_or_insert_with(|| TextTab::new(&self.document.file));
         }
         let mut wishes = Vec::new();
-        self.toolbar(ui, &mut wishes);
+        self.mark_live(project, overlay);
+        self.toolbar(ui, overlay, &mut wishes);
         let (corner, room) =
             (Vec2::from(ui.cursor_screen_pos()), Vec2::from(ui.window_pos()) + Vec2::from(ui.window_size()));
         let whole = Rect { min: corner.with_x(ui.window_pos()[0]), max: room };
@@ -182,9 +190,12 @@ impl Tab {
             _ => return,
         };
         self.show_cards(found);
+        if std::mem::take(&mut self.is_following) {
+            self.gestures.selection.clear();
+        }
     }
 
-    fn toolbar(&mut self, ui: &Ui, wishes: &mut Vec<Wish>) {
+    fn toolbar(&mut self, ui: &Ui, overlay: Overlay<'_>, wishes: &mut Vec<Wish>) {
         let selection = self.gestures.selection.clone();
         let disabled = ui.begin_disabled(self.document.editable().is_none() || self.document.is_built_in);
         if button(ui, "graph/add", &labelled(Icon::Plus, "Add node")) {
@@ -227,6 +238,7 @@ impl Tab {
             );
         }
         self.trail(ui, wishes);
+        self.entity_picker(ui, overlay, wishes);
         if self.document.is_built_in {
             return;
         }

@@ -1,35 +1,40 @@
-//! The game, played in the viewport's window.
+//! The game, played in the viewport's window, or in a small picture while another tab hides that.
 
 mod run;
+mod variables;
 
 use glam::Vec2;
-use imgui::{Key, Ui};
+use imgui::{Key, MouseButton, Ui};
 use winit::event::WindowEvent;
+use wirework_ecs::Entity;
 use wirework_player::{Desk, Scenery, camera, draw_hud};
 use wirework_project::Project;
 use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
+use wirework_sim::debug::{Debugger, Vantage};
 use wirework_sim::{Cue, DeviceEvent, TICKS_PER_SECOND, Viewpoint};
 
-use self::run::Run;
-pub(crate) use self::run::Unplayable;
+use self::run::{Run, Stale};
+pub(crate) use self::run::{Script, Unplayable};
+use self::variables::show_variables;
 use crate::bars::{Action, Mode};
+use crate::debug::Order;
 use crate::keyboard::{self, Shortcut};
 use crate::landmark::{landmark, landmark_at};
-use crate::theme::{self, Font, Icon, px};
-use crate::viewport::chrome;
+use crate::theme::{self, Icon, Rgba, px};
+use crate::viewport::{Onlooker, chrome};
 use crate::widgets::{button, elided, icon_button, labelled, tooltip};
 use crate::{internals, paint};
-
-/// The widest that a variable's name and its value are shown, in pixels before scaling.
-const WIDEST: [f32; 2] = [120.0, 170.0];
 
 #[derive(Default)]
 pub(crate) struct Play {
     run: Option<Run>,
     scenery: Scenery,
     desk: Desk,
+    onlooker: Onlooker,
     /// How the game was last shown, if it was.
     shown: Option<Shown>,
+    /// Whether the small picture was the last thing to be clicked.
+    is_inset_chosen: bool,
     /// Whether the game has been given input since it last lost the keyboard.
     listening: bool,
     /// Whether the user has been told that there is no sound.
@@ -45,22 +50,27 @@ struct Shown {
 
 impl Play {
     pub(crate) fn mode(&self) -> Mode {
-        self.run.as_ref().map_or(Mode::Editing, |run| if run.paused { Mode::Paused } else { Mode::Playing })
+        self.debugger().map_or(Mode::Editing, |it| if it.halt().is_some() { Mode::Paused } else { Mode::Playing })
+    }
+
+    pub(crate) fn debugger(&self) -> Option<&Debugger> {
+        self.run.as_ref().map(|run| &run.debugger)
+    }
+
+    pub(crate) fn debugger_mut(&mut self) -> Option<&mut Debugger> {
+        self.run.as_mut().map(|run| &mut run.debugger)
+    }
+
+    /// What the play that is under way has its input from.
+    pub(crate) fn script(&self) -> Script {
+        self.run.as_ref().map(|run| run.script.clone()).unwrap_or_default()
     }
 
     /// Plays from the beginning of the level in a file. Returns why there will be no sound, the first time.
-    pub(crate) fn start(
-        &mut self,
-        project: &Project,
-        level: Option<&str>,
-    ) -> Result<Option<String>, Unplayable> {
-        let run = self.run.insert(Run::start(project, level)?);
+    pub(crate) fn start(&mut self, project: &Project, level: Option<&str>, script: Script) -> Result<Option<String>, Unplayable> {
+        let run = self.run.insert(Run::start(project, level, script)?);
         (self.shown, self.listening) = (None, false);
-        let silent = run
-            .playback
-            .open_speakers()
-            .err()
-            .filter(|_| !std::mem::replace(&mut self.has_said_silent, true));
+        let silent = run.playback.open_speakers().err().filter(|_| !std::mem::replace(&mut self.has_said_silent, true));
         Ok(silent.map(|error| format!("Playing silently: {error}")))
     }
 
@@ -70,31 +80,29 @@ impl Play {
 
     /// An expression's value in the game that is playing, if one is.
     pub(crate) fn value(&mut self, expression: &str) -> Option<String> {
-        Some(self.run.as_mut()?.session.simulation_mut().evaluate(expression).ok()?.to_string())
+        self.debugger_mut()?.evaluate(expression, Vantage::Entity(Entity::NONE)).ok()
     }
 
-    pub(crate) fn set_paused(&mut self, paused: bool) {
-        self.run.iter_mut().for_each(|run| run.paused = paused);
+    /// Has the project's text take over the game, if it has changed and can. Says whether it has.
+    pub(crate) fn follow(&mut self, project: &Project) -> bool {
+        self.run.as_mut().is_some_and(|run| run.follow(project))
     }
 
-    pub(crate) fn step(&mut self, observe: &mut dyn FnMut(&Cue)) {
-        self.run.iter_mut().for_each(|run| run.step(observe));
-    }
-
-    /// Gives the game what is meant for it: keys while it has the focus, and clicks on its picture.
+    /// Gives the game what is meant for it: keys while it has the focus, and clicks on its picture while it plays.
     pub(crate) fn window_event(&mut self, event: &WindowEvent) {
         let (Some(run), Some(shown)) = (&mut self.run, self.shown) else { return };
+        let is_playing = run.debugger.is_playing();
         self.desk.translate(event, shown.area, |event| {
             let is_meant = match event {
-                DeviceEvent::MouseButton(_, true) | DeviceEvent::Wheel(_) => shown.hovered,
-                DeviceEvent::PointerAt(_) => shown.hovered || shown.focused,
+                DeviceEvent::MouseButton(_, true) | DeviceEvent::Wheel(_) => shown.hovered && is_playing,
+                DeviceEvent::PointerAt(_) => (shown.hovered || shown.focused) && is_playing,
                 // Otherwise the view would jump by all that the mouse did during a pause.
-                DeviceEvent::MouseMoved(_) => shown.focused && !run.paused,
+                DeviceEvent::MouseMoved(_) => shown.focused && is_playing,
                 DeviceEvent::Key(_, true) => shown.focused,
                 _ => true,
             };
             if is_meant {
-                run.session.device_event(event);
+                run.debugger.device_event(event);
             }
         });
     }
@@ -102,50 +110,91 @@ impl Play {
     /// Comes first in each step: the game goes on even while another tab hides it.
     pub(crate) fn advance(&mut self, ui: &Ui, observe: &mut dyn FnMut(&Cue)) {
         let focused = self.shown.take().is_some_and(|shown| shown.focused);
-        let Some(Run { session, playback, paused, .. }) = &mut self.run else { return };
+        let Some(Run { debugger, playback, .. }) = &mut self.run else { return };
         if std::mem::replace(&mut self.listening, focused) && !focused {
-            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
-                .into_iter()
-                .for_each(|event| session.device_event(event));
+            [DeviceEvent::FocusLost, DeviceEvent::PadLost].into_iter().for_each(|event| debugger.device_event(event));
         }
         playback.poll_pads(|event| {
             if focused {
-                session.device_event(event);
+                debugger.device_event(event);
             }
         });
-        if !*paused {
+        if debugger.halt().is_none() {
             paint::again();
+        }
+        if debugger.is_playing() {
+            self.onlooker.reset();
         }
         self.run.iter_mut().for_each(|run| run.advance(ui.io().delta_time, observe));
         self.run.take_if(|run| run.playback.has_quit());
     }
 
-    pub(crate) fn show(&mut self, ui: &Ui, project: &Project, actions: &mut Vec<Action>) {
+    /// `inspected` is the entity to put a ring on.
+    pub(crate) fn show(&mut self, ui: &Ui, inspected: Entity, actions: &mut Vec<Action>) {
         let Some(run) = &mut self.run else { return };
-        let color = if run.paused { theme::WARNING } else { theme::GOOD };
         let focused = keyboard::focused(ui) && !internals::any_popup_is_open(ui);
-        let bar = || show_bar(ui, run, run.is_stale(project), focused, actions);
-        let Some(area) = chrome::bar(ui, theme::mix(theme::PANEL, color, 0.14), bar) else { return };
-        run.session.set_aspect((area.max.x - area.min.x) / (area.max.y - area.min.y));
+        let fill = theme::mix(theme::PANEL, run.color(), 0.14);
+        let Some(area) = chrome::bar(ui, fill, || show_bar(ui, run, focused, actions)) else { return };
+        self.picture(ui, area, focused, inspected, actions);
+        let Some(run) = &mut self.run else { return };
+        internals::clipped(ui, area, || {
+            show_variables(ui, area, &mut run.debugger);
+            if run.debugger.halt().is_some() {
+                chrome::hints(ui, area, &[("Click", "inspect"), ("Drag", "orbit"), ("Right-drag", "fly"), ("Wheel", "zoom")]);
+            }
+        });
+    }
+
+    /// Shows the game across a panel, unless the viewport shows it.
+    pub(crate) fn show_inset(&mut self, ui: &Ui, inspected: Entity, actions: &mut Vec<Action>) {
+        let (min, room) = (Vec2::from(ui.cursor_screen_pos()).round(), Vec2::from(ui.content_region_avail()));
+        let size = Vec2::new(room.x, (room.x * 9.0 / 16.0).min(room.y * 0.4)).floor();
+        if self.run.is_none() || self.shown.is_some() || size.min_element() < px(40.0) {
+            return;
+        }
+        let (area, has_keyboard) = (Rect { min, max: min + size }, keyboard::focused(ui) && !internals::any_popup_is_open(ui));
+        self.picture(ui, area, self.is_inset_chosen && has_keyboard, inspected, actions);
+        landmark_at(area, "debug/picture");
+        if ui.is_mouse_clicked(MouseButton::Left) {
+            self.is_inset_chosen = ui.is_item_hovered();
+        }
+        if !self.is_inset_chosen || !has_keyboard {
+            internals::clipped(ui, area, || chrome::hints(ui, area, &[("Click", "to give the game the keyboard")]));
+        }
+    }
+
+    fn picture(&mut self, ui: &Ui, area: Rect, focused: bool, inspected: Entity, actions: &mut Vec<Action>) {
+        let Some(run) = &mut self.run else { return };
+        run.debugger.set_aspect((area.max.x - area.min.x) / (area.max.y - area.min.y));
         chrome::picture(ui, area);
-        let hovered = ui.is_item_hovered();
+        let (hovered, viewpoint) = (ui.is_item_hovered(), run.viewpoint());
         self.shown = Some(Shown { area, hovered, focused });
         if focused {
             keyboard::claim(ui);
             actions.extend(Shortcut::key(Key::Escape).struck(ui).then_some(Action::Stop));
         }
-        if hovered && !run.paused && viewpoint(run).crosshair {
+        let session = run.debugger.session();
+        if run.debugger.halt().is_some() {
+            let picked = self.onlooker.steer(ui, camera(viewpoint), area, session.simulation().world());
+            actions.extend(picked.map(|entity| Action::Debug(Order::Inspect(entity))));
+        } else if hovered && viewpoint.crosshair {
             ui.set_mouse_cursor(None);
         }
+        let place = session.simulation().world().contains(inspected).then(|| run.playback.place(session, inspected));
+        let ring = place.flatten().and_then(|place| self.onlooker.project(camera(viewpoint), area, place.position));
         internals::clipped(ui, area, || {
-            show_variables(ui, area, run);
-            let (min, max) = ((area.min + px(1.0)).to_array(), (area.max - px(1.0)).to_array());
-            ui.get_window_draw_list().add_rect(min, max, color).thickness(px(3.0)).build();
+            let (list, min, max) = (ui.get_window_draw_list(), (area.min + px(1.0)).to_array(), (area.max - px(1.0)).to_array());
+            list.add_rect(min, max, run.color()).thickness(px(3.0)).build();
+            let Some(ring) = ring else { return };
+            for (color, width) in [(theme::APP, 4.0), (theme::SELECTION, 2.0)] {
+                list.add_circle(ring.to_array(), px(11.0), color).thickness(px(width)).build();
+            }
         });
     }
 
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
-        let (Some(Run { session, playback, .. }), Some(_)) = (&self.run, self.shown) else { return Ok(()) };
+        let (Some(Run { debugger, playback, .. }), Some(_)) = (&self.run, self.shown) else { return Ok(()) };
+        let session = debugger.session();
         self.scenery.gather_lines(session.simulation().lines());
         self.scenery.gather(renderer, session.simulation().world(), |entity| playback.place(session, entity))
     }
@@ -153,87 +202,71 @@ impl Play {
     /// Paints the HUD.
     pub(crate) fn paint(&self, canvas: &mut Canvas) {
         if let (Some(run), Some(shown)) = (&self.run, self.shown) {
-            draw_hud(canvas, &run.session, viewpoint(run).crosshair, shown.area);
+            draw_hud(canvas, run.debugger.session(), run.viewpoint().crosshair, shown.area);
         }
     }
 
     /// What the renderer is to draw at the viewport's mark, if the game is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
-        let (camera, viewport) = (camera(viewpoint(self.run.as_ref()?)), Some(self.shown?.area));
-        let (instances, lines) = (self.scenery.instances(), self.scenery.lines());
+        let camera = self.onlooker.camera(camera(self.run.as_ref()?.viewpoint()));
+        let (instances, lines, viewport) = (self.scenery.instances(), self.scenery.lines(), Some(self.shown?.area));
         Some(Frame { camera, viewport, instances, lines, ..Frame::default() })
+    }
+
+    /// Why the game is not running what the user has written, if it is not.
+    pub(crate) fn staleness(&self) -> Option<String> {
+        self.run.as_ref()?.staleness()
     }
 }
 
-fn viewpoint(run: &Run) -> Viewpoint {
-    run.session.viewpoint(|entity| run.playback.place(&run.session, entity))
+impl Run {
+    fn viewpoint(&self) -> Viewpoint {
+        let session = self.debugger.session();
+        session.viewpoint(|entity| self.playback.place(session, entity))
+    }
+
+    fn color(&self) -> Rgba {
+        match () {
+            _ if self.debugger.halt().is_some() => theme::WARNING,
+            _ if self.debugger.is_in_past() || self.debugger.searching().is_some() => theme::ACCENT,
+            _ => theme::GOOD,
+        }
+    }
+
+    fn staleness(&self) -> Option<String> {
+        Some(match &self.stale {
+            Some(Stale::HasErrors) => "Your changes have errors, so the game runs on as it was.".to_owned(),
+            Some(Stale::NeedsRestart(cause)) => format!("Your changes wait: {}.", cause.replace('`', "")),
+            None if self.debugger.plays_latest() => return None,
+            None => "This is before your last change. Go on from here to play it again with the change.".to_owned(),
+        })
+    }
 }
 
-fn show_bar(ui: &Ui, run: &Run, is_stale: bool, focused: bool, actions: &mut Vec<Action>) {
-    let step = icon_button(ui, "play/step", Icon::StepForward, "Pause, and run one tick", "F7");
-    actions.extend(step.then_some(Action::Step));
-    ui.same_line();
-    let restart = match is_stale {
-        true => button(ui, "play/restart", &labelled(Icon::RotateCcw, "Restart")),
-        false => icon_button(ui, "play/restart", Icon::RotateCcw, "Play again from the start", ""),
+fn show_bar(ui: &Ui, run: &Run, focused: bool, actions: &mut Vec<Action>) {
+    let restart = match run.stale {
+        Some(Stale::NeedsRestart(_)) => button(ui, "play/restart", &labelled(Icon::RotateCcw, "Restart")),
+        _ => icon_button(ui, "play/restart", Icon::RotateCcw, "Play again from the start", ""),
     };
     actions.extend(restart.then_some(Action::Restart));
     ui.same_line();
-    let clock = match run.paused {
-        true => format!("Paused at tick {}", run.ticks()),
-        false => format!("{} s", run.ticks() / u64::from(TICKS_PER_SECOND)),
+    let (debugger, ticks) = (&run.debugger, run.debugger.session().simulation().ticks());
+    let clock = match debugger.halt() {
+        Some(_) => format!("Paused at tick {ticks}"),
+        None => format!("{} s", ticks / u64::from(TICKS_PER_SECOND)),
     };
-    let (name, color, words) = match (is_stale, focused) {
-        (true, _) => ("play/stale", theme::WARNING, "Your changes take effect at the next Play."),
-        (_, true) => ("play/focused", theme::DIM, "The game has the keyboard. Esc stops it."),
-        (_, false) => ("play/unfocused", theme::TEXT, "Click the picture to give the game the keyboard."),
+    let is_scripted = debugger.is_in_past() || debugger.session().length().is_some_and(|length| ticks < length);
+    let (name, color, words) = match run.staleness() {
+        Some(words) => ("play/stale", theme::WARNING, words),
+        None if is_scripted => ("play/replaying", theme::TEXT, "The recorded input plays from here.".to_owned()),
+        None if focused => ("play/focused", theme::DIM, "The game has the keyboard. Esc stops it.".to_owned()),
+        None => ("play/unfocused", theme::TEXT, "Click the picture to give the game the keyboard.".to_owned()),
     };
     let right = ui.content_region_max()[0] - ui.calc_text_size(&clock)[0] - px(10.0);
-    ui.text_colored(color, elided(ui, words, right - ui.cursor_pos()[0] - px(8.0)));
-    tooltip(ui, words, "");
+    ui.text_colored(color, elided(ui, &words, right - ui.cursor_pos()[0] - px(8.0)));
+    tooltip(ui, &words, "");
     landmark(ui, name);
     ui.same_line_with_pos(right);
     ui.text_colored(theme::TEXT, clock);
-    landmark(ui, format_args!("play/tick/{}", run.ticks()));
-}
-
-/// At the bottom left, which a game's own labels use least.
-fn show_variables(ui: &Ui, area: Rect, run: &Run) {
-    let _font = theme::font(ui, Font::Small);
-    let (line, padding) = (ui.text_line_height() + px(2.0), Vec2::new(px(9.0), px(5.0)));
-    let fitting = ((area.max.y - area.min.y) / 2.0 / line) as usize;
-    let listed = &run.variables[..fitting.min(run.variables.len())];
-    let cell =
-        |text: &str, column: usize| elided(ui, &text.replace('\n', " "), px(WIDEST[column])).into_owned();
-    let mut rows: Vec<[String; 2]> =
-        listed.iter().map(|(name, value)| [cell(name, 0), cell(value, 1)]).collect();
-    let left_out = run.unlisted + run.variables.len() - listed.len();
-    rows.extend((left_out > 0).then(|| [format!("and {left_out} more"), String::new()]));
-    if rows.is_empty() {
-        return;
-    }
-    let widths = [0, 1]
-        .map(|column| rows.iter().map(|row| ui.calc_text_size(&row[column])[0]).fold(px(16.0), f32::max));
-    let size = Vec2::new(widths[0] + px(12.0) + widths[1], line * rows.len() as f32) + 2.0 * padding;
-    // It stays above a line of help along the bottom.
-    let min =
-        (Vec2::new(area.min.x, area.max.y - size.y) + Vec2::new(px(chrome::MARGIN + 3.0), -px(48.0))).round();
-    let list = ui.get_window_draw_list();
-    list.add_rect(min.to_array(), (min + size).to_array(), chrome::PLATE)
-        .filled(true)
-        .rounding(px(theme::ROUNDING))
-        .build();
-    for (index, [name, value]) in rows.iter().enumerate() {
-        let at = min + padding + Vec2::Y * (line * index as f32 + px(1.0));
-        list.add_text(at.to_array(), theme::DIM, name);
-        list.add_text(
-            [(min.x + size.x - padding.x - ui.calc_text_size(value)[0]).round(), at.y],
-            theme::TEXT,
-            value,
-        );
-        if let Some((name, value)) = listed.get(index) {
-            let rect = Rect { min: at, max: at + Vec2::new(size.x - 2.0 * padding.x, line) };
-            landmark_at(rect, format_args!("play/variable/{name}={value}"));
-        }
-    }
+    landmark(ui, format_args!("play/tick/{ticks}"));
 }

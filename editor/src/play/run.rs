@@ -1,13 +1,15 @@
 //! One play of a game in the editor. It has a simulation of its own, so stopping has nothing to put back.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use wirework_player::Playback;
 use wirework_project::{Place, Project, short_name};
-use wirework_sim::{Cue, Driver, Session, Start};
+use wirework_sim::debug::{Debugger, Motion};
+use wirework_sim::{Cue, Driver, Game, Replay, Scenario, Session, Start};
 
-/// How many of the game's variables are shown.
-const MOST_VARIABLES: usize = 24;
+/// How long a frame may spend on a search, or on other work that does not go by the clock.
+const FRAME_BUDGET: Duration = Duration::from_millis(25);
 
 /// Why a game cannot be played, and where to mend that.
 #[derive(Debug)]
@@ -16,67 +18,77 @@ pub(crate) struct Unplayable {
     pub place: Option<Place>,
 }
 
+/// Where a play's input comes from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Script {
+    #[default]
+    Devices,
+    /// A file of the game's `tests`, by its name in the game.
+    Scenario(String),
+    Replay(std::path::PathBuf),
+}
+
+/// Why the project's text is not what is being played.
+pub(super) enum Stale {
+    HasErrors,
+    NeedsRestart(String),
+}
+
 pub(super) struct Run {
-    pub session: Session,
+    pub debugger: Debugger,
     pub playback: Playback,
-    pub paused: bool,
-    /// The game's variables by name, as the last tick left them.
-    pub variables: Vec<(String, String)>,
-    /// How many more of them there are.
-    pub unlisted: usize,
+    pub script: Script,
+    pub stale: Option<Stale>,
+    /// The project's revision when it was last offered to the game.
+    revision: u64,
+}
+
+fn driver(project: &Project, game: &Arc<Game>, script: &Script) -> Result<Driver, String> {
+    Ok(match script {
+        Script::Devices => Driver::Devices,
+        Script::Scenario(file) => {
+            let found = Scenario::all(&project.source(), game.names()).into_iter().find(|(name, _)| name == file);
+            let read = found.ok_or(format!("{file} is not there"))?.1;
+            Driver::Scenario(read.map_err(|problems| format!("in {file}, {}", problems[0].message))?)
+        }
+        Script::Replay(path) => {
+            let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
+            Driver::Replay(Replay::from_bytes(&bytes).map_err(|error| error.to_string())?)
+        }
+    })
 }
 
 impl Run {
-    /// Starts the project's present text in the level in a file, or else in its first.
-    pub(super) fn start(project: &Project, level: Option<&str>) -> Result<Run, Unplayable> {
+    /// Starts the project's present text in the level in a file, or else in its first. A script has a level of its own.
+    pub(super) fn start(project: &Project, level: Option<&str>, script: Script) -> Result<Run, Unplayable> {
         let game = project.loaded().game.clone().ok_or_else(|| first_error(project))?;
-        let paths = game.names().environment().globals().iter().map(|global| &global.path);
-        let names = paths.filter_map(|path| path.strip_prefix("game.")).filter(|name| !name.starts_with('_'));
-        let mut variables: Vec<_> = names.map(|name| (name.to_owned(), String::new())).collect();
-        let unlisted = variables.len().saturating_sub(MOST_VARIABLES);
-        variables.truncate(MOST_VARIABLES);
-        let start = Start { level: level.map(|file| short_name(file).to_owned()), ..Start::default() };
-        let session = Session::new(game, &start, Driver::Devices).map_err(|error| Unplayable {
-            reason: format!("The game cannot start: {error}."),
-            place: None,
-        })?;
-        let mut run = Run { playback: Playback::new(&session), session, paused: false, variables, unlisted };
-        run.read_variables();
-        Ok(run)
+        let refused = |cause: String| Unplayable { reason: format!("The game cannot start: {cause}."), place: None };
+        let driver = driver(project, &game, &script).map_err(refused)?;
+        let start = match &driver {
+            Driver::Scenario(scenario) => scenario.start.clone(),
+            _ => Start { level: level.map(|file| short_name(file).to_owned()), ..Start::default() },
+        };
+        let session = Session::new(game, &start, driver).map_err(|error| refused(error.to_string()))?;
+        let (playback, mut debugger) = (Playback::new(&session), Debugger::new(session));
+        debugger.go(Motion::Continue);
+        Ok(Run { debugger, playback, script, stale: None, revision: project.revision() })
     }
 
-    /// Lets time pass, unless it is paused.
     pub(super) fn advance(&mut self, seconds: f32, observe: &mut dyn FnMut(&Cue)) {
-        let before = self.ticks();
-        if !self.paused {
-            self.playback.advance(&mut self.session, seconds.into(), u64::MAX, observe);
+        let start = Instant::now();
+        self.playback.advance_debugger(&mut self.debugger, seconds.into(), &|| start.elapsed() < FRAME_BUDGET, observe);
+    }
+
+    /// Has the project's text take over from the next tick, if it has changed and can. Says whether it has.
+    pub(super) fn follow(&mut self, project: &Project) -> bool {
+        if std::mem::replace(&mut self.revision, project.revision()) == project.revision() {
+            return false;
         }
-        if self.ticks() != before {
-            self.read_variables();
-        }
-    }
-
-    /// Pauses, and runs one tick.
-    pub(super) fn step(&mut self, observe: &mut dyn FnMut(&Cue)) {
-        self.paused = true;
-        self.playback.step(&mut self.session, observe);
-        self.read_variables();
-    }
-
-    pub(super) fn ticks(&self) -> u64 {
-        self.session.simulation().ticks()
-    }
-
-    /// Whether the project's text is no longer what is being played.
-    pub(super) fn is_stale(&self, project: &Project) -> bool {
-        project.loaded().game.as_ref().is_none_or(|game| !Arc::ptr_eq(game, self.session.simulation().game()))
-    }
-
-    fn read_variables(&mut self) {
-        for (name, shown) in &mut self.variables {
-            let value = self.session.simulation_mut().evaluate(&format!("game.{name}"));
-            *shown = value.map_or_else(|error| error.to_string(), |value| value.to_string());
-        }
+        self.stale = match &project.loaded().game {
+            None => Some(Stale::HasErrors),
+            Some(game) => self.debugger.reload(game).err().map(|error| Stale::NeedsRestart(error.to_string())),
+        };
+        self.stale.is_none()
     }
 }
 

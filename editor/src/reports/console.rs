@@ -132,6 +132,13 @@ impl Console {
     /// Drops the earlier messages, which would be taken for those of this play.
     pub(crate) fn begin_play(&mut self, project: &Project) {
         self.messages.clear();
+        self.follow_edit(project);
+    }
+
+    /// Takes the project's graphs to be those that are played, and drops the faults of those that have changed.
+    pub(crate) fn follow_edit(&mut self, project: &Project) {
+        let is_changed = |place: &Place| self.played.get(place.file()) != project.text(place.file());
+        self.messages.retain(|entry| !entry.place.as_ref().is_some_and(is_changed));
         let graphs = project.names().filter(|name| name.ends_with(".wire"));
         self.played =
             graphs.filter_map(|name| Some((name.to_owned(), project.text(name)?.clone()))).collect();
@@ -160,6 +167,7 @@ impl Console {
             CueKind::Log(text) => {
                 self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(text.to_string()) })
             }
+            CueKind::Cancelled(words) => self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(words.clone()) }),
             CueKind::Fault { place, owner, message, count } => {
                 let (origin, node) = place.rsplit_once(", node `").unwrap_or((place, ""));
                 let nodes = origin.rsplit_once(':').zip(node.strip_suffix('`'));

@@ -47,6 +47,12 @@ impl Default for Steering {
     }
 }
 
+impl From<Orbit> for Steering {
+    fn from(orbit: Orbit) -> Steering {
+        Steering { orbit, ..Steering::default() }
+    }
+}
+
 impl Steering {
     /// Takes up the scene's view, and moves a glide on.
     pub(super) fn update(&mut self, ui: &Ui, scene: &Scene, survey: &Survey, aspect: f32) {

@@ -1,6 +1,7 @@
 //! The open game with its panels. This is the one place that knows them all: it gives each what it shows, and then
 //! carries out what they ask.
 
+mod debugging;
 mod places;
 mod requests;
 mod saving;
@@ -12,6 +13,7 @@ use wirework_render_vk::{self as render, Canvas, Frame, Renderer};
 
 use self::places::first_level;
 use crate::bars::{self, Action, Destination, Mode, TopBar};
+use crate::debug::{Breakpoints, DebugPanel, Overlay, Overview, Profiler, TracePanel};
 use crate::dock::{Arrangement, Dock, Panel};
 use crate::files::{ConflictDialog, FilesPanel, Naming, TextTabs};
 use crate::game::show_game;
@@ -48,6 +50,11 @@ pub(crate) struct Workspace {
     toasts: Toasts,
     viewport: Viewport,
     play: Play,
+    breakpoints: Breakpoints,
+    debug: DebugPanel,
+    trace: TracePanel,
+    profiler: Profiler,
+    overview: Overview,
     hierarchy: Hierarchy,
     inspector: Inspector,
     prompt: Option<Prompt>,
@@ -76,6 +83,11 @@ impl Workspace {
             toasts: Toasts::default(),
             viewport: Viewport::default(),
             play: Play::default(),
+            breakpoints: Breakpoints::default(),
+            debug: DebugPanel::default(),
+            trace: TracePanel::default(),
+            profiler: Profiler::default(),
+            overview: Overview::default(),
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             prompt: None,
@@ -134,14 +146,15 @@ impl Workspace {
     /// Shows everything once. Returns where to go, when the game is to be closed.
     pub(crate) fn show(&mut self, ui: &Ui, preferences: &mut Preferences) -> Option<Destination> {
         self.follow_files();
-        self.play.advance(ui, &mut |cue| self.console.hear(cue));
+        self.advance_play(ui);
         let (mut actions, mut requests, mode) =
             (Vec::from_iter(bars::shortcut(ui, self.mode())), Vec::new(), self.mode());
         // What is being typed is part of the work that is saved, played or asked about.
         if !actions.is_empty() || self.leaving.is_some() && !internals::any_popup_is_open(ui) {
             internals::leave_field(ui);
         }
-        TopBar { project: &self.project, dock: &self.dock, recent: &preferences.recent, mode }
+        let stops_at_faults = self.breakpoints.stops_at_faults();
+        TopBar { project: &self.project, dock: &self.dock, recent: &preferences.recent, mode, stops_at_faults }
             .show(ui, &mut actions);
         self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
         self.show_panels(ui, &mut requests, &mut actions);
@@ -149,7 +162,7 @@ impl Workspace {
         let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
         self.prompt.take_if(|prompt| prompt.show(ui, &self.project, self.scene.as_ref(), &mut requests));
         self.conflict.show(ui, &self.project, &mut requests);
-        bars::status_bar(ui, &self.project, self.console.faults(&self.project).count(), mode, &mut actions);
+        bars::status_bar(ui, &self.project, self.console.faults(&self.project).count(), self.play.debugger(), &mut actions);
         self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
         self.toasts.show(ui, self.dock.foot());
 
@@ -170,7 +183,7 @@ impl Workspace {
     }
 
     fn show_viewport(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
-        let Workspace { project, dock, scene, selection, level, viewport, play, .. } = self;
+        let Workspace { project, dock, scene, selection, level, viewport, play, debug, .. } = self;
         let file =
             if play.mode() == Mode::Editing { scene.as_ref().map(Scene::file) } else { level.as_deref() };
         let title = file.map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
@@ -178,7 +191,7 @@ impl Workspace {
         viewport.begin_step(scene.as_mut());
         dock.viewport(ui, &title, unsaved, || match play.mode() {
             Mode::Editing => viewport.show(ui, scene.as_mut(), selection, level.as_deref(), requests),
-            Mode::Playing | Mode::Paused => play.show(ui, project, actions),
+            Mode::Playing | Mode::Paused => play.show(ui, debug.inspected, actions),
         });
     }
 
@@ -186,7 +199,9 @@ impl Workspace {
         self.show_viewport(ui, requests, actions);
         let Workspace { project, dock, .. } = self;
         let faults: Vec<_> = self.console.faults(project).collect();
-        self.graphs.show(ui, dock.centre(), project, &faults, requests);
+        let (breakpoints, debugger) = (&self.breakpoints, self.play.debugger());
+        let overlay = Overlay { breakpoints, debugger, single: self.debug.single, heat: &self.profiler.heat };
+        self.graphs.show(ui, dock.centre(), project, (&faults, overlay), requests);
         self.texts.show(ui, dock.centre(), project, requests);
         self.grids.show(ui, dock.centre(), project, requests);
         let is_playing = self.play.mode() != Mode::Editing;
@@ -206,13 +221,22 @@ impl Workspace {
             self.inspector.show(ui, project, self.scene.as_mut(), &self.selection, requests);
         });
         dock.panel(ui, Panel::Game, || show_game(ui, project, &mut |value| self.play.value(value), requests));
+        dock.panel(ui, Panel::Debug, || {
+            self.play.show_inset(ui, self.debug.inspected, actions);
+            let staleness = self.play.staleness();
+            self.debug.show(ui, self.play.debugger_mut(), staleness, &mut self.breakpoints, requests);
+        });
         dock.panel(ui, Panel::Console, || self.console.show(ui, project, requests));
+        dock.panel(ui, Panel::Trace, || self.trace.show(ui, self.play.debugger(), requests));
+        dock.panel(ui, Panel::Profiler, || self.profiler.show(ui, self.play.debugger_mut(), requests));
+        dock.panel(ui, Panel::Overview, || self.overview.show(ui, project, requests));
         dock.panel(ui, Panel::Uses, || self.uses.show(ui, project, requests));
         dock.panel(ui, Panel::History, || self.history.show(ui, project.history(), requests));
     }
 
     /// Comes before painting: meshes are made here, and the scene's instances listed.
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
+        self.profiler.prepare(renderer);
         self.play.prepare(renderer)?;
         self.scene.iter().try_for_each(|scene| self.viewport.prepare(renderer, scene))
     }

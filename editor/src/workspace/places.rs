@@ -72,6 +72,7 @@ impl Workspace {
                 .find(|name| FileKind::of(name) == FileKind::of(gone) && before.binary_search(name).is_err());
             self.graphs.follow_file(gone, successor);
             self.grids.follow_file(gone, successor);
+            self.breakpoints.follow_file(gone, successor);
             if self.level.as_ref() == Some(gone) {
                 self.level = successor.cloned();
             }

@@ -1,13 +1,16 @@
 //! Carrying out what the panels, the menus and the shortcuts ask.
 
 use imgui::Ui;
+use wirework_ecs::Entity;
 use wirework_project::{Edit, FileKind, Place};
+use wirework_sim::debug::{Debugger, Motion};
 
 use super::Workspace;
 use crate::bars::{self, Action, Mode};
+use crate::debug::Order;
 use crate::dock::Panel;
 use crate::files::Naming;
-use crate::play::Unplayable;
+use crate::play::{Script, Unplayable};
 use crate::preferences::Preferences;
 use crate::prompt::Prompt;
 use crate::request::Request;
@@ -32,6 +35,7 @@ impl Workspace {
                     self.dock.raise(Panel::Inspector);
                 }
                 self.selection = names;
+                self.inspect_selection();
                 self.graphs.unfocus();
             }
             Request::Rename(symbol) => self.naming = Some(Naming::rename(symbol)),
@@ -45,6 +49,7 @@ impl Workspace {
             Request::NewFile(kind, folder) => self.naming = Some(Naming::new_file(kind, folder)),
             Request::OpenText(file) => self.texts.open(&file, None),
             Request::GoToStep(done) => self.go_to_step(done),
+            Request::Debug(order) => self.order(order),
             Request::Settle(file, how) => self.project.settle(&file, how),
         }
     }
@@ -58,12 +63,16 @@ impl Workspace {
             Action::Redo => self.go_to_step(self.project.history().done() + 1),
             Action::Leave(destination) => self.leave(destination),
             Action::Play if self.mode() == Mode::Paused => {
-                self.play.set_paused(false);
-                self.dock.open(Panel::Viewport);
+                self.order(Order::Go(Motion::Continue));
+                // Whoever has a graph in front of them wants to see it run.
+                if self.graphs.focused().is_none() {
+                    self.dock.open(Panel::Viewport);
+                }
             }
-            Action::Play | Action::Restart => self.start_playing(),
-            Action::Pause => self.play.set_paused(true),
-            Action::Step => self.play.step(&mut |cue| self.console.hear(cue)),
+            Action::Play => self.start_playing(Script::Devices),
+            Action::Restart => self.start_playing(self.play.script()),
+            Action::Pause => self.play.debugger_mut().into_iter().for_each(Debugger::pause),
+            Action::Debug(order) => self.order(order),
             Action::Stop => self.play.stop(),
             Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
             Action::Open(panel) => self.dock.open(panel),
@@ -76,9 +85,11 @@ impl Workspace {
         }
     }
 
-    fn start_playing(&mut self) {
-        match self.play.start(&self.project, self.level.as_deref()) {
+    pub(super) fn start_playing(&mut self, script: Script) {
+        match self.play.start(&self.project, self.level.as_deref(), script) {
             Ok(note) => {
+                self.play.debugger_mut().into_iter().for_each(|debugger| self.breakpoints.arm(debugger, true));
+                (self.debug.inspected, self.debug.single, self.debug.call) = (Entity::NONE, None, 0);
                 self.console.begin_play(&self.project);
                 note.into_iter().for_each(|note| self.console.notice(note));
                 self.dock.open(Panel::Viewport);

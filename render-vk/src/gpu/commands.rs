@@ -1,5 +1,6 @@
 //! Records a frame's commands.
 
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStage
 use bytemuck::Pod;
 
 use super::descriptors::STAGES;
+use super::timer::STAMPS;
 use super::{Binding, Buffer, Device, ImageRef, Layouts, Pipeline};
 use crate::frame::Pixels;
 
@@ -47,6 +49,11 @@ impl Use {
 pub(crate) struct Commands {
     pub(super) device: Arc<Device>,
     pub(super) buffer: vk::CommandBuffer,
+    /// Where its timestamps go, if it is timed, and the passes that have ended.
+    pub(super) stamps: Option<vk::QueryPool>,
+    pub(super) passes: RefCell<Vec<&'static str>>,
+    /// Its draw calls, and their triangles.
+    pub(super) drawn: Cell<[u64; 2]>,
 }
 
 /// Calls one of the device's recording functions.
@@ -55,6 +62,29 @@ macro_rules! record {
         // SAFETY: The buffer is recording, and the lifetime and recording rules cover the arguments.
         unsafe { $commands.device.raw.$function($commands.buffer, $($argument),*) }
     };
+}
+
+/// Measuring.
+impl Commands {
+    pub(super) fn start_timing(&self) {
+        if let Some(pool) = self.stamps {
+            record!(self.cmd_reset_query_pool(pool, 0, STAMPS));
+            record!(self.cmd_write_timestamp2(Stage::ALL_COMMANDS, pool, 0));
+        }
+    }
+
+    /// Names all that has been recorded since the last such call, for timing. It goes outside any pass.
+    pub(crate) fn end_part(&self, name: &'static str) {
+        let mut passes = self.passes.borrow_mut();
+        if let Some(pool) = self.stamps.filter(|_| passes.len() + 1 < STAMPS as usize) {
+            passes.push(name);
+            record!(self.cmd_write_timestamp2(Stage::ALL_COMMANDS, pool, passes.len() as u32));
+        }
+    }
+
+    fn count(&self, triangles: u64) {
+        self.drawn.update(|[draws, before]| [draws + 1, before + triangles]);
+    }
 }
 
 /// Barriers and copies.
@@ -209,6 +239,7 @@ impl Commands {
     }
 
     pub(crate) fn draw(&self, indices: Range<u32>, instances: Range<u32>) {
+        self.count((indices.len() / 3 * instances.len()) as u64);
         record!(self.cmd_draw_indexed(
             indices.len() as u32,
             instances.len() as u32,
@@ -220,11 +251,13 @@ impl Commands {
 
     /// Draws six vertices for each of `count` instances, from which a shader makes two triangles.
     pub(crate) fn quads(&self, count: u32) {
+        self.count(2 * u64::from(count));
         record!(self.cmd_draw(6, count, 0, 0));
     }
 
     /// Draws the one triangle that a shader stretches over the viewport.
     pub(crate) fn cover_viewport(&self) {
+        self.count(1);
         record!(self.cmd_draw(3, 1, 0, 0));
     }
 }

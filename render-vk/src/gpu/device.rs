@@ -24,6 +24,8 @@ pub(crate) struct Device {
     pub(super) queue_family: u32,
     /// `None` where anisotropic filtering is missing, or too slow to use.
     pub(super) max_anisotropy: Option<f32>,
+    /// The nanoseconds in a tick of its timestamps, and how many bits those have, if the queue has any.
+    pub(super) clock: Option<(f32, u32)>,
     pub(crate) name: String,
     pub(crate) is_software: bool,
     max_image_side: u32,
@@ -36,12 +38,13 @@ struct Candidate {
     properties: vk::PhysicalDeviceProperties,
     name: String,
     queue_family: u32,
+    stamp_bits: u32,
 }
 
 impl Device {
     pub(crate) fn new(vulkan: Arc<Vulkan>, surface: Option<&Surface>) -> Result<Arc<Self>> {
         let instance = &vulkan.instance;
-        let Candidate { physical, properties, name, queue_family } = choose(instance, surface)?;
+        let Candidate { physical, properties, name, queue_family, stamp_bits } = choose(instance, surface)?;
         let is_software = properties.device_type == vk::PhysicalDeviceType::CPU;
         // SAFETY: The device is one of this instance's.
         let offered = unsafe { instance.get_physical_device_features(physical) };
@@ -73,6 +76,7 @@ impl Device {
             // SAFETY: The device was made with this queue.
             queue: unsafe { raw.get_device_queue(queue_family, 0) },
             max_anisotropy: anisotropy.then_some(limits.max_sampler_anisotropy),
+            clock: (stamp_bits > 0).then_some((limits.timestamp_period, stamp_bits)),
             max_image_side: (limits.max_image_dimension2_d)
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
@@ -95,6 +99,10 @@ impl Device {
     pub(crate) fn wait_idle(&self) -> Result<()> {
         // SAFETY: The queue is used only through the renderer's `&mut self`, so not at the same time.
         Ok(unsafe { self.raw.device_wait_idle() }?)
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        self.allocator().generate_report().total_allocated_bytes
     }
 
     pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
@@ -171,7 +179,10 @@ fn examine(
             && surface.is_none_or(|surface| presents(family, surface))
     };
     match (0..families.len() as u32).find(suits) {
-        Some(queue_family) => Ok(Candidate { physical, properties, name, queue_family }),
+        Some(queue_family) => {
+            let stamp_bits = families[queue_family as usize].timestamp_valid_bits;
+            Ok(Candidate { physical, properties, name, queue_family, stamp_bits })
+        }
         None => Err(format!("{name} cannot draw to this display")),
     }
 }

@@ -20,6 +20,7 @@ mod owned;
 mod pipeline;
 mod queue;
 mod swapchain;
+mod timer;
 mod validation;
 
 pub(crate) use self::buffer::{Buffer, StreamBuffer};

@@ -50,6 +50,7 @@ handles! {
     ImageView, ImageViewCreateInfo, ash::Device::create_image_view, destroy_image_view;
     Pipeline, GraphicsPipelineCreateInfo, create_pipeline, destroy_pipeline;
     PipelineLayout, PipelineLayoutCreateInfo, ash::Device::create_pipeline_layout, destroy_pipeline_layout;
+    QueryPool, QueryPoolCreateInfo, ash::Device::create_query_pool, destroy_query_pool;
     Sampler, SamplerCreateInfo, ash::Device::create_sampler, destroy_sampler;
     Semaphore, SemaphoreCreateInfo, ash::Device::create_semaphore, destroy_semaphore;
     ShaderModule, ShaderModuleCreateInfo, ash::Device::create_shader_module, destroy_shader_module;

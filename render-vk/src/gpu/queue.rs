@@ -7,8 +7,9 @@ use ash::vk;
 
 use super::owned::Owned;
 use super::swapchain::Acquired;
+use super::timer::Timer;
 use super::{Commands, Device};
-use crate::Result;
+use crate::{Result, Statistics};
 
 /// One is recorded while the other is drawn.
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -37,6 +38,7 @@ struct Slot {
     /// Whether `finished` will be signalled. A submission that fails leaves nothing to wait for.
     submitted: bool,
     image_ready: Owned<vk::Semaphore>,
+    timer: Timer,
     retired: Vec<Box<dyn Any>>,
 }
 
@@ -54,6 +56,7 @@ impl Slot {
                 finished: Owned::new(device, &vk::FenceCreateInfo::default())?,
                 submitted: false,
                 image_ready: Owned::new(device, &vk::SemaphoreCreateInfo::default())?,
+                timer: Timer::new(device)?,
                 retired: Vec::new(),
             })
         }
@@ -64,6 +67,8 @@ pub(crate) struct Queue {
     device: Arc<Device>,
     slots: PerFrame<Slot>,
     slot: usize,
+    pub(crate) is_timed: bool,
+    pub(crate) statistics: Statistics,
     retired: Vec<Box<dyn Any>>,
 }
 
@@ -73,6 +78,8 @@ impl Queue {
             device: device.clone(),
             slots: PerFrame::new(|| Slot::new(device))?,
             slot: 0,
+            is_timed: false,
+            statistics: Statistics::default(),
             retired: Vec::new(),
         })
     }
@@ -98,6 +105,7 @@ impl Queue {
             }
             slot.submitted = false;
             slot.retired.clear();
+            self.statistics.passes = slot.timer.take()?.unwrap_or_default();
         }
         Ok(())
     }
@@ -115,7 +123,11 @@ impl Queue {
             self.device.raw.reset_command_pool(slot.pool.handle, vk::CommandPoolResetFlags::empty())?;
             self.device.raw.begin_command_buffer(slot.buffer, &info)?;
         }
-        Ok(Commands { device: self.device.clone(), buffer: slot.buffer })
+        let stamps = (self.is_timed && self.device.clock.is_some()).then_some(slot.timer.pool.handle);
+        let (passes, drawn) = Default::default();
+        let commands = Commands { device: self.device.clone(), buffer: slot.buffer, stamps, passes, drawn };
+        commands.start_timing();
+        Ok(commands)
     }
 
     /// Submits a frame, which draws into `window`'s image if there is one, and moves to the next slot.
@@ -137,7 +149,8 @@ impl Queue {
             self.device.raw.end_command_buffer(commands.buffer)?;
             self.device.raw.queue_submit2(self.device.queue, &[info], slot.finished.handle)?;
         }
-        slot.submitted = true;
+        (slot.submitted, slot.timer.passes) = (true, commands.passes.into_inner());
+        [self.statistics.draws, self.statistics.triangles] = commands.drawn.get();
         slot.retired.append(&mut self.retired);
         self.slot = (self.slot + 1) % FRAMES_IN_FLIGHT;
         Ok(())

@@ -177,16 +177,20 @@ impl Passes {
             }
             self.overlay.record(gpu, over, target.size);
         });
+        gpu.commands.end_part("finish and overlay");
     }
 
     fn record_scene(&self, gpu: &Recording<'_>, cascades: &Cascades) {
         gpu.commands.vertices(1, self.instances.get(gpu.slot).buffer());
         let shadows = self.shadow.record(gpu, cascades, &self.list.casters);
+        gpu.commands.end_part("shadows");
         gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
         gpu.commands.bind(gpu.layouts, 1, shadows);
         self.scene.record(gpu, &self.list.seen);
+        gpu.commands.end_part("scene");
         if let Some(occlusion) = &self.occlusion {
             occlusion.record(gpu, self.scene.targets()[1]);
+            gpu.commands.end_part("occlusion");
         }
     }
 }

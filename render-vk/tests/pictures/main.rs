@@ -8,4 +8,5 @@ mod overlay;
 mod shadows;
 mod stage;
 mod startup;
+mod statistics;
 mod surfaces;

@@ -14,6 +14,7 @@
 //! ```
 
 mod desk;
+mod diagnostics;
 mod hud;
 mod interpolation;
 mod pads;
@@ -24,6 +25,7 @@ mod sounds;
 mod window;
 
 pub use crate::desk::Desk;
+pub use crate::diagnostics::{clock, counts};
 pub use crate::hud::draw_hud;
 pub use crate::picture::screenshot;
 pub use crate::playback::Playback;

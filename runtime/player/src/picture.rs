@@ -5,6 +5,7 @@ use wirework_ecs::{Entity, Transform};
 use wirework_render_vk::{self as render, Canvas, Frame, Options, Rect, Renderer};
 use wirework_sim::{Session, Viewpoint};
 
+use crate::diagnostics::Diagnostics;
 use crate::{Error, Scenery, camera, draw_hud};
 
 /// Draws a game as it stands, with no window.
@@ -19,11 +20,12 @@ pub(crate) struct Picture {
     pub renderer: Renderer,
     scenery: Scenery,
     hud: Canvas,
+    pub diagnostics: Diagnostics,
 }
 
 impl Picture {
     pub(crate) fn new(renderer: Renderer) -> Picture {
-        Picture { renderer, scenery: Scenery::default(), hud: Canvas::new() }
+        Picture { renderer, scenery: Scenery::default(), hud: Canvas::new(), diagnostics: Diagnostics::default() }
     }
 
     /// All of the picture.
@@ -44,6 +46,10 @@ impl Picture {
         let (viewpoint, area) = (session.viewpoint(place), self.area());
         self.hud.clear();
         draw_hud(&mut self.hud, session, viewpoint.crosshair, area);
+        self.renderer.time_passes(self.diagnostics.is_shown);
+        if self.diagnostics.is_shown {
+            self.diagnostics.draw(&mut self.hud, area, session.simulation(), viewpoint, &self.renderer.statistics());
+        }
         let (camera, instances, lines) = (camera(viewpoint), self.scenery.instances(), self.scenery.lines());
         let frame = Frame { camera, instances, lines, overlay: Some(&self.hud), ..Frame::default() };
         let result = output(&mut self.renderer, &frame)?;

@@ -1,7 +1,10 @@
 //! Runs a session in real time: its gamepads, its sounds, and where things are between its ticks.
 
+use std::sync::Arc;
+
 use wirework_audio::Output;
 use wirework_ecs::{Entity, Transform};
+use wirework_sim::debug::Debugger;
 use wirework_sim::{Cue, CueKind, DeviceEvent, Session};
 
 use crate::Error;
@@ -14,6 +17,8 @@ pub struct Playback {
     pads: Pads,
     speakers: Option<(Output, Sounds)>,
     interpolation: Interpolation,
+    /// Whether that has seen each tick up to the present.
+    is_following: bool,
     /// How far the present frame lies past the last tick, from 0 to 1.
     fraction: f32,
     quit: bool,
@@ -24,7 +29,7 @@ impl Playback {
     pub fn new(session: &Session) -> Playback {
         let mut interpolation = Interpolation::default();
         interpolation.after_tick(session.simulation().world());
-        Playback { pads: Pads::open(), speakers: None, interpolation, fraction: 1.0, quit: false }
+        Playback { pads: Pads::open(), speakers: None, interpolation, is_following: true, fraction: 1.0, quit: false }
     }
 
     /// Plays the game's sounds on the default device from now on.
@@ -46,22 +51,51 @@ impl Playback {
         last_tick: u64,
         observe: &mut dyn FnMut(&Cue),
     ) {
-        self.fraction = session.advance(seconds, last_tick, |session| self.after_tick(session, observe));
+        let after_tick = |session: &mut Session| self.after_tick(session.take_cues(), session, observe);
+        let fraction = session.advance(seconds, last_tick, after_tick);
+        self.show(session, fraction);
+    }
+
+    /// Lets a frame's `seconds` pass for a debugger, and has it do what falls due for as long as `has_time` says.
+    pub fn advance_debugger(
+        &mut self,
+        debugger: &mut Debugger,
+        seconds: f64,
+        has_time: &dyn Fn() -> bool,
+        observe: &mut dyn FnMut(&Cue),
+    ) {
+        debugger.pass_time(seconds);
+        while debugger.is_due() && (debugger.is_playing() || has_time()) {
+            let (before, game) = (debugger.moment(), debugger.session().simulation().game().clone());
+            // After a stop, a journey or an edit, it is not the world that was being followed.
+            if !std::mem::replace(&mut self.is_following, debugger.is_playing()) {
+                self.start_following(debugger.session());
+            }
+            debugger.work();
+            self.is_following &= debugger.is_playing() && Arc::ptr_eq(&game, debugger.session().simulation().game());
+            if debugger.moment() != before {
+                self.after_tick(debugger.take_cues(), debugger.session(), observe);
+            }
+        }
+        self.is_following &= debugger.is_playing();
+        self.show(debugger.session(), debugger.fraction());
+    }
+
+    fn start_following(&mut self, session: &Session) {
+        self.interpolation = Interpolation::default();
+        self.interpolation.after_tick(session.simulation().world());
+    }
+
+    fn show(&mut self, session: &Session, fraction: f32) {
+        self.fraction = fraction;
         let viewpoint = session.viewpoint(|entity| self.place(session, entity));
         if let Some((speakers, _)) = &mut self.speakers {
             speakers.set_listener(listener(viewpoint));
         }
     }
 
-    /// Runs exactly one tick, and shows things where it left them.
-    pub fn step(&mut self, session: &mut Session, observe: &mut dyn FnMut(&Cue)) {
-        session.tick();
-        self.after_tick(session, observe);
-        self.fraction = 1.0;
-    }
-
-    fn after_tick(&mut self, session: &mut Session, observe: &mut dyn FnMut(&Cue)) {
-        for cue in session.take_cues() {
+    fn after_tick(&mut self, cues: Vec<Cue>, session: &Session, observe: &mut dyn FnMut(&Cue)) {
+        for cue in cues {
             observe(&cue);
             match (&cue.kind, &mut self.speakers) {
                 (CueKind::Restarted, _) => self.interpolation = Interpolation::default(),
@@ -72,7 +106,9 @@ impl Playback {
                 _ => {}
             }
         }
-        self.interpolation.after_tick(session.simulation().world());
+        if self.is_following {
+            self.interpolation.after_tick(session.simulation().world());
+        }
     }
 
     /// Whether a graph has asked to quit.
@@ -82,6 +118,7 @@ impl Playback {
 
     /// Where in the world a living entity is at this frame.
     pub fn place(&self, session: &Session, entity: Entity) -> Option<Transform> {
-        self.interpolation.place(session.simulation().world(), entity, self.fraction)
+        let world = session.simulation().world();
+        if self.is_following { self.interpolation.place(world, entity, self.fraction) } else { world.world_transform(entity) }
     }
 }

@@ -10,7 +10,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 use wirework_render_vk::{Options, Renderer};
-use wirework_sim::{Cue, Session, TICKS_PER_SECOND};
+use wirework_sim::{Cue, DeviceEvent, Key, Session, TICKS_PER_SECOND};
 
 use crate::picture::Picture;
 use crate::{Desk, Error, Playback};
@@ -92,7 +92,12 @@ impl Player<'_> {
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
         let ticks_remain = self.session.simulation().ticks() < self.last_tick;
-        self.playback.advance(self.session, elapsed.as_secs_f64(), self.last_tick, self.observe);
+        let mut diagnostics = self.screen.as_mut().map(|screen| &mut screen.picture.diagnostics);
+        self.playback.advance(self.session, elapsed.as_secs_f64(), self.last_tick, &mut |cue| {
+            diagnostics.iter_mut().for_each(|it| it.hear(cue));
+            (self.observe)(cue);
+        });
+        diagnostics.into_iter().for_each(|it| it.note_frame(elapsed, now.elapsed()));
         ticks_remain && !self.playback.has_quit()
     }
 
@@ -138,7 +143,10 @@ impl ApplicationHandler for Player<'_> {
                     event_loop.exit();
                 }
             }
-            _ => self.desk.translate(&event, area, |event| self.session.device_event(event)),
+            _ => self.desk.translate(&event, area, |event| {
+                screen.picture.diagnostics.is_shown ^= event == DeviceEvent::Key(Key::F1, true);
+                self.session.device_event(event);
+            }),
         }
     }
 

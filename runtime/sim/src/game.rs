@@ -72,6 +72,11 @@ impl Game {
         &self.name
     }
 
+    /// Whether two games were read from the same text.
+    pub fn is_same_as(&self, other: &Game) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+
     /// The actions of the controls graph, in the order in which an input holds them.
     pub fn actions(&self) -> impl Iterator<Item = &Text> {
         self.wires.input.actions.iter().map(|action| &action.name)

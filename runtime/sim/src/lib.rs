@@ -43,6 +43,7 @@ mod session;
 mod simulation;
 mod snapshot;
 mod stage;
+mod watchdog;
 
 pub use wirework_assets::Source;
 pub use wirework_graph::{Batching, Progress, TICKS_PER_SECOND};
@@ -72,6 +73,7 @@ pub use crate::session::{Driver, Session};
 pub use crate::simulation::{Evaluated, Simulation, Start};
 pub use crate::snapshot::Snapshot;
 pub use crate::stage::Stage;
+pub use crate::watchdog::Census;
 
 /// Why a game cannot be started, restored, replayed or asked something.
 #[derive(Debug, thiserror::Error)]

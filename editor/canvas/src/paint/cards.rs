@@ -21,6 +21,7 @@ impl Painter<'_> {
         if !rect.overlaps(self.seen) {
             return;
         }
+        self.halo(id, rect);
         let (shown, header) =
             (self.rect(rect), self.rect(Rect::at(rect.min, rect.size().with_y(card.header))));
         let (edge, width) = match card.problem.as_ref().map(|problem| problem.severity) {

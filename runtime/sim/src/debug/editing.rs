@@ -47,6 +47,9 @@ impl Debugger {
     /// Has an edited game take over from the next tick, with the variables and states that it still has. In the past, the
     /// recorded inputs are then played over it.
     pub fn reload(&mut self, game: &Arc<Game>) -> Result<(), Error> {
+        if game.is_same_as(&self.latest) {
+            return Ok(());
+        }
         game.check_succeeds(&self.latest)?;
         self.leave_search();
         if self.side() == Side::Controls && self.halt().is_some() {

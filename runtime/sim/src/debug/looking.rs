@@ -7,6 +7,7 @@ use wirework_graph::{InstanceId, VariableKind};
 use super::{Debugger, Side, Spot};
 use crate::Error;
 use crate::features::bodies::Body;
+use crate::features::names::Name;
 
 /// From where an expression is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -217,16 +218,27 @@ impl Debugger {
         inspected.machine().waiting().map(move |it| Wait { head: spot(it.head), step: spot(it.node), owner: inspected.owner_name(it.owner), until: it.until })
     }
 
-    /// How many graphs are running, and how many runs wait.
-    pub fn census(&self) -> (usize, usize) {
-        self.session.simulation.machine.census()
-    }
-
-    /// The entities that have a graph, each with its name.
-    pub fn owners_of(&self, file: &str) -> impl Iterator<Item = (Entity, String)> {
+    /// Each running instance of a graph, with its entity, which may be none, and that entity's name.
+    pub fn instances_of(&self, file: &str) -> impl Iterator<Item = (InstanceId, Entity, Option<String>)> {
         let inspected = self.inspected(Side::Game);
         let place = inspected.machine().linked().programs().iter().position(|it| **it.path() == *file);
         let instances = place.into_iter().flat_map(|place| inspected.machine().instances_of_program(place as u32));
-        instances.filter_map(|(_, owner)| Some((owner, inspected.owner_name(owner)?)))
+        instances.map(|(instance, owner)| (instance, owner, inspected.owner_name(owner)))
+    }
+
+    /// How many instances of graphs there are.
+    pub fn graphs_running(&self) -> usize {
+        self.session.simulation.machine.census().0
+    }
+
+    /// The name of an entity that is alive.
+    pub fn name_of(&self, entity: Entity) -> Option<String> {
+        self.session.simulation.world().contains(entity).then(|| self.inspected(Side::Game).name_of(entity))
+    }
+
+    /// The first entity that has a name, in any letter case.
+    pub fn entity_named(&self, name: &str) -> Option<Entity> {
+        let (named, name) = (self.session.simulation.world().query::<(Entity, &Name)>(), name.trim().to_lowercase());
+        named.filter(|(_, it)| it.text.to_lowercase() == name).map(|(entity, _)| entity).min()
     }
 }

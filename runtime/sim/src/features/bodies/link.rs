@@ -33,7 +33,7 @@ pub(crate) struct Bodies {
     changed: Vec<Entity>,
 }
 
-pub(super) fn entity_of(user: u64) -> Entity {
+pub(crate) fn entity_of(user: u64) -> Entity {
     Entity::new(user as u32, (user >> 32) as u32)
 }
 
@@ -70,7 +70,7 @@ impl Bodies {
         self.physics.validate()
     }
 
-    pub(super) fn id(&self, entity: Entity) -> Option<BodyId> {
+    pub(crate) fn id(&self, entity: Entity) -> Option<BodyId> {
         self.links.get(entity.index() as usize)?.as_ref().filter(|link| link.entity == entity)?.id
     }
 

@@ -8,8 +8,7 @@ use wirework_ecs::{Type, Value, component, reflect_enum};
 use wirework_graph::{Environment, EventId, Host, Machine, Recipient};
 use wirework_physics::ContactKind;
 
-pub(crate) use self::link::Bodies;
-use self::link::entity_of;
+pub(crate) use self::link::{Bodies, entity_of};
 use crate::cue::CueKind;
 use crate::engine::{Engine, add_event};
 use crate::simulation::DT;

@@ -1,0 +1,24 @@
+use glam::Vec3;
+use wirework_render_vk::{Frame, Material, Quality};
+
+use crate::stage::Stage;
+
+#[test]
+fn passes_are_timed_when_asked_and_draws_are_counted() {
+    let mut stage = Stage::new(Quality::Full);
+    let draw = |stage: &mut Stage| {
+        let frame = Frame { camera: stage.camera, instances: &stage.instances, ..Frame::default() };
+        (0..3).for_each(|_| stage.renderer.draw(&frame).unwrap());
+        stage.renderer.statistics()
+    };
+    let empty = draw(&mut stage);
+    assert!(empty.passes.is_empty() && empty.bytes > 0);
+
+    stage.add(stage.sphere, Vec3::ZERO, Vec3::ONE, Material::default());
+    stage.renderer.time_passes(true);
+    let timed = draw(&mut stage);
+    let (names, times): (Vec<_>, Vec<_>) = timed.passes.into_iter().unzip();
+    assert_eq!(names, ["uploads", "shadows", "scene", "occlusion", "finish and overlay"]);
+    assert!((1e-6..10.0).contains(&times.iter().sum::<std::time::Duration>().as_secs_f64()), "{times:?}");
+    assert!(timed.draws > empty.draws && timed.triangles > empty.triangles + 100);
+}
