@@ -15,16 +15,29 @@ const TEN_MINUTES: u64 = 600 * SECOND;
 /// A pile of 1,000 crates in a pen. Each hops now and then, which keeps all of them awake.
 fn crates() -> Source {
     let mut level = String::new();
-    let pen = [([0, -1, 0], [40, 2, 40]), ([-9, 10, 0], [2, 20, 20]), ([9, 10, 0], [2, 20, 20]), ([0, 10, -9], [20, 20, 2]), ([0, 10, 9], [20, 20, 2])];
+    let pen = [
+        ([0, -1, 0], [40, 2, 40]),
+        ([-9, 10, 0], [2, 20, 20]),
+        ([9, 10, 0], [2, 20, 20]),
+        ([0, 10, -9], [20, 20, 2]),
+        ([0, 10, 9], [20, 20, 2]),
+    ];
     for (nth, (at, size)) in pen.into_iter().enumerate() {
-        _ = writeln!(level, "[entities.pen{nth}]\nTransform.position = {at:?}\nShape.box = {size:?}\nBody.motion = 'static'");
+        _ = writeln!(
+            level,
+            "[entities.pen{nth}]\nTransform.position = {at:?}\nShape.box = {size:?}\nBody.motion = 'static'"
+        );
     }
     for nth in 0..1000 {
-        let (at, turn) = ([nth % 10, nth / 100 + 6, nth / 10 % 10].map(|it| it as f32 * 1.5 - 6.75), nth * 37 % 90);
-        _ = writeln!(level, "[entities.crate{nth}]\nTransform = {{ position = {at:?}, rotation = [{turn}, {turn}, 0] }}");
+        let (at, turn) =
+            ([nth % 10, nth / 100 + 6, nth / 10 % 10].map(|it| it as f32 * 1.5 - 6.75), nth * 37 % 90);
+        _ = writeln!(
+            level,
+            "[entities.crate{nth}]\nTransform = {{ position = {at:?}, rotation = [{turn}, {turn}, 0] }}"
+        );
         _ = writeln!(level, "Shape.box = 1\nBody = {{}}\ngraphs = 'graphs/a.wire'");
     }
-    let hop = "on start { loop { wait(random(0.2, 0.4)); apply_impulse(self, vec3(0, 300, 0)) } }";
+    let hop = "on start { loop { let pause = random(0.2, 0.4); wait(pause); apply_impulse(self, vec3(0, 300, 0)) } }";
     let settings = "format = 1\nname = 'Crates'\nstart = 'main'";
     Source::memory("crates", [("game.toml", settings), ("levels/main.toml", &level), ("graphs/a.wire", hop)])
 }
@@ -58,7 +71,10 @@ fn compare(game: &Arc<Game>, watching: Watching, ticks: u64) -> ([f64; 2], Debug
 }
 
 fn report(name: &str, [plain, debugged]: [f64; 2]) {
-    println!("{name}: {plain:.3} ms a tick, and {debugged:.3} in the debugger ({:+.1}%)", (debugged / plain - 1.0) * 100.0);
+    println!(
+        "{name}: {plain:.3} ms a tick, and {debugged:.3} in the debugger ({:+.1}%)",
+        (debugged / plain - 1.0) * 100.0
+    );
 }
 
 /// The worst of a step back from each of some moments.
@@ -81,9 +97,13 @@ fn main() {
     let recent = step_back(&mut debugger, (TEN_MINUTES - 10 * SECOND..TEN_MINUTES).rev().step_by(5));
     println!("the worst step back in the last ten seconds: {:.1} ticks", recent / times[0]);
     let places = [31_999, 20_480, 12_345, 777];
-    let seeks = places.map(|tick| [milliseconds(|| debugger.goto(Moment::after(tick))), step_back(&mut debugger, [tick])]);
+    let seeks = places
+        .map(|tick| [milliseconds(|| debugger.goto(Moment::after(tick))), step_back(&mut debugger, [tick])]);
     let [seek, back] = [0, 1].map(|part| seeks.iter().map(|it| it[part]).fold(0.0, f64::max));
-    println!("the worst of four seeks far back: {seek:.0} ms; of the step back after each: {:.1} ticks", back / times[0]);
+    println!(
+        "the worst of four seeks far back: {seek:.0} ms; of the step back after each: {:.1} ticks",
+        back / times[0]
+    );
     drop(debugger);
 
     let watching = || Watching { files: vec!["graphs/a.wire".into()], traces: true, ..Watching::default() };

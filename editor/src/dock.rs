@@ -34,7 +34,10 @@ pub(crate) enum Panel {
 impl Panel {
     pub(crate) const ALL: [Panel; 13] = {
         use Panel::*;
-        [Viewport, Hierarchy, Files, Levels, Inspector, Game, Debug, Console, Trace, Profiler, Uses, History, Overview]
+        [
+            Viewport, Hierarchy, Files, Levels, Inspector, Game, Debug, Console, Trace, Profiler, Uses,
+            History, Overview,
+        ]
     };
 
     pub(crate) fn name(self) -> &'static str {

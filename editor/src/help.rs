@@ -37,26 +37,33 @@ const COLUMNS: [&[Group]; 3] = [
             ],
         ),
     ],
-    &[(
-        "In the viewport",
-        &[
-            ("Drag", "Orbit"),
-            ("Middle-drag", "Pan; also Space+drag"),
-            ("Right-drag", "Look; fly with WASD, Q, E"),
-            ("Wheel", "Zoom"),
-            ("Double-click", "Go to that point"),
-            ("F", "Frame the selection"),
-            ("Shift+click", "Select another"),
-            ("Shift+drag", "Select all in a box"),
-            ("G, R, S, H", "Move, rotate, scale, pan"),
-            ("Ctrl+drag", "Snap a handle, or do not"),
-            ("Esc", "Cancel, select nothing"),
-            ("Right-click", "Add here, and more"),
-        ],
-    ), (
-        "While the game plays",
-        &[("F7", "Run one tick; with Shift, ten"), ("F8", "Back; Shift, to a breakpoint"), ("F10, F11", "Step over, into; Shift+F11 out")],
-    )],
+    &[
+        (
+            "In the viewport",
+            &[
+                ("Drag", "Orbit"),
+                ("Middle-drag", "Pan; also Space+drag"),
+                ("Right-drag", "Look; fly with WASD, Q, E"),
+                ("Wheel", "Zoom"),
+                ("Double-click", "Go to that point"),
+                ("F", "Frame the selection"),
+                ("Shift+click", "Select another"),
+                ("Shift+drag", "Select all in a box"),
+                ("G, R, S, H", "Move, rotate, scale, pan"),
+                ("Ctrl+drag", "Snap a handle, or do not"),
+                ("Esc", "Cancel, select nothing"),
+                ("Right-click", "Add here, and more"),
+            ],
+        ),
+        (
+            "While the game plays",
+            &[
+                ("F7", "Run one tick; with Shift, ten"),
+                ("F8", "Back; Shift, to a breakpoint"),
+                ("F10, F11", "Step over, into; Shift+F11 out"),
+            ],
+        ),
+    ],
     &[(
         "In a graph",
         &[

@@ -48,7 +48,10 @@ impl Linked {
             for at in routine.code.start as usize..routine.code.end as usize {
                 step = program.steps[at].unwrap_or(step);
                 let steps = self.dealing(program, program.code[at]).map(|it| found.entry(it).or_default());
-                steps.filter(|steps| steps.last() != Some(&step)).into_iter().for_each(|steps| steps.push(step));
+                steps
+                    .filter(|steps| steps.last() != Some(&step))
+                    .into_iter()
+                    .for_each(|steps| steps.push(step));
             }
         }
         found
@@ -74,7 +77,9 @@ impl Linked {
             I::SetField { field: id, .. } | I::SetOwnField { field: id, .. } => (field(id), Verb::Writes),
             I::Do { operation } => match &program.operations[operation.index()] {
                 O::GetHeldGlobal { global: id, .. } => (global(*id), Verb::Reads),
-                O::SetItem { target, .. } | O::Change { target, .. } if let Root::Global(id) = target.root => {
+                O::SetItem { target, .. } | O::Change { target, .. }
+                    if let Root::Global(id) = target.root =>
+                {
                     (global(id), Verb::Writes)
                 }
                 O::GetHeldField { field: id, .. } => (field(*id), Verb::Reads),
@@ -86,7 +91,8 @@ impl Linked {
                 O::InvokeFar { program: Some(other), function, .. } => {
                     let other = self.programs.get(*other as usize)?;
                     let key = &other.nodes[other.routines.get(*function as usize)?.node as usize].key;
-                    let name = format!("{}.{}", Interface::name_of(&other.path), key.trim_start_matches("fn "));
+                    let name =
+                        format!("{}.{}", Interface::name_of(&other.path), key.trim_start_matches("fn "));
                     (Shared::Function(name), Verb::Calls)
                 }
                 _ => return None,

@@ -52,7 +52,9 @@ pub mod debug {
     pub use crate::compile::{Inquiry, Probe, Surroundings, Symbols};
     pub use crate::dealings::{Shared, Verb};
     pub use crate::program::{Origin, Station};
-    pub use crate::vm::{Awaited, Cancelled, Cause, Followed, Gate, Happening, Next, NodeAt, Scope, Subject, Waiting, Watcher};
+    pub use crate::vm::{
+        Awaited, Cancelled, Cause, Followed, Gate, Happening, Next, NodeAt, Scope, Subject, Waiting, Watcher,
+    };
 }
 
 pub use catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};

@@ -66,7 +66,8 @@ impl Program {
 
     /// Each node that a run can be stopped at, in no order, and what it is. A node may come more than once.
     pub fn stations(&self) -> impl Iterator<Item = (u32, Station)> {
-        let heads = self.routines.iter().filter(|it| !it.trigger.is_upkeep()).map(|it| (it.node, Station::Head));
+        let heads =
+            self.routines.iter().filter(|it| !it.trigger.is_upkeep()).map(|it| (it.node, Station::Head));
         let states = self.states.list.iter().map(|state| (state.node, Station::State));
         self.steps.iter().flatten().map(|&node| (node, Station::Step)).chain(heads).chain(states)
     }
@@ -90,7 +91,11 @@ impl Program {
             I::SetVariable { .. } | I::SetGlobal { .. } | I::SetField { .. } | I::SetOwnField { .. } => true,
             I::Do { operation } => matches!(
                 self.operations[operation.index()],
-                O::SetHeldField { .. } | O::SetForeign { .. } | O::SetItem { .. } | O::Change { .. } | O::Call { .. }
+                O::SetHeldField { .. }
+                    | O::SetForeign { .. }
+                    | O::SetItem { .. }
+                    | O::Change { .. }
+                    | O::Call { .. }
             ),
             _ => false,
         }
@@ -105,7 +110,14 @@ impl Program {
     pub(crate) fn shape(&self) -> Program {
         let Program { variables, columns, held_columns, states, nodes, .. } = self;
         let (variables, states, nodes) = (variables.clone(), states.clone(), nodes.clone());
-        Program { variables, columns: *columns, held_columns: *held_columns, states, nodes, ..Program::default() }
+        Program {
+            variables,
+            columns: *columns,
+            held_columns: *held_columns,
+            states,
+            nodes,
+            ..Program::default()
+        }
     }
 
     /// Its states' names, in their order.

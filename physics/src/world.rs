@@ -202,7 +202,8 @@ impl World {
         edges.filter_map(move |(slot, edge)| {
             let gaps = self.contacts.manifolds[edge.contact as usize].gaps;
             let (deepest, other) = (-gaps.into_iter().fold(0.0, f32::min), self.bodies.view(edge.other));
-            (deepest > depth && other.motion() == crate::Motion::Static).then(|| (self.bodies.view(slot), other, deepest))
+            (deepest > depth && other.motion() == crate::Motion::Static)
+                .then(|| (self.bodies.view(slot), other, deepest))
         })
     }
 

@@ -10,7 +10,8 @@ use crate::console::counted;
 /// What comes before a word, and what comes after it if it is there.
 fn split_at<'a>(text: &'a str, word: &str) -> (&'a str, Option<&'a str>) {
     let is_word = |&(at, _): &(usize, &str)| {
-        text[..at].ends_with(char::is_whitespace) && text[at + word.len()..].chars().next().is_none_or(char::is_whitespace)
+        text[..at].ends_with(char::is_whitespace)
+            && text[at + word.len()..].chars().next().is_none_or(char::is_whitespace)
     };
     let found = text.match_indices(word).find(is_word);
     found.map_or((text, None), |(at, _)| (text[..at].trim(), Some(text[at + word.len()..].trim())))
@@ -18,7 +19,8 @@ fn split_at<'a>(text: &'a str, word: &str) -> (&'a str, Option<&'a str>) {
 
 fn described((breakpoint, spot): &(Breakpoint, Option<Spot>)) -> String {
     let Breakpoint { number, condition, entity, from_hit, .. } = breakpoint;
-    let mut text = format!("breakpoint {number} at {}", spot.as_ref().map_or("any fault".to_owned(), Spot::to_string));
+    let mut text =
+        format!("breakpoint {number} at {}", spot.as_ref().map_or("any fault".to_owned(), Spot::to_string));
     text.extend((!entity.is_empty()).then(|| format!(", on `{entity}`")));
     text.extend((*from_hit > 1).then(|| format!(", from hit {from_hit}")));
     text.extend((!condition.is_empty()).then(|| format!(", if {condition}")));
@@ -29,7 +31,10 @@ impl Terminal<'_> {
     pub(super) fn add_breakpoint(&mut self, words: &str) -> Done {
         self.follow_files();
         // A graph's name may have any of the words in it, so they are looked for after its colon.
-        let (graph, rest) = words.split_once(':').filter(|_| !words.to_lowercase().starts_with("faults ")).unwrap_or(("", words));
+        let (graph, rest) = words
+            .split_once(':')
+            .filter(|_| !words.to_lowercase().starts_with("faults "))
+            .unwrap_or(("", words));
         let (rest, condition) = split_at(rest.trim(), "if");
         let (rest, hit) = split_at(rest, "hit");
         let (place, entity) = split_at(rest, "on");
@@ -71,7 +76,9 @@ impl Terminal<'_> {
             self.watches.clear();
         } else {
             let place = self.breakpoints.iter().position(|(it, _)| words.parse() == Ok(it.number));
-            self.breakpoints.remove(place.ok_or_else(|| format!("there is no breakpoint {words}; `breakpoints` lists them"))?);
+            self.breakpoints.remove(
+                place.ok_or_else(|| format!("there is no breakpoint {words}; `breakpoints` lists them"))?,
+            );
         }
         self.arm();
         Ok(())

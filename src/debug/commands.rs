@@ -28,39 +28,94 @@ impl Command {
     }
 }
 
-const fn command(usage: &'static str, short: &'static str, help: &'static str, run: fn(&mut Terminal<'_>, &str) -> Done) -> Command {
+const fn command(
+    usage: &'static str,
+    short: &'static str,
+    help: &'static str,
+    run: fn(&mut Terminal<'_>, &str) -> Done,
+) -> Command {
     Command { usage, short, help, run }
 }
 
 const QUIT: &str = "quit";
 const COMMANDS: &[Command] = &[
-    command("break GRAPH:LINE [on ENTITY] [hit N] [if EXPR]", "b", "Stop before a node, or in a state. `break faults` stops before any fault", |it, words| it.add_breakpoint(words)),
+    command(
+        "break GRAPH:LINE [on ENTITY] [hit N] [if EXPR]",
+        "b",
+        "Stop before a node, or in a state. `break faults` stops before any fault",
+        |it, words| it.add_breakpoint(words),
+    ),
     command("breakpoints", "", "List them", |it, _| it.list_breakpoints()),
-    command("delete [N]", "d", "Delete a breakpoint, or all of them and the watches", |it, words| it.delete(words)),
-    command("continue", "c", "Run to a breakpoint, or to the end of the scenario or replay", |it, _| it.run(Motion::Continue, 1)),
-    command("step [N]", "s", "Run one node of any graph. The end of a tick is a step too", |it, words| it.run(Motion::Into, count(words)?)),
-    command("next [N]", "n", "Run to the next node of this run, over calls and waits", |it, words| it.run(Motion::Over, count(words)?)),
-    command("finish", "f", "Run until this function returns, or this handler ends", |it, _| it.run(Motion::Out, 1)),
+    command("delete [N]", "d", "Delete a breakpoint, or all of them and the watches", |it, words| {
+        it.delete(words)
+    }),
+    command("continue", "c", "Run to a breakpoint, or to the end of the scenario or replay", |it, _| {
+        it.run(Motion::Continue, 1)
+    }),
+    command("step [N]", "s", "Run one node of any graph. The end of a tick is a step too", |it, words| {
+        it.run(Motion::Into, count(words)?)
+    }),
+    command("next [N]", "n", "Run to the next node of this run, over calls and waits", |it, words| {
+        it.run(Motion::Over, count(words)?)
+    }),
+    command("finish", "f", "Run until this function returns, or this handler ends", |it, _| {
+        it.run(Motion::Out, 1)
+    }),
     command("stepi [N]", "si", "Run one instruction", |it, words| it.run(Motion::Instruction, count(words)?)),
-    command("tick [N]", "t", "Run to the end of the tick", |it, words| it.run(Motion::Ticks(count(words)?), 1)),
+    command("tick [N]", "t", "Run to the end of the tick", |it, words| {
+        it.run(Motion::Ticks(count(words)?), 1)
+    }),
     command("back [N]", "", "Go back one step", |it, words| it.back(count(words)?)),
     command("reverse-continue", "rc", "Go back to a breakpoint, or to the beginning", |it, _| it.reverse()),
-    command("goto TICK", "g", "Go to the end of a tick, before or after this one", |it, words| it.goto(words)),
-    command("last-write EXPR", "lw", "Go back to whatever last changed a variable or a field", |it, words| it.last_write(words)),
-    command("where", "w", "Show the moment, the call stack, and the next node's inputs", |it, _| it.show_stack()),
-    command("frame N", "", "Choose the call of that stack whose names are used", |it, words| it.choose_call(words)),
+    command("goto TICK", "g", "Go to the end of a tick, before or after this one", |it, words| {
+        it.goto(words)
+    }),
+    command(
+        "last-write EXPR",
+        "lw",
+        "Go back to whatever last changed a variable or a field",
+        |it, words| it.last_write(words),
+    ),
+    command("where", "w", "Show the moment, the call stack, and the next node's inputs", |it, _| {
+        it.show_stack()
+    }),
+    command("frame N", "", "Choose the call of that stack whose names are used", |it, words| {
+        it.choose_call(words)
+    }),
     command("print EXPR", "p", "Show the value of an expression", |it, words| it.print(words)),
     command("watch EXPR", "", "Show it at every stop", |it, words| it.add_watch(words)),
     command("set NAME = EXPR", "", "Change a variable or a field", |it, words| it.set(words)),
     command("locals", "l", "Show the call's locals, and its graph's variables", |it, _| it.show_locals()),
-    command("inspect [ENTITY]", "i", "Show an entity's variables and fields, or the game's variables", |it, words| it.inspect(words)),
+    command(
+        "inspect [ENTITY]",
+        "i",
+        "Show an entity's variables and fields, or the game's variables",
+        |it, words| it.inspect(words),
+    ),
     command("waiting", "", "List the runs that wait, and what for", |it, _| it.show_waiting()),
     command("disassemble", "", "Show the call's bytecode beside its nodes", |it, _| it.disassemble()),
     command("registers", "", "Show its registers", |it, _| it.show_registers()),
-    command("trace [WORDS]", "", "List the last things that happened, or those with these words", |it, words| it.show_trace(words)),
-    command("overview", "", "List what each graph sends, receives, reads, writes and calls", |it, _| it.show_overview()),
-    command("profile [N]", "", "Run 300 ticks, or N, and list the slowest systems, graphs and nodes", |it, words| it.profile(words)),
-    command("save FILE", "", "Save the play so far as a replay, or if FILE ends in .toml as a scenario", |it, words| it.save(words)),
+    command(
+        "trace [WORDS]",
+        "",
+        "List the last things that happened, or those with these words",
+        |it, words| it.show_trace(words),
+    ),
+    command("overview", "", "List what each graph sends, receives, reads, writes and calls", |it, _| {
+        it.show_overview()
+    }),
+    command(
+        "profile [N]",
+        "",
+        "Run 300 ticks, or N, and list the slowest systems, graphs and nodes",
+        |it, words| it.profile(words),
+    ),
+    command(
+        "save FILE",
+        "",
+        "Save the play so far as a replay, or if FILE ends in .toml as a scenario",
+        |it, words| it.save(words),
+    ),
     command("hash", "", "Print the tick and the state's hash, as `run` does", |it, _| it.show_hash()),
     command("help", "h", "Show this", |_, _| help()),
     command(QUIT, "q", "End", |_, _| Ok(())),
@@ -76,7 +131,11 @@ fn help() -> Done {
     const WIDTH: usize = 22;
     for Command { usage, short, help, .. } in COMMANDS {
         let names = if short.is_empty() { (*usage).to_owned() } else { format!("{usage} ({short})") };
-        if names.len() > WIDTH { println!("{names}\n{:WIDTH$} {help}", "") } else { println!("{names:WIDTH$} {help}") }
+        if names.len() > WIDTH {
+            println!("{names}\n{:WIDTH$} {help}", "")
+        } else {
+            println!("{names:WIDTH$} {help}")
+        }
     }
     Ok(())
 }
@@ -90,7 +149,10 @@ impl Terminal<'_> {
         let (name, words) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (name, words) = (name.to_lowercase(), words.trim());
         let Some(command) = COMMANDS.iter().find(|it| it.name() == name || it.short == name) else {
-            return Err(format!("there is no command `{name}`; {}", suggest(&name, COMMANDS.iter().map(Command::name))));
+            return Err(format!(
+                "there is no command `{name}`; {}",
+                suggest(&name, COMMANDS.iter().map(Command::name))
+            ));
         };
         let takes = command.usage[command.name().len()..].trim_start();
         if takes.is_empty() != words.is_empty() && !takes.starts_with('[') {

@@ -107,7 +107,11 @@ impl Terminal<'_> {
             None => errors.iter().map(ToString::to_string).collect(),
         };
         if complaint != self.complaint && !complaint.is_empty() {
-            if errors.is_empty() { eprintln!("error: {complaint}") } else { _ = report(errors) }
+            if errors.is_empty() {
+                eprintln!("error: {complaint}")
+            } else {
+                _ = report(errors)
+            }
             println!("the game runs on as it was");
         }
         self.complaint = complaint;

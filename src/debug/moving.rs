@@ -22,7 +22,8 @@ impl Terminal<'_> {
     fn work_until(&mut self, last_tick: u64) -> bool {
         INTERRUPTED.store(false, Ordering::Relaxed);
         while self.debugger.halt().is_none() {
-            let is_spent = self.debugger.searching().is_none() && self.debugger.moment() >= Moment::after(last_tick);
+            let is_spent =
+                self.debugger.searching().is_none() && self.debugger.moment() >= Moment::after(last_tick);
             if is_spent || INTERRUPTED.load(Ordering::Relaxed) {
                 self.debugger.pause();
                 return false;
@@ -41,13 +42,17 @@ impl Terminal<'_> {
         let last_tick = end.unwrap_or(now.max(self.debugger.recorded()) + FURTHEST);
         for _ in 0..times {
             self.debugger.go(motion);
-            if !self.work_until(last_tick) || !matches!(self.debugger.halt(), Some(Halt::Arrived | Halt::RunEnded)) {
+            if !self.work_until(last_tick)
+                || !matches!(self.debugger.halt(), Some(Halt::Arrived | Halt::RunEnded))
+            {
                 break;
             }
         }
         let is_at_end = self.debugger.moment() >= Moment::after(last_tick);
         match self.debugger.halt() {
-            Some(Halt::Paused) if is_at_end && end.is_some() => println!("this is the end; `step`, `tick` and `goto` go on past it"),
+            Some(Halt::Paused) if is_at_end && end.is_some() => {
+                println!("this is the end; `step`, `tick` and `goto` go on past it")
+            }
             Some(Halt::Paused) if is_at_end => println!("nothing has stopped the game in ten minutes of it"),
             _ => {}
         }
@@ -66,10 +71,13 @@ impl Terminal<'_> {
     }
 
     pub(super) fn goto(&mut self, words: &str) -> Done {
-        let tick: u64 = words.parse().map_err(|_| format!("`{words}` is not a tick; write a whole number from 0"))?;
+        let tick: u64 =
+            words.parse().map_err(|_| format!("`{words}` is not a tick; write a whole number from 0"))?;
         let furthest = (self.debugger.recorded() + FURTHEST).max(self.last_tick.unwrap_or(0));
         if tick > furthest {
-            return Err(format!("that is more than ten minutes ahead; go to {furthest} at most, and on from there"));
+            return Err(format!(
+                "that is more than ten minutes ahead; go to {furthest} at most, and on from there"
+            ));
         }
         // Files are read only on the way forwards, so that a fix holds from wherever the game is wound back to.
         if Moment::after(tick) > self.debugger.moment() {
@@ -120,11 +128,19 @@ impl Terminal<'_> {
         let path = Path::new(words.trim_matches('"'));
         let is_scenario = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         if path.exists() {
-            return Err(format!("{} is there already; choose another name, or delete it first", path.display()));
+            return Err(format!(
+                "{} is there already; choose another name, or delete it first",
+                path.display()
+            ));
         }
-        let bytes = if is_scenario { self.debugger.scenario().into_bytes() } else { self.debugger.replay().to_bytes() };
+        let bytes = if is_scenario {
+            self.debugger.scenario().into_bytes()
+        } else {
+            self.debugger.replay().to_bytes()
+        };
         write_file(path, &bytes).map_err(|error| format!("{}: {error}", path.display()))?;
-        let (ticks, kind) = (self.debugger.moment().tick_under_way(), if is_scenario { "scenario" } else { "replay" });
+        let (ticks, kind) =
+            (self.debugger.moment().tick_under_way(), if is_scenario { "scenario" } else { "replay" });
         println!("saved {} as a {kind}", counted(ticks as usize, "tick"));
         if self.debugger.is_edited() {
             println!("it has the inputs but not your changes, so it may end otherwise");

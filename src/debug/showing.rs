@@ -50,7 +50,8 @@ impl Terminal<'_> {
 
     /// A node's line of text, unless the game that has it is not the one that was last read.
     fn line_of(&self, spot: &Spot) -> Option<String> {
-        let built_in = || Some(self.engine.behaviours.iter().find(|it| *it.path == *spot.file)?.text.to_owned());
+        let built_in =
+            || Some(self.engine.behaviours.iter().find(|it| *it.path == *spot.file)?.text.to_owned());
         let text = self.source.text(&spot.file).ok().or_else(built_in)?;
         let is_current = self.debugger.session().simulation().game().is_same_as(&self.game);
         Some(text.lines().nth((spot.line as usize).checked_sub(1)?).filter(|_| is_current)?.trim().to_owned())
@@ -63,11 +64,17 @@ impl Terminal<'_> {
             Some(Halt::RunEnded) => println!("that run has ended"),
             Some(Halt::ScriptEnded) => println!("this is the end; `step`, `tick` and `goto` go on past it"),
             Some(Halt::Breakpoint(number)) => println!("breakpoint {number}"),
-            Some(Halt::State(number, state, owner)) => println!("breakpoint {number}: entered `{}`{}", state.key, on(owner.as_ref())),
+            Some(Halt::State(number, state, owner)) => {
+                println!("breakpoint {number}: entered `{}`{}", state.key, on(owner.as_ref()))
+            }
             Some(Halt::Fault(message)) => println!("fault: {message}"),
-            Some(Halt::BadCondition(number, cause)) => println!("the condition of breakpoint {number} has no value: {cause}"),
+            Some(Halt::BadCondition(number, cause)) => {
+                println!("the condition of breakpoint {number} has no value: {cause}")
+            }
             Some(Halt::Change(found)) => println!("{}", change(found)),
-            Some(Halt::Unchanged(expression)) => println!("nothing has changed `{expression}` since the beginning"),
+            Some(Halt::Unchanged(expression)) => {
+                println!("nothing has changed `{expression}` since the beginning")
+            }
             Some(Halt::Paused | Halt::Arrived) | None => {}
         }
         match self.debugger.call_stack().next() {
@@ -86,7 +93,10 @@ impl Terminal<'_> {
     pub(super) fn show_stack(&mut self) -> Done {
         println!("{}", self.debugger.moment());
         let calls = self.debugger.call_stack().enumerate();
-        list(calls.map(|(nth, it)| format!("#{nth} {}{}", it.step, on(it.owner_name.as_ref()))), "no graph is running")?;
+        list(
+            calls.map(|(nth, it)| format!("#{nth} {}{}", it.step, on(it.owner_name.as_ref()))),
+            "no graph is running",
+        )?;
         for (pin, value) in self.debugger.inputs() {
             println!("  {pin}: {}", value.unwrap_or_else(|cause| format!("no value, as {cause}")));
         }
@@ -111,7 +121,8 @@ impl Terminal<'_> {
 
     fn need_call(&self) -> Result<u32, String> {
         let call = self.debugger.call_stack().nth(self.call);
-        call.map(|call| call.at).ok_or_else(|| "no graph is running between ticks; `step` goes into one".to_owned())
+        call.map(|call| call.at)
+            .ok_or_else(|| "no graph is running between ticks; `step` goes into one".to_owned())
     }
 
     pub(super) fn show_locals(&mut self) -> Done {
@@ -130,7 +141,10 @@ impl Terminal<'_> {
     }
 
     pub(super) fn show_waiting(&self) -> Done {
-        let waits = self.debugger.waiting().map(|it| format!("{}{}: {}", it.step, on(it.owner.as_ref()), it.awaited()));
+        let waits = self
+            .debugger
+            .waiting()
+            .map(|it| format!("{}{}: {}", it.step, on(it.owner.as_ref()), it.awaited()));
         list(waits, "nothing waits")
     }
 
@@ -138,7 +152,12 @@ impl Terminal<'_> {
         let (at, mut last) = (self.need_call()?, None);
         for (step, listed) in self.debugger.listing(self.call) {
             if last.replace(listed.step) != Some(listed.step) {
-                println!("{}:{}  {}", step.file, step.line, self.line_of(&step).unwrap_or(step.key.to_string()));
+                println!(
+                    "{}:{}  {}",
+                    step.file,
+                    step.line,
+                    self.line_of(&step).unwrap_or(step.key.to_string())
+                );
             }
             println!("{} {:3}  {}", if listed.at == at { "=>" } else { "  " }, listed.offset, listed.text);
         }
@@ -154,23 +173,41 @@ impl Terminal<'_> {
     pub(super) fn show_trace(&self, words: &str) -> Done {
         let (now, words) = (self.debugger.moment(), words.to_lowercase());
         let lines = self.debugger.trace().rev().filter(|it| it.moment < now).map(|it| {
-            let (kind, place) = (format!("{:?}", it.kind).to_lowercase(), it.node.as_ref().map(|it| format!("{}:{}", it.file, it.line)));
-            format!("tick {} {kind}: {}{}  {}", it.moment.tick_under_way(), it.text, on(it.owner.as_ref()), place.unwrap_or_default())
+            let (kind, place) = (
+                format!("{:?}", it.kind).to_lowercase(),
+                it.node.as_ref().map(|it| format!("{}:{}", it.file, it.line)),
+            );
+            format!(
+                "tick {} {kind}: {}{}  {}",
+                it.moment.tick_under_way(),
+                it.text,
+                on(it.owner.as_ref()),
+                place.unwrap_or_default()
+            )
         });
-        let found = lines.filter(|line| words.split_whitespace().all(|word| line.to_lowercase().contains(word)));
+        let found =
+            lines.filter(|line| words.split_whitespace().all(|word| line.to_lowercase().contains(word)));
         list(found.take(MOST_LINES).collect::<Vec<_>>().into_iter().rev(), "nothing like that has happened")
     }
 
     pub(super) fn show_overview(&self) -> Done {
         let mut graphs = BTreeMap::<_, BTreeMap<_, Vec<String>>>::new();
         for dealing in self.game.overview() {
-            let (Shared::Event(name) | Shared::Variable(name) | Shared::Field(name) | Shared::Function(name)) = dealing.shared;
-            graphs.entry(dealing.nodes[0].file.clone()).or_default().entry(dealing.verb).or_default().push(name);
+            let (Shared::Event(name) | Shared::Variable(name) | Shared::Field(name) | Shared::Function(name)) =
+                dealing.shared;
+            graphs
+                .entry(dealing.nodes[0].file.clone())
+                .or_default()
+                .entry(dealing.verb)
+                .or_default()
+                .push(name);
         }
         graphs.is_empty().then(|| println!("the graphs share nothing"));
         for (file, verbs) in graphs {
             println!("{file}");
-            verbs.iter().for_each(|(verb, names)| println!("  {} {}", format!("{verb:?}").to_lowercase(), names.join(", ")));
+            verbs.iter().for_each(|(verb, names)| {
+                println!("  {} {}", format!("{verb:?}").to_lowercase(), names.join(", "))
+            });
         }
         Ok(())
     }

@@ -159,6 +159,14 @@ impl Desktop {
         Some(image::load_from_memory(&png).ok()?.to_rgb8())
     }
 
+    /// Saves a picture for the manual, if `WIREWORK_PICTURES` names a folder.
+    pub(crate) fn illustrate(&mut self, name: &str) {
+        if let Some(folder) = std::env::var_os("WIREWORK_PICTURES") {
+            std::thread::sleep(Duration::from_secs(1));
+            self.picture().unwrap().save(PathBuf::from(folder).join(format!("{name}.png"))).unwrap();
+        }
+    }
+
     #[track_caller]
     pub(crate) fn wait_to_see(&mut self, what: &str, shows: impl Fn(&RgbImage) -> bool) {
         self.wait(what, |desktop| desktop.picture().filter(&shows));

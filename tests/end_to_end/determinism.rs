@@ -26,6 +26,7 @@ fn hashes((template, scenario): (&str, &str), mut between: impl FnMut(&mut Simul
 
 #[track_caller]
 fn assert_same(found: &[u64], wanted: &[u64], what: &str) {
+    assert_eq!(found.len(), wanted.len());
     assert_eq!(
         found.iter().zip(wanted).position(|(a, b)| a != b),
         None,
@@ -62,15 +63,15 @@ fn through_a_snapshot_s_bytes_at_every_tick() {
     }
 }
 
-/// Holds a program's last line, at some ticks of each scenario, to the hashes of this process.
-fn assert_program_agrees(program: &std::ffi::OsStr) {
+#[test]
+fn in_another_process() {
     for play @ (template, scenario) in PLAYS {
         let (scratch, wanted) = (Scratch::with(template), hashes(play, |_| {}));
         for (ticks, threads) in [(1, 1), (wanted.len() / 2, 2), (wanted.len(), 8)] {
             let arguments = format!(
                 "run game --headless --scenario game/tests/{scenario}.toml --ticks {ticks} --threads {threads}"
             );
-            let out = Ran::from(scratch.command(program, &arguments).output().unwrap()).ok();
+            let out = scratch.run(&arguments).ok();
             assert_eq!(
                 out.lines().last().unwrap(),
                 format!("tick {ticks} hash {:016x}", wanted[ticks - 1]),
@@ -81,14 +82,13 @@ fn assert_program_agrees(program: &std::ffi::OsStr) {
 }
 
 #[test]
-fn in_another_process() {
-    assert_program_agrees(crate::program::PROGRAM.as_ref());
-}
-
-#[test]
-#[ignore = "needs WIREWORK_RELEASE to name a release build; ./dev test makes one and runs this"]
+#[ignore = "needs WIREWORK_RELEASE to name a release build of the example `hashes`; ./dev test makes one and runs this"]
 fn in_a_release_build() {
-    assert_program_agrees(
-        &std::env::var_os("WIREWORK_RELEASE").expect("WIREWORK_RELEASE names the release build"),
-    );
+    let program = std::env::var_os("WIREWORK_RELEASE").expect("WIREWORK_RELEASE names the release build");
+    for play @ (template, scenario) in PLAYS {
+        let (scratch, arguments) = (Scratch::with(template), format!("game game/tests/{scenario}.toml"));
+        let out = Ran::from(scratch.command(&program, &arguments).output().unwrap()).ok();
+        let found: Vec<u64> = out.lines().map(|line| line.parse().unwrap()).collect();
+        assert_same(&found, &hashes(play, |_| {}), &format!("{play:?}"));
+    }
 }

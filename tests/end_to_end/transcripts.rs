@@ -18,12 +18,18 @@ impl Terminal {
     fn start(scratch: &Scratch, arguments: &str) -> Terminal {
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = scratch.command(PROGRAM, &format!("debug {arguments}"));
-        let program = command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let program =
+            command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         Terminal { program, said: BufReader::new(reader).lines() }
     }
 
     fn ask(&mut self, command: &str) -> Vec<String> {
-        self.program.stdin.as_mut().unwrap().write_all(format!("{command}\nprint {MARK}\n").as_bytes()).unwrap();
+        self.program
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{command}\nprint {MARK}\n").as_bytes())
+            .unwrap();
         self.said.by_ref().map(Result::unwrap).take_while(|line| line != MARK).collect()
     }
 }
@@ -50,12 +56,19 @@ fn every_command_prints_what_its_transcript_has() {
         let (scratch, wanted) = (Scratch::new(), std::fs::read_to_string(&path).unwrap());
         scratch.copy(&folder.join("game"), "game");
         let heading = wanted.lines().next().unwrap();
-        let (mut terminal, mut lines) = (Terminal::start(&scratch, heading.strip_prefix("$ wirework debug ").unwrap()), vec![heading.to_owned()]);
+        let (mut terminal, mut lines) = (
+            Terminal::start(&scratch, heading.strip_prefix("$ wirework debug ").unwrap()),
+            vec![heading.to_owned()],
+        );
         for line in wanted.lines() {
             if let Some(command) = line.strip_prefix("> ") {
                 lines.push(line.to_owned());
                 lines.extend(terminal.ask(command).into_iter().filter_map(|line| steady(command, line)));
-            } else if let Some((file, (old, new))) = line.strip_prefix("! ").and_then(|it| it.split_once(": ")).and_then(|(file, it)| Some((file, it.split_once(" => ")?))) {
+            } else if let Some((file, (old, new))) = line
+                .strip_prefix("! ")
+                .and_then(|it| it.split_once(": "))
+                .and_then(|(file, it)| Some((file, it.split_once(" => ")?)))
+            {
                 lines.push(line.to_owned());
                 scratch.edit(&format!("game/{file}"), old, new);
             }
@@ -69,9 +82,12 @@ fn every_command_prints_what_its_transcript_has() {
         all += &found;
     }
     let help = Terminal::start(&Scratch::with("empty"), "game").ask("help");
-    let names: Vec<&str> = help.iter().filter_map(|line| line.split(' ').next()).filter(|it| !it.is_empty()).collect();
+    let names: Vec<&str> =
+        help.iter().filter_map(|line| line.split(' ').next()).filter(|it| !it.is_empty()).collect();
     assert!(names.len() > 20);
-    names.iter().for_each(|name| assert!(all.lines().any(|it| it.split(' ').take(2).eq([">", name])), "no transcript has `{name}`"));
+    names.iter().for_each(|name| {
+        assert!(all.lines().any(|it| it.split(' ').take(2).eq([">", name])), "no transcript has `{name}`")
+    });
 }
 
 #[test]
@@ -87,15 +103,25 @@ fn after_breakpoints_and_rewinds_it_ends_as_run_does_and_saves_what_run_and_test
 
     assert_eq!(scratch.run("run game --headless --replay a.replay").ok(), plain);
     assert!(scratch.run("test game").ok().contains("tests/saved.toml ... ok"));
-    assert_eq!(Terminal::start(&scratch, "game --replay a.replay").ask("continue\nhash").last().unwrap(), plain.lines().last().unwrap());
+    assert_eq!(
+        Terminal::start(&scratch, "game --replay a.replay").ask("continue\nhash").last().unwrap(),
+        plain.lines().last().unwrap()
+    );
 }
 
 #[test]
 fn the_profiler_names_a_planted_slow_node() {
     let scratch = Scratch::with("collector");
-    scratch.edit("game/graphs/hud.wire", "on tick {\n", "on tick {\n  let padding = join(repeated(\"x\", 60000), \",\")\n");
+    scratch.edit(
+        "game/graphs/hud.wire",
+        "on tick {\n",
+        "on tick {\n  let padding = join(repeated(\"x\", 60000), \",\")\n",
+    );
     let said = Terminal::start(&scratch, "game").ask("profile 60");
     let slowest = |title: &str| said[said.iter().position(|line| line == title).unwrap() + 1].clone();
-    assert!(slowest("systems").ends_with("  graphs") && slowest("graphs").ends_with("graphs/hud.wire"), "{said:#?}");
+    assert!(
+        slowest("systems").ends_with("  graphs") && slowest("graphs").ends_with("graphs/hud.wire"),
+        "{said:#?}"
+    );
     assert!(slowest("nodes").ends_with("graphs/hud.wire:6, node `on tick/padding`"), "{said:#?}");
 }

@@ -6,13 +6,6 @@ use crate::program::Scratch;
 
 const SCREEN: [u32; 2] = [1280, 720];
 
-fn illustrate(desktop: &mut Desktop, name: &str) {
-    if let Some(folder) = std::env::var_os("WIREWORK_PICTURES") {
-        std::thread::sleep(std::time::Duration::from_secs(1));
-        desktop.picture().unwrap().save(std::path::Path::new(&folder).join(format!("{name}.png"))).unwrap();
-    }
-}
-
 /// A point of a panel, from its top left corner.
 fn within(desktop: &mut Desktop, landmark: &str, [x, y]: [i32; 2]) -> [i32; 2] {
     let [[left, top], _] = desktop.find(landmark);
@@ -38,7 +31,7 @@ fn add_a_coin(desktop: &mut Desktop) {
     desktop.fill("inspector/Shape/size/x", "0.6");
     scroll_inspector(desktop, 5);
     desktop.click("inspector/Body/trigger");
-    illustrate(desktop, "coin");
+    desktop.illustrate("coin");
     scroll_inspector(desktop, 4);
 }
 
@@ -50,14 +43,14 @@ fn wire_it(desktop: &mut Desktop) {
     let blank = within(desktop, "graph/board", [24, 48]);
     desktop.use_mouse(blank, "click 3");
     desktop.type_text("touch");
-    illustrate(desktop, "search");
+    desktop.illustrate("search");
     desktop.click("search/On trigger enter");
 
     let [x, y] = desktop.at("node/on trigger_enter/out");
     desktop.drag([x, y], [x + 40, y]);
     answer(desktop, "game.score += 1");
     desktop.find("graph/fix/0");
-    illustrate(desktop, "score");
+    desktop.illustrate("score");
     desktop.click("graph/fix/0");
     desktop.press("Tab");
     answer(desktop, "show message");
@@ -66,7 +59,7 @@ fn wire_it(desktop: &mut Desktop) {
     answer(desktop, "destroy");
     desktop.press("Escape f");
     desktop.find("status/no problems");
-    illustrate(desktop, "wired");
+    desktop.illustrate("wired");
 }
 
 fn place_three(desktop: &mut Desktop) {
@@ -84,14 +77,14 @@ fn place_three(desktop: &mut Desktop) {
         desktop.fill("inspector/Transform/position/x", "0");
         desktop.fill("inspector/Transform/position/z", z);
     }
-    illustrate(desktop, "placed");
+    desktop.illustrate("placed");
 }
 
 fn bind_a_key(desktop: &mut Desktop) {
     desktop.click("toolbar/controls");
     desktop.fill("graph/new action", "dash");
     desktop.find("entry/listening");
-    illustrate(desktop, "key");
+    desktop.illustrate("key");
     desktop.press("q");
 
     desktop.fill("files/search", "walker");
@@ -112,7 +105,7 @@ fn play(desktop: &mut Desktop) {
         desktop.press("q");
         desktop.sees("play/variable/score=3").then_some(())
     });
-    illustrate(desktop, "playing");
+    desktop.illustrate("playing");
     desktop.press("F5");
 }
 

@@ -75,7 +75,9 @@ impl Sheet {
     /// Whether a run can be stopped at a card.
     pub fn takes_breakpoint(&self, id: NodeId) -> bool {
         self.graph.get(id).is_some_and(|node| {
-            self.is_step(id) || node.kind.starts_flow() || matches!(node.kind, Kind::State(_) | Kind::Action(_))
+            self.is_step(id)
+                || node.kind.starts_flow()
+                || matches!(node.kind, Kind::State(_) | Kind::Action(_))
         })
     }
 

@@ -85,7 +85,10 @@ pub(crate) fn shortcut(ui: &Ui, mode: Mode) -> Option<Action> {
     let always = always.into_iter().find(|(keys, _)| keys.struck(ui) && !in_popup);
     let found = always.or_else(|| when_free.into_iter().find(|(keys, _)| keys.pressed(ui)));
     let step = || step_shortcut(ui).filter(|_| !in_popup && mode != Mode::Editing);
-    found.map(|(_, action)| action).or_else(step).or((SAVE.struck(ui) && !keyboard::claimed(ui)).then_some(Action::Save))
+    found
+        .map(|(_, action)| action)
+        .or_else(step)
+        .or((SAVE.struck(ui) && !keyboard::claimed(ui)).then_some(Action::Save))
 }
 
 /// The step of zoom whose keys were just pressed.

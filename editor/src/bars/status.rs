@@ -11,7 +11,13 @@ use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{labelled, tooltip};
 
-pub(crate) fn status_bar(ui: &Ui, project: &Project, faults: usize, debugger: Option<&Debugger>, actions: &mut Vec<Action>) {
+pub(crate) fn status_bar(
+    ui: &Ui,
+    project: &Project,
+    faults: usize,
+    debugger: Option<&Debugger>,
+    actions: &mut Vec<Action>,
+) {
     let [width, height] = ui.io().display_size;
     let looks = [
         StyleVar::WindowPadding([px(6.0), px(1.0)]),

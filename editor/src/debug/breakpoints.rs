@@ -14,7 +14,9 @@ use super::title;
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
-use crate::widgets::{hint, icon_button, icon_toggle, list_row_beside, marked, property, section, section_button, text_field};
+use crate::widgets::{
+    hint, icon_button, icon_toggle, list_row_beside, marked, property, section, section_button, text_field,
+};
 
 #[derive(Default)]
 pub(crate) struct Breakpoints {
@@ -41,7 +43,9 @@ impl Breakpoints {
         let is_it = |it: &Breakpoint| it.node.as_ref().is_some_and(|it| *it.file == *file && it.key() == key);
         match self.list.iter().position(|it| is_it(it) && !self.lost.contains(&it.number)) {
             Some(place) => _ = self.list.remove(place),
-            None => read(project, file).into_iter().for_each(|graph| self.add(Some(Bookmark::new(file, graph, key)))),
+            None => read(project, file)
+                .into_iter()
+                .for_each(|graph| self.add(Some(Bookmark::new(file, graph, key)))),
         }
         self.is_armed = false;
     }
@@ -105,7 +109,9 @@ impl Breakpoints {
 
     pub(super) fn show(&mut self, ui: &Ui, mut debugger: Option<&mut Debugger>, requests: &mut Vec<Request>) {
         let is_open = section(ui, "debug/breakpoints", Icon::CircleDot, "Breakpoints");
-        if !self.list.is_empty() && section_button(ui, "debug/breakpoints/clear", Icon::Trash2, "Delete them all", 0) {
+        if !self.list.is_empty()
+            && section_button(ui, "debug/breakpoints/clear", Icon::Trash2, "Delete them all", 0)
+        {
             (self.list, self.is_armed) = (Vec::new(), false);
         }
         if !is_open {
@@ -117,32 +123,47 @@ impl Breakpoints {
         let mut deleted = None;
         for breakpoint in &mut self.list {
             let (number, _id) = (breakpoint.number, ui.push_id_int(breakpoint.number as i32));
-            let (name, hits) = (format!("debug/breakpoint/{number}"), debugger.as_ref().map_or(0, |it| it.hits(number)));
+            let (name, hits) =
+                (format!("debug/breakpoint/{number}"), debugger.as_ref().map_or(0, |it| it.hits(number)));
             let label = breakpoint.node.as_ref().map_or("Any fault".to_owned(), |it| {
                 format!("{}: {}", Interface::name_of(&it.file), title(it.key()))
             });
             let (color, detail) = match () {
                 _ if self.lost.contains(&number) => (theme::DIM, "gone".to_owned()),
-                _ => (if breakpoint.is_enabled { theme::ERROR } else { theme::DIM }, if hits > 0 { format!("×{hits}") } else { String::new() }),
+                _ => (
+                    if breakpoint.is_enabled { theme::ERROR } else { theme::DIM },
+                    if hits > 0 { format!("×{hits}") } else { String::new() },
+                ),
             };
             let is_opened = self.opened.as_ref().is_some_and(|(opened, _)| *opened == number);
             if list_row_beside(ui, &name, (Icon::CircleDot, color), &label, &detail, is_opened, 2) {
                 self.opened = (!is_opened).then_some((number, None));
-                let place = breakpoint.node.as_ref().map(|it| Place::Nodes(it.file.to_string(), vec![it.key().to_owned()]));
+                let place = breakpoint
+                    .node
+                    .as_ref()
+                    .map(|it| Place::Nodes(it.file.to_string(), vec![it.key().to_owned()]));
                 requests.extend(place.filter(|_| !is_opened).map(Request::Reveal));
             }
             ui.same_line_with_spacing(0.0, 0.0);
-            let (is_enabled, tip) = (breakpoint.is_enabled, if breakpoint.is_enabled { "Switch it off" } else { "Switch it on" });
-            let mut has_changed = icon_toggle(ui, &format!("{name}/enabled"), Icon::Power, is_enabled, tip, "");
+            let (is_enabled, tip) =
+                (breakpoint.is_enabled, if breakpoint.is_enabled { "Switch it off" } else { "Switch it on" });
+            let mut has_changed =
+                icon_toggle(ui, &format!("{name}/enabled"), Icon::Power, is_enabled, tip, "");
             breakpoint.is_enabled ^= has_changed;
             ui.same_line_with_spacing(0.0, 0.0);
-            deleted = deleted.or(icon_button(ui, &format!("{name}/delete"), Icon::X, "Delete it", "").then_some(number));
+            deleted = deleted
+                .or(icon_button(ui, &format!("{name}/delete"), Icon::X, "Delete it", "").then_some(number));
             if let Some((_, complaint)) = self.opened.as_mut().filter(|(opened, _)| *opened == number) {
                 if settings(ui, &name, breakpoint) {
                     has_changed = true;
-                    *complaint = debugger.as_mut().and_then(|it| it.check_condition(breakpoint).err()).map(|it| it.to_string());
+                    *complaint = debugger
+                        .as_mut()
+                        .and_then(|it| it.check_condition(breakpoint).err())
+                        .map(|it| it.to_string());
                 }
-                complaint.iter().for_each(|words| marked(ui, theme::ERROR, words, ui.content_region_avail()[0]));
+                complaint
+                    .iter()
+                    .for_each(|words| marked(ui, theme::ERROR, words, ui.content_region_avail()[0]));
             }
             self.is_armed &= !has_changed && deleted.is_none();
         }
@@ -159,11 +180,23 @@ fn settings(ui: &Ui, name: &str, breakpoint: &mut Breakpoint) -> bool {
     ui.indent_by(px(10.0));
     let field = |label: &str, help, text: &str, placeholder| {
         property(ui, label, help);
-        text_field(ui, &format!("{name}/{}", label.to_lowercase()), text, placeholder).map(|typed| typed.trim().to_owned())
+        text_field(ui, &format!("{name}/{}", label.to_lowercase()), text, placeholder)
+            .map(|typed| typed.trim().to_owned())
     };
-    let condition = field("If", "A formula that has to be true. It can use the node's locals and its graph's variables.", &breakpoint.condition, "always");
-    let entity = field("On", "The name of the entity that the graph has to be on.", &breakpoint.entity, "any entity");
-    let hit = field("From hit", "The first hit that stops the game. Earlier ones are only counted.", &breakpoint.from_hit.to_string(), "1");
+    let condition = field(
+        "If",
+        "A formula that has to be true. It can use the node's locals and its graph's variables.",
+        &breakpoint.condition,
+        "always",
+    );
+    let entity =
+        field("On", "The name of the entity that the graph has to be on.", &breakpoint.entity, "any entity");
+    let hit = field(
+        "From hit",
+        "The first hit that stops the game. Earlier ones are only counted.",
+        &breakpoint.from_hit.to_string(),
+        "1",
+    );
     ui.unindent_by(px(10.0));
     let has_changed = condition.is_some() || entity.is_some() || hit.is_some();
     condition.into_iter().for_each(|typed| breakpoint.condition = typed);

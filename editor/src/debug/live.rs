@@ -38,27 +38,41 @@ impl Overlay<'_> {
         let Some((debugger, seen)) = self.debugger.and_then(|it| Some((it, it.liveness(file)?))) else {
             return Live { dots, ..Live::default() };
         };
-        let is_same = project.loaded().game.as_ref().is_some_and(|it| it.is_same_as(debugger.session().simulation().game()));
+        let is_same = project
+            .loaded()
+            .game
+            .as_ref()
+            .is_some_and(|it| it.is_same_as(debugger.session().simulation().game()));
         let renamed = (!is_same).then(|| sheet.graph().keys_since(&seen.graph));
-        let node = |key: &str| nodes.get(renamed.as_ref().map_or(Some(key), |it| Some(it.get(key)?))?).copied();
+        let node =
+            |key: &str| nodes.get(renamed.as_ref().map_or(Some(key), |it| Some(it.get(key)?))?).copied();
         let of_spot = |spot: &Spot| node(&spot.key).filter(|_| *spot.file == *file);
 
         let is_stopped = debugger.halt().is_some();
         // While the game stands still, only what has just run is lit.
-        let glow = |age: u64| if is_stopped { f32::from(age == 0) } else { (1.0 - age as f32 / AFTERGLOW).max(0.0) };
+        let glow =
+            |age: u64| if is_stopped { f32::from(age == 0) } else { (1.0 - age as f32 / AFTERGLOW).max(0.0) };
         let runs = seen.tallies.iter().filter_map(|(key, it)| {
-            Some((node(key)?, Runs { count: it.runs, glow: glow(it.age), from: it.from.as_deref().and_then(node) }))
+            Some((
+                node(key)?,
+                Runs { count: it.runs, glow: glow(it.age), from: it.from.as_deref().and_then(node) },
+            ))
         });
         let values = seen.pins.iter().filter_map(|((key, pin), (value, age))| {
             Some(((node(key)?, pin.to_string()), (value.clone(), glow(*age) > 0.0)))
         });
-        let mut calls = debugger.call_stack().filter(|_| is_stopped).take(100).map(|call| of_spot(&call.step));
+        let mut calls =
+            debugger.call_stack().filter(|_| is_stopped).take(100).map(|call| of_spot(&call.step));
         let next = match debugger.halt() {
             Some(Halt::State(_, state, _)) => of_spot(state),
             _ => calls.next().flatten(),
         };
         let slowest = self.heat.first().map_or(Duration::MAX, |it| it.mean);
-        let heat = self.heat.iter().map(|it| (it, it.mean.div_duration_f32(slowest))).take_while(|&(_, share)| share >= COOLEST);
+        let heat = self
+            .heat
+            .iter()
+            .map(|it| (it, it.mean.div_duration_f32(slowest)))
+            .take_while(|&(_, share)| share >= COOLEST);
         Live {
             dots,
             next,
@@ -66,7 +80,9 @@ impl Overlay<'_> {
             runs: runs.collect(),
             values: values.collect(),
             present: seen.present.iter().filter_map(|(key, &count)| Some((node(key)?, count))).collect(),
-            heat: heat.filter_map(|(it, share)| Some((of_spot(&it.what)?, (share, milliseconds(it.mean))))).collect(),
+            heat: heat
+                .filter_map(|(it, share)| Some((of_spot(&it.what)?, (share, milliseconds(it.mean)))))
+                .collect(),
             clock: (debugger.moment().tick % 3600) as f32 / TICKS_PER_SECOND as f32,
         }
     }

@@ -50,11 +50,18 @@ fn reason(halt: &Halt) -> Option<(Rgba, String)> {
         Halt::RunEnded => (theme::DIM, "That run has ended. This is what comes next.".to_owned()),
         Halt::ScriptEnded => (theme::DIM, "The recorded input ends here.".to_owned()),
         Halt::Breakpoint(_) => (theme::WARNING, "Stopped at a breakpoint, before its node runs.".to_owned()),
-        Halt::State(_, state, owner) => (theme::WARNING, format!("Entered {}, in {}.", title(&state.key), whereabouts(state, owner.as_ref()))),
+        Halt::State(_, state, owner) => (
+            theme::WARNING,
+            format!("Entered {}, in {}.", title(&state.key), whereabouts(state, owner.as_ref())),
+        ),
         Halt::Fault(message) => (theme::ERROR, format!("This step faults: {message}.")),
-        Halt::BadCondition(_, cause) => (theme::ERROR, format!("The breakpoint's condition has no value: {cause}")),
+        Halt::BadCondition(_, cause) => {
+            (theme::ERROR, format!("The breakpoint's condition has no value: {cause}"))
+        }
         Halt::Change(found) => (theme::WARNING, change(found)),
-        Halt::Unchanged(expression) => (theme::WARNING, format!("Nothing has changed `{expression}` since the beginning.")),
+        Halt::Unchanged(expression) => {
+            (theme::WARNING, format!("Nothing has changed `{expression}` since the beginning."))
+        }
     })
 }
 
@@ -69,10 +76,17 @@ impl DebugPanel {
         match reader {
             Reader::At(Vantage::Here) => here,
             Reader::At(vantage) => *vantage,
-            Reader::Graph(file) if debugger.call_stack().nth(self.call).is_some_and(|it| *it.step.file == **file) => here,
+            Reader::Graph(file)
+                if debugger.call_stack().nth(self.call).is_some_and(|it| *it.step.file == **file) =>
+            {
+                here
+            }
             Reader::Graph(file) => {
                 let wanted = self.single.unwrap_or(self.inspected);
-                let instance = debugger.instances_of(file).find(|it| it.1 == wanted).or_else(|| debugger.instances_of(file).next());
+                let instance = debugger
+                    .instances_of(file)
+                    .find(|it| it.1 == wanted)
+                    .or_else(|| debugger.instances_of(file).next());
                 instance.map_or(here, |(instance, ..)| Vantage::Instance(instance))
             }
         }
@@ -89,10 +103,17 @@ impl DebugPanel {
     ) {
         let Some(_scrolled) = ui.child_window("sections").begin() else { return };
         let Some(debugger) = debugger else {
-            hint(ui, "Play the game to see its variables here, to step through its graphs, and to wind it back.");
+            hint(
+                ui,
+                "Play the game to see its variables here, to step through its graphs, and to wind it back.",
+            );
             return breakpoints.show(ui, None, requests);
         };
-        let said = debugger.halt().and_then(reason).into_iter().chain(staleness.map(|words| (theme::WARNING, words)));
+        let said = debugger
+            .halt()
+            .and_then(reason)
+            .into_iter()
+            .chain(staleness.map(|words| (theme::WARNING, words)));
         for (color, words) in said {
             ui.group(|| marked(ui, color, &words, ui.content_region_avail()[0]));
             landmark(ui, format_args!("debug/says/{words}"));
@@ -117,14 +138,27 @@ impl DebugPanel {
         let mut calls = debugger.call_stack().enumerate();
         for (nth, call) in calls.by_ref().take(MOST_ROWS) {
             let (_id, label) = (ui.push_id_usize(nth), title(&call.step.key));
-            let (icon, place) = (if nth == 0 { Icon::ArrowRight } else { Icon::CornerLeftUp }, whereabouts(&call.step, call.owner_name.as_ref()));
-            if list_row(ui, &format!("debug/call/{}", call.step.key), (icon, theme::WARNING), &label, &place, nth == self.call) {
+            let (icon, place) = (
+                if nth == 0 { Icon::ArrowRight } else { Icon::CornerLeftUp },
+                whereabouts(&call.step, call.owner_name.as_ref()),
+            );
+            if list_row(
+                ui,
+                &format!("debug/call/{}", call.step.key),
+                (icon, theme::WARNING),
+                &label,
+                &place,
+                nth == self.call,
+            ) {
                 self.call = nth;
                 requests.push(Request::Reveal(place_of(&call.step)));
             }
             tooltip(ui, &format!("{label}\n{place}"), "");
         }
-        Some(calls.count()).filter(|&more| more > 0).into_iter().for_each(|more| hint(ui, &format!("and {more} more")));
+        Some(calls.count())
+            .filter(|&more| more > 0)
+            .into_iter()
+            .for_each(|more| hint(ui, &format!("and {more} more")));
         for (pin, value) in debugger.inputs().into_iter().filter(|_| self.call == 0) {
             property(ui, &pin, "What the next step gets on this pin.");
             let color = if value.is_ok() { theme::WARNING } else { theme::ERROR };
@@ -151,7 +185,9 @@ impl DebugPanel {
             plain_value(ui, color, &value, (ui.content_region_avail()[0] - 2.0 * ui.frame_height()).max(1.0));
             landmark(ui, format_args!("{mark}={value}"));
             ui.same_line_with_spacing(0.0, 0.0);
-            deleted = deleted.or(icon_button(ui, &format!("{mark}/delete"), Icon::X, "Stop watching it", "").then_some(nth));
+            deleted = deleted
+                .or(icon_button(ui, &format!("{mark}/delete"), Icon::X, "Stop watching it", "")
+                    .then_some(nth));
             ui.same_line_with_spacing(0.0, 0.0);
             if icon_button(ui, &format!("{mark}/changed"), Icon::History, WHAT_CHANGED, "") {
                 requests.push(Request::Debug(Order::FindChange(expression.clone(), reader.clone())));
@@ -159,7 +195,9 @@ impl DebugPanel {
         }
         deleted.into_iter().for_each(|nth| _ = self.watches.remove(nth));
         ui.set_next_item_width(-f32::MIN_POSITIVE);
-        if let Some(typed) = text_field(ui, "debug/new watch", "", "Type a formula to watch").filter(|it| !it.trim().is_empty()) {
+        if let Some(typed) = text_field(ui, "debug/new watch", "", "Type a formula to watch")
+            .filter(|it| !it.trim().is_empty())
+        {
             self.watch(typed.trim().to_owned(), Reader::At(Vantage::Here));
         }
     }
@@ -169,14 +207,21 @@ impl DebugPanel {
         if !section(ui, "debug/values", Icon::Variable, "Values") {
             return;
         }
-        let name = if self.inspected == Entity::NONE { Some(GAME.to_owned()) } else { debugger.name_of(self.inspected) };
+        let name = if self.inspected == Entity::NONE {
+            Some(GAME.to_owned())
+        } else {
+            debugger.name_of(self.inspected)
+        };
         let names = || {
             let world = debugger.session().simulation().world();
-            let names: std::collections::BTreeSet<String> = world.query::<&Name>().map(|it| it.text.to_string()).collect();
+            let names: std::collections::BTreeSet<String> =
+                world.query::<&Name>().map(|it| it.text.to_string()).collect();
             [GAME.to_owned()].into_iter().chain(names).collect()
         };
         ui.set_next_item_width(ui.content_region_avail()[0]);
-        if let Some(chosen) = picker(ui, "debug/entity", name.as_deref().unwrap_or("An entity that is not there now"), names) {
+        if let Some(chosen) =
+            picker(ui, "debug/entity", name.as_deref().unwrap_or("An entity that is not there now"), names)
+        {
             self.inspected = debugger.entity_named(&chosen).unwrap_or(Entity::NONE);
         }
         for (nth, group) in debugger.inspect(self.inspected).iter().enumerate() {
@@ -189,7 +234,8 @@ impl DebugPanel {
         if !section(ui, "debug/bytecode", Icon::Cpu, "Bytecode") {
             return;
         }
-        let (listing, at) = (debugger.listing(self.call), debugger.call_stack().nth(self.call).map(|call| call.at));
+        let (listing, at) =
+            (debugger.listing(self.call), debugger.call_stack().nth(self.call).map(|call| call.at));
         let next = listing.iter().position(|(_, it)| Some(it.at) == at).unwrap_or(0);
         let (_close, mut last) = (ui.push_style_var(imgui::StyleVar::ItemSpacing([px(6.0), 0.0])), None);
         for (step, listed) in listing.iter().take(next + LISTED).skip(next.saturating_sub(LISTED)) {
@@ -198,9 +244,19 @@ impl DebugPanel {
                 let _font = theme::font(ui, Font::Small);
                 ui.text_colored(theme::ACCENT, step.key.rsplit('/').next().unwrap_or_default());
             }
-            let (icon, text) = (if is_next { Icon::ArrowRight } else { Icon::Dot }, format!("{} {}", listed.offset, listed.text));
-            let line = Line { font: Font::Mono, chosen: is_next, ..Line::new(icon, if is_next { theme::WARNING } else { theme::BORDER }, &text) };
-            line.show(ui, format_args!("debug/instruction/{}{}", listed.offset, if is_next { "/next" } else { "" }));
+            let (icon, text) = (
+                if is_next { Icon::ArrowRight } else { Icon::Dot },
+                format!("{} {}", listed.offset, listed.text),
+            );
+            let line = Line {
+                font: Font::Mono,
+                chosen: is_next,
+                ..Line::new(icon, if is_next { theme::WARNING } else { theme::BORDER }, &text)
+            };
+            line.show(
+                ui,
+                format_args!("debug/instruction/{}{}", listed.offset, if is_next { "/next" } else { "" }),
+            );
         }
         for (name, contents) in debugger.registers(self.call).into_iter().take(4 * MOST_ROWS) {
             property(ui, &name, "A register. A plain one has no type, so that is a guess.");
@@ -219,7 +275,10 @@ fn waiting(ui: &Ui, debugger: &Debugger, requests: &mut Vec<Request>) {
         let (_id, node) = (ui.push_id_usize(nth), wait.step.key.rsplit('/').next().unwrap_or_default());
         let (aside, until) = (whereabouts(&wait.step, wait.owner.as_ref()), wait.awaited().replace('`', ""));
         let line = Line { aside: &aside, place: &until, ..Line::new(Icon::Hourglass, theme::DIM, node) };
-        requests.extend(line.show(ui, format_args!("debug/wait/{}", wait.step.key)).then(|| Request::Reveal(place_of(&wait.step))));
+        requests.extend(
+            line.show(ui, format_args!("debug/wait/{}", wait.step.key))
+                .then(|| Request::Reveal(place_of(&wait.step))),
+        );
     }
     (count > MOST_ROWS).then(|| hint(ui, &format!("and {} more", count - MOST_ROWS)));
 }

@@ -31,7 +31,11 @@ const BYS: [(By, &str); 3] = [(By::System, "By system"), (By::Graph, "By graph")
 
 pub(super) fn milliseconds(time: Duration) -> String {
     let milliseconds = time.as_secs_f64() * 1e3;
-    if milliseconds < 0.1 { format!("{:.1} µs", milliseconds * 1e3) } else { format!("{milliseconds:.2} ms") }
+    if milliseconds < 0.1 {
+        format!("{:.1} µs", milliseconds * 1e3)
+    } else {
+        format!("{milliseconds:.2} ms")
+    }
 }
 
 #[derive(Default)]
@@ -77,11 +81,15 @@ impl Profiler {
         let rows = match self.by {
             By::System => show_chart(ui, profile, |it| &it.systems, |name| ((*name).to_owned(), None)).1,
             By::Graph => {
-                let row = |file: &wirework_ecs::Text| (Interface::name_of(file).to_string(), Some(Place::File(file.to_string())));
+                let row = |file: &wirework_ecs::Text| {
+                    (Interface::name_of(file).to_string(), Some(Place::File(file.to_string())))
+                };
                 show_chart(ui, profile, |it| &it.graphs, row).1
             }
             By::Node => {
-                let row = |it: &Spot| (format!("{}: {}", Interface::name_of(&it.file), title(&it.key)), Some(place_of(it)));
+                let row = |it: &Spot| {
+                    (format!("{}: {}", Interface::name_of(&it.file), title(&it.key)), Some(place_of(it)))
+                };
                 let rows;
                 (self.heat, rows) = show_chart(ui, profile, |it| &it.nodes, row);
                 rows
@@ -92,16 +100,28 @@ impl Profiler {
         ui.child_window("slowest").size([(width - chart - facts - px(16.0)).max(1.0), height]).build(|| {
             lines(ui, rows.len(), |nth| {
                 let Ranked { what: (name, place), mean, worst } = &rows[nth];
-                let (aside, color) = (format!("at worst {}", milliseconds(*worst)), INKS.get(nth).copied().unwrap_or(theme::DIM));
-                let line = Line { aside: &aside, place: &milliseconds(*mean), ..Line::new(Icon::Square, color, name) };
+                let (aside, color) = (
+                    format!("at worst {}", milliseconds(*worst)),
+                    INKS.get(nth).copied().unwrap_or(theme::DIM),
+                );
+                let line = Line {
+                    aside: &aside,
+                    place: &milliseconds(*mean),
+                    ..Line::new(Icon::Square, color, name)
+                };
                 let is_clicked = line.show(ui, format_args!("profiler/{nth}/{name}"));
                 requests.extend(place.clone().filter(|_| is_clicked).map(Request::Reveal));
             });
         });
         ui.same_line();
         ui.child_window("facts").size([0.0, height]).build(|| {
-            let (_font, _close) = (theme::font(ui, Font::Small), ui.push_style_var(imgui::StyleVar::ItemSpacing([0.0, px(2.0)])));
-            wirework_player::counts(debugger.session().simulation().census(), &self.drawing).iter().for_each(|it| ui.text(it));
+            let (_font, _close) = (
+                theme::font(ui, Font::Small),
+                ui.push_style_var(imgui::StyleVar::ItemSpacing([0.0, px(2.0)])),
+            );
+            wirework_player::counts(debugger.session().simulation().census(), &self.drawing)
+                .iter()
+                .for_each(|it| ui.text(it));
             for (pass, time) in &self.drawing.passes {
                 ui.text_colored(theme::DIM, format!("GPU, {pass}: {}", milliseconds(*time)));
                 landmark(ui, format_args!("profiler/pass/{pass}"));
@@ -110,13 +130,25 @@ impl Profiler {
     }
 
     fn tools(&mut self, ui: &Ui, debugger: &mut Debugger) {
-        ui.set_next_item_width((ui.content_region_avail()[0] - 2.0 * (ui.frame_height() + px(6.0))).min(px(140.0)));
-        let chosen = picker(ui, "profiler/by", BYS[self.by as usize].1, || BYS.map(|(_, name)| name.to_owned()).into());
-        let by = BYS.into_iter().find(|(_, name)| Some(*name) == chosen.as_deref()).map_or(self.by, |(by, _)| by);
+        ui.set_next_item_width(
+            (ui.content_region_avail()[0] - 2.0 * (ui.frame_height() + px(6.0))).min(px(140.0)),
+        );
+        let chosen = picker(ui, "profiler/by", BYS[self.by as usize].1, || {
+            BYS.map(|(_, name)| name.to_owned()).into()
+        });
+        let by =
+            BYS.into_iter().find(|(_, name)| Some(*name) == chosen.as_deref()).map_or(self.by, |(by, _)| by);
         // Timing nodes slows the graphs, so such ticks are not mixed with others.
         let is_mixed = (std::mem::replace(&mut self.by, by) == By::Node) != (by == By::Node);
         ui.same_line();
-        if icon_toggle(ui, "profiler/freeze", Icon::Snowflake, self.frozen.is_some(), "Keep the chart still", "") {
+        if icon_toggle(
+            ui,
+            "profiler/freeze",
+            Icon::Snowflake,
+            self.frozen.is_some(),
+            "Keep the chart still",
+            "",
+        ) {
             self.frozen = self.frozen.is_none().then(|| debugger.profile().clone());
         }
         ui.same_line();
@@ -136,27 +168,45 @@ fn show_chart<T: Ord + Clone>(
     pick: impl Fn(&TickTimes) -> &[(T, Duration)],
     row: impl Fn(&T) -> (String, Option<Place>),
 ) -> (Vec<Ranked<T>>, Vec<Row>) {
-    let (ranking, corner, size) = (profile.ranking(&pick), Vec2::from(ui.cursor_screen_pos()), Vec2::from(ui.content_region_avail()));
+    let (ranking, corner, size) =
+        (profile.ranking(&pick), Vec2::from(ui.cursor_screen_pos()), Vec2::from(ui.content_region_avail()));
     let total = |tick: &TickTimes| pick(tick).iter().map(|(_, time)| *time).sum::<Duration>();
     // One stall must not flatten all the rest.
     let mut totals: Vec<Duration> = profile.ticks.iter().map(total).collect();
     totals.sort();
-    let top = totals.get(totals.len() * 97 / 100).copied().unwrap_or_default().mul_f32(1.4).max(Duration::from_micros(1));
+    let top = totals
+        .get(totals.len() * 97 / 100)
+        .copied()
+        .unwrap_or_default()
+        .mul_f32(1.4)
+        .max(Duration::from_micros(1));
 
     let (list, width) = (ui.get_window_draw_list(), size.x / Profile::TICKS as f32);
-    list.add_rect(corner.to_array(), (corner + size).to_array(), theme::APP).filled(true).rounding(px(3.0)).build();
+    list.add_rect(corner.to_array(), (corner + size).to_array(), theme::APP)
+        .filled(true)
+        .rounding(px(3.0))
+        .build();
     for (nth, tick) in profile.ticks.iter().rev().enumerate() {
-        let time_of = |ranked: &Ranked<T>| pick(tick).iter().find(|(it, _)| *it == ranked.what).map_or(Duration::ZERO, |it| it.1);
+        let time_of = |ranked: &Ranked<T>| {
+            pick(tick).iter().find(|(it, _)| *it == ranked.what).map_or(Duration::ZERO, |it| it.1)
+        };
         let (right, mut below) = (corner.x + size.x - width * nth as f32, Duration::ZERO);
         let y = |time: Duration| corner.y + size.y * (1.0 - time.div_duration_f32(top).min(1.0));
         for (time, color) in ranking.iter().map(time_of).zip(INKS).chain([(Duration::MAX, theme::BORDER)]) {
             let above = below.saturating_add(time).min(total(tick));
-            list.add_rect([right - width, y(above)], [right, y(std::mem::replace(&mut below, above))], color).filled(true).build();
+            list.add_rect([right - width, y(above)], [right, y(std::mem::replace(&mut below, above))], color)
+                .filled(true)
+                .build();
         }
     }
     let _font = theme::font(ui, Font::Small);
-    let words = if totals.is_empty() { "No tick has been timed yet".to_owned() } else { format!("{} a tick", milliseconds(top)) };
+    let words = if totals.is_empty() {
+        "No tick has been timed yet".to_owned()
+    } else {
+        format!("{} a tick", milliseconds(top))
+    };
     list.add_text((corner + Vec2::new(px(5.0), px(2.0))).to_array(), theme::DIM, words);
-    let rows = ranking.iter().map(|it| Ranked { what: row(&it.what), mean: it.mean, worst: it.worst }).collect();
+    let rows =
+        ranking.iter().map(|it| Ranked { what: row(&it.what), mean: it.mean, worst: it.worst }).collect();
     (ranking, rows)
 }

@@ -22,14 +22,63 @@ pub(crate) const REPLAYS: &str = "replays";
 type Step = (&'static str, Icon, &'static str, &'static str, Shortcut, Order);
 
 const STEPS: [Step; 8] = [
-    ("reverse", Icon::Rewind, "Back to the last breakpoint", "Shift+F8", Shortcut::key(Key::F8).shift(), Order::Reverse),
+    (
+        "reverse",
+        Icon::Rewind,
+        "Back to the last breakpoint",
+        "Shift+F8",
+        Shortcut::key(Key::F8).shift(),
+        Order::Reverse,
+    ),
     ("back", Icon::StepBack, "Step back", "F8", Shortcut::key(Key::F8), Order::Back),
-    ("into", Icon::ArrowDownToDot, "Step to the very next node", "F11", Shortcut::key(Key::F11), Order::Go(Motion::Into)),
-    ("over", Icon::RedoDot, "Step over calls and waits", "F10", Shortcut::key(Key::F10), Order::Go(Motion::Over)),
-    ("out", Icon::ArrowUpFromDot, "Step out", "Shift+F11", Shortcut::key(Key::F11).shift(), Order::Go(Motion::Out)),
-    ("instruction", Icon::Cpu, "Run one instruction", "Ctrl+F11", Shortcut::ctrl(Key::F11), Order::Go(Motion::Instruction)),
-    ("tick", Icon::StepForward, "Run to the end of the tick", "F7", Shortcut::key(Key::F7), Order::Go(Motion::Ticks(1))),
-    ("ten ticks", Icon::FastForward, "Run ten ticks", "Shift+F7", Shortcut::key(Key::F7).shift(), Order::Go(Motion::Ticks(10))),
+    (
+        "into",
+        Icon::ArrowDownToDot,
+        "Step to the very next node",
+        "F11",
+        Shortcut::key(Key::F11),
+        Order::Go(Motion::Into),
+    ),
+    (
+        "over",
+        Icon::RedoDot,
+        "Step over calls and waits",
+        "F10",
+        Shortcut::key(Key::F10),
+        Order::Go(Motion::Over),
+    ),
+    (
+        "out",
+        Icon::ArrowUpFromDot,
+        "Step out",
+        "Shift+F11",
+        Shortcut::key(Key::F11).shift(),
+        Order::Go(Motion::Out),
+    ),
+    (
+        "instruction",
+        Icon::Cpu,
+        "Run one instruction",
+        "Ctrl+F11",
+        Shortcut::ctrl(Key::F11),
+        Order::Go(Motion::Instruction),
+    ),
+    (
+        "tick",
+        Icon::StepForward,
+        "Run to the end of the tick",
+        "F7",
+        Shortcut::key(Key::F7),
+        Order::Go(Motion::Ticks(1)),
+    ),
+    (
+        "ten ticks",
+        Icon::FastForward,
+        "Run ten ticks",
+        "Shift+F7",
+        Shortcut::key(Key::F7).shift(),
+        Order::Go(Motion::Ticks(10)),
+    ),
 ];
 
 pub(crate) fn step_shortcut(ui: &Ui) -> Option<Action> {
@@ -39,18 +88,28 @@ pub(crate) fn step_shortcut(ui: &Ui) -> Option<Action> {
 /// As many as `put` finds a place for.
 pub(crate) fn step_buttons(ui: &Ui, mut put: impl FnMut() -> bool, actions: &mut Vec<Action>) {
     for (name, icon, words, keys, _, order) in STEPS.into_iter().take_while(|_| put()) {
-        actions.extend(icon_button(ui, &format!("toolbar/{name}"), icon, words, keys).then_some(Action::Debug(order)));
+        actions.extend(
+            icon_button(ui, &format!("toolbar/{name}"), icon, words, keys).then_some(Action::Debug(order)),
+        );
     }
 }
 
 fn replays(project: &Project) -> Vec<PathBuf> {
-    let entries = project.folder().and_then(|folder| folder.join(REPLAYS).read_dir().ok()).into_iter().flatten();
-    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    let entries =
+        project.folder().and_then(|folder| folder.join(REPLAYS).read_dir().ok()).into_iter().flatten();
+    let mut paths: Vec<PathBuf> =
+        entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
     paths.sort();
     paths
 }
 
-pub(crate) fn debug_menu(ui: &Ui, project: &Project, mode: Mode, stops_at_faults: bool, actions: &mut Vec<Action>) {
+pub(crate) fn debug_menu(
+    ui: &Ui,
+    project: &Project,
+    mode: Mode,
+    stops_at_faults: bool,
+    actions: &mut Vec<Action>,
+) {
     let mut item = |name: &str, icon, words: &str, keys: &str, action| {
         actions.extend(menu_item(ui, &format!("menu/debug/{name}"), icon, words, keys).then_some(action));
     };
@@ -66,7 +125,9 @@ pub(crate) fn debug_menu(ui: &Ui, project: &Project, mode: Mode, stops_at_faults
         ui.menu(labelled(icon, words), || {
             let scripts = scripts();
             scripts.is_empty().then(|| ui.text_colored(theme::DIM, if_none));
-            scripts.into_iter().for_each(|(it, script)| item(&format!("{name}/{it}"), Icon::Play, &it, "", Action::Debug(Order::Open(script))));
+            scripts.into_iter().for_each(|(it, script)| {
+                item(&format!("{name}/{it}"), Icon::Play, &it, "", Action::Debug(Order::Open(script)))
+            });
         });
         landmark(ui, format_args!("menu/debug/{name}"));
     };

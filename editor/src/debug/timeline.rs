@@ -31,7 +31,9 @@ pub(crate) fn timeline(ui: &Ui, width: f32, debugger: &Debugger, actions: &mut V
 
     ui.invisible_button("timeline", [length + px(16.0), height]);
     landmark(ui, "timeline");
-    let pointed = ((ui.io().mouse_pos[0] - left) / length * end.max(SHORTEST) as f32).round().clamp(0.0, end as f32) as u64;
+    let pointed = ((ui.io().mouse_pos[0] - left) / length * end.max(SHORTEST) as f32)
+        .round()
+        .clamp(0.0, end as f32) as u64;
     // Far back, where keyframes are few, a drag goes from one to the next.
     let wanted = match () {
         _ if ui.is_item_deactivated() => Some(pointed),
@@ -47,16 +49,23 @@ pub(crate) fn timeline(ui: &Ui, width: f32, debugger: &Debugger, actions: &mut V
 
     let (list, middle) = (ui.get_window_draw_list(), (corner.y + height / 2.0).round());
     let bar = |to: f32, color| {
-        list.add_rect([left, middle - px(2.0)], [to, middle + px(2.0)], color).filled(true).rounding(px(2.0)).build();
+        list.add_rect([left, middle - px(2.0)], [to, middle + px(2.0)], color)
+            .filled(true)
+            .rounding(px(2.0))
+            .build();
     };
     bar(left + length, theme::RAISED);
     bar(x(recorded), theme::mix(theme::BORDER, theme::ACCENT, 0.35));
     bar(x(now.tick), theme::ACCENT);
     let mut last = None;
-    for entry in debugger.trace().filter(|it| matches!(it.kind, EntryKind::Fault | EntryKind::Event | EntryKind::Log)) {
+    for entry in
+        debugger.trace().filter(|it| matches!(it.kind, EntryKind::Fault | EntryKind::Event | EntryKind::Log))
+    {
         let at = x(entry.moment.tick);
         if last.replace((at, entry.kind)) != Some((at, entry.kind)) {
-            list.add_rect([at, middle - px(9.0)], [at + px(1.5), middle - px(4.0)], looks(entry.kind).1).filled(true).build();
+            list.add_rect([at, middle - px(9.0)], [at + px(1.5), middle - px(4.0)], looks(entry.kind).1)
+                .filled(true)
+                .build();
         }
     }
     list.add_circle([x(now.tick), middle], px(6.0), theme::TEXT).filled(true).build();

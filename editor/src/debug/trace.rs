@@ -37,7 +37,10 @@ pub(crate) struct TracePanel {
 }
 
 fn origin(entry: &Entry) -> String {
-    entry.node.as_ref().map_or(entry.owner.clone().unwrap_or_default(), |it| whereabouts(it, entry.owner.as_ref()))
+    entry
+        .node
+        .as_ref()
+        .map_or(entry.owner.clone().unwrap_or_default(), |it| whereabouts(it, entry.owner.as_ref()))
 }
 
 impl TracePanel {
@@ -54,15 +57,23 @@ impl TracePanel {
         }
         let Some(_list) = ui.child_window("lines").begin() else { return };
         let Some(debugger) = debugger else {
-            return empty_state(ui, Icon::ListOrdered, "Play the game, and what happens in it is listed here.");
+            return empty_state(
+                ui,
+                Icon::ListOrdered,
+                "Play the game, and what happens in it is listed here.",
+            );
         };
         let shown = debugger.trace().rev().filter(|it| !self.hidden[it.kind as usize]);
-        let listed: Vec<&Entry> =
-            shown.filter(|it| self.filter.is_empty() || matches(&self.filter, &format!("{} {}", it.text, origin(it)))).collect();
+        let listed: Vec<&Entry> = shown
+            .filter(|it| {
+                self.filter.is_empty() || matches(&self.filter, &format!("{} {}", it.text, origin(it)))
+            })
+            .collect();
         lines(ui, listed.len(), |index| {
             let (entry, now) = (listed[index], debugger.moment());
             let is_key = matches!(entry.kind, EntryKind::Handler | EntryKind::State);
-            let (text, (icon, color)) = (if is_key { title(&entry.text) } else { entry.text.clone() }, looks(entry.kind));
+            let (text, (icon, color)) =
+                (if is_key { title(&entry.text) } else { entry.text.clone() }, looks(entry.kind));
             let line = Line {
                 color: if entry.moment > now { theme::DIM } else { theme::TEXT },
                 aside: &origin(entry),

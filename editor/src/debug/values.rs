@@ -33,7 +33,11 @@ pub(super) fn show_group(ui: &Ui, Group { title, vantage, readings }: &Group, re
         match source {
             Some(source) => {
                 let typed = text_field(ui, &mark, source, "");
-                requests.extend(typed.map(|typed| Request::Debug(Order::Assign(format!("{expression} = {typed}"), *vantage))));
+                requests.extend(
+                    typed.map(|typed| {
+                        Request::Debug(Order::Assign(format!("{expression} = {typed}"), *vantage))
+                    }),
+                );
             }
             None => plain_value(ui, theme::TEXT, value, width),
         }

@@ -192,7 +192,9 @@ impl Tab {
             _ if self.gestures.is_busy() => {}
             _ if pressed(Key::Escape) && self.gestures.selection.is_empty() => wishes.extend(self.way_out()),
             _ if pressed(Key::Escape) => self.gestures.selection.clear(),
-            _ if pressed(Key::F9) => wishes.extend(cards_in(&self.gestures.selection).filter_map(|id| self.toggle_breakpoint(id))),
+            _ if pressed(Key::F9) => {
+                wishes.extend(cards_in(&self.gestures.selection).filter_map(|id| self.toggle_breakpoint(id)))
+            }
             _ if pressed(Key::F) => self.fit(),
             _ if pressed(Key::Tab) => wishes.extend(self.search_in_free_room()),
             _ if pressed(Key::T) => wishes.push(Wish::Run(Command::Tidy(self.gestures.selection.clone()))),
@@ -302,7 +304,10 @@ impl Tab {
                 live.heat.get(&id).map(|_| "hot".to_owned()),
             ];
             for mark in marks.into_iter().flatten() {
-                landmark_at(on_screen(place), format_args!("node/{}/{mark}", sheet.key(id).unwrap_or_default()));
+                landmark_at(
+                    on_screen(place),
+                    format_args!("node/{}/{mark}", sheet.key(id).unwrap_or_default()),
+                );
             }
         }
         for (go, label) in sheet.arrow_labels() {

@@ -31,9 +31,12 @@ impl Tab {
     /// At the right of the toolbar, while the graph runs on several entities.
     pub(super) fn entity_picker(&self, ui: &Ui, overlay: Overlay<'_>, wishes: &mut Vec<Wish>) {
         let Some(debugger) = overlay.debugger else { return };
-        let owners = || debugger.instances_of(&self.document.file).filter_map(|(_, owner, name)| Some((owner, name?)));
+        let owners =
+            || debugger.instances_of(&self.document.file).filter_map(|(_, owner, name)| Some((owner, name?)));
         let (width, right) = (px(150.0), ui.window_content_region_max()[0] - ui.frame_height() - px(6.0));
-        if owners().nth(1).is_none() && overlay.single.is_none() || ui.item_rect_max()[0] - ui.window_pos()[0] > right - width {
+        if owners().nth(1).is_none() && overlay.single.is_none()
+            || ui.item_rect_max()[0] - ui.window_pos()[0] > right - width
+        {
             return;
         }
         // Copies of a prefab have one name, so each has its number.
@@ -50,7 +53,9 @@ impl Tab {
         let choices = || [EVERYONE.to_owned()].into_iter().chain(numbered().map(|(_, name)| name)).collect();
         let picked = picker(ui, "graph/entity", chosen.as_deref().unwrap_or("One that is gone"), choices);
         tooltip(ui, "Whose runs, values and states are shown", "");
-        wishes.extend(picked.and_then(|name| order(Order::Single(numbered().find(|it| it.1 == name).map(|it| it.0)))));
+        wishes.extend(
+            picked.and_then(|name| order(Order::Single(numbered().find(|it| it.1 == name).map(|it| it.0)))),
+        );
     }
 
     pub(super) fn toggle_breakpoint(&self, id: NodeId) -> Option<Wish> {
@@ -61,7 +66,11 @@ impl Tab {
     /// A card's lines of its menu.
     pub(super) fn debug_card(&self, lines: &mut Lines<'_>, sheet: &Sheet, id: NodeId) {
         if sheet.takes_breakpoint(id) {
-            let label = if sheet.live().dots.contains_key(&id) { "Remove its breakpoint" } else { "Add a breakpoint" };
+            let label = if sheet.live().dots.contains_key(&id) {
+                "Remove its breakpoint"
+            } else {
+                "Add a breakpoint"
+            };
             lines.item(Icon::CircleDot, label, "F9", || self.toggle_breakpoint(id));
         }
         let expression = match &sheet.graph()[id].kind {
@@ -81,7 +90,9 @@ impl Tab {
     fn debug_value(&self, lines: &mut Lines<'_>, expression: Option<String>) {
         let Some(expression) = expression.filter(|_| self.is_live) else { return };
         let reader = || Reader::Graph(self.document.file.clone());
-        lines.item(Icon::History, "What changed this?", "", || order(Order::FindChange(expression.clone(), reader())));
+        lines.item(Icon::History, "What changed this?", "", || {
+            order(Order::FindChange(expression.clone(), reader()))
+        });
         lines.item(Icon::Eye, "Watch it", "", || order(Order::Watch(expression, reader())));
     }
 }

@@ -125,7 +125,9 @@ impl Tab {
 
     fn explain_hover(&self, ui: &Ui, sheet: &Sheet) {
         let hover = &self.gestures.hover;
-        if hover.card().is_none() && !matches!(hover, Hit::Batching(_) | Hit::Dot(_) | Hit::Piece(Piece::Arrow(_))) {
+        if hover.card().is_none()
+            && !matches!(hover, Hit::Batching(_) | Hit::Dot(_) | Hit::Piece(Piece::Arrow(_)))
+        {
             return;
         }
         let rested = RESTING.with_borrow_mut(|(on, since)| {
@@ -142,7 +144,9 @@ impl Tab {
                 let advice = "Click to remove it. The Debug panel gives it a condition.";
                 return explain(ui, Some("Breakpoint"), &[(theme::DIM, advice)]);
             }
-            Hit::Dot(_) => return explain(ui, None, &[(theme::TEXT, "Click to stop the game before this runs.")]),
+            Hit::Dot(_) => {
+                return explain(ui, None, &[(theme::TEXT, "Click to stop the game before this runs.")]);
+            }
             Hit::Batching(head) => {
                 let advice = sheet.obstacle(head).map_or("", |_| "Click to go to that node.");
                 return explain(
@@ -184,7 +188,11 @@ impl Tab {
             Hit::Port(_, port) => explain(
                 ui,
                 None,
-                &[value(port), (theme::TEXT, &type_of(port)), (theme::DIM, "Drag to wire it. Alt+click cuts.")],
+                &[
+                    value(port),
+                    (theme::TEXT, &type_of(port)),
+                    (theme::DIM, "Drag to wire it. Alt+click cuts."),
+                ],
             ),
             Hit::Field(_, slot) => explain(
                 ui,

@@ -50,7 +50,8 @@ struct Shown {
 
 impl Play {
     pub(crate) fn mode(&self) -> Mode {
-        self.debugger().map_or(Mode::Editing, |it| if it.halt().is_some() { Mode::Paused } else { Mode::Playing })
+        self.debugger()
+            .map_or(Mode::Editing, |it| if it.halt().is_some() { Mode::Paused } else { Mode::Playing })
     }
 
     pub(crate) fn debugger(&self) -> Option<&Debugger> {
@@ -67,10 +68,19 @@ impl Play {
     }
 
     /// Plays from the beginning of the level in a file. Returns why there will be no sound, the first time.
-    pub(crate) fn start(&mut self, project: &Project, level: Option<&str>, script: Script) -> Result<Option<String>, Unplayable> {
+    pub(crate) fn start(
+        &mut self,
+        project: &Project,
+        level: Option<&str>,
+        script: Script,
+    ) -> Result<Option<String>, Unplayable> {
         let run = self.run.insert(Run::start(project, level, script)?);
         (self.shown, self.listening) = (None, false);
-        let silent = run.playback.open_speakers().err().filter(|_| !std::mem::replace(&mut self.has_said_silent, true));
+        let silent = run
+            .playback
+            .open_speakers()
+            .err()
+            .filter(|_| !std::mem::replace(&mut self.has_said_silent, true));
         Ok(silent.map(|error| format!("Playing silently: {error}")))
     }
 
@@ -112,7 +122,9 @@ impl Play {
         let focused = self.shown.take().is_some_and(|shown| shown.focused);
         let Some(Run { debugger, playback, .. }) = &mut self.run else { return };
         if std::mem::replace(&mut self.listening, focused) && !focused {
-            [DeviceEvent::FocusLost, DeviceEvent::PadLost].into_iter().for_each(|event| debugger.device_event(event));
+            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
+                .into_iter()
+                .for_each(|event| debugger.device_event(event));
         }
         playback.poll_pads(|event| {
             if focused {
@@ -140,7 +152,11 @@ impl Play {
         internals::clipped(ui, area, || {
             show_variables(ui, area, &mut run.debugger);
             if run.debugger.halt().is_some() {
-                chrome::hints(ui, area, &[("Click", "inspect"), ("Drag", "orbit"), ("Right-drag", "fly"), ("Wheel", "zoom")]);
+                chrome::hints(
+                    ui,
+                    area,
+                    &[("Click", "inspect"), ("Drag", "orbit"), ("Right-drag", "fly"), ("Wheel", "zoom")],
+                );
             }
         });
     }
@@ -152,14 +168,17 @@ impl Play {
         if self.run.is_none() || self.shown.is_some() || size.min_element() < px(40.0) {
             return;
         }
-        let (area, has_keyboard) = (Rect { min, max: min + size }, keyboard::focused(ui) && !internals::any_popup_is_open(ui));
+        let (area, has_keyboard) =
+            (Rect { min, max: min + size }, keyboard::focused(ui) && !internals::any_popup_is_open(ui));
         self.picture(ui, area, self.is_inset_chosen && has_keyboard, inspected, actions);
         landmark_at(area, "debug/picture");
         if ui.is_mouse_clicked(MouseButton::Left) {
             self.is_inset_chosen = ui.is_item_hovered();
         }
         if !self.is_inset_chosen || !has_keyboard {
-            internals::clipped(ui, area, || chrome::hints(ui, area, &[("Click", "to give the game the keyboard")]));
+            internals::clipped(ui, area, || {
+                chrome::hints(ui, area, &[("Click", "to give the game the keyboard")])
+            });
         }
     }
 
@@ -180,10 +199,13 @@ impl Play {
         } else if hovered && viewpoint.crosshair {
             ui.set_mouse_cursor(None);
         }
-        let place = session.simulation().world().contains(inspected).then(|| run.playback.place(session, inspected));
-        let ring = place.flatten().and_then(|place| self.onlooker.project(camera(viewpoint), area, place.position));
+        let place =
+            session.simulation().world().contains(inspected).then(|| run.playback.place(session, inspected));
+        let ring =
+            place.flatten().and_then(|place| self.onlooker.project(camera(viewpoint), area, place.position));
         internals::clipped(ui, area, || {
-            let (list, min, max) = (ui.get_window_draw_list(), (area.min + px(1.0)).to_array(), (area.max - px(1.0)).to_array());
+            let (list, min, max) =
+                (ui.get_window_draw_list(), (area.min + px(1.0)).to_array(), (area.max - px(1.0)).to_array());
             list.add_rect(min, max, run.color()).thickness(px(3.0)).build();
             let Some(ring) = ring else { return };
             for (color, width) in [(theme::APP, 4.0), (theme::SELECTION, 2.0)] {
@@ -209,7 +231,8 @@ impl Play {
     /// What the renderer is to draw at the viewport's mark, if the game is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
         let camera = self.onlooker.camera(camera(self.run.as_ref()?.viewpoint()));
-        let (instances, lines, viewport) = (self.scenery.instances(), self.scenery.lines(), Some(self.shown?.area));
+        let (instances, lines, viewport) =
+            (self.scenery.instances(), self.scenery.lines(), Some(self.shown?.area));
         Some(Frame { camera, viewport, instances, lines, ..Frame::default() })
     }
 
@@ -238,7 +261,8 @@ impl Run {
             Some(Stale::HasErrors) => "Your changes have errors, so the game runs on as it was.".to_owned(),
             Some(Stale::NeedsRestart(cause)) => format!("Your changes wait: {}.", cause.replace('`', "")),
             None if self.debugger.plays_latest() => return None,
-            None => "This is before your last change. Go on from here to play it again with the change.".to_owned(),
+            None => "This is before your last change. Go on from here to play it again with the change."
+                .to_owned(),
         })
     }
 }
@@ -255,12 +279,19 @@ fn show_bar(ui: &Ui, run: &Run, focused: bool, actions: &mut Vec<Action>) {
         Some(_) => format!("Paused at tick {ticks}"),
         None => format!("{} s", ticks / u64::from(TICKS_PER_SECOND)),
     };
-    let is_scripted = debugger.is_in_past() || debugger.session().length().is_some_and(|length| ticks < length);
+    let is_scripted =
+        debugger.is_in_past() || debugger.session().length().is_some_and(|length| ticks < length);
     let (name, color, words) = match run.staleness() {
         Some(words) => ("play/stale", theme::WARNING, words),
-        None if is_scripted => ("play/replaying", theme::TEXT, "The recorded input plays from here.".to_owned()),
-        None if focused => ("play/focused", theme::DIM, "The game has the keyboard. Esc stops it.".to_owned()),
-        None => ("play/unfocused", theme::TEXT, "Click the picture to give the game the keyboard.".to_owned()),
+        None if is_scripted => {
+            ("play/replaying", theme::TEXT, "The recorded input plays from here.".to_owned())
+        }
+        None if focused => {
+            ("play/focused", theme::DIM, "The game has the keyboard. Esc stops it.".to_owned())
+        }
+        None => {
+            ("play/unfocused", theme::TEXT, "Click the picture to give the game the keyboard.".to_owned())
+        }
     };
     let right = ui.content_region_max()[0] - ui.calc_text_size(&clock)[0] - px(10.0);
     ui.text_colored(color, elided(ui, &words, right - ui.cursor_pos()[0] - px(8.0)));

@@ -47,7 +47,8 @@ fn driver(project: &Project, game: &Arc<Game>, script: &Script) -> Result<Driver
     Ok(match script {
         Script::Devices => Driver::Devices,
         Script::Scenario(file) => {
-            let found = Scenario::all(&project.source(), game.names()).into_iter().find(|(name, _)| name == file);
+            let found =
+                Scenario::all(&project.source(), game.names()).into_iter().find(|(name, _)| name == file);
             let read = found.ok_or(format!("{file} is not there"))?.1;
             Driver::Scenario(read.map_err(|problems| format!("in {file}, {}", problems[0].message))?)
         }
@@ -62,7 +63,8 @@ impl Run {
     /// Starts the project's present text in the level in a file, or else in its first. A script has a level of its own.
     pub(super) fn start(project: &Project, level: Option<&str>, script: Script) -> Result<Run, Unplayable> {
         let game = project.loaded().game.clone().ok_or_else(|| first_error(project))?;
-        let refused = |cause: String| Unplayable { reason: format!("The game cannot start: {cause}."), place: None };
+        let refused =
+            |cause: String| Unplayable { reason: format!("The game cannot start: {cause}."), place: None };
         let driver = driver(project, &game, &script).map_err(refused)?;
         let start = match &driver {
             Driver::Scenario(scenario) => scenario.start.clone(),
@@ -76,7 +78,12 @@ impl Run {
 
     pub(super) fn advance(&mut self, seconds: f32, observe: &mut dyn FnMut(&Cue)) {
         let start = Instant::now();
-        self.playback.advance_debugger(&mut self.debugger, seconds.into(), &|| start.elapsed() < FRAME_BUDGET, observe);
+        self.playback.advance_debugger(
+            &mut self.debugger,
+            seconds.into(),
+            &|| start.elapsed() < FRAME_BUDGET,
+            observe,
+        );
     }
 
     /// Has the project's text take over from the next tick, if it has changed and can. Says whether it has.
@@ -86,7 +93,9 @@ impl Run {
         }
         self.stale = match &project.loaded().game {
             None => Some(Stale::HasErrors),
-            Some(game) => self.debugger.reload(game).err().map(|error| Stale::NeedsRestart(error.to_string())),
+            Some(game) => {
+                self.debugger.reload(game).err().map(|error| Stale::NeedsRestart(error.to_string()))
+            }
         };
         self.stale.is_none()
     }

@@ -167,7 +167,9 @@ impl Console {
             CueKind::Log(text) => {
                 self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(text.to_string()) })
             }
-            CueKind::Cancelled(words) => self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(words.clone()) }),
+            CueKind::Cancelled(words) => {
+                self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(words.clone()) })
+            }
             CueKind::Fault { place, owner, message, count } => {
                 let (origin, node) = place.rsplit_once(", node `").unwrap_or((place, ""));
                 let nodes = origin.rsplit_once(':').zip(node.strip_suffix('`'));

@@ -28,7 +28,9 @@ impl Onlooker {
     }
 
     pub(crate) fn camera(&self, games: Camera) -> Camera {
-        self.steering.as_ref().map_or(games, |it| Camera { vertical_fov: games.vertical_fov, ..it.orbit.camera() })
+        self.steering
+            .as_ref()
+            .map_or(games, |it| Camera { vertical_fov: games.vertical_fov, ..it.orbit.camera() })
     }
 
     /// Takes the mouse over the picture, which is the last widget. Returns the entity that was clicked, or none for the sky.
@@ -41,12 +43,14 @@ impl Onlooker {
         let wheel = if ui.is_item_hovered() { io.mouse_wheel } else { 0.0 };
         self.has_dragged = (self.has_dragged || dragging.is_some()) && !ui.is_item_activated();
         if dragging.is_none() && !flies && wheel == 0.0 {
-            let is_click = ui.is_item_deactivated() && ui.is_mouse_released(MouseButton::Left) && !self.has_dragged;
+            let is_click =
+                ui.is_item_deactivated() && ui.is_mouse_released(MouseButton::Left) && !self.has_dragged;
             return is_click.then(|| cast(io.mouse_pos.into()).map_or(Entity::NONE, |hit| hit.entity));
         }
         let steering = self.steering.get_or_insert_with(|| {
             let (yaw, pitch, _) = games.rotation.to_euler(EulerRot::YXZ);
-            let distance = cast(area.min.midpoint(area.max)).map_or(FAR_PIVOT, |hit| hit.distance.min(10.0 * FAR_PIVOT));
+            let distance =
+                cast(area.min.midpoint(area.max)).map_or(FAR_PIVOT, |hit| hit.distance.min(10.0 * FAR_PIVOT));
             Steering::from(Orbit { pivot: games.position + lens.forward() * distance, yaw, pitch, distance })
         });
         let moved = Vec2::from(io.mouse_delta);

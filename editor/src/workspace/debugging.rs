@@ -28,12 +28,18 @@ impl Workspace {
         if self.play.follow(&self.project) {
             self.console.follow_edit(&self.project);
         }
-        let ((is_timed, times_nodes), is_trace_shown) = (self.profiler.begin_step(), std::mem::take(&mut self.trace.was_shown));
+        let ((is_timed, times_nodes), is_trace_shown) =
+            (self.profiler.begin_step(), std::mem::take(&mut self.trace.was_shown));
         let Some(debugger) = self.play.debugger_mut() else { return };
         self.breakpoints.arm(debugger, false);
         // The profiler is to see the game as it runs for a player.
         let is_plain = is_timed && !times_nodes;
-        let files = self.graphs.open_files().filter(|_| !is_plain || debugger.halt().is_some()).map(Into::into).collect();
+        let files = self
+            .graphs
+            .open_files()
+            .filter(|_| !is_plain || debugger.halt().is_some())
+            .map(Into::into)
+            .collect();
         let traces = is_trace_shown || !is_plain && debugger.graphs_running() <= MOST_ALWAYS_TRACED;
         debugger.set_clock(is_timed.then_some(wirework_player::clock));
         if debugger.searching().is_none() {
@@ -108,8 +114,12 @@ impl Workspace {
                 debugger.go(Motion::Continue);
                 self.dock.open(Panel::Viewport);
             }
-            Order::Assign(text, vantage) => return debugger.assign(&text, vantage).map(drop).map_err(refused),
-            Order::FindChange(text, reader) => debugger.find_change(&text, self.debug.vantage(&reader, debugger)).map_err(refused)?,
+            Order::Assign(text, vantage) => {
+                return debugger.assign(&text, vantage).map(drop).map_err(refused);
+            }
+            Order::FindChange(text, reader) => {
+                debugger.find_change(&text, self.debug.vantage(&reader, debugger)).map_err(refused)?
+            }
             Order::SaveReplay | Order::SaveScenario => return self.save_play(order == Order::SaveReplay),
             _ => {}
         }
@@ -121,18 +131,29 @@ impl Workspace {
 
     fn save_play(&mut self, as_replay: bool) -> Result<(), String> {
         let Some(debugger) = self.play.debugger_mut() else { return Ok(()) };
-        let warning = if debugger.is_edited() { " It has your input but not your changes, so it may end otherwise." } else { "" };
+        let warning = if debugger.is_edited() {
+            " It has your input but not your changes, so it may end otherwise."
+        } else {
+            ""
+        };
         let file = if as_replay {
             let folder = self.project.folder().ok_or("This game has no folder to save a replay in.")?;
             let file = |name: &str| format!("{REPLAYS}/{name}.replay");
             let file = file(&unused(|name| folder.join(file(name)).exists()));
-            let written = std::fs::create_dir_all(folder.join(REPLAYS)).and_then(|()| write_file(&folder.join(&file), &debugger.replay().to_bytes()));
+            let written = std::fs::create_dir_all(folder.join(REPLAYS))
+                .and_then(|()| write_file(&folder.join(&file), &debugger.replay().to_bytes()));
             written.map(|()| file.clone()).map_err(|error| format!("{file} cannot be written: {error}."))?
         } else {
             let file = |name: &str| format!("tests/{name}.toml");
-            let file = file(&unused(|name| self.project.names().any(|it| it.eq_ignore_ascii_case(&file(name)))));
+            let file =
+                file(&unused(|name| self.project.names().any(|it| it.eq_ignore_ascii_case(&file(name)))));
             let files = vec![(file.clone(), Some(debugger.scenario()))];
-            self.project.apply(Edit { label: "Save the play as a test".to_owned(), place: Place::File(file.clone()), files, joins: false });
+            self.project.apply(Edit {
+                label: "Save the play as a test".to_owned(),
+                place: Place::File(file.clone()),
+                files,
+                joins: false,
+            });
             file
         };
         self.notify(Tone::Notice, format!("The play up to here is in {file}.{warning}"));
@@ -143,7 +164,9 @@ impl Workspace {
     pub(super) fn inspect_selection(&mut self) {
         let name = self.selection.first().and_then(|path| path.rsplit('/').next());
         if let Some(debugger) = self.play.debugger() {
-            self.order(Order::Inspect(name.and_then(|name| debugger.entity_named(name)).unwrap_or(Entity::NONE)));
+            self.order(Order::Inspect(
+                name.and_then(|name| debugger.entity_named(name)).unwrap_or(Entity::NONE),
+            ));
         }
     }
 }

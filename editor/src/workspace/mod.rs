@@ -154,15 +154,27 @@ impl Workspace {
             internals::leave_field(ui);
         }
         let stops_at_faults = self.breakpoints.stops_at_faults();
-        TopBar { project: &self.project, dock: &self.dock, recent: &preferences.recent, mode, stops_at_faults }
-            .show(ui, &mut actions);
+        TopBar {
+            project: &self.project,
+            dock: &self.dock,
+            recent: &preferences.recent,
+            mode,
+            stops_at_faults,
+        }
+        .show(ui, &mut actions);
         self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
         self.show_panels(ui, &mut requests, &mut actions);
         self.dock.end(ui);
         let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
         self.prompt.take_if(|prompt| prompt.show(ui, &self.project, self.scene.as_ref(), &mut requests));
         self.conflict.show(ui, &self.project, &mut requests);
-        bars::status_bar(ui, &self.project, self.console.faults(&self.project).count(), self.play.debugger(), &mut actions);
+        bars::status_bar(
+            ui,
+            &self.project,
+            self.console.faults(&self.project).count(),
+            self.play.debugger(),
+            &mut actions,
+        );
         self.listing_shortcuts = self.listing_shortcuts && help::list_shortcuts(ui);
         self.toasts.show(ui, self.dock.foot());
 

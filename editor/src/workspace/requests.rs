@@ -88,7 +88,10 @@ impl Workspace {
     pub(super) fn start_playing(&mut self, script: Script) {
         match self.play.start(&self.project, self.level.as_deref(), script) {
             Ok(note) => {
-                self.play.debugger_mut().into_iter().for_each(|debugger| self.breakpoints.arm(debugger, true));
+                self.play
+                    .debugger_mut()
+                    .into_iter()
+                    .for_each(|debugger| self.breakpoints.arm(debugger, true));
                 (self.debug.inspected, self.debug.single, self.debug.call) = (Entity::NONE, None, 0);
                 self.console.begin_play(&self.project);
                 note.into_iter().for_each(|note| self.console.notice(note));

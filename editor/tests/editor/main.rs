@@ -1,6 +1,7 @@
 //! The editor, worked with mouse and keys but with no window.
 
 mod data;
+mod debugging;
 mod fields;
 mod files;
 mod graphs;

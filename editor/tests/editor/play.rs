@@ -46,7 +46,7 @@ fn it_plays_pauses_steps_and_stops_with_everything_as_it_was() {
     rig.press(&[Key::Delete]);
     rig.press(&[Key::F6]);
     rig.wait(30);
-    rig.click("play/step");
+    rig.click("toolbar/tick");
     assert!(variables(&rig) == ["ticks=31"] && rig.sees("status/paused") && rig.sees("console/0"));
     rig.press(&[Key::F6]);
     rig.wait(9);
@@ -84,17 +84,23 @@ fn a_game_that_quits_stops_and_one_with_errors_does_not_start() {
 }
 
 #[test]
-fn a_change_during_play_is_pointed_out_and_played_after_a_restart() {
+fn a_change_during_play_takes_effect_and_one_with_errors_leaves_the_game_as_it_was() {
     let mut rig = open(COUNT);
     rig.click("toolbar/play");
     rig.wait(5);
     assert!(rig.sees("play/focused"));
-    rig.click("files/graphs/rules.wire");
-    assert!(rig.sees("play/unfocused"));
-    rig.press(&[Key::ModCtrl, Key::D]);
-    rig.wait(2);
-    rig.click("tab/Viewport");
-    assert!(rig.sees("play/stale"));
+    rig.press(&[Key::F6]);
+    rig.double_click("files/graphs/rules.wire");
+    rig.wait(5);
+    for (typed, wanted, is_stale) in
+        [("100", "ticks=105", false), ("nonsense", "ticks=205", true), ("1000", "ticks=1205", false)]
+    {
+        rig.click("tab/graphs/rules.wire");
+        rig.fill("node/on tick/set/field/value", typed);
+        rig.click("tab/Viewport");
+        rig.press(&[Key::F7]);
+        assert_eq!((variables(&rig), rig.sees("play/stale")), (vec![wanted], is_stale));
+    }
     rig.click("play/restart");
     assert!(rig.sees("play/focused") && variables(&rig) == ["ticks=0"]);
 }

@@ -68,7 +68,11 @@ impl Linked {
         listed.collect()
     }
 
-    pub(crate) fn texts<'a>(&'a self, program: &'a Program, routine: &'a Routine) -> impl Iterator<Item = String> {
+    pub(crate) fn texts<'a>(
+        &'a self,
+        program: &'a Program,
+        routine: &'a Routine,
+    ) -> impl Iterator<Item = String> {
         routine.code.clone().map(move |at| {
             let mut line = Line { linked: self, program, start: routine.code.start, text: String::new() };
             line.instruction(program.code[at as usize]);
@@ -110,12 +114,18 @@ impl Line<'_> {
             Part::Column(column) => match program.variable_in(*column) {
                 Some((variable, 0)) => variable.name.to_string(),
                 Some((variable, word)) => format!("{}+{word}", variable.name),
-                None if program.memories.iter().any(|memory| memory.column == *column) => "(memory)".to_owned(),
+                None if program.memories.iter().any(|memory| memory.column == *column) => {
+                    "(memory)".to_owned()
+                }
                 None => "state+1".to_owned(),
             },
-            Part::HeldColumn(column) => program.held_variable_in(*column).map(|it| it.name.to_string()).unwrap_or_default(),
+            Part::HeldColumn(column) => {
+                program.held_variable_in(*column).map(|it| it.name.to_string()).unwrap_or_default()
+            }
             Part::Address(to) => format!("@{}", to.0 - self.start),
-            Part::StateId(state) => program.state_names().get(state.index()).map(ToString::to_string).unwrap_or_default(),
+            Part::StateId(state) => {
+                program.state_names().get(state.index()).map(ToString::to_string).unwrap_or_default()
+            }
             Part::GlobalId(global) => linked.globals[global.0 as usize].path.to_string(),
             Part::EventId(event) => linked.events[event.0 as usize].name.to_string(),
             Part::FieldId(field) => linked.field_name(*field),
@@ -144,13 +154,16 @@ impl Line<'_> {
         match operation {
             Operation::InvokeFar { program, function, of, window, held } => {
                 let callee = program.map_or(Some(self.program), |it| self.linked.programs.get(it as usize));
-                if let Some((callee, routine)) = callee.and_then(|it| Some((it, it.routines.get(*function as usize)?))) {
+                if let Some((callee, routine)) =
+                    callee.and_then(|it| Some((it, it.routines.get(*function as usize)?)))
+                {
                     self.word(&callee.path);
                     self.word(&callee.nodes[routine.node as usize].key);
                 }
                 (of.as_ref().map(|of| of.entity), (*window, *held)).list(self);
             }
-            Operation::GetForeign { to: value, of, variable } | Operation::SetForeign { of, variable, from: value } => {
+            Operation::GetForeign { to: value, of, variable }
+            | Operation::SetForeign { of, variable, from: value } => {
                 value.list(self);
                 self.foreign(of, *variable);
             }

@@ -324,8 +324,9 @@ impl<'a> Compiler<'a> {
     /// A latch has one memory, however many steps read it.
     fn memory(&mut self, id: NodeId) -> Column {
         let column = self.memories.get(&id).copied().unwrap_or_else(|| {
- self.at(id);
- self.remembered(4) });
+            self.at(id);
+            self.remembered(4)
+        });
         self.memories.insert(id, column);
         column
     }

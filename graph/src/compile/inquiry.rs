@@ -57,7 +57,9 @@ impl Inquiry {
         let graph = parse(&format!("on start {{\n{text}\n}}"), &around.reduced_catalog()).map_err(first)?;
         let step = graph.items.first().and_then(|head| graph[head.node()].flow(Flow::Next));
         let is_alone = |&step: &NodeId| graph.items.len() == 1 && graph[step].flows().is_empty();
-        let Some((step, &Kind::Assign(operator))) = step.filter(is_alone).map(|step| (step, &graph[step].kind)) else {
+        let Some((step, &Kind::Assign(operator))) =
+            step.filter(is_alone).map(|step| (step, &graph[step].kind))
+        else {
             let help = "write a variable or a field, `=` and a value: `game.score = 10`";
             return Err(Diagnostic::error(Span::default(), "this is not an assignment", help));
         };
@@ -83,7 +85,11 @@ impl Inquiry {
         Inquiry { linked: linked.clone(), routine, result, borrowed, assigns: false, is_local: false }
     }
 
-    pub(super) fn link(mut program: Program, catalog: &Catalog, environment: &Environment) -> Option<Arc<Linked>> {
+    pub(super) fn link(
+        mut program: Program,
+        catalog: &Catalog,
+        environment: &Environment,
+    ) -> Option<Arc<Linked>> {
         program.origins.fill(0);
         program.steps.fill(None);
         program.nodes.extend(program.nodes.is_empty().then(|| Origin { key: Default::default(), line: 0 }));
@@ -93,12 +99,14 @@ impl Inquiry {
 
 fn first(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Diagnostic {
     let error = diagnostics.into_iter().find(|it| it.severity == Severity::Error);
-    error.unwrap_or_else(|| Diagnostic::error(Span::default(), "this is too large to compile", "ask for less"))
+    error
+        .unwrap_or_else(|| Diagnostic::error(Span::default(), "this is too large to compile", "ask for less"))
 }
 
 impl Surroundings<'_> {
     fn reduced_catalog(&self) -> Cow<'_, Catalog> {
-        self.catalog.without(self.symbols.into_iter().flat_map(|it| it.source.functions()).map(|(name, _)| name))
+        self.catalog
+            .without(self.symbols.into_iter().flat_map(|it| it.source.functions()).map(|(name, _)| name))
     }
 
     /// What is reached through a local that is an entity is that entity's, and no local itself.
@@ -111,7 +119,11 @@ impl Surroundings<'_> {
         names.any(|(name, value)| name == read && (value.ty != Type::Entity || path.len() == 2))
     }
 
-    fn compile(&self, graph: &Graph, work: impl FnOnce(&mut Compiler<'_>) -> Option<Typed>) -> Result<Inquiry, Diagnostic> {
+    fn compile(
+        &self,
+        graph: &Graph,
+        work: impl FnOnce(&mut Compiler<'_>) -> Option<Typed>,
+    ) -> Result<Inquiry, Diagnostic> {
         let (Surroundings { scope, symbols, catalog, environment }, blank) = (*self, Graph::default());
         let callables = Callables::new(symbols.map_or(&blank, |it| &it.source), catalog, environment);
         let mut graph = Cow::Borrowed(graph);
@@ -123,7 +135,8 @@ impl Surroundings<'_> {
         if let Some(shape) = shape {
             compiler.program = shape.clone();
             compiler.variables = shape.variables.iter().map(|it| &*it.name).zip((0..).map(Some)).collect();
-            compiler.state_names = shape.state_names().iter().map(|it| &**it).zip((0..).map(StateId)).collect();
+            compiler.state_names =
+                shape.state_names().iter().map(|it| &**it).zip((0..).map(StateId)).collect();
         }
         for (name, value) in symbols.into_iter().flat_map(|it| it.names(scope.at)) {
             compiler.locals.entry(name).or_insert(value);

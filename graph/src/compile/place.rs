@@ -169,8 +169,13 @@ impl Compiler<'_> {
         } else if let Some(call) = self.lookup(name, None) {
             return format!("did you mean `{call}`?");
         }
-        let mut names: Vec<&str> =
-            self.variables.keys().chain(self.locals.keys()).copied().chain(self.environment.first_names()).collect();
+        let mut names: Vec<&str> = self
+            .variables
+            .keys()
+            .chain(self.locals.keys())
+            .copied()
+            .chain(self.environment.first_names())
+            .collect();
         names.extend(["self", "none", "true", "false"]);
         for (id, node) in graph.nodes() {
             names.extend(node.name.as_deref());

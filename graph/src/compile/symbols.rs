@@ -91,7 +91,12 @@ impl Recorder {
 
 impl Symbols {
     /// Those of the program at a place among a game's. `None` if it has no [source](Program::with_source).
-    pub fn new(program: &Program, place: u32, catalog: &Catalog, environment: &Environment) -> Option<Symbols> {
+    pub fn new(
+        program: &Program,
+        place: u32,
+        catalog: &Catalog,
+        environment: &Environment,
+    ) -> Option<Symbols> {
         let source = program.source()?.clone();
         let shape = program.shape();
         with_compiler(&source.clone(), catalog, environment, |mut compiler| {
@@ -109,12 +114,16 @@ impl Symbols {
                 found.insert(code.start, (None, kept, Vec::new()));
                 for (nth, mark) in marks.iter().enumerate() {
                     // A `for`, or a node that lasts, has read its inputs before its passes.
-                    let has_read = nth.checked_sub(1).map(|before| &marks[before]).is_some_and(|before| {
-                        before.origin == mark.origin && before.offset != mark.offset
-                    });
+                    let has_read = nth
+                        .checked_sub(1)
+                        .map(|before| &marks[before])
+                        .is_some_and(|before| before.origin == mark.origin && before.offset != mark.offset);
                     let step = Some(nodes[&mark.origin]).filter(|_| !has_read);
                     let chain: Vec<&Known> = outwards(&known, mark.known).collect();
-                    found.insert(code.start + mark.offset, (mark.known, kept, compiler.probe(step, &chain, kept, &mut probes)));
+                    found.insert(
+                        code.start + mark.offset,
+                        (mark.known, kept, compiler.probe(step, &chain, kept, &mut probes)),
+                    );
                 }
             }
             let linked = Inquiry::link(probes, catalog, environment)?;
@@ -155,7 +164,8 @@ impl Symbols {
     pub fn locals(&self, scope: &Scope) -> Vec<(&str, Value, &Type)> {
         let mut seen = BTreeSet::new();
         let names = self.names(scope.at).filter(|(name, _)| seen.insert(name));
-        let mut locals: Vec<_> = names.filter_map(|(name, it)| Some((&**name, scope.read(it)?, &it.ty))).collect();
+        let mut locals: Vec<_> =
+            names.filter_map(|(name, it)| Some((&**name, scope.read(it)?, &it.ty))).collect();
         locals.reverse();
         locals
     }
@@ -174,22 +184,31 @@ impl Compiler<'_> {
     pub(super) fn begin_step(&mut self) {
         self.code.begin_step();
         if let Some(recorder) = &mut self.recorder {
-            recorder.pending.push(Mark { offset: self.code.len(), origin: self.code.origin, known: recorder.tip() });
+            recorder.pending.push(Mark {
+                offset: self.code.len(),
+                origin: self.code.origin,
+                known: recorder.tip(),
+            });
         }
     }
 
     pub(super) fn note_known(&mut self, id: NodeId, outputs: &Outputs) {
         let Some(outer) = self.recorder.as_ref().map(Recorder::tip) else { return };
         let node = &self.graph[id];
-        let is_event = matches!(&node.kind, Kind::Event { .. }) || matches!(&node.kind, Kind::Call(name) if name == "wait_for");
-        let has_values = (self.steps.contains(&id) || node.kind.is_root()) && (!is_event || self.takes_values(id));
+        let is_event = matches!(&node.kind, Kind::Event { .. })
+            || matches!(&node.kind, Kind::Call(name) if name == "wait_for");
+        let has_values =
+            (self.steps.contains(&id) || node.kind.is_root()) && (!is_event || self.takes_values(id));
         let is_kept = |(_, value): &&(String, Typed)| match value.slot {
             Slot::Plain(register) => register.0 < Code::TEMPORARY,
             Slot::Held(register) => register.0 < Code::TEMPORARY,
         };
-        let outputs: Vec<_> = outputs.iter().flatten().filter(|_| has_values).filter(is_kept).cloned().collect();
+        let outputs: Vec<_> =
+            outputs.iter().flatten().filter(|_| has_values).filter(is_kept).cloned().collect();
         let name = |pin: &String| match (&node.kind, &node.name) {
-            (Kind::Event { outputs, .. }, _) => Some(outputs.iter().find(|(it, _)| it == pin).map_or(pin, |it| &it.1).clone()),
+            (Kind::Event { outputs, .. }, _) => {
+                Some(outputs.iter().find(|(it, _)| it == pin).map_or(pin, |it| &it.1).clone())
+            }
             (Kind::Function { .. }, _) => Some(pin.clone()),
             (_, Some(name)) if pin == pin::RESULT => Some(name.clone()),
             (_, name) => name.as_ref().map(|name| format!("{name}.{pin}")),
@@ -201,7 +220,13 @@ impl Compiler<'_> {
     }
 
     /// Compiles a routine for each value under a step, and for each output of the latest step before it that has any.
-    fn probe(&mut self, step: Option<NodeId>, chain: &[&Known], kept: [u16; 2], into: &mut Program) -> Vec<Probed> {
+    fn probe(
+        &mut self,
+        step: Option<NodeId>,
+        chain: &[&Known],
+        kept: [u16; 2],
+        into: &mut Program,
+    ) -> Vec<Probed> {
         let (graph, mut wires, mut seen) = (self.graph, Vec::new(), BTreeSet::new());
         let mut readers = Vec::from_iter(step);
         while let Some(reader) = readers.pop().filter(|_| wires.len() < MAX_PROBES) {
@@ -210,19 +235,24 @@ impl Compiler<'_> {
                 let own = (Some(reader) == step).then(|| input.pin.clone());
                 if seen.insert((*from, pin)) || own.is_some() {
                     wires.push((*from, pin.clone(), own));
-                    readers.extend(Some(*from).filter(|it| !self.steps.contains(it) && !graph[*it].kind.is_root()));
+                    readers.extend(
+                        Some(*from).filter(|it| !self.steps.contains(it) && !graph[*it].kind.is_root()),
+                    );
                 }
             }
         }
-        let latest = chain.first().into_iter().flat_map(|it| it.outputs.iter().map(|(pin, _)| (it.node, pin)));
+        let latest =
+            chain.first().into_iter().flat_map(|it| it.outputs.iter().map(|(pin, _)| (it.node, pin)));
         wires.extend(latest.filter(|wire| !seen.contains(wire)).map(|(from, pin)| (from, pin.clone(), None)));
 
         let wanted: BTreeSet<NodeId> = wires.iter().map(|&(from, ..)| from).collect();
         let needed = chain.iter().rev().filter(|known| wanted.contains(&known.node));
-        (self.known, self.learnt) = (needed.map(|it| (it.node, Some(it.outputs.clone()))).collect(), Vec::new());
+        (self.known, self.learnt) =
+            (needed.map(|it| (it.node, Some(it.outputs.clone()))).collect(), Vec::new());
         let probed = wires.into_iter().take(MAX_PROBES).filter_map(|(node, pin, input)| {
             self.forget_since(0);
-            let (routine, result) = self.aside(kept, into, |it| it.wire(node, pin::VALUE, node, &pin, None))?;
+            let (routine, result) =
+                self.aside(kept, into, |it| it.wire(node, pin::VALUE, node, &pin, None))?;
             Some(Probed { node, pin, input, routine, result })
         });
         probed.collect()

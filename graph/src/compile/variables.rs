@@ -56,8 +56,16 @@ impl<'a> Compiler<'a> {
                 words => Store::Plain(self.columns(words)),
             };
             let is_parameter = kind == VariableKind::Parameter;
-            let first = is_parameter.then(|| self.graph.constant(id, pin::VALUE, &value.ty, self.environment)).flatten();
-            self.program.variables.push(Variable { name: name.into(), ty: value.ty.clone(), kind, store, first });
+            let first = is_parameter
+                .then(|| self.graph.constant(id, pin::VALUE, &value.ty, self.environment))
+                .flatten();
+            self.program.variables.push(Variable {
+                name: name.into(),
+                ty: value.ty.clone(),
+                kind,
+                store,
+                first,
+            });
             self.store(id, Place::Variable(index), value.clone());
         }
         self.variables.entry(name).or_insert(value.map(|_| index));

@@ -102,7 +102,12 @@ impl Frame {
     pub(super) fn paste(&mut self, cursor: Cursor, copy: &Saved, [plain, held]: [u16; 2], most_held: usize) {
         let registers = self.registers(cursor, most_held);
         registers.words.iter_mut().zip(&copy.words).take(plain.into()).for_each(|(to, word)| *to = *word);
-        registers.held.iter_mut().zip(&copy.held).take(held.into()).for_each(|(to, value)| to.clone_from(value));
+        registers
+            .held
+            .iter_mut()
+            .zip(&copy.held)
+            .take(held.into())
+            .for_each(|(to, value)| to.clone_from(value));
     }
 
     /// A routine's registers, with at least `held` held ones.

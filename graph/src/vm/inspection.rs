@@ -41,7 +41,8 @@ impl Scope {
     pub fn at_node(program: &Program, NodeAt { program: place, node }: NodeAt) -> Scope {
         let routine = program.routines.iter().find(|it| it.node == node && !it.trigger.is_upkeep());
         let mut code = routine.map_or(0..program.code.len() as u32, |routine| routine.code.clone());
-        let at = code.find(|&at| program.steps[at as usize].is_some_and(|step| step == node || routine.is_some()));
+        let at =
+            code.find(|&at| program.steps[at as usize].is_some_and(|step| step == node || routine.is_some()));
         Scope { instance: Some(InstanceId::LAST), program: Some(place), at, ..Scope::of_entity(Entity::NONE) }
     }
 
@@ -112,7 +113,11 @@ impl Machine {
     /// The names of an instance, while it lasts.
     pub fn scope_of(&self, instance: InstanceId) -> Option<Scope> {
         let seat = self.instances.seat(instance)?;
-        Some(Scope { instance: Some(instance), program: Some(seat.program), ..Scope::of_entity(self.owner(seat)) })
+        Some(Scope {
+            instance: Some(instance),
+            program: Some(seat.program),
+            ..Scope::of_entity(self.owner(seat))
+        })
     }
 
     /// The routines of the suspended run, innermost first.
@@ -156,7 +161,9 @@ impl Machine {
                     Until::Alarm { is_real, due } => {
                         Awaited::Seconds(seconds_of(due.saturating_sub(self.clock.read(is_real))))
                     }
-                    Until::Event(event, _) => Awaited::Event(self.linked.events[event.0 as usize].name.clone()),
+                    Until::Event(event, _) => {
+                        Awaited::Event(self.linked.events[event.0 as usize].name.clone())
+                    }
                     Until::Turn => Awaited::Turn,
                 },
             })
@@ -196,7 +203,8 @@ impl Machine {
         ((self.work_left, self.copied), self.is_aside) = (before, false);
         self.instances.tables.truncate(extra as usize);
 
-        if let (Ok(_), true, Some(depth), Some(run)) = (&ended, inquiry.assigns, scope.depth, self.suspended) {
+        if let (Ok(_), true, Some(depth), Some(run)) = (&ended, inquiry.assigns, scope.depth, self.suspended)
+        {
             let cursor = self.frame.callers.get(depth).map_or(run.cursor, |caller| caller.cursor);
             let changed = frame.copy(Cursor::default(), routine);
             self.frame.paste(cursor, &changed, inquiry.borrowed, code.most_held());

@@ -53,10 +53,12 @@ impl<'a> Bridge<'a> {
 
         let renamed = old.source().zip(new.source()).map(|(old, new)| new.keys_since(old));
         let places: BTreeMap<&str, u32> = new.nodes.iter().map(|node| &*node.key).zip(0..).collect();
-        let place = |key: &str| places.get(renamed.as_ref().map_or(Some(key), |it| Some(it.get(key)?))?).copied();
+        let place =
+            |key: &str| places.get(renamed.as_ref().map_or(Some(key), |it| Some(it.get(key)?))?).copied();
         let nodes: Vec<Option<u32>> = old.nodes.iter().map(|node| place(&node.key)).collect();
         let names = |program: &'a Program| program.state_names().iter();
-        let states = names(old).map(|name| Some(StateId(names(new).position(|it| it == name)? as u32))).collect();
+        let states =
+            names(old).map(|name| Some(StateId(names(new).position(|it| it == name)? as u32))).collect();
 
         let counterpart = |routine: &Routine| {
             let is_it = |other: &Routine| {
@@ -147,7 +149,8 @@ impl Machine {
             batching: self.batching,
             ..Machine::new(linked.clone(), 0)
         };
-        let mut migration = Migration { old: self, new, bridges: bridges.collect(), renewals: BTreeMap::new() };
+        let mut migration =
+            Migration { old: self, new, bridges: bridges.collect(), renewals: BTreeMap::new() };
         migration.globals();
         migration.instances();
         let cancelled = migration.strands();
@@ -158,7 +161,8 @@ impl Machine {
 
 impl Migration<'_> {
     fn globals(&mut self) {
-        let old: BTreeMap<_, _> = self.old.linked.globals.iter().zip(0..).map(|it| (&it.0.path, it)).collect();
+        let old: BTreeMap<_, _> =
+            self.old.linked.globals.iter().zip(0..).map(|it| (&it.0.path, it)).collect();
         for (now, id) in self.new.linked.clone().globals.iter().zip(0..) {
             if let Some(&(was, from)) = old.get(&now.path)
                 && was.ty == now.ty
@@ -172,7 +176,9 @@ impl Migration<'_> {
 
     fn instances(&mut self) {
         for (bridge, program) in self.bridges.iter().zip(0..) {
-            let (Some(bridge), from) = (bridge, &self.old.instances.tables[program as usize]) else { continue };
+            let (Some(bridge), from) = (bridge, &self.old.instances.tables[program as usize]) else {
+                continue;
+            };
             for (&id, row) in from.ids.iter().zip(0..) {
                 let has_states = !bridge.old.states.list.is_empty();
                 let active = self.old.active(bridge.old, Seat { program, row }).filter(|_| has_states);
@@ -206,7 +212,8 @@ impl Migration<'_> {
         let (bridge, seat) = (self.bridge_of(key.instance)?, self.new.instances.seat(key.instance)?);
         let place = bridge.routines[key.handler as usize]?;
         let routine = &bridge.new.routines[place as usize];
-        let is_active = |state| self.new.active(bridge.new, seat).is_some_and(|it| bridge.new.states.contains(state, it));
+        let is_active =
+            |state| self.new.active(bridge.new, seat).is_some_and(|it| bridge.new.states.contains(state, it));
         routine.state.is_none_or(is_active).then_some((place, routine))
     }
 
@@ -217,7 +224,8 @@ impl Migration<'_> {
             let place = bridge.old.routine_place(activation.cursor.at);
             let now = bridge.routines[place].filter(|_| bridge.resumable[place])?;
             let (was, now) = (&bridge.old.routines[place].code, &bridge.new.routines[now as usize].code);
-            (activation.program, activation.cursor.at) = (bridge.to, activation.cursor.at - was.start + now.start);
+            (activation.program, activation.cursor.at) =
+                (bridge.to, activation.cursor.at - was.start + now.start);
         }
         if let Until::Event(event, _) = &mut strand.until {
             *event = self.event(*event)?;
@@ -228,13 +236,17 @@ impl Migration<'_> {
     fn strands(&mut self) -> Vec<Cancelled> {
         // The branches of a fork go on, or are cancelled, together.
         let run_of = |key: Key| if key.run == 0 { key } else { key.numbered(0) };
-        let carried: Vec<_> = self.old.strands.iter().map(|(key, it)| (run_of(key), self.strand(key, it))).collect();
-        let lost: BTreeSet<Key> = carried.iter().filter(|(_, it)| it.is_none()).map(|&(run, _)| run).collect();
+        let carried: Vec<_> =
+            self.old.strands.iter().map(|(key, it)| (run_of(key), self.strand(key, it))).collect();
+        let lost: BTreeSet<Key> =
+            carried.iter().filter(|(_, it)| it.is_none()).map(|&(run, _)| run).collect();
         let mut strands = self.old.strands.vacated();
         let kept = carried.into_iter().filter(|(run, _)| !lost.contains(run));
         kept.filter_map(|(_, it)| it).for_each(|(key, strand)| strands.add(key, strand));
         for (&key, fork) in self.old.strands.forks.iter().filter(|(key, _)| !lost.contains(&run_of(**key))) {
-            strands.forks.extend(self.handler(key).map(|(handler, _)| (Key { handler, ..key }, fork.clone())));
+            strands
+                .forks
+                .extend(self.handler(key).map(|(handler, _)| (Key { handler, ..key }, fork.clone())));
         }
         self.new.strands = strands;
 
@@ -250,7 +262,8 @@ impl Migration<'_> {
             let head = &program.nodes[program.routines[key.handler as usize].node as usize];
             *counts.entry((program.path.clone(), head.key.clone(), again.is_some())).or_default() += 1;
         }
-        let cancelled = |((path, handler, begin_again), count)| Cancelled { path, handler, count, begin_again };
+        let cancelled =
+            |((path, handler, begin_again), count)| Cancelled { path, handler, count, begin_again };
         counts.into_iter().map(cancelled).collect()
     }
 
@@ -262,7 +275,8 @@ impl Migration<'_> {
             }
             Some(job)
         });
-        self.new.queue = renewals.map(|(instance, routines)| Job::Renew(instance, routines)).chain(waiting).collect();
+        self.new.queue =
+            renewals.map(|(instance, routines)| Job::Renew(instance, routines)).chain(waiting).collect();
         let letters = self.old.letters.iter().filter_map(|(&due, letter)| {
             let (program, at, owner) = letter.sender;
             let bridge = self.bridges[program as usize].as_ref()?;

@@ -41,19 +41,19 @@ use self::frame::{Frame, NOTHING};
 pub(crate) use self::frame::{Registers, is_finite};
 pub use self::inspection::{Awaited, Scope, Waiting};
 pub use self::instances::InstanceId;
-pub use self::migration::Cancelled;
-use self::stopwatch::Stopwatch;
-pub use self::watcher::{Cause, Followed, Gate, Happening, Next, NodeAt, Subject, Watcher};
 pub(crate) use self::instances::Seat;
 use self::instances::{Instances, Table};
+pub use self::migration::Cancelled;
 pub use self::queue::Recipient;
 use self::queue::{Job, Letter};
 use self::run::{Code, Run};
 pub use self::snapshot::{InvalidSnapshot, MachineSnapshot};
+use self::stopwatch::Stopwatch;
 use self::strands::{Key, Strands};
 use self::tasks::{Sweep, Task};
 use self::trouble::MAX_WORK;
 pub(crate) use self::trouble::mistyped;
+pub use self::watcher::{Cause, Followed, Gate, Happening, Next, NodeAt, Subject, Watcher};
 use crate::bytecode::StateId;
 use crate::environment::{EventId, Global, GlobalId};
 use crate::library::{Library, Refusal};
@@ -216,7 +216,12 @@ impl Machine {
     }
 
     /// The same, one instance at a time, for as long as a watcher lets it. A `u64` lets it take that many node steps.
-    pub fn run_watched<H: Host>(&mut self, library: &Library<H>, host: &mut H, watcher: &mut dyn Watcher<H>) -> Progress {
+    pub fn run_watched<H: Host>(
+        &mut self,
+        library: &Library<H>,
+        host: &mut H,
+        watcher: &mut dyn Watcher<H>,
+    ) -> Progress {
         self.work::<H, true>(library, host, watcher)
     }
 

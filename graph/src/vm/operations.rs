@@ -141,7 +141,9 @@ impl Machine {
         let mut call =
             Call { host, machine: self, registers: registers.reborrow(), site, seat, memory, is_again };
         native(&mut call)?;
-        if let (Memory::Instance(column), memory) = (site.memory, call.memory) && !self.is_aside {
+        if let (Memory::Instance(column), memory) = (site.memory, call.memory)
+            && !self.is_aside
+        {
             self.instances.table_mut(seat).set_bits(seat.row(), column, 4, memory);
         }
         Ok(())

@@ -111,7 +111,10 @@ impl Machine {
                             Operation::Send { event, .. } => code.linked.events.get(event.0 as usize),
                             _ => None,
                         };
-                        watcher.hear(Happening::Acted { sent, numbers: numbered + 1..self.strands.count + 1 }, host);
+                        watcher.hear(
+                            Happening::Acted { sent, numbers: numbered + 1..self.strands.count + 1 },
+                            host,
+                        );
                     }
                     if !goes_on {
                         return Ok(false);

@@ -85,7 +85,13 @@ impl Machine {
     }
 
     /// Gives the node of the state that it enters, if there is one.
-    pub(super) fn enter_state(&mut self, linked: &Linked, seat: Seat, from: Option<StateId>, to: StateId) -> Option<u32> {
+    pub(super) fn enter_state(
+        &mut self,
+        linked: &Linked,
+        seat: Seat,
+        from: Option<StateId>,
+        to: StateId,
+    ) -> Option<u32> {
         let program = &linked.programs[seat.program as usize];
         let states = &program.states;
         let is_next =

@@ -185,7 +185,12 @@ impl Machine {
 
     /// Does one task or opens one job, and gives the strand that is to go on, if any. `None` if nothing is left.
     #[inline(never)]
-    fn next_task<H: Host>(&mut self, linked: &Linked, host: &mut H, watcher: &mut dyn Watcher<H>) -> Option<Option<Key>> {
+    fn next_task<H: Host>(
+        &mut self,
+        linked: &Linked,
+        host: &mut H,
+        watcher: &mut dyn Watcher<H>,
+    ) -> Option<Option<Key>> {
         self.afterwards.drain(..).rev().for_each(|task| self.tasks.push_front(task));
         match self.tasks.pop_front() {
             Some(Task::Sweep(sweep)) => {
@@ -195,15 +200,20 @@ impl Machine {
             Some(Task::Resume(key)) => return Some(Some(key)),
             Some(Task::Fire(seat, routine)) => self.tasks.push_front(Task::sweep(seat, routine)),
             Some(Task::Begin(seat)) => self.begin_states(linked, seat),
-            Some(Task::Settle(seat)) => self.tasks.push_front(match self.active(&linked.programs[seat.program as usize], seat) {
-                Some(state) => Task::Enter(seat, Some(state), state),
-                None => Task::Begin(seat),
-            }),
+            Some(Task::Settle(seat)) => {
+                self.tasks.push_front(match self.active(&linked.programs[seat.program as usize], seat) {
+                    Some(state) => Task::Enter(seat, Some(state), state),
+                    None => Task::Begin(seat),
+                })
+            }
             Some(Task::Go(seat, to)) => self.go(linked, seat, to),
             Some(Task::Exit(seat, state)) => self.exit_state(linked, seat, state),
             Some(Task::Enter(seat, from, to)) => {
                 if let Some(node) = self.enter_state(linked, seat, from, to) {
-                    watcher.hear(Happening::Entered(NodeAt { program: seat.program, node }, self.subject(seat)), host);
+                    watcher.hear(
+                        Happening::Entered(NodeAt { program: seat.program, node }, self.subject(seat)),
+                        host,
+                    );
                 }
             }
             None => {

@@ -140,7 +140,8 @@ impl Machine {
     /// Whether a run has ended, or has been cancelled.
     pub fn is_over(&self, run: &Followed) -> bool {
         let mut waits = self.strands.within(Key::of_handlers(run.instance, 0..=u32::MAX));
-        !run.is_in_hand && !waits.any(|(key, _)| [key.number, key.run].iter().any(|it| run.numbers.contains(it)))
+        !run.is_in_hand
+            && !waits.any(|(key, _)| [key.number, key.run].iter().any(|it| run.numbers.contains(it)))
     }
 
     pub(super) fn subject(&self, seat: super::Seat) -> Subject {

@@ -82,7 +82,7 @@ fn every_message_is_given_by_a_program() {
             line.contains("unreachable!") || (line.contains(".expect(\"") && !line.contains("tokens"));
         !is_panic && [".doc(", ".also(", ".example("].iter().all(|setter| !line.contains(setter))
     };
-    let paths = ["text", "compile", "vm", "nodes", "library", "environment.rs", "diagnostic.rs"];
+    let paths = ["text", "compile", "vm", "nodes", "library", "environment", "diagnostic.rs"];
     let lines = paths.into_iter().flat_map(|path| code(Path::new(path))).filter(is_for_users);
     let is_sentence =
         |text: &String| text.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).count() >= 3;

@@ -103,7 +103,8 @@ fn a_tick_run_one_node_at_a_time_ends_as_one_run_whole() {
     let mut suspensions = 0;
     for _ in 0..90 {
         stepped.begin_tick();
-        while stepped.machine.run_watched(&stepped.library, &mut stepped.stage, &mut 1) == Progress::Suspended {
+        while stepped.machine.run_watched(&stepped.library, &mut stepped.stage, &mut 1) == Progress::Suspended
+        {
             // All of a suspended machine is data, so a copy can go on in its place.
             stepped.machine = stepped.machine.clone();
             suspensions += 1;

@@ -20,7 +20,8 @@ pub(super) struct Timer {
 
 impl Timer {
     pub(super) fn new(device: &Arc<Device>) -> Result<Timer> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(STAMPS);
+        let info =
+            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(STAMPS);
         // SAFETY: Any device can make a pool of timestamps.
         Ok(Timer { pool: unsafe { Owned::new(device, &info) }?, passes: Vec::new() })
     }
@@ -31,7 +32,9 @@ impl Timer {
         let Some((nanoseconds, bits)) = device.clock.filter(|_| !passes.is_empty()) else { return Ok(None) };
         let mut stamps = vec![0_u64; passes.len() + 1];
         // SAFETY: The finished frame wrote one stamp for each pass, and one before them.
-        unsafe { device.raw.get_query_pool_results(self.pool.handle, 0, &mut stamps, vk::QueryResultFlags::TYPE_64) }?;
+        unsafe {
+            device.raw.get_query_pool_results(self.pool.handle, 0, &mut stamps, vk::QueryResultFlags::TYPE_64)
+        }?;
         let lapse = |&[from, to]: &[u64; 2]| {
             let ticks = to.wrapping_sub(from) & (u64::MAX >> (u64::BITS - bits));
             Duration::from_nanos((ticks as f64 * f64::from(nanoseconds)) as u64)

@@ -25,7 +25,12 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(crate) fn new(renderer: Renderer) -> Picture {
-        Picture { renderer, scenery: Scenery::default(), hud: Canvas::new(), diagnostics: Diagnostics::default() }
+        Picture {
+            renderer,
+            scenery: Scenery::default(),
+            hud: Canvas::new(),
+            diagnostics: Diagnostics::default(),
+        }
     }
 
     /// All of the picture.
@@ -48,7 +53,13 @@ impl Picture {
         draw_hud(&mut self.hud, session, viewpoint.crosshair, area);
         self.renderer.time_passes(self.diagnostics.is_shown);
         if self.diagnostics.is_shown {
-            self.diagnostics.draw(&mut self.hud, area, session.simulation(), viewpoint, &self.renderer.statistics());
+            self.diagnostics.draw(
+                &mut self.hud,
+                area,
+                session.simulation(),
+                viewpoint,
+                &self.renderer.statistics(),
+            );
         }
         let (camera, instances, lines) = (camera(viewpoint), self.scenery.instances(), self.scenery.lines());
         let frame = Frame { camera, instances, lines, overlay: Some(&self.hud), ..Frame::default() };

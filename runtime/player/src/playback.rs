@@ -29,7 +29,14 @@ impl Playback {
     pub fn new(session: &Session) -> Playback {
         let mut interpolation = Interpolation::default();
         interpolation.after_tick(session.simulation().world());
-        Playback { pads: Pads::open(), speakers: None, interpolation, is_following: true, fraction: 1.0, quit: false }
+        Playback {
+            pads: Pads::open(),
+            speakers: None,
+            interpolation,
+            is_following: true,
+            fraction: 1.0,
+            quit: false,
+        }
     }
 
     /// Plays the game's sounds on the default device from now on.
@@ -72,7 +79,8 @@ impl Playback {
                 self.start_following(debugger.session());
             }
             debugger.work();
-            self.is_following &= debugger.is_playing() && Arc::ptr_eq(&game, debugger.session().simulation().game());
+            self.is_following &=
+                debugger.is_playing() && Arc::ptr_eq(&game, debugger.session().simulation().game());
             if debugger.moment() != before {
                 self.after_tick(debugger.take_cues(), debugger.session(), observe);
             }
@@ -119,6 +127,10 @@ impl Playback {
     /// Where in the world a living entity is at this frame.
     pub fn place(&self, session: &Session, entity: Entity) -> Option<Transform> {
         let world = session.simulation().world();
-        if self.is_following { self.interpolation.place(world, entity, self.fraction) } else { world.world_transform(entity) }
+        if self.is_following {
+            self.interpolation.place(world, entity, self.fraction)
+        } else {
+            world.world_transform(entity)
+        }
     }
 }

@@ -20,7 +20,10 @@ impl Game {
                 info.fields.iter().map(|field| (field.name.clone(), field.ty.clone())).collect()
             };
             if now.find(&was.name).is_none_or(|id| shape(now.info(id)) != shape(was)) {
-                return Err(Error(format!("the component `{}` has changed, so the game has to start again", was.name)));
+                return Err(Error(format!(
+                    "the component `{}` has changed, so the game has to start again",
+                    was.name
+                )));
             }
         }
         match earlier.levels.keys().find(|level| !self.levels.contains_key(*level)) {
@@ -38,7 +41,8 @@ impl Simulation {
             .expect("its components are among the new game's");
         let (mut bodies, mut play) = (old.bodies.clone(), old.play.clone());
         bodies.restored().expect("they are a running game's");
-        let was_held = |name| old.game.actions().zip(&old.play.held).any(|(other, &held)| other == name && held);
+        let was_held =
+            |name| old.game.actions().zip(&old.play.held).any(|(other, &held)| other == name && held);
         (play.held, play.pressed) = (game.actions().map(was_held).collect(), Vec::new());
 
         let (machine, cancelled) = self.machine.migrate(&game.linked);

@@ -42,7 +42,8 @@ impl Replay {
         let (tick, reordered) = (self.ticks() + 1, !game.actions().eq(&self.actions));
         let added: Vec<Text> = game.actions().filter(|name| !self.actions.contains(name)).cloned().collect();
         self.actions.extend(added);
-        let input = if reordered { &reorder(input, || game.actions(), || self.actions.iter()) } else { input };
+        let input =
+            if reordered { &reorder(input, || game.actions(), || self.actions.iter()) } else { input };
         match self.inputs.last_mut() {
             Some((until, last)) if last == input => *until = tick,
             _ => self.inputs.push((tick, input.clone())),
@@ -105,7 +106,8 @@ where
     T: Iterator<Item = &'a Text>,
 {
     let reordered = |player: &PlayerInput| {
-        let value = |name| from().zip(&player.actions).find(|(other, _)| *other == name).map(|(_, &value)| value);
+        let value =
+            |name| from().zip(&player.actions).find(|(other, _)| *other == name).map(|(_, &value)| value);
         PlayerInput { actions: to().map(|name| value(name).unwrap_or_default()).collect(), ..*player }
     };
     Input { players: input.players.iter().map(reordered).collect() }

@@ -156,7 +156,8 @@ impl Session {
 
     /// The next tick's input.
     pub(crate) fn take_input(&mut self) -> Input {
-        let (done, world, is_scripted) = (self.simulation.ticks(), self.simulation.world(), self.is_scripted());
+        let (done, world, is_scripted) =
+            (self.simulation.ticks(), self.simulation.world(), self.is_scripted());
         self.controls.recall(None, world, self.aspect);
         match &mut self.driver {
             Driver::Replay(replay) if let Some(input) = replay.input(done + 1, self.simulation.game()) => {
@@ -185,7 +186,9 @@ impl Session {
         self.check_expectations();
         if self.length() == Some(self.simulation.ticks()) {
             self.controls.keep_recalled();
-            [DeviceEvent::FocusLost, DeviceEvent::PadLost].into_iter().for_each(|event| self.controls.handle(event));
+            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
+                .into_iter()
+                .for_each(|event| self.controls.handle(event));
         }
     }
 

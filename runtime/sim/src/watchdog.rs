@@ -42,14 +42,25 @@ impl Simulation {
         let physics = &self.stage.bodies.physics;
         let name = move |user: u64| self.stage.name_of(entity_of(user));
         let is_static = move |entity: Entity| {
-            self.stage.bodies.id(entity).and_then(|id| physics.body(id)).is_some_and(|it| it.motion() == Motion::Static)
+            self.stage
+                .bodies
+                .id(entity)
+                .and_then(|id| physics.body(id))
+                .is_some_and(|it| it.motion() == Motion::Static)
         };
-        let cast = move |from, way, reach| physics.cast_ray(from, way, reach, |user| is_static(entity_of(user)));
+        let cast =
+            move |from, way, reach| physics.cast_ray(from, way, reach, |user| is_static(entity_of(user)));
         let place = |at: Vec3| format!("({:.1}, {:.1}, {:.1})", at.x, at.y, at.z);
 
-        let camera = cast(eye, Vec3::Y, 0.0).map(|hit| format!("the camera is inside `{}` at {}", name(hit.user), place(eye)));
+        let camera = cast(eye, Vec3::Y, 0.0)
+            .map(|hit| format!("the camera is inside `{}` at {}", name(hit.user), place(eye)));
         let inside = physics.sunk(DEEPEST).map(move |(body, wall, depth)| {
-            format!("`{}` is {depth:.2} m inside `{}` at {}", name(body.user()), name(wall.user()), place(body.pose().position))
+            format!(
+                "`{}` is {depth:.2} m inside `{}` at {}",
+                name(body.user()),
+                name(wall.user()),
+                place(body.pose().position)
+            )
         });
         let statics = physics.bodies().filter(|it| it.motion() == Motion::Static);
         let lowest = statics.map(|it| it.pose().position.y).reduce(f32::min);

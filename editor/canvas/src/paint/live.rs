@@ -36,8 +36,10 @@ impl Painter<'_> {
     /// How brightly a flow wire pulses. Of several wires into one step, only the one that was taken does.
     pub(super) fn glow(&self, wire: &Wire) -> f32 {
         let ([from, to], sheet) = (wire.cards, self.sheet);
-        let is_taken = |came: NodeId| came == from || sheet.index.before(to).iter().all(|&(it, _)| it != came);
-        let runs = sheet.live.runs.get(&to).filter(|it| wire.ports[0].is_flow() && it.from.is_none_or(is_taken));
+        let is_taken =
+            |came: NodeId| came == from || sheet.index.before(to).iter().all(|&(it, _)| it != came);
+        let runs =
+            sheet.live.runs.get(&to).filter(|it| wire.ports[0].is_flow() && it.from.is_none_or(is_taken));
         runs.map_or(0.0, |runs| runs.glow)
     }
 
@@ -59,7 +61,9 @@ impl Painter<'_> {
     fn holds_next(&self, id: NodeId) -> bool {
         let sheet = self.sheet;
         let next = sheet.live.next.filter(|&next| sheet.graph.get(next).is_some());
-        next.is_some_and(|next| next == id || sheet.is_state(id) && sheet.path_to(sheet.level_of(next)).contains(&id))
+        next.is_some_and(|next| {
+            next == id || sheet.is_state(id) && sheet.path_to(sheet.level_of(next)).contains(&id)
+        })
     }
 
     /// What lies behind a card.
@@ -73,7 +77,11 @@ impl Painter<'_> {
             _ => return,
         };
         let width = (width * self.zoom).max(2.0 * self.scale).round();
-        self.canvas.rect(self.rect(rect).grown(width), CORNER * self.zoom + width, mix(style::BACKGROUND, color, strength));
+        self.canvas.rect(
+            self.rect(rect).grown(width),
+            CORNER * self.zoom + width,
+            mix(style::BACKGROUND, color, strength),
+        );
     }
 
     /// A small plate whose right middle is at a point, if `leftwards`, and else its left middle. Gives its width.
@@ -85,7 +93,9 @@ impl Painter<'_> {
         let (plate, radius) = (self.rect(Rect::at(left - Vec2::Y * size.y / 2.0, size)), 4.0 * self.zoom);
         self.canvas.rect(plate.grown(self.scale.round()), radius, mix(style::BACKGROUND, color, 0.4));
         self.canvas.rect(plate, radius, mix(style::BACKGROUND, color, 0.1));
-        icon.into_iter().for_each(|it| self.label(&Label::new(char::from(it), Weight::Icons, 10.0, color), left + Vec2::X * 4.0));
+        icon.into_iter().for_each(|it| {
+            self.label(&Label::new(char::from(it), Weight::Icons, 10.0, color), left + Vec2::X * 4.0)
+        });
         self.label(&label, left + Vec2::X * indent);
         size.x
     }
@@ -102,10 +112,16 @@ impl Painter<'_> {
         }
         let live = &sheet.live;
         let present = live.present.get(&id).map(|count| match sheet.is_state(id) {
-            true => (Some(Icon::Play), if *count == 1 { "active".to_owned() } else { format!("{count} active") }, style::LIVE),
+            true => (
+                Some(Icon::Play),
+                if *count == 1 { "active".to_owned() } else { format!("{count} active") },
+                style::LIVE,
+            ),
             false => (Some(Icon::Hourglass), count.to_string(), style::TRANSITION),
         });
-        let runs = live.runs.get(&id).map(|it| (None, format!("×{}", brief(it.count)), if it.glow > 0.0 { style::LIVE } else { style::LABEL }));
+        let runs = live.runs.get(&id).map(|it| {
+            (None, format!("×{}", brief(it.count)), if it.glow > 0.0 { style::LIVE } else { style::LABEL })
+        });
         let heat = live.heat.get(&id).map(|(_, words)| (Some(Icon::Flame), words.clone(), style::HEAT));
         let mut at = Vec2::new(rect.max.x - 6.0, rect.min.y - 4.0);
         for (icon, text, color) in [runs, present, heat].into_iter().flatten() {
@@ -131,7 +147,8 @@ impl Painter<'_> {
 
     fn dot(&mut self, id: NodeId, corner: Vec2) {
         let is_aimed_at = self.gestures.hover == Hit::Dot(id);
-        let is_offered = is_aimed_at || self.fine && self.gestures.hover.card() == Some(id) && self.sheet.takes_breakpoint(id);
+        let is_offered = is_aimed_at
+            || self.fine && self.gestures.hover.card() == Some(id) && self.sheet.takes_breakpoint(id);
         let (at, radius) = (self.point(corner + DOT.0), (DOT.1 * self.zoom).max(3.5 * self.scale));
         let (rim, middle) = match self.sheet.live.dots.get(&id) {
             Some(Dot::Plain | Dot::Conditional) => (style::BREAKPOINT, style::BREAKPOINT),

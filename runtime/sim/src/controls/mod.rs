@@ -12,7 +12,9 @@ use std::sync::Arc;
 
 use wirework_ecs::{Entity, Registry, Text, Type, Value, Vec2, World};
 use wirework_graph::debug::Watcher;
-use wirework_graph::{Environment, EventId, InstanceId, Linked, Machine, Progress, Recipient, Variable, VariableKind};
+use wirework_graph::{
+    Environment, EventId, InstanceId, Linked, Machine, Progress, Recipient, Variable, VariableKind,
+};
 
 pub use self::buttons::{Key, MouseButton, PadButton, Side};
 pub use self::devices::DeviceEvent;
@@ -94,7 +96,17 @@ impl Controls {
         let (mut machine, latches) = (Machine::new(game.controls.linked.clone(), 0), latches(&game));
         let instance = machine.attach(0, Entity::NONE, &[]).expect("an empty machine has room for a graph");
         let (is_held, waiting, is_running, recalled) = Default::default();
-        Controls { game, machine, instance, devices: Devices::new(), latches, is_held, waiting, is_running, recalled }
+        Controls {
+            game,
+            machine,
+            instance,
+            devices: Devices::new(),
+            latches,
+            is_held,
+            waiting,
+            is_running,
+            recalled,
+        }
     }
 
     /// Goes on with an edited game's controls, and the devices as they are.

@@ -39,7 +39,8 @@ pub(super) struct Activity {
 impl Activity {
     fn of(&mut self, linked: &Arc<Linked>, NodeAt { program, node }: NodeAt) -> &mut Count {
         if self.linked.is_none() {
-            self.counts = linked.programs().iter().map(|it| vec![Count::default(); it.nodes().len()]).collect();
+            self.counts =
+                linked.programs().iter().map(|it| vec![Count::default(); it.nodes().len()]).collect();
             (self.pins, self.linked) = (vec![Arc::default(); self.counts.len()], Some(linked.clone()));
         }
         &mut self.counts[program as usize][node as usize]
@@ -62,7 +63,11 @@ impl Activity {
             let old = before.programs().iter().zip(&counts).find(|(old, _)| old.path() == program.path());
             let Some(((old, counts), now)) = old.zip(program.source()) else { continue };
             let renamed = old.source().map(|old| now.keys_since(old)).unwrap_or_default();
-            let kept = old.nodes().iter().zip(counts).filter_map(|(node, it)| Some((&**renamed.get(&*node.key)?, it)));
+            let kept = old
+                .nodes()
+                .iter()
+                .zip(counts)
+                .filter_map(|(node, it)| Some((&**renamed.get(&*node.key)?, it)));
             let kept: BTreeMap<&str, &Count> = kept.collect();
             for (origin, node) in program.nodes().iter().zip(0..) {
                 if let Some(&&count) = kept.get(&*origin.key) {
@@ -101,22 +106,32 @@ impl Debugger {
     pub fn liveness(&self, file: &str) -> Option<Liveness> {
         let find = |side: Side| {
             let programs = self.guides[side as usize].linked.programs().iter().zip(0..);
-            programs.into_iter().find(|(it, _)| **it.path() == *file).map(|(program, place)| (side, program, place))
+            programs
+                .into_iter()
+                .find(|(it, _)| **it.path() == *file)
+                .map(|(program, place)| (side, program, place))
         };
         let (side, program, place) = find(Side::Game).or_else(|| find(Side::Controls))?;
         let (inspected, activity) = (self.inspected(side), &self.lookouts[side as usize].activity);
         let (key, now) = (|node: u32| program.nodes()[node as usize].key.clone(), self.at.tick_under_way());
 
         let counts = activity.counts.get(place as usize).into_iter().flatten().zip(0..);
-        let tally = |it: &Count| Tally { runs: it.runs, age: now.saturating_sub(it.ran), from: it.from.map(key) };
+        let tally =
+            |it: &Count| Tally { runs: it.runs, age: now.saturating_sub(it.ran), from: it.from.map(key) };
         let pins = activity.pins.get(place as usize).into_iter().flat_map(|pins| pins.iter());
-        let pins = pins.map(|(pin, (value, ty, tick))| (pin.clone(), (inspected.show(value, ty), now.saturating_sub(*tick))));
+        let pins = pins.map(|(pin, (value, ty, tick))| {
+            (pin.clone(), (inspected.show(value, ty), now.saturating_sub(*tick)))
+        });
 
         let (machine, mut present) = (inspected.machine(), BTreeMap::new());
-        let is_shown = |owner| side == Side::Controls || self.watching.entity.is_none_or(|only| only == owner);
+        let is_shown =
+            |owner| side == Side::Controls || self.watching.entity.is_none_or(|only| only == owner);
         let instances = machine.instances_of_program(place).filter(|&(_, owner)| is_shown(owner));
         let states = instances.take(MOST_LOOKED_AT).flat_map(|(instance, _)| machine.active_states(instance));
-        let waits = machine.waiting().take(MOST_LOOKED_AT).filter(|it| it.node.program == place && is_shown(it.owner));
+        let waits = machine
+            .waiting()
+            .take(MOST_LOOKED_AT)
+            .filter(|it| it.node.program == place && is_shown(it.owner));
         states.chain(waits.map(|it| it.node)).for_each(|it| *present.entry(key(it.node)).or_default() += 1);
         Some(Liveness {
             graph: program.source()?.clone(),
@@ -132,7 +147,9 @@ impl Debugger {
         let Some(next) = lookout.next.filter(|_| std::mem::take(&mut lookout.wants_probe)) else { return };
         let scope = inspected.machine().call_stack().next();
         let Some((symbols, scope)) = guide.symbols(inspected, next.program).zip(scope) else { return };
-        let Some(pins) = lookout.activity.pins.get_mut(next.program as usize).map(Arc::make_mut) else { return };
+        let Some(pins) = lookout.activity.pins.get_mut(next.program as usize).map(Arc::make_mut) else {
+            return;
+        };
         for probe in symbols.probes(next.at) {
             let pin = (probe.node.clone(), probe.pin.clone());
             match inspected.answer(&probe.inquiry, &scope) {

@@ -67,7 +67,14 @@ pub struct Breakpoint {
 impl Breakpoint {
     /// One that always stops.
     pub fn new(number: u32, node: Option<Bookmark>) -> Breakpoint {
-        Breakpoint { number, node, condition: String::new(), entity: String::new(), from_hit: 1, is_enabled: true }
+        Breakpoint {
+            number,
+            node,
+            condition: String::new(),
+            entity: String::new(),
+            from_hit: 1,
+            is_enabled: true,
+        }
     }
 }
 
@@ -91,7 +98,12 @@ impl Armed {
     }
 }
 
-fn condition(guide: &mut Guide, inspected: &dyn Inspected, text: &str, scope: &Scope) -> Result<Inquiry, Error> {
+fn condition(
+    guide: &mut Guide,
+    inspected: &dyn Inspected,
+    text: &str,
+    scope: &Scope,
+) -> Result<Inquiry, Error> {
     match guide.expression(inspected, text, scope)? {
         inquiry if *inquiry.ty() == Type::Bool => Ok(inquiry),
         other => Err(Error(format!("a condition is true or false, but this is of the type {}", other.ty()))),
@@ -101,7 +113,11 @@ fn condition(guide: &mut Guide, inspected: &dyn Inspected, text: &str, scope: &S
 impl Breakpoint {
     fn holds(&self, guide: &mut Guide, inspected: &mut dyn Inspected, scope: &Scope) -> Result<bool, Error> {
         let entity = self.entity.trim();
-        if !entity.is_empty() && inspected.owner_name(scope.owner).is_none_or(|name| name.to_lowercase() != entity.to_lowercase()) {
+        if !entity.is_empty()
+            && inspected
+                .owner_name(scope.owner)
+                .is_none_or(|name| name.to_lowercase() != entity.to_lowercase())
+        {
             return Ok(false);
         } else if self.condition.trim().is_empty() {
             return Ok(true);
@@ -113,7 +129,11 @@ impl Breakpoint {
 
 impl Game {
     fn graphs_with_text(&self) -> impl Iterator<Item = &Program> {
-        self.linked.programs().iter().chain(self.controls.linked.programs()).filter(|it| it.source().is_some())
+        self.linked
+            .programs()
+            .iter()
+            .chain(self.controls.linked.programs())
+            .filter(|it| it.source().is_some())
     }
 
     /// The file of the graph that a user means, who may leave out its folder and its ending.
@@ -124,7 +144,9 @@ impl Game {
         let name = Interface::name_of(&typed.trim().replace('\\', "/")).to_lowercase();
         let found = choose(typed, &paths).or_else(|| names.iter().position(|it| it.to_lowercase() == name));
         let program = found.and_then(|place| self.graphs_with_text().nth(place));
-        program.map(Program::path).ok_or_else(|| Error(format!("there is no graph `{typed}`; {}", suggest(typed, &names))))
+        program
+            .map(Program::path)
+            .ok_or_else(|| Error(format!("there is no graph `{typed}`; {}", suggest(typed, &names))))
     }
 
     /// The first step, or else head or state, on a line of a graph, or on the next line that has one.
@@ -133,7 +155,9 @@ impl Game {
         let found = self.graphs_with_text().find(|it| it.path() == file).and_then(|program| {
             let is_head = |node| program.stations().any(|other| other == (node, Station::Head));
             let stations = program.stations().filter(|&(node, it)| it != Station::Step || !is_head(node));
-            let later = stations.map(|(node, it)| (&program.nodes()[node as usize], it)).filter(|(it, _)| it.line >= line);
+            let later = stations
+                .map(|(node, it)| (&program.nodes()[node as usize], it))
+                .filter(|(it, _)| it.line >= line);
             let (node, _) = later.min_by_key(|&(node, station)| (node.line, station))?;
             let spot = Spot { file: file.clone(), line: node.line, key: node.key.clone() };
             Some((Bookmark::new(file, program.source()?.clone(), &node.key), spot))
@@ -147,7 +171,8 @@ impl Debugger {
     pub fn set_breakpoints(&mut self, breakpoints: &[Breakpoint]) {
         let armed = |breakpoint: &Breakpoint| {
             let old = self.breakpoints.iter().find(|old| old.breakpoint.number == breakpoint.number);
-            let first = old.filter(|old| old.breakpoint.from_hit == breakpoint.from_hit).and_then(|old| old.first);
+            let first =
+                old.filter(|old| old.breakpoint.from_hit == breakpoint.from_hit).and_then(|old| old.first);
             let (hits, counted) = old.map_or((0, None), |old| (old.hits, old.counted));
             Armed { breakpoint: breakpoint.clone(), hits, counted, first }
         };
@@ -162,7 +187,9 @@ impl Debugger {
 
     /// Whether a breakpoint's condition makes sense at its node.
     pub fn check_condition(&mut self, breakpoint: &Breakpoint) -> Result<(), Error> {
-        for side in [Side::Game, Side::Controls].into_iter().filter(|_| !breakpoint.condition.trim().is_empty()) {
+        for side in
+            [Side::Game, Side::Controls].into_iter().filter(|_| !breakpoint.condition.trim().is_empty())
+        {
             let (inspected, guide, _) = self.parts(side);
             if let Some(node) = breakpoint.node.as_ref().and_then(|node| node.find(&guide.linked)) {
                 let scope = Scope::at_node(&guide.linked.programs()[node.program as usize], node);
@@ -179,7 +206,8 @@ impl Debugger {
     /// What the future held has changed, so its hits are yet to be counted.
     pub(super) fn forget_hits(&mut self) {
         for armed in &mut self.breakpoints {
-            (armed.counted, armed.first) = (armed.counted.min(Some(self.at)), armed.first.filter(|&it| it <= self.at));
+            (armed.counted, armed.first) =
+                (armed.counted.min(Some(self.at)), armed.first.filter(|&it| it <= self.at));
         }
     }
 
@@ -205,7 +233,11 @@ impl Debugger {
                     Some(Err(error)) => Halt::BadCondition(number, error.to_string()),
                     Some(Ok(true)) if armed.count(moment) => match &what {
                         Noticed::Step => Halt::Breakpoint(number),
-                        Noticed::State => Halt::State(number, Spot::of(&guide.linked, node), inspected.owner_name(subject.owner)),
+                        Noticed::State => Halt::State(
+                            number,
+                            Spot::of(&guide.linked, node),
+                            inspected.owner_name(subject.owner),
+                        ),
                         Noticed::Fault(message) => Halt::Fault(message.clone()),
                     },
                     _ => continue,

@@ -97,18 +97,25 @@ pub(super) struct Guide {
 
 impl Guide {
     pub(super) fn new(linked: &Arc<Linked>) -> Guide {
-        Guide { linked: linked.clone(), symbols: BTreeMap::new(), stops: Vec::new(), expressions: BTreeMap::new() }
+        Guide {
+            linked: linked.clone(),
+            symbols: BTreeMap::new(),
+            stops: Vec::new(),
+            expressions: BTreeMap::new(),
+        }
     }
 
     pub(super) fn place(&mut self, breakpoints: &[Armed]) {
         let enabled = breakpoints.iter().enumerate().filter(|(_, armed)| armed.breakpoint.is_enabled);
-        let placed = enabled.filter_map(|(place, it)| Some((it.breakpoint.node.as_ref()?.find(&self.linked)?, place)));
+        let placed =
+            enabled.filter_map(|(place, it)| Some((it.breakpoint.node.as_ref()?.find(&self.linked)?, place)));
         self.stops = placed.collect();
     }
 
     pub(super) fn symbols(&mut self, inspected: &dyn Inspected, program: u32) -> Option<Arc<Symbols>> {
         let (catalog, environment) = inspected.words();
-        let new = || Symbols::new(self.linked.programs().get(program as usize)?, program, catalog, environment);
+        let new =
+            || Symbols::new(self.linked.programs().get(program as usize)?, program, catalog, environment);
         self.symbols.entry(program).or_insert_with(|| new().map(Arc::new)).clone()
     }
 
@@ -118,13 +125,19 @@ impl Guide {
         scope: &Scope,
         compile: impl FnOnce(Surroundings<'_>) -> Result<Inquiry, Diagnostic>,
     ) -> Result<Inquiry, Error> {
-        let (symbols, (catalog, environment)) = (scope.program.and_then(|it| self.symbols(inspected, it)), inspected.words());
+        let (symbols, (catalog, environment)) =
+            (scope.program.and_then(|it| self.symbols(inspected, it)), inspected.words());
         compile(Surroundings { scope, symbols: symbols.as_deref(), catalog, environment })
             .map_err(|error| Error(format!("{}; {}", error.message, error.help)))
     }
 
     /// Conditions and watches are asked again and again, so they are compiled once.
-    pub(super) fn expression(&mut self, inspected: &dyn Inspected, text: &str, scope: &Scope) -> Result<Inquiry, Error> {
+    pub(super) fn expression(
+        &mut self,
+        inspected: &dyn Inspected,
+        text: &str,
+        scope: &Scope,
+    ) -> Result<Inquiry, Error> {
         const MOST_KEPT: usize = 1_000;
         let key = (text.to_owned(), scope.program, scope.at, scope.instance.is_some());
         if let Some(inquiry) = self.expressions.get(&key) {

@@ -66,7 +66,8 @@ impl History {
 
     /// The latest keyframe that is not after a tick.
     pub(super) fn keyframe(&self, tick: u64) -> (u64, &Keyframe) {
-        let (&tick, keyframe) = self.keyframes.range(..=tick).next_back().expect("there is one at the beginning");
+        let (&tick, keyframe) =
+            self.keyframes.range(..=tick).next_back().expect("there is one at the beginning");
         (tick, keyframe)
     }
 

@@ -115,7 +115,8 @@ impl Debugger {
         inspected.machine().call_stack().filter_map(move |Scope { owner, program, at, .. }| {
             let (place, at) = program.zip(at)?;
             let program = &linked.programs()[place as usize];
-            let [head, step] = [program.head_at(at), program.step_at(at)].map(|node| Spot::of(linked, NodeAt { program: place, node }));
+            let [head, step] = [program.head_at(at), program.step_at(at)]
+                .map(|node| Spot::of(linked, NodeAt { program: place, node }));
             Some(Call { head, step, at, owner, owner_name: inspected.owner_name(owner) })
         })
     }
@@ -140,7 +141,8 @@ impl Debugger {
         let (inspected, guide, _) = self.parts(side);
         let symbols = scope.program.and_then(|program| guide.symbols(inspected, program));
         let locals = symbols.iter().flat_map(|symbols| symbols.locals(&scope));
-        let readings = locals.map(|(name, value, ty)| self.reading(side, (name, name), &value, ty, true)).collect();
+        let readings =
+            locals.map(|(name, value, ty)| self.reading(side, (name, name), &value, ty, true)).collect();
         let variables = scope.instance.and_then(|instance| self.variables(side, instance, vantage));
         let groups = [Group { title: "locals".into(), vantage, readings }].into_iter().chain(variables);
         groups.filter(|group| !group.readings.is_empty()).collect()
@@ -170,7 +172,8 @@ impl Debugger {
         for component in world.components(entity) {
             let title = world.registry().info(component).name.clone();
             let readings = world.registry().fields(component).filter_map(|(id, field)| {
-                let (expression, value) = (format!("self.{title}.{}", field.name), world.field(entity, id).ok()?);
+                let (expression, value) =
+                    (format!("self.{title}.{}", field.name), world.field(entity, id).ok()?);
                 Some(self.reading(Side::Game, (&field.name, &expression), &value, &field.ty, true))
             });
             groups.push(Group { readings: readings.collect(), title, vantage });
@@ -184,15 +187,33 @@ impl Debugger {
         let program = &machine.linked().programs()[machine.scope_of(instance)?.program? as usize];
         let readings = program.variables().iter().enumerate().filter_map(|(place, it)| {
             let can_be_set = matches!(it.kind, VariableKind::Variable | VariableKind::Parameter);
-            Some(self.reading(side, (&it.name, &it.name), &machine.variable(instance, place)?, &it.ty, can_be_set))
+            Some(self.reading(
+                side,
+                (&it.name, &it.name),
+                &machine.variable(instance, place)?,
+                &it.ty,
+                can_be_set,
+            ))
         });
         Some(Group { title: program.path().clone(), vantage, readings: readings.collect() })
     }
 
-    fn reading(&self, side: Side, (name, expression): (&str, &str), value: &Value, ty: &Type, can_be_set: bool) -> Reading {
+    fn reading(
+        &self,
+        side: Side,
+        (name, expression): (&str, &str),
+        value: &Value,
+        ty: &Type,
+        can_be_set: bool,
+    ) -> Reading {
         let inspected = self.inspected(side);
         let source = can_be_set.then(|| super::saving::source_of(value, ty, &|it| inspected.name_of(it)));
-        Reading { name: name.to_owned(), expression: expression.to_owned(), value: inspected.show(value, ty), source }
+        Reading {
+            name: name.to_owned(),
+            expression: expression.to_owned(),
+            value: inspected.show(value, ty),
+            source,
+        }
     }
 
     /// Each register of a call of the stack, with what is in it.
@@ -204,25 +225,36 @@ impl Debugger {
 
     /// The bytecode of a call of the stack, each instruction with the step that it is part of.
     pub fn listing(&self, call: usize) -> Vec<(Spot, Listed)> {
-        let Ok((side, Scope { program: Some(program), at: Some(at), .. })) = self.scope(Vantage::Call(call)) else {
+        let Ok((side, Scope { program: Some(program), at: Some(at), .. })) = self.scope(Vantage::Call(call))
+        else {
             return Vec::new();
         };
         let linked = self.inspected(side).machine().linked();
-        linked.listing(program, at).into_iter().map(|it| (Spot::of(linked, NodeAt { program, node: it.step }), it)).collect()
+        linked
+            .listing(program, at)
+            .into_iter()
+            .map(|it| (Spot::of(linked, NodeAt { program, node: it.step }), it))
+            .collect()
     }
 
     /// Every run of the game's graphs that waits.
     pub fn waiting(&self) -> impl Iterator<Item = Wait> {
         let inspected = self.inspected(Side::Game);
         let spot = |node| Spot::of(inspected.machine().linked(), node);
-        inspected.machine().waiting().map(move |it| Wait { head: spot(it.head), step: spot(it.node), owner: inspected.owner_name(it.owner), until: it.until })
+        inspected.machine().waiting().map(move |it| Wait {
+            head: spot(it.head),
+            step: spot(it.node),
+            owner: inspected.owner_name(it.owner),
+            until: it.until,
+        })
     }
 
     /// Each running instance of a graph, with its entity, which may be none, and that entity's name.
     pub fn instances_of(&self, file: &str) -> impl Iterator<Item = (InstanceId, Entity, Option<String>)> {
         let inspected = self.inspected(Side::Game);
         let place = inspected.machine().linked().programs().iter().position(|it| **it.path() == *file);
-        let instances = place.into_iter().flat_map(|place| inspected.machine().instances_of_program(place as u32));
+        let instances =
+            place.into_iter().flat_map(|place| inspected.machine().instances_of_program(place as u32));
         instances.map(|(instance, owner)| (instance, owner, inspected.owner_name(owner)))
     }
 
@@ -238,7 +270,8 @@ impl Debugger {
 
     /// The first entity that has a name, in any letter case.
     pub fn entity_named(&self, name: &str) -> Option<Entity> {
-        let (named, name) = (self.session.simulation.world().query::<(Entity, &Name)>(), name.trim().to_lowercase());
+        let (named, name) =
+            (self.session.simulation.world().query::<(Entity, &Name)>(), name.trim().to_lowercase());
         named.filter(|(_, it)| it.text.to_lowercase() == name).map(|(entity, _)| entity).min()
     }
 }

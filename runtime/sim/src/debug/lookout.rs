@@ -99,11 +99,31 @@ pub(super) struct Lookout {
 impl Lookout {
     pub(super) fn new(linked: &Arc<Linked>) -> Lookout {
         let (errand, activity, scribe, timer, tick, passed, asked, next, only) = Default::default();
-        let (begun, fresh, opening, due, wants_probe, has_skipped, has_put_down, wrote, went) = Default::default();
+        let (begun, fresh, opening, due, wants_probe, has_skipped, has_put_down, wrote, went) =
+            Default::default();
         let (linked, marks, is_probed) = (linked.clone(), Vec::new(), Vec::new());
         let mut lookout = Lookout {
-            linked, marks, is_probed, only, errand, activity, scribe, timer, tick, passed, asked, next,
-            begun, fresh, opening, due, wants_probe, has_skipped, has_put_down, wrote, went,
+            linked,
+            marks,
+            is_probed,
+            only,
+            errand,
+            activity,
+            scribe,
+            timer,
+            tick,
+            passed,
+            asked,
+            next,
+            begun,
+            fresh,
+            opening,
+            due,
+            wants_probe,
+            has_skipped,
+            has_put_down,
+            wrote,
+            went,
         };
         lookout.brief([].into_iter(), &Watching::default());
         lookout
@@ -142,7 +162,9 @@ impl Lookout {
 
     /// Whether the machine is held up at a step whose values are kept.
     pub(super) fn is_about_to_be_probed(&self) -> bool {
-        self.next.is_some_and(|it| it.step.is_some() && self.is_probed[it.program as usize] && self.counts(it.subject))
+        self.next.is_some_and(|it| {
+            it.step.is_some() && self.is_probed[it.program as usize] && self.counts(it.subject)
+        })
     }
 
     fn marks(&self, NodeAt { program, node }: NodeAt) -> Marks {
@@ -223,13 +245,16 @@ impl Lookout {
         if self.errand.minds_writes {
             let program = &self.linked.programs()[next.program as usize];
             self.wrote = step.filter(|_| program.may_write(next.at));
-            self.went.extend(step.filter(|_| program.changes_state(next.at)).map(|it| (next.subject.instance, it)));
+            self.went.extend(
+                step.filter(|_| program.changes_state(next.at)).map(|it| (next.subject.instance, it)),
+            );
         }
     }
 
     fn note(&mut self, happening: &Happening<'_>) {
         let followed = self.errand.followed.as_mut().map(|(run, _)| run);
-        self.has_put_down |= matches!(happening, Happening::PutDown) && followed.as_ref().is_some_and(|it| it.is_in_hand());
+        self.has_put_down |=
+            matches!(happening, Happening::PutDown) && followed.as_ref().is_some_and(|it| it.is_in_hand());
         followed.into_iter().for_each(|run| run.hear(happening));
         match *happening {
             Happening::Began(head, _, cause) => self.fresh = Some((head, !matches!(cause, Cause::Upkeep))),
@@ -265,7 +290,8 @@ impl Lookout {
 
 impl Gate for Lookout {
     fn admits(&mut self, next: &Next) -> bool {
-        let moment = if next.step.is_some() { self.passed.next_step() } else { self.passed.next_instruction() };
+        let moment =
+            if next.step.is_some() { self.passed.next_step() } else { self.passed.next_instruction() };
         if self.next.take().is_none() && self.notices(next, moment) {
             (self.asked, self.next) = (moment, Some(*next));
             self.timer.iter_mut().for_each(|timer| timer.charge(None));

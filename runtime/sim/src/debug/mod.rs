@@ -169,7 +169,11 @@ impl Debugger {
         use DeviceEvent as E;
         let is_new = matches!(
             event,
-            E::Key(_, true) | E::MouseButton(_, true) | E::PadButton(_, true) | E::MouseMoved(_) | E::Wheel(_)
+            E::Key(_, true)
+                | E::MouseButton(_, true)
+                | E::PadButton(_, true)
+                | E::MouseMoved(_)
+                | E::Wheel(_)
         );
         if !(is_new && self.is_in_past()) {
             self.session.device_event(event);

@@ -60,8 +60,10 @@ impl Profile {
             (*total, *worst) = (*total + *spent, *spent.max(worst));
         }
         let ticks = self.ticks.len() as u32;
-        let mut ranked: Vec<_> =
-            totals.into_iter().map(|(it, [total, worst])| Ranked { what: it.clone(), mean: total / ticks, worst }).collect();
+        let mut ranked: Vec<_> = totals
+            .into_iter()
+            .map(|(it, [total, worst])| Ranked { what: it.clone(), mean: total / ticks, worst })
+            .collect();
         ranked.sort_by_key(|it| std::cmp::Reverse(it.mean));
         ranked
     }
@@ -79,7 +81,8 @@ impl Profile {
 
     pub(super) fn end_tick(&mut self, machine: &Machine, timer: Option<NodeTimer>) {
         let (Some(mut tick), linked) = (self.current.take(), machine.linked()) else { return };
-        for (program, &spent) in linked.programs().iter().zip(machine.times()).filter(|(_, it)| !it.is_zero()) {
+        for (program, &spent) in linked.programs().iter().zip(machine.times()).filter(|(_, it)| !it.is_zero())
+        {
             add(&mut tick.graphs, program.path().clone(), spent);
         }
         for (times, program) in timer.iter().flat_map(|timer| &timer.spent).zip(0..) {

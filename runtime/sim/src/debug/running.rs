@@ -65,8 +65,12 @@ impl Debugger {
             self.rewrite_future();
         }
         let side = self.side();
-        let (run, depth) = (self.inspected(side).machine().follow(), self.lookouts[side as usize].next.map_or(0, |it| it.depth));
-        let motion = if run.is_none() && matches!(motion, Motion::Over | Motion::Out) { Motion::Into } else { motion };
+        let (run, depth) = (
+            self.inspected(side).machine().follow(),
+            self.lookouts[side as usize].next.map_or(0, |it| it.depth),
+        );
+        let motion =
+            if run.is_none() && matches!(motion, Motion::Over | Motion::Out) { Motion::Into } else { motion };
         let (at, minds_breakpoints) = (self.at, true);
         for this in [Side::Game, Side::Controls] {
             let lookout = &mut self.lookouts[this as usize];
@@ -76,7 +80,9 @@ impl Debugger {
             let until = match motion {
                 Motion::Into if steps => Some(now.next_step()),
                 Motion::Instruction if steps => Some(now.next_instruction()),
-                Motion::Ticks(ticks) if this == Side::Game => Some(Moment::after(at.tick.saturating_add(ticks.max(1)))),
+                Motion::Ticks(ticks) if this == Side::Game => {
+                    Some(Moment::after(at.tick.saturating_add(ticks.max(1))))
+                }
                 _ => None,
             };
             let depth = match motion {
@@ -86,7 +92,14 @@ impl Debugger {
             };
             let followed = run.clone().filter(|_| this == side).zip(depth);
             let probes_all = matches!(motion, Motion::Into | Motion::Instruction);
-            lookout.errand = Errand { until, minds_breakpoints, faults_after: Some(now), minds_writes: false, probes_all, followed };
+            lookout.errand = Errand {
+                until,
+                minds_breakpoints,
+                faults_after: Some(now),
+                minds_writes: false,
+                probes_all,
+                followed,
+            };
         }
         (self.state, self.owed) = (Ok(Goal::Motion(motion)), 0.0);
     }
@@ -183,7 +196,9 @@ impl Debugger {
         while self.session.controls.has_work() {
             let progress = self.session.controls.work(Some(&mut self.lookouts[Side::Controls as usize]));
             self.probe(Side::Controls);
-            let halt = self.judge(Side::Controls).filter(|it| progress == Progress::Suspended || *it != Halt::Arrived);
+            let halt = self
+                .judge(Side::Controls)
+                .filter(|it| progress == Progress::Suspended || *it != Halt::Arrived);
             if halt.is_some() {
                 return halt;
             }
@@ -204,7 +219,9 @@ impl Debugger {
         let step = lookout.next.filter(|next| next.step.is_some());
         match &lookout.errand.followed {
             _ if lookout.errand.until.is_some_and(|until| now >= until) => Some(Halt::Arrived),
-            Some((run, depth)) if run.is_in_hand() => step.filter(|it| it.depth < *depth).map(|_| Halt::Arrived),
+            Some((run, depth)) if run.is_in_hand() => {
+                step.filter(|it| it.depth < *depth).map(|_| Halt::Arrived)
+            }
             Some((run, _)) if step.is_some() || lookout.next.is_none() => {
                 self.inspected(side).machine().is_over(run).then_some(Halt::RunEnded)
             }
@@ -218,7 +235,12 @@ impl Debugger {
         // From far enough back that the first step back from there is quick too.
         let from = target.tick.saturating_sub(1);
         let is_near = from - self.history.keyframe(from).0 < SPACING;
-        self.seek_from(if is_near && self.watching.files.is_empty() { target.tick } else { from }, target, Pace::default(), false);
+        self.seek_from(
+            if is_near && self.watching.files.is_empty() { target.tick } else { from },
+            target,
+            Pace::default(),
+            false,
+        );
         self.stop(if self.at == Moment::default() { Halt::Beginning } else { Halt::Arrived });
     }
 

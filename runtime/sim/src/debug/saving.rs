@@ -24,14 +24,26 @@ pub(super) fn source_of(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> St
             format!("rotation({})", listed(angles.map(|(name, angle)| format!("{name}: {angle}")).collect()))
         }
         (Value::Entity(entity), _) if *entity != Entity::NONE => format!("find({})", quoted(shown)),
-        (Value::List(items), Type::List(item)) => format!("[{}]", listed(items.iter().map(|it| source_of(it, item, name_of)).collect())),
+        (Value::List(items), Type::List(item)) => {
+            format!("[{}]", listed(items.iter().map(|it| source_of(it, item, name_of)).collect()))
+        }
         (Value::Map(entries), Type::Map(types)) => {
-            let entry = |[key, item]: &[Value; 2]| format!("{}: {}", source_of(key, &types[0], name_of), source_of(item, &types[1], name_of));
+            let entry = |[key, item]: &[Value; 2]| {
+                format!("{}: {}", source_of(key, &types[0], name_of), source_of(item, &types[1], name_of))
+            };
             format!("[{}]", listed(entries.as_chunks().0.iter().map(entry).collect()))
         }
         (Value::Record(values), Type::Record(record)) => {
             let fields = record.fields.iter().zip(values.iter());
-            format!("{}({})", record.name, listed(fields.map(|((name, ty), it)| format!("{name}: {}", source_of(it, ty, name_of))).collect()))
+            format!(
+                "{}({})",
+                record.name,
+                listed(
+                    fields
+                        .map(|((name, ty), it)| format!("{name}: {}", source_of(it, ty, name_of)))
+                        .collect()
+                )
+            )
         }
         _ => shown,
     }
@@ -81,9 +93,12 @@ impl Debugger {
     /// A line for each tick whose input differs from the one before, in what any graph reads.
     fn input_steps(&self) -> Vec<String> {
         let game = self.session.simulation.game();
-        let dealings = (0..game.linked.programs().len() as u32).flat_map(|it| game.linked.dealings(it).into_keys());
+        let dealings =
+            (0..game.linked.programs().len() as u32).flat_map(|it| game.linked.dealings(it).into_keys());
         let read: BTreeSet<Shared> = dealings.map(|(shared, _)| shared).collect();
-        let reads = |scope: &str| read.iter().any(|it| matches!(it, Shared::Variable(name) if name.starts_with(scope)));
+        let reads = |scope: &str| {
+            read.iter().any(|it| matches!(it, Shared::Variable(name) if name.starts_with(scope)))
+        };
         let (reads_view, reads_aim) = (reads("view."), reads("aim."));
 
         let mut before = None::<PlayerInput>;
@@ -91,7 +106,8 @@ impl Debugger {
             let now = self.history.inputs.input(tick + 1, game)?.players.into_iter().next()?;
             let was = before.replace(now.clone());
             let actions = game.wires.input.actions.iter().zip(&now.actions).enumerate();
-            let changed = actions.filter(|&(nth, (_, value))| was.as_ref().is_none_or(|was| was.actions[nth] != *value));
+            let changed = actions
+                .filter(|&(nth, (_, value))| was.as_ref().is_none_or(|was| was.actions[nth] != *value));
             let action = |(_, (action, value)): (usize, (&Action, &Vec2))| {
                 let value = match action.ty {
                     Type::Bool => is_down(*value).to_string(),
@@ -101,9 +117,13 @@ impl Debugger {
                 format!("{} = {value}", action.name.as_str().to_toml_key())
             };
             let actions = changed.map(action).collect::<Vec<_>>().join(", ");
-            let mut parts = Vec::from_iter((!actions.is_empty()).then(|| format!("actions = {{ {actions} }}")));
+            let mut parts =
+                Vec::from_iter((!actions.is_empty()).then(|| format!("actions = {{ {actions} }}")));
             if reads_view && was.as_ref().is_none_or(|was| was.view != now.view) {
-                parts.push(format!("view = {}", numbers(&now.view.map(|it| f32::from(it) / PlayerInput::PER_DEGREE))));
+                parts.push(format!(
+                    "view = {}",
+                    numbers(&now.view.map(|it| f32::from(it) / PlayerInput::PER_DEGREE))
+                ));
             }
             let aim = |it: &PlayerInput| [it.aim_from, it.aim_direction];
             if reads_aim && was.as_ref().map(aim) != Some(aim(&now)) {
@@ -119,7 +139,8 @@ impl Debugger {
         let environment = &simulation.game().names.environment;
         let globals = environment.globals().iter().filter(|it| it.writable || it.path == "outcome");
         globals.filter_map(move |global| {
-            let (path, value) = (&global.path, simulation.machine.global(environment.global(&global.path)?.0));
+            let (path, value) =
+                (&global.path, simulation.machine.global(environment.global(&global.path)?.0));
             let source = source_of(&value, &global.ty, &|_| String::new());
             match global.ty {
                 Type::Bool | Type::Int | Type::Text | Type::Enum(_) => Some(format!("{path} == {source}")),

@@ -71,16 +71,30 @@ impl Debugger {
         let (side, full) = self.scope(vantage)?;
         let (inspected, guide, _) = self.parts(side);
         if side == Side::Controls {
-            return Err(Error("the controls graph runs outside the tick, and has no past to look through".to_owned()));
+            return Err(Error(
+                "the controls graph runs outside the tick, and has no past to look through".to_owned(),
+            ));
         } else if guide.expression(inspected, text, &full)?.is_local() {
-            return Err(Error(format!("`{}` lasts only as long as its run; step back to see where it comes from", text.trim())));
+            return Err(Error(format!(
+                "`{}` lasts only as long as its run; step back to see where it comes from",
+                text.trim()
+            )));
         }
         // What needs no instance can be followed to before this one began.
         let mut without_instance = full.clone();
         without_instance.instance = None;
-        let scope = if guide.expression(inspected, text, &without_instance).is_ok() { without_instance } else { full };
+        let scope = if guide.expression(inspected, text, &without_instance).is_ok() {
+            without_instance
+        } else {
+            full
+        };
         let asked = (guide.linked.clone(), scope);
-        self.begin_search(Some(Followed { text: text.trim().to_owned(), asked, compiled: None, value: None }));
+        self.begin_search(Some(Followed {
+            text: text.trim().to_owned(),
+            asked,
+            compiled: None,
+            value: None,
+        }));
         Ok(())
     }
 
@@ -102,12 +116,19 @@ impl Debugger {
         (search.from, self.session.simulation.stage.cues) = (self.at.tick, cues);
         search.followed.iter_mut().for_each(|followed| _ = self.read(followed));
         let minds_writes = search.followed.is_some();
-        self.lookout().errand = Errand { until: Some(search.until), minds_breakpoints: !minds_writes, minds_writes, ..Errand::default() };
+        self.lookout().errand = Errand {
+            until: Some(search.until),
+            minds_breakpoints: !minds_writes,
+            minds_writes,
+            ..Errand::default()
+        };
     }
 
     /// Runs a tick of the search.
     pub(super) fn search(&mut self) {
-        let Ok(Goal::Search(mut search)) = std::mem::replace(&mut self.state, Err(Halt::Paused)) else { return };
+        let Ok(Goal::Search(mut search)) = std::mem::replace(&mut self.state, Err(Halt::Paused)) else {
+            return;
+        };
         let (cues, tick) = (std::mem::take(&mut self.session.simulation.stage.cues), self.at.tick);
         while self.at < search.until && self.at.tick == tick {
             let stride = self.stride(Pace { is_counted: true, ..Pace::default() });
@@ -141,7 +162,12 @@ impl Debugger {
         let is_comparable = was_compiled.is_some();
         let (_, scope, inquiry) = followed.compiled.insert(was_compiled.unwrap_or_else(|| {
             let (linked, asked) = &followed.asked;
-            let elsewhere = || asked.instance.and_then(|it| inspected.machine().scope_of(it)).unwrap_or(Scope::of_entity(asked.owner));
+            let elsewhere = || {
+                asked
+                    .instance
+                    .and_then(|it| inspected.machine().scope_of(it))
+                    .unwrap_or(Scope::of_entity(asked.owner))
+            };
             let scope = if Arc::ptr_eq(linked, &guide.linked) { asked.clone() } else { elsewhere() };
             let inquiry = guide.expression(inspected, &followed.text, &scope).ok();
             (guide.linked.clone(), scope, inquiry)
@@ -153,16 +179,27 @@ impl Debugger {
 
     /// The change that a stride has made, and the moment to go to for it.
     fn change(&mut self, followed: &mut Followed, stride: Stride) -> Option<(Moment, Halt)> {
-        let (wrote, last_step) = (self.lookout().wrote.take(), Moment { instruction: 0, ..self.lookout().passed });
+        let (wrote, last_step) =
+            (self.lookout().wrote.take(), Moment { instruction: 0, ..self.lookout().passed });
         let (before, simulation) = (self.read(followed)?, &self.session.simulation);
-        let is_by_hand = !matches!(stride, Stride::Phase(_)) && self.history.assignments.contains_key(&self.at);
+        let is_by_hand =
+            !matches!(stride, Stride::Phase(_)) && self.history.assignments.contains_key(&self.at);
         let (moment, writer) = match (wrote, stride) {
             _ if is_by_hand => (self.at, Writer::Hand),
-            (Some(it), _) => (it.moment, Writer::Node(Spot::of(simulation.machine.linked(), it.node), simulation.owner_name(it.owner))),
-            (None, Stride::Instruction | Stride::Phase(GRAPHS)) => (last_step, Writer::System("start or end of an entity or a graph")),
+            (Some(it), _) => (
+                it.moment,
+                Writer::Node(Spot::of(simulation.machine.linked(), it.node), simulation.owner_name(it.owner)),
+            ),
+            (None, Stride::Instruction | Stride::Phase(GRAPHS)) => {
+                (last_step, Writer::System("start or end of an entity or a graph"))
+            }
             (None, Stride::Phase(name) | Stride::Tick(name)) => (last_step, Writer::System(name)),
         };
-        let [before, after] = [&before, &followed.value].map(|it| it.as_ref().map(|(value, ty)| simulation.show(value, ty)));
-        Some((moment, Halt::Change(Box::new(Change { expression: followed.text.clone(), writer, before, after }))))
+        let [before, after] =
+            [&before, &followed.value].map(|it| it.as_ref().map(|(value, ty)| simulation.show(value, ty)));
+        Some((
+            moment,
+            Halt::Change(Box::new(Change { expression: followed.text.clone(), writer, before, after })),
+        ))
     }
 }

@@ -36,7 +36,8 @@ impl Debugger {
         let (simulation, lookout) = (&mut self.session.simulation, &mut self.lookouts[Side::Game as usize]);
         let wanted = lookout.errand.until;
         lookout.errand.until = wanted.into_iter().chain(self.history.next_assignment(self.at)).min();
-        let (game, since, known) = (simulation.game().clone(), self.profile.now(), simulation.stage.cues.len());
+        let (game, since, known) =
+            (simulation.game().clone(), self.profile.now(), simulation.stage.cues.len());
         let progress = simulation.run_phase(&game, self.is_watched.then_some(lookout));
         self.profile.charge(name, since);
         lookout.errand.until = wanted;
@@ -73,7 +74,9 @@ impl Debugger {
         let (simulation, lookout) = (&mut self.session.simulation, &mut self.lookouts[Side::Game as usize]);
         let clock = self.profile.clock.filter(|_| pace.is_timed);
         lookout.begin_tick(self.at);
-        lookout.timer = clock.filter(|_| self.watching.times_nodes).map(|it| NodeTimer::new(it, simulation.machine.linked()));
+        lookout.timer = clock
+            .filter(|_| self.watching.times_nodes)
+            .map(|it| NodeTimer::new(it, simulation.machine.linked()));
         lookout.scribe = self.watching.traces.then(Scribe::default);
         lookout.scribe.iter_mut().for_each(|it| it.hear_system(&simulation.stage, known, self.at));
         self.profile.current = clock.map(|_| TickTimes::default());
@@ -151,8 +154,10 @@ impl Debugger {
     pub(super) fn restore(&mut self, tick: u64) {
         let (tick, keyframe) = self.history.keyframe(tick);
         let lookout = &mut self.lookouts[Side::Game as usize];
-        (self.session.simulation, lookout.activity) = (keyframe.simulation.clone(), keyframe.activity.clone());
-        (self.at, self.profile.current, lookout.scribe, lookout.timer) = (Moment::after(tick), None, None, None);
+        (self.session.simulation, lookout.activity) =
+            (keyframe.simulation.clone(), keyframe.activity.clone());
+        (self.at, self.profile.current, lookout.scribe, lookout.timer) =
+            (Moment::after(tick), None, None, None);
         lookout.lose_run();
         lookout.begin_tick(self.at);
         self.follow_programs();
@@ -174,7 +179,8 @@ impl Debugger {
     pub(super) fn seek_from(&mut self, from: u64, target: Moment, pace: Pace, afresh: bool) {
         self.finish_controls();
         let cues = std::mem::take(&mut self.session.simulation.stage.cues);
-        let is_on_the_way = (self.history.keyframe(from).0..=from).contains(&self.at.tick) && self.at <= target;
+        let is_on_the_way =
+            (self.history.keyframe(from).0..=from).contains(&self.at.tick) && self.at <= target;
         if afresh || !is_on_the_way {
             self.restore(from);
         }

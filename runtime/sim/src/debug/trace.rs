@@ -56,7 +56,14 @@ pub(super) struct Scribe {
 
 impl Scribe {
     /// `step` is under way, and `coming` is the moment of the next.
-    pub(super) fn hear(&mut self, happening: &Happening<'_>, step: Option<Begun>, coming: Moment, linked: &Linked, stage: &Stage) {
+    pub(super) fn hear(
+        &mut self,
+        happening: &Happening<'_>,
+        step: Option<Begun>,
+        coming: Moment,
+        linked: &Linked,
+        stage: &Stage,
+    ) {
         if self.entries.len() >= MOST_IN_A_TICK {
             return;
         }
@@ -68,22 +75,37 @@ impl Scribe {
         let of_step = |kind, text| step.map(|it| entry(it.moment, kind, it.node, it.owner, text));
         self.entries.extend(match *happening {
             Happening::Began(head, subject, Cause::Event(event, values)) => {
-                let is_constant = event.name == "tick" || !linked.programs()[head.program as usize].label().is_empty();
+                let is_constant =
+                    event.name == "tick" || !linked.programs()[head.program as usize].label().is_empty();
                 (!is_constant).then(|| {
                     let named = event.outputs.iter().zip(values);
-                    let named = named.map(|((name, ty), it)| format!("{name}: {}", shown(it, ty, &|it| stage.name_of(it))));
+                    let named = named.map(|((name, ty), it)| {
+                        format!("{name}: {}", shown(it, ty, &|it| stage.name_of(it)))
+                    });
                     let values = Some(named.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
                     let text = key(head) + &values.map(|it| format!("({it})")).unwrap_or_default();
                     entry(coming, EntryKind::Handler, head, subject.owner, text)
                 })
             }
-            Happening::Began(head, it, Cause::Change) => Some(entry(coming, EntryKind::Handler, head, it.owner, key(head))),
-            Happening::Entered(state, it) => Some(entry(coming, EntryKind::State, state, it.owner, key(state))),
-            Happening::Acted { sent: Some(event), .. } => of_step(EntryKind::Event, format!("send {}", event.name)),
+            Happening::Began(head, it, Cause::Change) => {
+                Some(entry(coming, EntryKind::Handler, head, it.owner, key(head)))
+            }
+            Happening::Entered(state, it) => {
+                Some(entry(coming, EntryKind::State, state, it.owner, key(state)))
+            }
+            Happening::Acted { sent: Some(event), .. } => {
+                of_step(EntryKind::Event, format!("send {}", event.name))
+            }
             Happening::Acted { .. } => {
                 let heard = std::mem::replace(&mut self.heard, stage.ordinal);
                 let new = stage.cues.last().filter(|cue| cue.tick == stage.play.tick && cue.ordinal >= heard);
-                new.and_then(|cue| if let CueKind::Log(line) = &cue.kind { of_step(EntryKind::Log, line.to_string()) } else { None })
+                new.and_then(|cue| {
+                    if let CueKind::Log(line) = &cue.kind {
+                        of_step(EntryKind::Log, line.to_string())
+                    } else {
+                        None
+                    }
+                })
             }
             Happening::Faulted(.., message) => of_step(EntryKind::Fault, message.to_owned()),
             _ => None,
@@ -113,7 +135,8 @@ pub(super) struct Trace {
 impl Trace {
     pub(super) fn keep(&mut self, tick: u64, Scribe { entries, .. }: Scribe) {
         self.count += entries.len();
-        let old = if entries.is_empty() { self.ticks.remove(&tick) } else { self.ticks.insert(tick, entries) };
+        let old =
+            if entries.is_empty() { self.ticks.remove(&tick) } else { self.ticks.insert(tick, entries) };
         self.count -= old.map_or(0, |old| old.len());
         while self.count > MOST {
             let ends = self.ticks.keys().next().into_iter().chain(self.ticks.keys().next_back());
@@ -132,7 +155,8 @@ impl Debugger {
     /// the game has been wound back.
     pub fn trace(&self) -> impl DoubleEndedIterator<Item = &Entry> {
         let (ticks, tick) = (&self.trace.ticks, self.at.tick);
-        let scribe = self.lookouts[Side::Game as usize].scribe.as_ref().filter(|_| !ticks.contains_key(&tick));
+        let scribe =
+            self.lookouts[Side::Game as usize].scribe.as_ref().filter(|_| !ticks.contains_key(&tick));
         let (before, after) = (ticks.range(..tick).map(|(_, it)| it), ticks.range(tick..).map(|(_, it)| it));
         before.chain(scribe.map(|scribe| &scribe.entries)).chain(after).flatten()
     }

@@ -72,7 +72,10 @@ impl Handler {
         }
         let compiled = compile(path, &graph, catalog, environment);
         let label = format!("{}.{} = {formula}", info.name, info.fields[field].name);
-        compiled.program.map(|program| Handler { program: program.with_label(label.into()), reads }).ok_or(compiled.diagnostics)
+        compiled
+            .program
+            .map(|program| Handler { program: program.with_label(label.into()), reads })
+            .ok_or(compiled.diagnostics)
     }
 }
 

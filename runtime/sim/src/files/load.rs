@@ -292,7 +292,8 @@ fn compile_controls(engine: &Engine, files: &Files, problems: &Problems) -> Cont
         }
     }
     let link = |program: Program| {
-        Linked::new(vec![program.with_source(Arc::new(graph))], catalog, &environment).expect("the compiler's own code verifies")
+        Linked::new(vec![program.with_source(Arc::new(graph))], catalog, &environment)
+            .expect("the compiler's own code verifies")
     };
     let graph = compiled.program.map(|program| ControlsGraph { linked: Arc::new(link(program)), frame });
     Controls { environment, graph, actions, declares_all: compiled.declares_all }

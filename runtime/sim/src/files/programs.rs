@@ -209,8 +209,10 @@ impl Programs {
         let attached: BTreeSet<usize> =
             lists.flatten().chain(&draft.own_graphs).map(|graph| graph.program).collect();
         let own = self.0.iter().filter(|entry| entry.held_back.is_none()).flat_map(|entry| &entry.graph);
-        let inputs =
-            own.flat_map(|graph| graph.nodes()).flat_map(|(_, node)| &node.inputs).filter(|input| input.pin == GRAPH);
+        let inputs = own
+            .flat_map(|graph| graph.nodes())
+            .flat_map(|(_, node)| &node.inputs)
+            .filter(|input| input.pin == GRAPH);
         let named: BTreeSet<String> = inputs
             .filter_map(|input| {
                 if let Source::Literal(Literal::Text(name)) = &input.source {

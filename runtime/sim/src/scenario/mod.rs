@@ -73,7 +73,11 @@ impl Scenario {
 
     /// How many ticks it lasts: until its last step, and one more if that has input.
     pub fn ticks(&self) -> u64 {
-        self.steps.iter().map(|step| step.tick + u64::from(!step.events.is_empty() || step.given != Given::default())).max().unwrap_or(0)
+        self.steps
+            .iter()
+            .map(|step| step.tick + u64::from(!step.events.is_empty() || step.given != Given::default()))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Puts what has been given by the end of a tick in place of what the controls gave, and says whether that includes the view.
@@ -87,7 +91,8 @@ impl Scenario {
             *value = given.actions.get(name).copied().unwrap_or(*value);
         }
         player.view = given.view.unwrap_or(player.view);
-        [player.aim_from, player.aim_direction] = given.aim.unwrap_or([player.aim_from, player.aim_direction]);
+        [player.aim_from, player.aim_direction] =
+            given.aim.unwrap_or([player.aim_from, player.aim_direction]);
         self.given = given;
         self.given.view.is_some()
     }

@@ -14,12 +14,18 @@ use crate::scenario::Given;
 impl Reader<'_> {
     pub(super) fn given(&self, step: &DeTable<'_>) -> Given {
         let document = self.document;
-        let actions = step.get("actions").and_then(|node| document.table(node)).map(entries).unwrap_or_default();
+        let actions =
+            step.get("actions").and_then(|node| document.table(node)).map(entries).unwrap_or_default();
         let action = |(key, node): (&toml::Spanned<Cow<'_, str>>, &Node<'_>)| {
             let name: &str = key.get_ref();
             let Some((_, action)) = self.names.environment.global(&format!("input.{name}")) else {
-                let known = self.names.environment.globals().iter().filter_map(|it| it.path.strip_prefix("input."));
-                return document.error(key.span(), format!("there is no action `{name}`"), suggest(name, known));
+                let known =
+                    self.names.environment.globals().iter().filter_map(|it| it.path.strip_prefix("input."));
+                return document.error(
+                    key.span(),
+                    format!("there is no action `{name}`"),
+                    suggest(name, known),
+                );
             };
             Some((name.into(), self.action(node, &action.ty)?))
         };

@@ -116,7 +116,12 @@ impl Reader<'_> {
         let events = entries(table)
             .into_iter()
             .flat_map(|(key, node)| self.events(key.get_ref(), node).unwrap_or_default());
-        Some(Step { tick: tick_at(seconds), expectations: expectations.collect(), events: events.collect(), given: self.given(table) })
+        Some(Step {
+            tick: tick_at(seconds),
+            expectations: expectations.collect(),
+            events: events.collect(),
+            given: self.given(table),
+        })
     }
 
     fn events(&self, key: &str, node: &Node<'_>) -> Option<Vec<DeviceEvent>> {

@@ -30,14 +30,20 @@ fn variables_and_states_are_kept_by_name_and_type_and_new_ones_get_their_first_v
     edit(&mut debugger, after);
     assert_eq!(print(&mut debugger, "main.retyped"), "5", "it takes effect with the next tick");
     assert_eq!(run_for(&mut debugger, 1), ["in"]);
-    let values = ["new", "retyped", "kept", "size", "speed", "state"].map(|name| print(&mut debugger, &format!("main.{name}")));
-    assert_eq!((values, print(&mut debugger, "game.score")), (["7", "\"x\"", "5", "4", "2", "inner"].map(String::from), "9".into()));
+    let values = ["new", "retyped", "kept", "size", "speed", "state"]
+        .map(|name| print(&mut debugger, &format!("main.{name}")));
+    assert_eq!(
+        (values, print(&mut debugger, "game.score")),
+        (["7", "\"x\"", "5", "4", "2", "inner"].map(String::from), "9".into())
+    );
 }
 
 #[test]
 fn a_waiting_run_goes_on_if_what_it_is_in_the_middle_of_is_unchanged() {
     let graph = |first: &str, said: &str| {
-        format!("{first}\nvar n = 3\nfn say() {{ log(\"{said}\") }}\nfn nap() {{ wait(1) }}\non start {{\n  let x = [n]\n  all {{ nap() }} and {{ wait(0.5) }}\n  say()\n  log(x)\n}}\nwhen n > 0 {{ log(\"once\") }}")
+        format!(
+            "{first}\nvar n = 3\nfn say() {{ log(\"{said}\") }}\nfn nap() {{ wait(1) }}\non start {{\n  let x = [n]\n  all {{ nap() }} and {{ wait(0.5) }}\n  say()\n  log(x)\n}}\nwhen n > 0 {{ log(\"once\") }}"
+        )
     };
     let mut debugger = debug("", &graph("", "old"));
     assert_eq!(run_for(&mut debugger, 10), ["once"]);
@@ -48,12 +54,19 @@ fn a_waiting_run_goes_on_if_what_it_is_in_the_middle_of_is_unchanged() {
 
 #[test]
 fn otherwise_it_is_cancelled_and_reported_and_start_enter_and_every_begin_again() {
-    let graph = |n: u32| format!("on start {{ log({n}); wait(9) }}\nstate a {{ on enter {{ log({n}0); wait(9) }} }}\nwhen true {{ wait({n}); log(0) }}\nevery {n}.5 {{ log(\"every\") }}");
+    let graph = |n: u32| {
+        format!(
+            "on start {{ log({n}); wait(9) }}\nstate a {{ on enter {{ log({n}0); wait(9) }} }}\nwhen true {{ wait({n}); log(0) }}\nevery {n}.5 {{ log(\"every\") }}"
+        )
+    };
     let mut debugger = debug("", &graph(1));
     run_for(&mut debugger, 10);
     edit(&mut debugger, &format!("{}\nevery 2 {{ log(\"added\") }}", graph(2)));
-    let cancelled = |key: &str, again: &str| format!("1 waiting run of `{key}` in graphs/main.wire cancelled by the edit{again}");
-    let mut wanted = ["every", "on start", "state a/on enter"].map(|key| cancelled(key, ", and begun again")).to_vec();
+    let cancelled = |key: &str, again: &str| {
+        format!("1 waiting run of `{key}` in graphs/main.wire cancelled by the edit{again}")
+    };
+    let mut wanted =
+        ["every", "on start", "state a/on enter"].map(|key| cancelled(key, ", and begun again")).to_vec();
     wanted.extend([cancelled("when", ""), "2".into(), "20".into(), "added".into(), "every".into()]);
     assert_eq!(run_for(&mut debugger, 160), wanted);
 }
@@ -87,7 +100,11 @@ fn an_assignment_in_the_middle_of_a_tick_is_part_of_the_history() {
         debugger.goto(Moment::after(tick));
         assert_eq!(print(&mut debugger, "game.score"), (tick + if tick > 25 { 999 } else { 0 }).to_string());
     }
-    for (text, cause) in [("log(1)", "not an assignment"), ("game.score = 1\ngame.score = 2", "not an assignment"), ("time = 1", "only be read")] {
+    for (text, cause) in [
+        ("log(1)", "not an assignment"),
+        ("game.score = 1\ngame.score = 2", "not an assignment"),
+        ("time = 1", "only be read"),
+    ] {
         assert!(debugger.assign(text, Vantage::Here).unwrap_err().to_string().contains(cause));
     }
 }
@@ -104,8 +121,13 @@ fn a_breakpoint_stays_on_its_node_as_others_are_put_before_it() {
 
 #[test]
 fn bodies_formulas_letters_and_new_actions_come_through_and_a_changed_component_is_refused() {
-    let level = format!("graphs = 'graphs/main.wire'\n{FLOOR}[entities.ball]\nTransform.position = [0, 3, 0]\nShape.sphere = 1\nBody = {{}}\n[entities.moon]\nTransform.position = '=vec3(time, 0, 0)'");
-    let (settings, graph) = (format!("{SETTINGS}[components.Tag]\nn = 0\n[events.ping]\n"), "on start { send(ping, after: 1) }\non ping { game.score += 1 }");
+    let level = format!(
+        "graphs = 'graphs/main.wire'\n{FLOOR}[entities.ball]\nTransform.position = [0, 3, 0]\nShape.sphere = 1\nBody = {{}}\n[entities.moon]\nTransform.position = '=vec3(time, 0, 0)'"
+    );
+    let (settings, graph) = (
+        format!("{SETTINGS}[components.Tag]\nn = 0\n[events.ping]\n"),
+        "on start { send(ping, after: 1) }\non ping { game.score += 1 }",
+    );
     let files = [("game.toml", &*settings), ("levels/main.toml", &level), ("graphs/main.wire", graph)];
     let (mut debugger, mut plain) = (Debugger::new(session(&files)), session(&files));
     run_for(&mut debugger, 20);

@@ -15,7 +15,8 @@ fn debug(entities: &str, graph: &str) -> Debugger {
 
 /// A level with these entities, each of which has the graph `thing`.
 fn debug_things(names: &[&str], graph: &str) -> Debugger {
-    let level: String = names.iter().map(|name| format!("[entities.{name}]\ngraphs = 'graphs/thing.wire'\n")).collect();
+    let level: String =
+        names.iter().map(|name| format!("[entities.{name}]\ngraphs = 'graphs/thing.wire'\n")).collect();
     Debugger::new(session(&[("levels/main.toml", &level), ("graphs/thing.wire", graph)]))
 }
 
@@ -44,7 +45,10 @@ fn print(debugger: &mut Debugger, expression: &str) -> String {
 /// The key of the next step, and its entity.
 fn here(debugger: &Debugger) -> String {
     let call = debugger.call_stack().next();
-    call.map(|it| format!("{}{}", it.step.key, it.owner_name.map(|name| format!(" @{name}")).unwrap_or_default())).unwrap_or_default()
+    call.map(|it| {
+        format!("{}{}", it.step.key, it.owner_name.map(|name| format!(" @{name}")).unwrap_or_default())
+    })
+    .unwrap_or_default()
 }
 
 fn breakpoint(debugger: &Debugger, graph: &str, line: u32) -> Breakpoint {

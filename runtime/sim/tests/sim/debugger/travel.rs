@@ -13,7 +13,8 @@ use super::*;
 const PLAYS: [(&str, &str); 3] = [("collector", "lose_by_hits"), ("crates", "win"), ("empty", "walk")];
 
 fn template(name: &str) -> (Source, Arc<Game>) {
-    let source = open_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../templates").join(name)).unwrap();
+    let source =
+        open_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../templates").join(name)).unwrap();
     let game = Game::load(Engine::new().into(), &source).game.unwrap();
     (source, game)
 }
@@ -63,10 +64,13 @@ fn a_play_with_breakpoints_rewinds_and_questions_ends_with_the_hash_of_a_plain_o
         debugger.watch(Watching { files: files.clone(), traces: true, ..Watching::default() });
         while debugger.moment().tick + 70 < plain.simulation().ticks() {
             let marks = (0..6).filter_map(|_| game.bookmark(random.choice(&files)?, random.u32(..40)).ok());
-            let breakpoints: Vec<_> = marks.zip(1..).map(|((node, _), number)| Breakpoint::new(number, Some(node))).collect();
+            let breakpoints: Vec<_> =
+                marks.zip(1..).map(|((node, _), number)| Breakpoint::new(number, Some(node))).collect();
             debugger.set_breakpoints(&breakpoints);
             stops += usize::from(go(&mut debugger, Motion::Ticks(30)) != Halt::Arrived);
-            for question in ["raycast(from: vec3(0, 9, 0), direction: vec3(0, -1, 0)).entity", "velocity_of(self)"] {
+            for question in
+                ["raycast(from: vec3(0, 9, 0), direction: vec3(0, -1, 0)).entity", "velocity_of(self)"]
+            {
                 _ = debugger.evaluate(question, Vantage::Here);
             }
             _ = (debugger.inputs(), debugger.locals(0), debugger.inspect(Entity::NONE), debugger.listing(0));
@@ -74,7 +78,10 @@ fn a_play_with_breakpoints_rewinds_and_questions_ends_with_the_hash_of_a_plain_o
                 0 => debugger.back(random.u64(..200)),
                 1 => debugger.goto(Moment::after(debugger.moment().tick.saturating_sub(random.u64(..20)))),
                 2 => _ = go(&mut debugger, Motion::Instruction),
-                3 => debugger.find_change("time", Vantage::Entity(Entity::NONE)).map(|()| _ = finish(&mut debugger)).unwrap(),
+                3 => debugger
+                    .find_change("time", Vantage::Entity(Entity::NONE))
+                    .map(|()| _ = finish(&mut debugger))
+                    .unwrap(),
                 _ => {}
             }
             debugger.set_breakpoints(&[]);
@@ -93,15 +100,22 @@ fn a_play_that_is_saved_as_a_replay_or_a_scenario_ends_the_same() {
         go(&mut debugger, Motion::Continue);
         let game = debugger.session().simulation().game().clone();
         let replay = Replay::from_bytes(&debugger.replay().to_bytes()).unwrap();
-        let replayed = play_out(Session::new(game.clone(), &Start::default(), Driver::Replay(replay.clone())).unwrap());
+        let replayed =
+            play_out(Session::new(game.clone(), &Start::default(), Driver::Replay(replay.clone())).unwrap());
         assert_eq!([replayed.simulation().hash(), replay.hash()], [hash(&debugger); 2]);
 
         let text = debugger.scenario();
-        let (_, scenario) = Scenario::all(&Source::memory("saved", [("tests/a.toml", &*text)]), game.names()).remove(0);
+        let (_, scenario) =
+            Scenario::all(&Source::memory("saved", [("tests/a.toml", &*text)]), game.names()).remove(0);
         let scenario = scenario.unwrap_or_else(|problems| panic!("{}\n{text}", problems[0]));
-        let tested = play_out(Session::new(game, &scenario.start.clone(), Driver::Scenario(scenario)).unwrap());
+        let tested =
+            play_out(Session::new(game, &scenario.start.clone(), Driver::Scenario(scenario)).unwrap());
         assert!(tested.failures().is_empty() && text.contains("outcome == "), "{text}");
-        assert_eq!(tested.simulation().world().hash(), debugger.session().simulation().world().hash(), "{name}");
+        assert_eq!(
+            tested.simulation().world().hash(),
+            debugger.session().simulation().world().hash(),
+            "{name}"
+        );
     }
 }
 
@@ -116,7 +130,9 @@ fn the_last_change_is_found_at_its_node_even_if_it_was_undone_in_the_same_tick()
     let graph = "fn two() -> int {\n return 2\n}\non start {\n game.score = 5\n wait(1)\n game.score = two()\n game.score = 5\n}\non tick { game.score = game.score }";
     let mut debugger = debug("", graph);
     go(&mut debugger, Motion::Ticks(200));
-    for (key, values) in [("on start/set 3", ["2", "5"]), ("on start/set 2", ["5", "2"]), ("on start/set", ["0", "5"])] {
+    for (key, values) in
+        [("on start/set 3", ["2", "5"]), ("on start/set 2", ["5", "2"]), ("on start/set", ["0", "5"])]
+    {
         let (writer, found) = change(&mut debugger, "game.score");
         assert!(matches!(writer, Writer::Node(spot, None) if spot.key == key) && found == values);
         assert_eq!([here(&debugger), print(&mut debugger, "game.score")], [key, values[0]]);
@@ -129,7 +145,8 @@ fn the_last_change_is_found_at_its_node_even_if_it_was_undone_in_the_same_tick()
 #[test]
 fn a_change_may_be_by_the_physics_a_formula_a_go_or_a_hand() {
     let entities = "[entities.ball]\nShape.sphere = 1\nBody = {}\n[entities.moon]\nTransform.position = '=vec3(time, 0, 0)'";
-    let mut debugger = debug(entities, "state a {\n on enter { wait(0.1); go b }\n on exit { log(1) }\n}\nstate b {}");
+    let mut debugger =
+        debug(entities, "state a {\n on enter { wait(0.1); go b }\n on exit { log(1) }\n}\nstate b {}");
     go(&mut debugger, Motion::Ticks(20));
     debugger.assign("game.score = 3", Vantage::Here).unwrap();
     let mut writer_of = |expression| {
@@ -137,17 +154,24 @@ fn a_change_may_be_by_the_physics_a_formula_a_go_or_a_hand() {
         change(&mut debugger, expression).0
     };
     assert_eq!(writer_of("find(\"ball\").Transform.position"), Writer::System("physics"));
-    assert!(matches!(writer_of("find(\"moon\").Transform.position.x"), Writer::Node(it, _) if it.key == "Transform.position = vec3(time, 0, 0)"));
+    assert!(
+        matches!(writer_of("find(\"moon\").Transform.position.x"), Writer::Node(it, _) if it.key == "Transform.position = vec3(time, 0, 0)")
+    );
     assert!(matches!(writer_of("main.state"), Writer::Node(it, _) if it.key == "state a/on enter/go b"));
     assert_eq!(writer_of("game.score"), Writer::Hand);
 }
 
 #[test]
 fn taking_over_in_the_past_forgets_the_recorded_input() {
-    let files = [("controls.wire", "action jump = key(\"Space\")"), ("graphs/main.wire", "on pressed jump { game.score += 1 }")];
+    let files = [
+        ("controls.wire", "action jump = key(\"Space\")"),
+        ("graphs/main.wire", "on pressed jump { game.score += 1 }"),
+    ];
     let mut debugger = Debugger::new(session(&files));
     let tap = |debugger: &mut Debugger| {
-        [true, false].into_iter().for_each(|down| debugger.device_event(wirework_sim::DeviceEvent::Key(wirework_sim::Key::Space, down)));
+        [true, false].into_iter().for_each(|down| {
+            debugger.device_event(wirework_sim::DeviceEvent::Key(wirework_sim::Key::Space, down))
+        });
         go(debugger, Motion::Ticks(10));
         print(debugger, "game.score")
     };
@@ -156,5 +180,8 @@ fn taking_over_in_the_past_forgets_the_recorded_input() {
     assert_eq!(tap(&mut debugger), "2", "the recording plays, and the devices do not");
     debugger.take_over();
     go(&mut debugger, Motion::Ticks(20));
-    assert_eq!((print(&mut debugger, "game.score"), debugger.recorded(), tap(&mut debugger)), ("2".into(), 35, "3".into()));
+    assert_eq!(
+        (print(&mut debugger, "game.score"), debugger.recorded(), tap(&mut debugger)),
+        ("2".into(), 35, "3".into())
+    );
 }

@@ -1,0 +1,88 @@
+//! The debugger in the real window, with only mouse and keys, on `examples/bank`.
+
+use crate::desktop::Desktop;
+use crate::program::{Scratch, repository};
+
+fn open_bank() -> (Scratch, Desktop) {
+    let scratch = Scratch::new();
+    scratch.copy(&repository("examples/bank"), "bank");
+    let desktop = Desktop::editor(&scratch, "edit bank", [1280, 720]);
+    (scratch, desktop)
+}
+
+/// The number that follows the start of a landmark's name.
+fn number(desktop: &Desktop, start: &str) -> Option<u64> {
+    desktop.names().iter().find_map(|name| name.strip_prefix(start)?.parse().ok())
+}
+
+#[test]
+fn a_breakpoint_is_set_by_mouse_and_hit_a_pin_is_read_steps_go_on_and_back_and_a_rewire_takes_effect() {
+    let (scratch, mut desktop) = open_bank();
+    let (add, send) = ("node/on trigger_enter/set", "node/on trigger_enter/send");
+    desktop.double_click("files/graphs/bank.wire");
+    desktop.click(&format!("{add}/dot"));
+    desktop.find(&format!("{add}/breakpoint"));
+    desktop.click("toolbar/play");
+    desktop.find(&format!("{add}/next"));
+    desktop.find("node/on trigger_enter/pin/other=coin");
+    desktop.find("debug/game/coins=0");
+
+    desktop.click("toolbar/over");
+    desktop.find(&format!("{send}/next"));
+    desktop.find("debug/game/coins=1");
+    desktop.click("toolbar/back");
+    desktop.find(&format!("{add}/next"));
+    desktop.find("debug/game/coins=0");
+    desktop.press("F6");
+    desktop.find("debug/game/coins=1");
+    desktop.find(&format!("{add}/next"));
+    desktop.illustrate("breakpoint");
+
+    // The flow is led past the step that counts.
+    let [from, to] =
+        ["node/on trigger_enter/destroy/out".to_owned(), format!("{send}/in")].map(|pin| desktop.at(&pin));
+    desktop.drag(from, to);
+    desktop.press("F6");
+    desktop.wait("three more coins", |desktop| {
+        number(desktop, &format!("{send}/runs=")).filter(|&runs| runs >= 3)
+    });
+    desktop.press("F6");
+    desktop.fill("debug/new watch", "find(\"lamp\").lamp.coins > 2 and game.coins <= 2");
+    desktop.find("debug/watch/find(\"lamp\").lamp.coins > 2 and game.coins <= 2=true");
+    desktop.press("F5 ctrl+s");
+    desktop.find("status/saved");
+    assert!(scratch.read("bank/graphs/bank.wire").contains("destroy(other)\n"));
+}
+
+/// `docs/debugging.md`, followed.
+#[test]
+fn the_tutorial_finds_the_bug_mends_it_and_plays_the_same_game_over_the_fix() {
+    let (scratch, mut desktop) = open_bank();
+    assert_eq!(scratch.run("test bank").status, Some(1));
+    desktop.press("F5");
+    desktop.wait("the count to fail", |desktop| number(desktop, "play/tick/").filter(|&tick| tick > 300));
+    desktop.press("F6");
+    desktop.click("tab/Debug");
+    desktop.find("debug/game/coins=0");
+    desktop.illustrate("stuck");
+
+    desktop.click("debug/game/coins/changed");
+    desktop.find("debug/says/This step of lamp changes `game.coins` from 1 to 0.");
+    desktop.find("node/on paid/set 2/next");
+    desktop.illustrate("changed");
+
+    desktop.double_click("card/on paid/set 2");
+    desktop.press("ctrl+a");
+    desktop.type_text("coins");
+    desktop.press("Return");
+    let [[left, top], _] = desktop.find("timeline");
+    desktop.drag([left + 300, top + 10], [left + 1, top + 10]);
+    desktop.find("timeline/after tick 0");
+    desktop.press("F6");
+    desktop.wait("the win", |desktop| number(desktop, "debug/game/coins=").filter(|&coins| coins >= 8));
+    desktop.illustrate("mended");
+
+    desktop.press("F5 ctrl+s");
+    desktop.find("status/saved");
+    assert!(scratch.run("test bank").ok().ends_with("1 passed, 0 failed\n"));
+}
