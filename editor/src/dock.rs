@@ -91,6 +91,8 @@ pub(crate) struct Dock {
     /// Whether the panels are put away for now, so that the centre fills the screen.
     pub centre_alone: bool,
     reset: bool,
+    /// Whether the trace or the profiler has been given room. From then on, its height is the user's.
+    has_made_room: bool,
     /// A panel to bring to the front without the keyboard.
     raised: Option<Panel>,
     /// Panels to bring to the front, once they have windows. The last gets the keyboard.
@@ -105,6 +107,7 @@ impl Dock {
             arrangement,
             centre_alone: false,
             reset: false,
+            has_made_room: false,
             raised: None,
             wanted: vec![Panel::Viewport],
             centre: ROOT,
@@ -199,7 +202,7 @@ impl Dock {
 
     fn lay_out(&mut self, ui: &Ui, [width, height]: [f32; 2]) {
         let left = (width * 0.17).clamp(px(232.0), px(300.0)).min(width * 0.25);
-        let right = (width * 0.21).clamp(px(304.0), px(380.0)).min(width * 0.3);
+        let right = (width * 0.21).clamp(px(312.0), px(380.0)).min(width * 0.3);
         let low = (height * 0.19).clamp(px(124.0), px(176.0)).min(height * 0.3);
         ROOT.clear(ui, [width, height]);
         let mut centre = ROOT;
@@ -227,7 +230,14 @@ impl Dock {
         let (is_central, mut is_open) = (panel == Panel::Overview, true);
         if self.is_open(panel) && (is_central || !self.centre_alone) {
             let title = format!("{}  {}{}", panel.icon().unicode(), panel.name(), panel.window());
-            tab(ui, panel.name(), &title, WindowFlags::empty(), is_central.then_some(&mut is_open), fill);
+            tab(ui, panel.name(), &title, WindowFlags::empty(), is_central.then_some(&mut is_open), || {
+                let needs_room = matches!(panel, Panel::Trace | Panel::Profiler);
+                if needs_room && !std::mem::replace(&mut self.has_made_room, true) {
+                    internals::heighten_dock(ui, px(230.0).min(ui.io().display_size[1] * 0.3));
+                    paint::again();
+                }
+                fill();
+            });
         }
         if !is_open {
             self.close(panel);

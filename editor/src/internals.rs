@@ -145,6 +145,14 @@ pub(crate) fn is_behind_a_tab(_: &Ui, name: &str) -> bool {
     window.is_some_and(|window| window.DockIsActive() && !window.DockTabIsVisible())
 }
 
+/// Makes the current window's place in the dock at least this high, at the centre's cost.
+pub(crate) fn heighten_dock(_: &Ui, height: f32) {
+    // SAFETY: a window has begun. Its node is null, or one that imgui keeps and is not using meanwhile.
+    if let Some(node) = unsafe { (*sys::igGetCurrentWindow()).DockNode.as_mut() } {
+        node.SizeRef.y = node.SizeRef.y.max(height);
+    }
+}
+
 /// A place in the dock: a set of tabs, or two places side by side.
 #[derive(Clone, Copy)]
 pub(crate) struct DockNode(pub u32);

@@ -1,7 +1,12 @@
 //! The debugger in the real window, with only mouse and keys, on `examples/bank`.
 
+use image::RgbImage;
+
 use crate::desktop::Desktop;
 use crate::program::{Scratch, repository};
+
+/// The colour of the watchdog's words.
+const WARNING: [u8; 3] = [0xff, 0x8f, 0x7a];
 
 fn open_bank() -> (Scratch, Desktop) {
     let scratch = Scratch::new();
@@ -44,7 +49,7 @@ fn a_breakpoint_is_set_by_mouse_and_hit_a_pin_is_read_steps_go_on_and_back_and_a
     desktop.drag(from, to);
     desktop.press("F6");
     desktop.wait("three more coins", |desktop| {
-        number(desktop, &format!("{send}/runs=")).filter(|&runs| runs >= 3)
+        number(desktop, "node/on trigger_enter/shared/runs=").filter(|&runs| runs >= 3)
     });
     desktop.press("F6");
     desktop.fill("debug/new watch", "find(\"lamp\").lamp.coins > 2 and game.coins <= 2");
@@ -54,7 +59,46 @@ fn a_breakpoint_is_set_by_mouse_and_hit_a_pin_is_read_steps_go_on_and_back_and_a
     assert!(scratch.read("bank/graphs/bank.wire").contains("destroy(other)\n"));
 }
 
-/// `docs/debugging.md`, followed.
+#[test]
+fn the_overview_shows_who_writes_a_variable_and_the_profiler_heats_a_slow_card() {
+    let (_scratch, mut desktop) = open_bank();
+    ["menu/Debug", "menu/debug/overview", "overview/1/game.coins"]
+        .into_iter()
+        .for_each(|it| desktop.click(it));
+    desktop.illustrate("overview");
+    desktop.click("overview/0/bank");
+    desktop.find("selected/on trigger_enter/set");
+
+    desktop.fill("node/on tick/set/field/value", "=join(repeated(\"\", 9000), \"\")");
+    desktop.press("F5");
+    ["tab/graphs/bank.wire", "tab/Profiler", "profiler/by", "choice/By node"]
+        .into_iter()
+        .for_each(|it| desktop.click(it));
+    desktop.wait("a chart", |desktop| number(desktop, "node/on tick/runs=").filter(|&runs| runs > 300));
+    for landmark in ["profiler/0/bank: on tick › set", "node/on tick/set/hot", "profiler/pass/overlay"] {
+        desktop.find(landmark);
+    }
+    desktop.illustrate("profiler");
+}
+
+#[test]
+fn f1_shows_the_watchdog_s_warning_over_a_game() {
+    let scratch = Scratch::with("empty");
+    let lost = "[entities.lost]\nTransform.position = [0, -90, 0]\nShape.box = 1\nBody.gravity_scale = 0\n";
+    scratch.write("game/levels/main.toml", scratch.read("game/levels/main.toml") + lost);
+    let mut desktop = Desktop::start(&scratch, "run game", [1280, 720], "^game$");
+    let warns = |picture: &RgbImage| {
+        picture.pixels().filter(|it| it.0.into_iter().zip(WARNING).all(|(a, b)| a.abs_diff(b) < 20)).count()
+            > 50
+    };
+    desktop.wait_to_see("the level", |picture| picture.get_pixel(640, 700).0 != [0; 3] && !warns(picture));
+    desktop.xdotool("key F1");
+    desktop.wait_to_see("the warning", warns);
+    desktop.xdotool("key F1");
+    desktop.wait_to_see("the level alone", |picture| !warns(picture));
+}
+
+/// `docs/bug-hunt.md`, followed.
 #[test]
 fn the_tutorial_finds_the_bug_mends_it_and_plays_the_same_game_over_the_fix() {
     let (scratch, mut desktop) = open_bank();

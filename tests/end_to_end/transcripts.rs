@@ -95,7 +95,7 @@ fn after_breakpoints_and_rewinds_it_ends_as_run_does_and_saves_what_run_and_test
     let scratch = Scratch::with("crates");
     let plain = scratch.run("run game --headless --scenario tests/win.toml").ok();
     let mut terminal = Terminal::start(&scratch, "game --scenario tests/win.toml");
-    terminal.ask("\u{feff}BREAK Thrower:1\r");
+    terminal.ask("\u{feff}BREAK Rules:16\r");
     assert_eq!(["continue", "continue"].map(|it| terminal.ask(it).remove(0)), ["breakpoint 1"; 2]);
     terminal.ask("back 500\nreverse-continue\ngoto 3\nstep 7\ndelete\ncontinue\ncontinue");
     assert_eq!(terminal.ask("hash"), [plain.lines().last().unwrap()]);

@@ -41,7 +41,8 @@ impl Sheet {
 
     /// The word above a handler that runs every tick, and its place.
     pub(crate) fn batching_mark(&self, head: NodeId) -> Option<(Rect, Label)> {
-        let kind = &self.graph.get(head)?.kind;
+        // While the game plays, the count of runs is in its place.
+        let kind = &self.graph.get(head).filter(|_| !self.live.runs.contains_key(&head))?.kind;
         let is_constant =
             matches!(kind, Kind::When(_)) || matches!(kind, Kind::Event { name, .. } if name == "tick");
         let word = if is_constant.then(|| self.verdict(head))??.obstacle.is_none() {

@@ -74,7 +74,7 @@ impl Profiler {
             return empty_state(ui, Icon::Gauge, "Play the game to see where its time goes.");
         };
         let [width, height] = ui.content_region_avail();
-        let (chart, facts) = ((width * 0.3).floor().max(px(170.0)), (width * 0.3).min(px(270.0)).floor());
+        let (chart, facts) = ((width * 0.3).floor().max(px(170.0)), (width * 0.26).min(px(270.0)).floor());
         let Some(left) = ui.child_window("chart").size([chart, height]).begin() else { return };
         self.tools(ui, debugger);
         let profile = self.frozen.as_ref().unwrap_or(debugger.profile());
@@ -100,10 +100,8 @@ impl Profiler {
         ui.child_window("slowest").size([(width - chart - facts - px(16.0)).max(1.0), height]).build(|| {
             lines(ui, rows.len(), |nth| {
                 let Ranked { what: (name, place), mean, worst } = &rows[nth];
-                let (aside, color) = (
-                    format!("at worst {}", milliseconds(*worst)),
-                    INKS.get(nth).copied().unwrap_or(theme::DIM),
-                );
+                let (aside, color) =
+                    (format!("worst {}", milliseconds(*worst)), INKS.get(nth).copied().unwrap_or(theme::DIM));
                 let line = Line {
                     aside: &aside,
                     place: &milliseconds(*mean),
@@ -121,7 +119,7 @@ impl Profiler {
             );
             wirework_player::counts(debugger.session().simulation().census(), &self.drawing)
                 .iter()
-                .for_each(|it| ui.text(it));
+                .for_each(|it| ui.text_wrapped(it));
             for (pass, time) in &self.drawing.passes {
                 ui.text_colored(theme::DIM, format!("GPU, {pass}: {}", milliseconds(*time)));
                 landmark(ui, format_args!("profiler/pass/{pass}"));
@@ -205,6 +203,8 @@ fn show_chart<T: Ord + Clone>(
     } else {
         format!("{} a tick", milliseconds(top))
     };
+    let plate = corner + Vec2::from(ui.calc_text_size(&words)) + Vec2::new(px(10.0), px(4.0));
+    list.add_rect(corner.to_array(), plate.to_array(), theme::APP).filled(true).rounding(px(3.0)).build();
     list.add_text((corner + Vec2::new(px(5.0), px(2.0))).to_array(), theme::DIM, words);
     let rows =
         ranking.iter().map(|it| Ranked { what: row(&it.what), mean: it.mean, worst: it.worst }).collect();

@@ -77,6 +77,7 @@ pub(crate) fn timeline(ui: &Ui, width: f32, debugger: &Debugger, actions: &mut V
         None if debugger.halt().is_some() => now.to_string(),
         None => clock(now.tick),
     };
+    ui.set_cursor_screen_pos([ui.cursor_screen_pos()[0], corner.y + px(3.0)]);
     ui.text_colored(theme::TEXT, &words);
     landmark(ui, format_args!("timeline/{words}"));
     if takes_over && debugger.searching().is_none() {

@@ -175,7 +175,7 @@ impl Play {
         if ui.is_mouse_clicked(MouseButton::Left) {
             self.is_inset_chosen = ui.is_item_hovered();
         }
-        if !self.is_inset_chosen || !has_keyboard {
+        if (!self.is_inset_chosen || !has_keyboard) && self.debugger().is_some_and(|it| it.halt().is_none()) {
             internals::clipped(ui, area, || {
                 chrome::hints(ui, area, &[("Click", "to give the game the keyboard")])
             });

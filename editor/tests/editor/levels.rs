@@ -192,5 +192,5 @@ fn the_game_s_declarations_are_made_and_its_variables_show_live() {
     rig.click("choice/text");
     assert_has(&rig, "game.toml", "score = \"2.5\"");
     rig.press(&[Key::F5]);
-    assert!(rig.sees("game/variable/score/now/2.5"));
+    assert!(rig.sees("game/variable/score/now/\"2.5\""));
 }

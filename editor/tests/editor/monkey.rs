@@ -13,7 +13,7 @@ const SEEDS: std::ops::Range<u64> = 0..4;
 const MOVES: usize = 250;
 const WORDS: [&str; 12] =
     ["", "a", "coin", "1", "-2.5", "1e30", "é ##%s", "game.score += 1", "\"", "wait", "self", "a/b"];
-const KEYS: [&[Key]; 17] = [
+const KEYS: [&[Key]; 23] = [
     &[Key::Enter],
     &[Key::Escape],
     &[Key::Delete],
@@ -23,6 +23,12 @@ const KEYS: [&[Key]; 17] = [
     &[Key::F],
     &[Key::F2],
     &[Key::F5],
+    &[Key::F6],
+    &[Key::F7],
+    &[Key::F8],
+    &[Key::F9],
+    &[Key::F10],
+    &[Key::F11],
     &[Key::ModCtrl, Key::A],
     &[Key::ModCtrl, Key::C],
     &[Key::ModCtrl, Key::D],

@@ -128,20 +128,36 @@ impl Painter<'_> {
             at.x -= self.chip(at, true, icon, text, color) + 5.0;
         }
         for socket in card.sockets.iter().filter(|_| !live.values.is_empty()) {
-            let (at, leftwards) = match (&socket.port, &socket.field) {
-                (Port::Input(_), Some(field)) => (field.rect.max + Vec2::new(2.0, 1.0), true),
-                (Port::Output(..), _) => (socket.at + Vec2::new(5.0, -11.0), false),
-                _ => continue,
-            };
             let Some((value, is_fresh)) = sheet.value_on(&socket.port) else { continue };
             let mut text: String = value.chars().take(LONGEST_VALUE).collect();
             text.extend((text.len() < value.len()).then_some('…'));
+            let (at, leftwards) = match (&socket.port, &socket.field) {
+                (Port::Input(_), Some(field)) => self.place_beside(card, socket.at, field.rect, &text),
+                (Port::Output(..), _) => (socket.at + Vec2::new(5.0, -11.0), false),
+                _ => continue,
+            };
             let color = match is_fresh {
-                true if live.next == Some(id) && leftwards => style::NEXT,
+                true if live.next == Some(id) && socket.field.is_some() => style::NEXT,
                 true => style::LIVE,
                 false => style::LABEL,
             };
             self.chip(rect.min + at, leftwards, None, text, color);
+        }
+    }
+
+    /// Where on a card the value of a typed pin goes, and whether leftwards: outside its row if there is room.
+    fn place_beside(&self, card: &Card, pin: Vec2, field: Rect, text: &str) -> (Vec2, bool) {
+        let size = Vec2::new(Label::new(text, Weight::Plain, CHIP_TEXT, 0).width() + 8.0, CHIP_HEIGHT);
+        let is_free = |left: f32| {
+            let chip = Rect::at(card.rect.min + Vec2::new(left, pin.y - size.y / 2.0), size);
+            !self.sheet.cards.values().any(|other| other.rect.overlaps(chip))
+        };
+        let has_output = card.sockets.iter().any(|it| it.at.x > pin.x && it.at.y >= pin.y);
+        let right = card.rect.max.x - card.rect.min.x + 4.0;
+        match () {
+            _ if !has_output && is_free(right) => (Vec2::new(right, pin.y), false),
+            _ if is_free(pin.x - 9.0 - size.x) => (pin - Vec2::X * 9.0, true),
+            _ => (field.max + Vec2::new(2.0, 1.0), true),
         }
     }
 

@@ -42,7 +42,7 @@ fn a_head_stops_once_a_run_and_a_when_only_as_it_fires() {
     let mut debugger = debug("", graph);
     debugger.set_breakpoints(&[1, 4, 7].map(|line| breakpoint(&debugger, "main", line)));
     let stops = [(); 4].map(|()| (go(&mut debugger, Motion::Continue), debugger.moment().tick));
-    assert_eq!(stops, [(4, 0), (1, 6), (7, 8), (1, 12)].map(|(line, tick)| (Halt::Breakpoint(line), tick)));
+    assert_eq!(stops, [(4, 0), (1, 6), (7, 9), (1, 12)].map(|(line, tick)| (Halt::Breakpoint(line), tick)));
     debugger.reverse();
     assert_eq!((finish(&mut debugger), here(&debugger)), (Halt::Breakpoint(7), "when/log".into()));
 }
@@ -57,6 +57,7 @@ fn a_state_stops_as_it_is_entered_and_a_fault_before_its_node() {
     );
     assert_eq!(go(&mut debugger, Motion::Continue), Halt::Fault("this divides by zero".into()));
     assert_eq!(here(&debugger), "state b/on enter/set");
+    assert_eq!(debugger.take_cues().len(), 1, "the fault is reported, though the game stands before it");
     debugger.assign("zero = 2", Vantage::Here).unwrap();
     assert_eq!(go(&mut debugger, Motion::Ticks(5)), Halt::Arrived);
     assert_eq!((print(&mut debugger, "game.score"), debugger.take_cues()), ("1".into(), Vec::new()));

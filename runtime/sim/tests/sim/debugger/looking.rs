@@ -75,7 +75,7 @@ fn asking_about_a_latch_does_not_work_it() {
 
 #[test]
 fn each_entry_of_the_trace_leads_to_its_node() {
-    let settings = format!("{SETTINGS}[events.ping]\nn = 0\n");
+    let settings = format!("{SETTINGS}[events.ping]\nn = 'int'\n");
     let graph = "on start { wait(1); send(ping, n: 7) }\nstate a { on ping(n) { log(n); go b } }\nstate b { on enter { log([1][2]) } }\non tick { game.score += 1 }";
     let mut debugger = Debugger::new(session(&[("game.toml", &settings), ("graphs/main.wire", graph)]));
     watch(&mut debugger, "");

@@ -63,7 +63,7 @@ fn a_play_with_breakpoints_rewinds_and_questions_ends_with_the_hash_of_a_plain_o
         let (game, mut stops) = (debugger.session().simulation().game().clone(), 0);
         debugger.watch(Watching { files: files.clone(), traces: true, ..Watching::default() });
         while debugger.moment().tick + 70 < plain.simulation().ticks() {
-            let marks = (0..6).filter_map(|_| game.bookmark(random.choice(&files)?, random.u32(..40)).ok());
+            let marks = (0..30).filter_map(|_| game.bookmark(random.choice(&files)?, random.u32(..40)).ok());
             let breakpoints: Vec<_> =
                 marks.zip(1..).map(|((node, _), number)| Breakpoint::new(number, Some(node))).collect();
             debugger.set_breakpoints(&breakpoints);
