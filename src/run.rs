@@ -31,6 +31,9 @@ pub(crate) fn source(folder: &Path) -> Result<Source, Failure> {
 pub(crate) fn begin(game: Arc<Game>, folder: &Path, play: &Play) -> Result<(Session, Option<u64>), Failure> {
     let (mut start, mut driver, mut recorded) = (Start::default(), Driver::Devices, None);
     if let Some(path) = &play.scenario {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("replay")) {
+            return Err(Failure::at(path)("this is a replay; give it to `--replay`"));
+        }
         // `test` names scenarios from the game's folder, so that works here too.
         let path = Some(folder.join(path))
             .filter(|inside| !path.exists() && inside.exists())

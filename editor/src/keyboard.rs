@@ -3,6 +3,8 @@
 use std::cell::Cell;
 
 use imgui::{Key, Ui, WindowFocusedFlags};
+
+use crate::theme::Icon;
 use winit::event::WindowEvent;
 use wirework_player::Desk;
 use wirework_render_vk::Rect;
@@ -94,6 +96,18 @@ impl Command {
         (Command::Rename, "Rename", "F2", Shortcut::key(Key::F2)),
         (Command::SelectAll, "Select all", "Ctrl+A", Shortcut::ctrl(Key::A)),
     ];
+
+    pub(crate) fn icon(self) -> Icon {
+        match self {
+            Command::Cut => Icon::Scissors,
+            Command::Copy => Icon::Copy,
+            Command::Paste => Icon::ClipboardPaste,
+            Command::Duplicate => Icon::CopyPlus,
+            Command::Delete => Icon::Trash2,
+            Command::Rename => Icon::Pencil,
+            Command::SelectAll => Icon::SquareDashed,
+        }
+    }
 
     /// Gives it to the panel that has the focus once the menu has closed.
     pub(crate) fn send(self, ui: &Ui) {

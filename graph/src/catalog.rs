@@ -241,8 +241,15 @@ impl Catalog {
 
     /// The help for a node's name that is not here.
     pub(crate) fn suggest(&self, typed: &str) -> String {
-        let meant = self.declarations.iter().find(|declaration| is_among(typed, declaration.synonyms));
-        suggest(meant.map_or(typed, |meant| &meant.name), self.names())
+        match self.meant(typed).take(3).collect::<Vec<_>>()[..] {
+            [] => suggest(typed, self.names()),
+            ref meant => format!("did you mean `{}`?", meant.join("`, or `")),
+        }
+    }
+
+    /// The nodes that have a word among their synonyms.
+    pub(crate) fn meant(&self, typed: &str) -> impl Iterator<Item = &str> {
+        self.declarations.iter().filter(move |it| is_among(typed, it.synonyms)).map(|it| it.name.as_str())
     }
 
     /// A pure node that needs one input, which it `takes`, and that gives a `result` if one is asked for.

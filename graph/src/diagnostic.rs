@@ -55,7 +55,7 @@ pub(crate) fn is_among(word: &str, words: &str) -> bool {
 }
 
 /// The choice that `name` is probably a slip for.
-pub(crate) fn nearest<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = folded(name);
     let allowed = (typed.chars().count() / 3).clamp(1, 4);
     let distance = |choice: &str| {

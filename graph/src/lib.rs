@@ -59,7 +59,7 @@ pub mod debug {
 
 pub use catalog::{Catalog, Declaration, Fallback, Pin, PinType, Role};
 pub use compile::{Compiled, Survey, compile, compile_expression, survey};
-pub use diagnostic::{Diagnostic, Severity, Span, suggest};
+pub use diagnostic::{Diagnostic, Severity, Span, nearest, suggest};
 pub use environment::{Environment, Event, EventId, Global, GlobalId, choose};
 pub use interface::{Function, Interface};
 pub use key::Section;

@@ -1,6 +1,6 @@
 //! The commands that set breakpoints and watches.
 
-use anstream::println;
+use anstream::{eprintln, println};
 use wirework_sim::debug::{Breakpoint, Spot};
 
 use super::Terminal;
@@ -17,10 +17,10 @@ fn split_at<'a>(text: &'a str, word: &str) -> (&'a str, Option<&'a str>) {
     found.map_or((text, None), |(at, _)| (text[..at].trim(), Some(text[at + word.len()..].trim())))
 }
 
-fn described((breakpoint, spot): &(Breakpoint, Option<Spot>)) -> String {
-    let Breakpoint { number, condition, entity, from_hit, .. } = breakpoint;
-    let mut text =
-        format!("breakpoint {number} at {}", spot.as_ref().map_or("any fault".to_owned(), Spot::to_string));
+fn described(breakpoint: &Breakpoint, spot: Option<Spot>) -> String {
+    let Breakpoint { number, node, condition, entity, from_hit, .. } = breakpoint;
+    let nowhere = if node.is_some() { "a node that is gone" } else { "any fault" };
+    let mut text = format!("breakpoint {number} at {}", spot.map_or(nowhere.to_owned(), |it| it.to_string()));
     text.extend((!entity.is_empty()).then(|| format!(", on `{entity}`")));
     text.extend((*from_hit > 1).then(|| format!(", from hit {from_hit}")));
     text.extend((!condition.is_empty()).then(|| format!(", if {condition}")));
@@ -51,20 +51,28 @@ impl Terminal<'_> {
             from_hit: count(hit.unwrap_or_default())?,
             ..Breakpoint::new(self.numbered + 1, node)
         };
-        self.debugger.check_condition(&breakpoint).map_err(|error| error.to_string())?;
+        self.debugger.check_condition(&breakpoint).map_err(|error| {
+            match ["on", "hit"].into_iter().find(|word| split_at(&breakpoint.condition, word).1.is_some()) {
+                Some(word) => format!("`{word}` goes before `if`"),
+                None => error.to_string(),
+            }
+        })?;
         self.numbered += 1;
-        println!("{}", described(self.breakpoints.push_mut((breakpoint, spot))));
+        println!("{}", described(&breakpoint, spot));
+        self.game.doubt_about(&breakpoint).into_iter().for_each(|doubt| eprintln!("warning: {doubt}"));
+        self.breakpoints.push(breakpoint);
         self.arm();
         Ok(())
     }
 
     fn arm(&mut self) {
-        self.debugger.set_breakpoints(&self.breakpoints.iter().map(|(it, _)| it.clone()).collect::<Vec<_>>());
+        self.debugger.set_breakpoints(&self.breakpoints);
     }
 
     pub(super) fn list_breakpoints(&self) -> Done {
         for it in &self.breakpoints {
-            println!("{}: {}", described(it), counted(self.debugger.hits(it.0.number) as usize, "hit"));
+            let hits = counted(self.debugger.hits(it.number) as usize, "hit");
+            println!("{}: {hits}", described(it, self.debugger.spot_of(it)));
         }
         self.breakpoints.is_empty().then(|| println!("there are no breakpoints"));
         Ok(())
@@ -75,7 +83,7 @@ impl Terminal<'_> {
             self.breakpoints.clear();
             self.watches.clear();
         } else {
-            let place = self.breakpoints.iter().position(|(it, _)| words.parse() == Ok(it.number));
+            let place = self.breakpoints.iter().position(|it| words.parse() == Ok(it.number));
             self.breakpoints.remove(
                 place.ok_or_else(|| format!("there is no breakpoint {words}; `breakpoints` lists them"))?,
             );
@@ -88,5 +96,10 @@ impl Terminal<'_> {
         println!("{words} = {}", self.value(words)?);
         self.watches.push(words.to_owned());
         Ok(())
+    }
+
+    pub(super) fn remove_watch(&mut self, words: &str) -> Done {
+        let removed = self.watches.extract_if(.., |it| it == words).count();
+        if removed > 0 { Ok(()) } else { Err(format!("`{words}` is not being watched")) }
     }
 }

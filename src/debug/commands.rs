@@ -1,7 +1,7 @@
 //! Every command: its names, its help, and what does it.
 
 use anstream::println;
-use wirework_graph::suggest;
+use wirework_graph::nearest;
 use wirework_sim::debug::Motion;
 
 use super::Terminal;
@@ -38,6 +38,9 @@ const fn command(
 }
 
 const QUIT: &str = "quit";
+/// What other debuggers call some of the commands.
+const HABITS: [(&str, &str); 5] =
+    [("bt", "where"), ("backtrace", "where"), ("run", "continue"), ("r", "continue"), ("exit", QUIT)];
 const COMMANDS: &[Command] = &[
     command(
         "break GRAPH:LINE [on ENTITY] [hit N] [if EXPR]",
@@ -84,6 +87,7 @@ const COMMANDS: &[Command] = &[
     }),
     command("print EXPR", "p", "Show the value of an expression", |it, words| it.print(words)),
     command("watch EXPR", "", "Show it at every stop", |it, words| it.add_watch(words)),
+    command("unwatch EXPR", "", "Stop showing it", |it, words| it.remove_watch(words)),
     command("set NAME = EXPR", "", "Change a variable or a field", |it, words| it.set(words)),
     command("locals", "l", "Show the call's locals, and its graph's variables", |it, _| it.show_locals()),
     command(
@@ -149,13 +153,15 @@ impl Terminal<'_> {
         let (name, words) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (name, words) = (name.to_lowercase(), words.trim());
         let Some(command) = COMMANDS.iter().find(|it| it.name() == name || it.short == name) else {
-            return Err(format!(
-                "there is no command `{name}`; {}",
-                suggest(&name, COMMANDS.iter().map(Command::name))
-            ));
+            let habit = HABITS.into_iter().find(|(typed, _)| *typed == name).map(|(_, meant)| meant);
+            return Err(match habit.or(nearest(&name, COMMANDS.iter().map(Command::name))) {
+                Some(meant) => format!("there is no command `{name}`; did you mean `{meant}`?"),
+                None => format!("there is no command `{name}`; `help` lists them"),
+            });
         };
         let takes = command.usage[command.name().len()..].trim_start();
-        if takes.is_empty() != words.is_empty() && !takes.starts_with('[') {
+        let lacks_sign = takes.contains('=') && !words.contains('=');
+        if lacks_sign || takes.is_empty() != words.is_empty() && !takes.starts_with('[') {
             return Err(format!("write `{}`", command.usage));
         }
         (command.run)(self, words)?;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use anstream::{eprintln, print, println};
-use wirework_sim::debug::{Breakpoint, Debugger, Spot, Watching};
+use wirework_sim::debug::{Breakpoint, Debugger, Watching};
 use wirework_sim::{Engine, Game, Source};
 
 use self::commands::Outcome;
@@ -30,8 +30,7 @@ struct Terminal<'a> {
     /// What was last said to be wrong with them, so that it is said once.
     complaint: String,
     console: Console,
-    /// Each with where it was set, unless it is for faults.
-    breakpoints: Vec<(Breakpoint, Option<Spot>)>,
+    breakpoints: Vec<Breakpoint>,
     numbered: u32,
     /// The expressions that are shown at each stop.
     watches: Vec<String>,

@@ -125,7 +125,13 @@ impl Terminal<'_> {
     }
 
     pub(super) fn save(&mut self, words: &str) -> Done {
-        let path = Path::new(words.trim_matches('"'));
+        let typed = Path::new(words.trim_matches('"'));
+        // As with `--scenario`, `tests/a.toml` is in the game unless there is such a folder here.
+        let has_folder =
+            |path: &Path| path.parent().is_none_or(|it| it.as_os_str().is_empty() || it.is_dir());
+        let path = &Some(self.folder.join(typed))
+            .filter(|inside| !has_folder(typed) && has_folder(inside))
+            .unwrap_or_else(|| typed.to_owned());
         let is_scenario = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         if path.exists() {
             return Err(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anstream::println;
+use anstream::{eprintln, println};
 use wirework_ecs::Entity;
 use wirework_sim::debug::{Change, Group, Halt, Shared, Spot, Vantage, Writer};
 
@@ -63,6 +63,7 @@ impl Terminal<'_> {
             Some(Halt::Beginning) => println!("this is the beginning"),
             Some(Halt::RunEnded) => println!("that run has ended"),
             Some(Halt::ScriptEnded) => println!("this is the end; `step`, `tick` and `goto` go on past it"),
+            Some(Halt::Failed) => println!("an expectation has failed"),
             Some(Halt::Breakpoint(number)) => println!("breakpoint {number}"),
             Some(Halt::State(number, state, owner)) => {
                 println!("breakpoint {number}: entered `{}`{}", state.key, on(owner.as_ref()))
@@ -215,6 +216,9 @@ impl Terminal<'_> {
     pub(super) fn show_hash(&self) -> Done {
         let simulation = self.debugger.session().simulation();
         println!("tick {} hash {:016x}", simulation.ticks(), simulation.hash());
+        if !self.debugger.moment().is_between_ticks() {
+            eprintln!("note: this tick is not over, so `run` would print another hash; `tick` finishes it");
+        }
         Ok(())
     }
 }

@@ -75,7 +75,9 @@ fn the_overview_shows_who_writes_a_variable_and_the_profiler_heats_a_slow_card()
         .into_iter()
         .for_each(|it| desktop.click(it));
     desktop.wait("a chart", |desktop| number(desktop, "node/on tick/runs=").filter(|&runs| runs > 300));
-    for landmark in ["profiler/0/bank: on tick › set", "node/on tick/set/hot", "profiler/pass/overlay"] {
+    for landmark in
+        ["profiler/0/bank: on tick › set", "node/on tick/set/hot", "profiler/pass/finish and overlay"]
+    {
         desktop.find(landmark);
     }
     desktop.illustrate("profiler");
@@ -87,9 +89,9 @@ fn f1_shows_the_watchdog_s_warning_over_a_game() {
     let lost = "[entities.lost]\nTransform.position = [0, -90, 0]\nShape.box = 1\nBody.gravity_scale = 0\n";
     scratch.write("game/levels/main.toml", scratch.read("game/levels/main.toml") + lost);
     let mut desktop = Desktop::start(&scratch, "run game", [1280, 720], "^game$");
+    let is_warning = |pixel: [u8; 3]| pixel.into_iter().zip(WARNING).all(|(a, b)| a.abs_diff(b) < 20);
     let warns = |picture: &RgbImage| {
-        picture.pixels().filter(|it| it.0.into_iter().zip(WARNING).all(|(a, b)| a.abs_diff(b) < 20)).count()
-            > 50
+        picture.enumerate_pixels().filter(|(x, _, pixel)| *x < 400 && is_warning(pixel.0)).count() > 50
     };
     desktop.wait_to_see("the level", |picture| picture.get_pixel(640, 700).0 != [0; 3] && !warns(picture));
     desktop.xdotool("key F1");
@@ -122,6 +124,7 @@ fn the_tutorial_finds_the_bug_mends_it_and_plays_the_same_game_over_the_fix() {
     let [[left, top], _] = desktop.find("timeline");
     desktop.drag([left + 300, top + 10], [left + 1, top + 10]);
     desktop.find("timeline/after tick 0");
+    desktop.use_mouse([640, 450], "sleep 0");
     desktop.press("F6");
     desktop.wait("the win", |desktop| number(desktop, "debug/game/coins=").filter(|&coins| coins >= 8));
     desktop.illustrate("mended");

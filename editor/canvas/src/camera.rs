@@ -4,6 +4,7 @@ use glam::Vec2;
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
+use crate::paint::MINIMAP;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.03..=2.5;
 /// The time in which a glide covers about two thirds of what is left of it, in seconds.
@@ -83,6 +84,20 @@ impl Camera {
         } else {
             self.goal.0 += ((-shown.min).max(Vec2::ZERO) + (self.size - shown.max).min(Vec2::ZERO)).round();
         }
+    }
+
+    /// The same, but puts it in the middle unless it is well clear of the edges and the minimap.
+    pub fn show(&mut self, rect: Rect) {
+        let (offset, zoom) = self.goal;
+        let shown = Rect { min: rect.min * zoom + offset, max: rect.max * zoom + offset };
+        let is_under_map = shown.max.x > self.size.x - MINIMAP.x - MARGIN && shown.min.y < MINIMAP.y + MARGIN;
+        if is_under_map
+            || shown.min.min_element() < 0.0
+            || (self.size - shown.max).min_element() < 3.0 * MARGIN
+        {
+            self.goal.0 += (self.size / 2.0 - shown.centre()).round();
+        }
+        self.reveal(rect);
     }
 
     /// Lets time pass, and says whether the view is still gliding.

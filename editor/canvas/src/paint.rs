@@ -22,11 +22,12 @@ use crate::wire::{Knot, Wire, sample, segments};
 
 /// Smaller letters than this, in pixels, are not drawn.
 const LEGIBLE: f32 = 4.5;
-const MINIMAP: Vec2 = Vec2::new(150.0, 96.0);
+pub(crate) const MINIMAP: Vec2 = Vec2::new(150.0, 96.0);
 
-/// Where the minimap is in the view, and its zoom; `None` while all of the sheet is in view.
+/// Where the minimap is in the view, and its zoom; `None` while the sheet is all in view, or so nearly that the
+/// map would hide more than it shows.
 pub(crate) fn minimap(sheet: &Sheet, camera: &Camera) -> Option<(Rect, f32)> {
-    let (bounds, seen) = (sheet.bounds(), camera.seen().grown(1.0));
+    let (bounds, seen) = (sheet.bounds(), camera.seen().grown(0.3 * camera.size.y / camera.zoom()));
     let all_seen = sheet.cards.is_empty() || seen.holds(bounds.min) && seen.holds(bounds.max);
     let needed = !all_seen && camera.size.cmpgt(Vec2::new(3.0, 2.0) * MINIMAP).all();
     needed.then(|| {

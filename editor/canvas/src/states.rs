@@ -79,6 +79,8 @@ impl Sheet {
             Kind::Call(name) if name == "wait_until" => {
                 Some(format!("once {}", self.spelt(id, pin::CONDITION)))
             }
+            Kind::Race(_) if flow == Flow::Next => Some("after a race".to_owned()),
+            Kind::All(_) if flow == Flow::Next => Some("after all its branches".to_owned()),
             Kind::Call(_) if self.declaration(id).is_some_and(|it| it.role == Role::Lasting) => {
                 Some(format!("after {}", self.title(id)))
             }

@@ -101,16 +101,7 @@ impl TopBar<'_> {
         }
         ui.separator();
         for (command, label, keys, _) in Command::ALL {
-            let icon = match command {
-                Command::Cut => Icon::Scissors,
-                Command::Copy => Icon::Copy,
-                Command::Paste => Icon::ClipboardPaste,
-                Command::Duplicate => Icon::CopyPlus,
-                Command::Delete => Icon::Trash2,
-                Command::Rename => Icon::Pencil,
-                Command::SelectAll => Icon::SquareDashed,
-            };
-            if menu_item(ui, &format!("menu/{}", label.to_lowercase()), icon, label, keys) {
+            if menu_item(ui, &format!("menu/{}", label.to_lowercase()), command.icon(), label, keys) {
                 command.send(ui);
             }
         }

@@ -8,6 +8,7 @@ use wirework_canvas::Dot;
 use wirework_graph::model::Graph;
 use wirework_graph::{Interface, parse};
 use wirework_project::{Place, Project};
+use wirework_sim::Game;
 use wirework_sim::debug::{Bookmark, Breakpoint, Debugger};
 
 use super::title;
@@ -28,8 +29,10 @@ pub(crate) struct Breakpoints {
     revision: u64,
     /// Whether the debugger has them as they are.
     is_armed: bool,
-    /// The one whose settings are shown, and what is wrong with its condition.
-    opened: Option<(u32, Option<String>)>,
+    /// The one whose settings are shown.
+    opened: Option<u32>,
+    /// The project's game, unless it has errors.
+    game: Option<Arc<Game>>,
 }
 
 fn read(project: &Project, file: &str) -> Option<Arc<Graph>> {
@@ -68,6 +71,7 @@ impl Breakpoints {
 
     /// Finds each one's node in the project's present text.
     pub(crate) fn follow(&mut self, project: &Project) {
+        self.game.clone_from(&project.loaded().game);
         if std::mem::replace(&mut self.revision, project.revision()) == project.revision() {
             return;
         }
@@ -135,9 +139,9 @@ impl Breakpoints {
                     if hits > 0 { format!("×{hits}") } else { String::new() },
                 ),
             };
-            let is_opened = self.opened.as_ref().is_some_and(|(opened, _)| *opened == number);
+            let is_opened = self.opened == Some(number);
             if list_row_beside(ui, &name, (Icon::CircleDot, color), &label, &detail, is_opened, 2) {
-                self.opened = (!is_opened).then_some((number, None));
+                self.opened = (!is_opened).then_some(number);
                 let place = breakpoint
                     .node
                     .as_ref()
@@ -153,17 +157,12 @@ impl Breakpoints {
             ui.same_line_with_spacing(0.0, 0.0);
             deleted = deleted
                 .or(icon_button(ui, &format!("{name}/delete"), Icon::X, "Delete it", "").then_some(number));
-            if let Some((_, complaint)) = self.opened.as_mut().filter(|(opened, _)| *opened == number) {
-                if settings(ui, &name, breakpoint) {
-                    has_changed = true;
-                    *complaint = debugger
-                        .as_mut()
-                        .and_then(|it| it.check_condition(breakpoint).err())
-                        .map(|it| it.to_string());
-                }
-                complaint
-                    .iter()
-                    .for_each(|words| marked(ui, theme::ERROR, words, ui.content_region_avail()[0]));
+            has_changed |= self.opened == Some(number) && settings(ui, &name, breakpoint);
+            let error = debugger.as_mut().and_then(|it| it.check_condition(breakpoint).err());
+            let doubt = self.game.as_ref().and_then(|game| game.doubt_about(breakpoint));
+            for words in error.map(|it| it.to_string()).into_iter().chain(doubt) {
+                ui.group(|| marked(ui, theme::ERROR, &words, ui.content_region_avail()[0]));
+                landmark(ui, format_args!("{name}/complaint/{words}"));
             }
             self.is_armed &= !has_changed && deleted.is_none();
         }

@@ -43,9 +43,12 @@ fn change(Change { expression, writer, before, after }: &Change) -> String {
     format!("{by} `{expression}` from {before} to {after}.")
 }
 
-fn reason(halt: &Halt) -> Option<(Rgba, String)> {
-    Some(match halt {
-        Halt::Paused | Halt::Arrived => return None,
+fn reason(debugger: &Debugger) -> Option<(Rgba, String)> {
+    Some(match debugger.halt()? {
+        Halt::Paused | Halt::Arrived | Halt::Failed => return None,
+        Halt::ScriptEnded if debugger.has_passed() => {
+            (theme::GOOD, "The test ends here, and all that it expects has held.".to_owned())
+        }
         Halt::Beginning => (theme::DIM, "This is the beginning.".to_owned()),
         Halt::RunEnded => (theme::DIM, "That run has ended. This is what comes next.".to_owned()),
         Halt::ScriptEnded => (theme::DIM, "The recorded input ends here.".to_owned()),
@@ -109,16 +112,22 @@ impl DebugPanel {
             );
             return breakpoints.show(ui, None, requests);
         };
-        let said = debugger
-            .halt()
-            .and_then(reason)
-            .into_iter()
-            .chain(staleness.map(|words| (theme::WARNING, words)));
+        let failures = debugger.session().failures().iter().rev().take(3).map(|it| {
+            let line =
+                it.place.as_ref().map_or(String::new(), |place| format!(" at its line {}", place.line));
+            (theme::ERROR, format!("The test fails{line}: {}; {}.", it.message, it.help))
+        });
+        let said = failures.chain(reason(debugger)).chain(staleness.map(|words| (theme::WARNING, words)));
         for (color, words) in said {
             ui.group(|| marked(ui, color, &words, ui.content_region_avail()[0]));
             landmark(ui, format_args!("debug/says/{words}"));
         }
         let is_in_a_run = debugger.halt().is_some() && debugger.call_stack().nth(self.call).is_some();
+        // Between a node's instructions, they are what is being looked at.
+        let is_in_a_node = is_in_a_run && debugger.moment().instruction > 0;
+        if is_in_a_node {
+            self.bytecode(ui, debugger);
+        }
         if is_in_a_run {
             self.stack(ui, debugger, requests);
         }
@@ -126,7 +135,7 @@ impl DebugPanel {
         self.entity(ui, debugger, requests);
         breakpoints.show(ui, Some(debugger), requests);
         waiting(ui, debugger, requests);
-        if is_in_a_run {
+        if is_in_a_run && !is_in_a_node {
             self.bytecode(ui, debugger);
         }
     }
@@ -135,9 +144,15 @@ impl DebugPanel {
         if !section(ui, "debug/stack", Icon::Layers, "Call stack") {
             return;
         }
+        if let Some(call) = debugger.call_stack().nth(self.call) {
+            let words = format!("In {}", whereabouts(&call.step, call.owner_name.as_ref()));
+            hint(ui, &words);
+            landmark(ui, format_args!("debug/whose/{words}"));
+        }
         let mut calls = debugger.call_stack().enumerate();
         for (nth, call) in calls.by_ref().take(MOST_ROWS) {
-            let (_id, label) = (ui.push_id_usize(nth), title(&call.step.key));
+            let (_id, key) = (ui.push_id_usize(nth), &*call.step.key);
+            let label = title(key.rmatch_indices('/').nth(1).map_or(key, |(at, _)| &key[at + 1..]));
             let (icon, place) = (
                 if nth == 0 { Icon::ArrowRight } else { Icon::CornerLeftUp },
                 whereabouts(&call.step, call.owner_name.as_ref()),
@@ -147,13 +162,13 @@ impl DebugPanel {
                 &format!("debug/call/{}", call.step.key),
                 (icon, theme::WARNING),
                 &label,
-                &place,
+                "",
                 nth == self.call,
             ) {
                 self.call = nth;
                 requests.push(Request::Reveal(place_of(&call.step)));
             }
-            tooltip(ui, &format!("{label}\n{place}"), "");
+            tooltip(ui, &format!("{}\n{place}", title(key)), "");
         }
         Some(calls.count())
             .filter(|&more| more > 0)
@@ -273,7 +288,8 @@ fn waiting(ui: &Ui, debugger: &Debugger, requests: &mut Vec<Request>) {
     let _close = ui.push_style_var(imgui::StyleVar::ItemSpacing([px(6.0), 0.0]));
     for (nth, wait) in debugger.waiting().take(MOST_ROWS).enumerate() {
         let (_id, node) = (ui.push_id_usize(nth), wait.step.key.rsplit('/').next().unwrap_or_default());
-        let (aside, until) = (whereabouts(&wait.step, wait.owner.as_ref()), wait.awaited().replace('`', ""));
+        let aside = wait.owner.clone().unwrap_or_else(|| whereabouts(&wait.step, None));
+        let until = wait.awaited().replace('`', "").replace("the next", "next");
         let line = Line { aside: &aside, place: &until, ..Line::new(Icon::Hourglass, theme::DIM, node) };
         requests.extend(
             line.show(ui, format_args!("debug/wait/{}", wait.step.key))

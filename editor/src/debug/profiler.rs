@@ -74,7 +74,7 @@ impl Profiler {
             return empty_state(ui, Icon::Gauge, "Play the game to see where its time goes.");
         };
         let [width, height] = ui.content_region_avail();
-        let (chart, facts) = ((width * 0.3).floor().max(px(170.0)), (width * 0.26).min(px(270.0)).floor());
+        let (chart, facts) = ((width * 0.3).floor().max(px(170.0)), (width * 0.26).min(px(250.0)).floor());
         let Some(left) = ui.child_window("chart").size([chart, height]).begin() else { return };
         self.tools(ui, debugger);
         let profile = self.frozen.as_ref().unwrap_or(debugger.profile());
@@ -103,7 +103,7 @@ impl Profiler {
                 let (aside, color) =
                     (format!("worst {}", milliseconds(*worst)), INKS.get(nth).copied().unwrap_or(theme::DIM));
                 let line = Line {
-                    aside: &aside,
+                    aside: if ui.window_size()[0] > px(380.0) { &aside } else { "" },
                     place: &milliseconds(*mean),
                     ..Line::new(Icon::Square, color, name)
                 };
@@ -120,8 +120,9 @@ impl Profiler {
             wirework_player::counts(debugger.session().simulation().census(), &self.drawing)
                 .iter()
                 .for_each(|it| ui.text_wrapped(it));
+            ui.text_colored(theme::ACCENT, "On the GPU");
             for (pass, time) in &self.drawing.passes {
-                ui.text_colored(theme::DIM, format!("GPU, {pass}: {}", milliseconds(*time)));
+                ui.text_colored(theme::DIM, format!("{pass} {}", milliseconds(*time)));
                 landmark(ui, format_args!("profiler/pass/{pass}"));
             }
         });

@@ -33,10 +33,9 @@ impl Tab {
         let Some(debugger) = overlay.debugger else { return };
         let owners =
             || debugger.instances_of(&self.document.file).filter_map(|(_, owner, name)| Some((owner, name?)));
-        let (width, right) = (px(150.0), ui.window_content_region_max()[0] - ui.frame_height() - px(6.0));
-        if owners().nth(1).is_none() && overlay.single.is_none()
-            || ui.item_rect_max()[0] - ui.window_pos()[0] > right - width
-        {
+        let right = ui.window_content_region_max()[0] - ui.frame_height() - px(6.0);
+        let width = (right - (ui.item_rect_max()[0] - ui.window_pos()[0]) - px(6.0)).min(px(150.0));
+        if owners().nth(1).is_none() && overlay.single.is_none() || width < px(40.0) {
             return;
         }
         // Copies of a prefab have one name, so each has its number.

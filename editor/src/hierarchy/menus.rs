@@ -154,17 +154,8 @@ pub(crate) fn submenu<'ui>(
 pub(crate) fn entity_menu(ui: &Ui, scene: &Scene, selected: &[Entity], requests: &mut Vec<Request>) {
     let Some(&last) = selected.last() else { return };
     let is_own = !scene.is_inherited(last);
-    for (command, label, keys, _) in Command::ALL {
-        let icon = match command {
-            Command::Cut => Icon::Scissors,
-            Command::Copy => Icon::Copy,
-            Command::Paste => Icon::ClipboardPaste,
-            Command::Duplicate => Icon::CopyPlus,
-            Command::Delete => Icon::Trash2,
-            Command::Rename => Icon::Pencil,
-            Command::SelectAll => continue,
-        };
-        if menu_item(ui, &format!("entity/{}", label.to_lowercase()), icon, label, keys) {
+    for (command, label, keys, _) in Command::ALL.into_iter().filter(|it| it.0 != Command::SelectAll) {
+        if menu_item(ui, &format!("entity/{}", label.to_lowercase()), command.icon(), label, keys) {
             carry_out(ui, command, scene, selected, requests);
         }
     }

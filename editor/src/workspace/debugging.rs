@@ -15,9 +15,9 @@ use crate::toasts::Tone;
 /// A game with more graphs than this is traced only while the trace is in view, as tracing keeps them from being batched.
 const MOST_ALWAYS_TRACED: usize = 2_000;
 
-/// The first of `play`, `play 2` and so on that is not taken.
+/// The first of `play`, `play_2` and so on that is not taken.
 fn unused(is_taken: impl Fn(&str) -> bool) -> String {
-    let names = (1..).map(|number| if number == 1 { "play".to_owned() } else { format!("play {number}") });
+    let names = (1..).map(|number| if number == 1 { "play".to_owned() } else { format!("play_{number}") });
     names.into_iter().find(|name| !is_taken(name)).unwrap_or_default()
 }
 
@@ -156,7 +156,8 @@ impl Workspace {
             });
             file
         };
-        self.notify(Tone::Notice, format!("The play up to here is in {file}.{warning}"));
+        let unsaved = if as_replay { "" } else { ", which Ctrl+S saves" };
+        self.notify(Tone::Notice, format!("The play up to here is in {file}{unsaved}.{warning}"));
         Ok(())
     }
 

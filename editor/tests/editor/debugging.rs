@@ -33,6 +33,9 @@ fn a_breakpoint_has_a_condition_and_outlasts_stop_and_an_edit_that_changes_its_k
     rig.click("tab/Debug");
     rig.click("debug/breakpoint/1");
     rig.wait(5);
+    rig.fill("debug/breakpoint/1/on", "lamb");
+    assert!(rig.sees("debug/breakpoint/1/complaint/no entity is called `lamb`; did you mean `lamp`?"));
+    rig.fill("debug/breakpoint/1/on", "lamp");
     rig.fill("debug/breakpoint/1/if", "coins == 5");
     rig.press(&[Key::F5]);
     play_until(&mut rig, "node/on paid/set 2/next");
@@ -125,6 +128,19 @@ fn a_play_is_saved_as_a_test_and_played_again_from_the_menu() {
     rig.click("menu/debug/open test");
     rig.click("menu/debug/open test/play");
     assert!(rig.sees("play/replaying"));
-    play_until(&mut rig, "debug/says/The recorded input ends here.");
+    play_until(&mut rig, "debug/says/The test ends here, and all that it expects has held.");
     assert!(rig.sees("debug/game/coins=2"));
+}
+
+#[test]
+fn a_test_that_fails_stops_there_and_says_so() {
+    let mut rig = bank("mint");
+    ["menu/Debug", "menu/debug/open test", "menu/debug/open test/win"]
+        .into_iter()
+        .for_each(|it| rig.click(it));
+    play_until(&mut rig, "status/paused");
+    rig.wait(5);
+    assert!(
+        rig.sees("debug/says/The test fails at its line 2: this does not hold at 6 s; `outcome` is playing.")
+    );
 }

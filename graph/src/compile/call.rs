@@ -96,11 +96,13 @@ impl<'a> Compiler<'a> {
 
     fn unknown_node(&mut self, id: NodeId, name: &str) -> Outputs {
         if let Some((of, function)) = name.split_once('.') {
-            if self.environment.graphs_named(of).next().is_none() && self.callables.find(function).is_some() {
+            let meant =
+                self.callables.find(function).map(|_| function).or(self.catalog.meant(function).next());
+            if let Some(meant) = meant.filter(|_| self.environment.graphs_named(of).next().is_none()) {
                 return self.error(
                     id,
                     format!("`{function}` is not written after a point"),
-                    format!("write `{function}(...)`, with what it works on in the brackets"),
+                    format!("write `{meant}(...)`, with what it works on in the brackets"),
                 );
             }
             let graph = &self.environment.graphs()[self.graph_named(id, of)? as usize];

@@ -7,7 +7,7 @@ use crate::bytecode::{Key, Reg, Typed, Whose};
 use crate::callables::word;
 use crate::diagnostic::suggest;
 use crate::environment::GlobalId;
-use crate::model::{Kind, NodeId, Source, pin};
+use crate::model::{Kind, Literal, NodeId, Source, pin};
 use crate::program::VariableKind;
 
 /// What a path such as `self.Transform.position.y` has reached. An entity that is `None` is `self`.
@@ -85,6 +85,7 @@ impl Compiler<'_> {
                         (Key::Index(self.read_as(id, pin::INDEX, &Type::Int)?.reg()), (*item).clone())
                     }
                     Some(Type::Map(types)) => {
+                        list.iter().for_each(|map| self.check_key(id, map));
                         (Key::Entry(self.read_as(id, pin::INDEX, &types[0])?), types[1].clone())
                     }
                     _ => {
@@ -100,6 +101,27 @@ impl Compiler<'_> {
                 Some(Place::Item(Box::new(list?), key, item))
             }
             _ => self.place_at(id, pin::VALUE),
+        }
+    }
+
+    /// Warns of a key that is typed out and that a constant map lacks.
+    fn check_key(&mut self, id: NodeId, map: &Place) {
+        if let Place::Global(global) = map
+            && let global = &self.environment.globals()[global.0 as usize]
+            && let (true, Value::Map(entries)) = (global.constant, &global.first)
+            && let Some(Source::Literal(Literal::Text(typed))) =
+                self.graph[id].input(pin::INDEX).map(|it| &it.source)
+            && let Some(Value::Text(_)) = entries.first()
+        {
+            let keys = || {
+                entries
+                    .iter()
+                    .step_by(2)
+                    .filter_map(|it| if let Value::Text(key) = it { Some(key) } else { None })
+            };
+            if keys().all(|key| **key != **typed) {
+                self.warn(id, &format!("`{}` has no `{typed}`", global.path), &suggest(typed, keys()));
+            }
         }
     }
 
@@ -166,6 +188,8 @@ impl Compiler<'_> {
             );
         } else if self.environment.registry().find(name).is_some() {
             return format!("say whose it is: `self.{name}`");
+        } else if self.environment.types().any(|ty| matches!(ty, Type::Enum(it) if it.name == name)) {
+            return "a choice is written by itself, in quotes".to_owned();
         } else if let Some(call) = self.lookup(name, None) {
             return format!("did you mean `{call}`?");
         }
@@ -180,7 +204,11 @@ impl Compiler<'_> {
         for (id, node) in graph.nodes() {
             names.extend(node.name.as_deref());
             if let (Kind::Event { outputs, .. }, Some(Some(pins))) = (&node.kind, self.known.get(&id)) {
-                if pins.iter().any(|(pin, _)| pin == name) {
+                if let Some((_, other)) = outputs.iter().find(|(pin, other)| pin == name && other != name) {
+                    return format!(
+                        "`{name}: {other}` renames it `{other}`; an event's values are listed without types"
+                    );
+                } else if pins.iter().any(|(pin, _)| pin == name) {
                     return format!("list it after the event's name: `on ...({name})`");
                 }
                 names.extend(outputs.iter().map(|(_, name)| name.as_str()));
@@ -238,6 +266,11 @@ impl Compiler<'_> {
                         .position(|&part| part == name)
                         .map(|lane| Place::Part(Box::new(of), lane));
                     let help = match self.catalog.find(name) {
+                        _ if matches!(ty, Type::List(_))
+                            && self.catalog.meant(name).any(|it| it == "count") =>
+                        {
+                            "that is a node: `count(...)`".to_owned()
+                        }
                         Some(_) => format!("that is a node: `{name}(...)`"),
                         None if matches!(ty, Type::Map(_)) => {
                             format!("a map's key goes in brackets: `[\"{name}\"]`")
@@ -369,9 +402,10 @@ impl Compiler<'_> {
             Place::Part(whole, _) | Place::Item(whole, ..) => {
                 return self.writable(id, whole).and_then(|_| self.type_of(id, place));
             }
-            Place::Value(_) | Place::Owner => {
-                ("this cannot be set".to_owned(), "only a variable or a field can; declare one with `var`")
-            }
+            Place::Value(_) | Place::Owner => (
+                "this cannot be set".to_owned(),
+                "only a variable or a field can; copy a `let`, an input or a loop's item to a `var` to change it",
+            ),
             _ if kind == Some(VariableKind::State) => {
                 ("`state` cannot be set".to_owned(), "a graph changes its own state with `go`")
             }

@@ -18,6 +18,9 @@ impl Environment {
             (Some(subject), _) if !second.is_empty() => format!("did you mean `{first} {subject}`?"),
             _ if !meant.is_empty() => format!("did you mean `{}`?", meant.join("`, or `")),
             (_, Some((_, help))) => (*help).to_owned(),
+            _ if second.is_empty() && !self.has_actions() && nearest(typed, names()).is_none() => {
+                format!("declare it in game.toml: `[events.{typed}]`")
+            }
             _ => suggest(typed, names()),
         }
     }

@@ -79,6 +79,12 @@ impl Parser<'_> {
         match (self.tokens.peek(), self.tokens.ahead(1)) {
             (Token::Word("states"), _) => "each state is written by itself: `state idle { ... }`".to_owned(),
             (Token::Word("function" | "func"), _) => "a function starts with `fn`".to_owned(),
+            (Token::Word("enum" | "record" | "struct" | "const" | "event"), _) => {
+                "types, constants and events are declared in game.toml".to_owned()
+            }
+            (Token::Word("import" | "use" | "include"), _) => {
+                "nothing is imported: name a graph before its function, as in `sums.twice(2)`".to_owned()
+            }
             (Token::Word(word), next)
                 if !is_name(word) || matches!(next, Token::Symbol("(" | "." | "=" | "+=" | "-=")) =>
             {

@@ -172,13 +172,20 @@ impl<'a> Lexer<'a> {
             '&' => "write `and`",
             '|' => "write `or`",
             '!' => "write `not`",
+            '?' => "a choice of two values is written `if a then b else c`",
             '/' => "a comment starts with `#`",
             '−' | '–' | '—' => "write a plain `-`",
             _ => "remove it, or put it in quotes",
         };
         let message = format!(
             "`{}` has no meaning here",
-            if comment { "//".into() } else { c.escape_debug().to_string() }
+            if comment {
+                "//".into()
+            } else if c.is_ascii_graphic() {
+                c.to_string()
+            } else {
+                c.escape_debug().to_string()
+            }
         );
         Err(Diagnostic::error(self.span(start), message, help))
     }

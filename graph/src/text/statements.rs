@@ -50,6 +50,9 @@ impl Parser<'_> {
                 self.name(node, name);
                 Ok(node)
             }
+            (Token::Word("const" | "local"), Token::Word(_)) => Err(self
+                .tokens
+                .unexpected("a step", "name a value with `let`, or with `var` if it is to change")),
             (Token::Word("param"), Token::Word(_)) => {
                 Err(self.tokens.unexpected("a step", "declare it above the handler"))
             }
@@ -110,6 +113,10 @@ impl Parser<'_> {
             self.block(Lead::from(node, Flow::Branch(count)), Some(node))?;
             count += 1;
         }
+        if self.tokens.is("or") || self.tokens.is("and") {
+            let help = "write `race { } or { }`, or `all { } and { }`";
+            return Err(self.tokens.unexpected(&format!("`{joint}`"), help));
+        }
         self.graph[node].kind = kind(count);
         *lead = Lead::from(node, Flow::Next);
         Ok(node)
@@ -157,6 +164,8 @@ impl Parser<'_> {
         self.connect(lead, node)?;
         let help = if self.tokens.is("=") {
             "compare with `==`"
+        } else if self.tokens.is("in") {
+            "ask with `contains(list, item)`"
         } else {
             "its steps go between braces, the first on this line"
         };
@@ -200,7 +209,12 @@ impl Parser<'_> {
 
     fn for_head(&mut self, span: Span) -> Parsed<NodeId> {
         let name = if self.tokens.eat("_") { None } else { Some(self.tokens.name("a name for each item")?) };
-        self.tokens.expect("in", "a loop is written `for item in list` or `for number in 0..10`")?;
+        let help = if self.tokens.is(",") {
+            "a loop names one thing: go through a map's `keys(...)`, or count with `0..count(list)`"
+        } else {
+            "a loop is written `for item in list` or `for number in 0..10`"
+        };
+        self.tokens.expect("in", help)?;
         let first = self.expression()?;
         let node = if self.tokens.eat("..") {
             let last = self.expression()?;

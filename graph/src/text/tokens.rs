@@ -145,6 +145,12 @@ impl<'a> Tokens<'a> {
             (Token::GapEnd, _) => "`}`".to_owned(),
             (Token::Newline, _) => "the end of the line".to_owned(),
         };
+        let help = match (self.peek(), self.ahead(2)) {
+            (Token::Symbol("{"), Token::Symbol(":")) => {
+                "a record is written `Name(field: 1)`, and a map `[\"key\": 1]`"
+            }
+            _ => help,
+        };
         Diagnostic::error(self.span(), format!("expected {wanted}, found {found}"), help)
     }
 

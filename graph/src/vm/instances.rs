@@ -1,6 +1,7 @@
 //! Each graph's dense table of instances, with a column for each word of each variable.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Bits, Entity, Value};
@@ -110,11 +111,12 @@ pub(super) struct Instances {
     pub tables: Vec<Table>,
     /// Those whose variables are yet to get their first values, each with the places of the ones that it was given.
     pub unprepared: BTreeMap<InstanceId, Vec<u32>>,
+    /// This and the next are shared with clones until they change, which makes a debugger's keyframes cheap.
     #[serde(skip)]
-    seats: BTreeMap<InstanceId, Seat>,
+    seats: Arc<BTreeMap<InstanceId, Seat>>,
     /// By owner and program.
     #[serde(skip)]
-    owned: BTreeSet<(Entity, u32, InstanceId)>,
+    owned: Arc<BTreeSet<(Entity, u32, InstanceId)>>,
 }
 
 impl Instances {
@@ -196,13 +198,13 @@ impl Instances {
     fn enter(&mut self, id: InstanceId, seat: Seat, owner: Entity) -> bool {
         let is_twin = self.on(owner, seat.program).next().is_some();
         self.table_mut(seat).twins += usize::from(is_twin);
-        self.owned.insert((owner, seat.program, id));
-        self.seats.insert(id, seat).is_none()
+        Arc::make_mut(&mut self.owned).insert((owner, seat.program, id));
+        Arc::make_mut(&mut self.seats).insert(id, seat).is_none()
     }
 
     /// Removes a row; the table's last takes its place.
     pub(super) fn remove(&mut self, id: InstanceId) {
-        let Some(seat) = self.seats.remove(&id) else { return };
+        let Some(seat) = Arc::make_mut(&mut self.seats).remove(&id) else { return };
         self.unprepared.remove(&id);
         let (table, row) = (&mut self.tables[seat.program as usize], seat.row());
         table.ids.swap_remove(row);
@@ -211,9 +213,9 @@ impl Instances {
         table.held.iter_mut().for_each(|column| _ = column.swap_remove(row));
         let owner = table.owners.swap_remove(row);
         if let Some(&moved) = table.ids.get(row) {
-            self.seats.insert(moved, seat);
+            Arc::make_mut(&mut self.seats).insert(moved, seat);
         }
-        self.owned.remove(&(owner, seat.program, id));
+        Arc::make_mut(&mut self.owned).remove(&(owner, seat.program, id));
         let was_twin = self.on(owner, seat.program).next().is_some();
         self.table_mut(seat).twins -= usize::from(was_twin);
     }

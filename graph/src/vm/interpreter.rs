@@ -73,6 +73,18 @@ pub(super) fn interpret<const WATCHED: bool>(
             if let Err(leap) = compute(instruction, &mut run) {
                 break leap;
             }
+            // Some processors, and many virtual machines, foresee a test far better than a jump through a table.
+            match code.get(run.at).filter(|_| !WATCHED) {
+                Some(&Instruction::Invoke { entry, window, held, work }) => {
+                    run.at += 1;
+                    break run.call(entry, window, held, work.into());
+                }
+                Some(Instruction::Return {}) => {
+                    run.at += 1;
+                    break Leap::Return;
+                }
+                _ => {}
+            }
         };
         at = run.at;
         match leap {
@@ -167,6 +179,15 @@ impl Single<'_, '_> {
         *self.reach.work = self.reach.work.checked_sub(work).ok_or(otherwise)?;
         Ok(())
     }
+
+    #[inline(always)]
+    fn call(&mut self, entry: u32, window: Reg, held: Held, work: u32) -> Leap {
+        self.spend(work, Trouble::TooManyCalls).map_or_else(Leap::from, |()| Leap::Call {
+            entry,
+            window,
+            held,
+        })
+    }
 }
 
 impl Words for Single<'_, '_> {
@@ -251,8 +272,7 @@ impl Words for Single<'_, '_> {
 
             I::Pass {} => self.spend(PASS_WORK, Trouble::TooManyPasses)?,
             I::Invoke { entry, window, held, work } => {
-                self.spend(work.into(), Trouble::TooManyCalls)?;
-                return Err(Leap::Call { entry, window, held });
+                return Err(self.call(entry, window, held, work.into()));
             }
             I::Return {} => return Err(Leap::Return),
             I::Do { operation } => return Err(Leap::Stop(Stop::Operation(operation))),

@@ -7,7 +7,7 @@ use wirework_render_vk::{Color, Rect};
 
 use super::{Painter, mix};
 use crate::area::Area;
-use crate::card::Card;
+use crate::card::{Card, Socket};
 use crate::hit::Hit;
 use crate::lettering::{Label, Weight};
 use crate::live::{DOT, Dot};
@@ -17,8 +17,8 @@ use crate::wire::Wire;
 
 const CHIP_TEXT: f32 = 11.0;
 const CHIP_HEIGHT: f32 = 14.0;
-/// The most characters of a value on a chip. The rest is in its pin's tooltip.
-const LONGEST_VALUE: usize = 26;
+/// How many characters of a value a chip has: the most that there is room for. All of it is in its pin's tooltip.
+const VALUE_LENGTHS: [usize; 5] = [26, 14, 8, 5, 3];
 /// Between the beads of a pulse, and how far they go in a second.
 const BEAD_GAP: f32 = 22.0;
 const BEAD_SPEED: f32 = 66.0;
@@ -129,13 +129,7 @@ impl Painter<'_> {
         }
         for socket in card.sockets.iter().filter(|_| !live.values.is_empty()) {
             let Some((value, is_fresh)) = sheet.value_on(&socket.port) else { continue };
-            let mut text: String = value.chars().take(LONGEST_VALUE).collect();
-            text.extend((text.len() < value.len()).then_some('…'));
-            let (at, leftwards) = match (&socket.port, &socket.field) {
-                (Port::Input(_), Some(field)) => self.place_beside(card, socket.at, field.rect, &text),
-                (Port::Output(..), _) => (socket.at + Vec2::new(5.0, -11.0), false),
-                _ => continue,
-            };
+            let Some((text, at, leftwards)) = self.place_value(card, socket, value) else { continue };
             let color = match is_fresh {
                 true if live.next == Some(id) && socket.field.is_some() => style::NEXT,
                 true => style::LIVE,
@@ -145,20 +139,33 @@ impl Painter<'_> {
         }
     }
 
-    /// Where on a card the value of a typed pin goes, and whether leftwards: outside its row if there is room.
-    fn place_beside(&self, card: &Card, pin: Vec2, field: Rect, text: &str) -> (Vec2, bool) {
-        let size = Vec2::new(Label::new(text, Weight::Plain, CHIP_TEXT, 0).width() + 8.0, CHIP_HEIGHT);
-        let is_free = |left: f32| {
-            let chip = Rect::at(card.rect.min + Vec2::new(left, pin.y - size.y / 2.0), size);
-            !self.sheet.cards.values().any(|other| other.rect.overlaps(chip))
+    /// A pin's value, cut short if it must be, with a place for it on no card, and whether it goes leftwards from there.
+    fn place_value(&self, card: &Card, socket: &Socket, value: &str) -> Option<(String, Vec2, bool)> {
+        let right = Vec2::new(card.rect.max.x - card.rect.min.x + 4.0, socket.at.y);
+        let has_output = card.sockets.iter().any(|it| it.at.x > socket.at.x && it.at.y >= socket.at.y);
+        let places = match (&socket.port, &socket.field) {
+            (Port::Input(_), Some(_)) => {
+                [Some(("", socket.at - Vec2::X * 9.0, true)), (!has_output).then_some(("= ", right, false))]
+            }
+            (Port::Output(..), _) => [Some(("", socket.at + Vec2::new(5.0, -11.0), false)), None],
+            _ => return None,
         };
-        let has_output = card.sockets.iter().any(|it| it.at.x > pin.x && it.at.y >= pin.y);
-        let right = card.rect.max.x - card.rect.min.x + 4.0;
-        match () {
-            _ if !has_output && is_free(right) => (Vec2::new(right, pin.y), false),
-            _ if is_free(pin.x - 9.0 - size.x) => (pin - Vec2::X * 9.0, true),
-            _ => (field.max + Vec2::new(2.0, 1.0), true),
-        }
+        let cut = |most: usize| {
+            let text: String = value.chars().take(most).collect();
+            if text.len() < value.len() { text + "…" } else { text }
+        };
+        let is_free = |(text, at, leftwards): &(String, Vec2, bool)| {
+            let size = Vec2::new(Label::new(&**text, Weight::Plain, CHIP_TEXT, 0).width() + 4.0, CHIP_HEIGHT);
+            let corner = card.rect.min + *at - size * Vec2::new(f32::from(*leftwards), 0.5);
+            !self.sheet.cards.values().any(|other| other.rect.overlaps(Rect::at(corner, size)))
+        };
+        let tries = VALUE_LENGTHS.into_iter().flat_map(|most| {
+            places
+                .into_iter()
+                .flatten()
+                .map(move |(sign, at, leftwards)| (format!("{sign}{}", cut(most)), at, leftwards))
+        });
+        tries.into_iter().find(is_free)
     }
 
     fn dot(&mut self, id: NodeId, corner: Vec2) {

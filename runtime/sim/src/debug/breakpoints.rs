@@ -10,6 +10,7 @@ use wirework_graph::{Interface, Linked, Program, choose, suggest};
 use super::guide::{Guide, Inspected};
 use super::lookout::{Due, Noticed};
 use super::{Debugger, Halt, Moment, Side, Spot};
+use crate::features::names::EntityName;
 use crate::{Error, Game};
 
 /// A node of a graph's file, which is found again after the file has been edited.
@@ -149,6 +150,13 @@ impl Game {
             .ok_or_else(|| Error(format!("there is no graph `{typed}`; {}", suggest(typed, &names))))
     }
 
+    /// What is amiss with the entity that a breakpoint is for, if no level or prefab has one of that name.
+    pub fn doubt_about(&self, Breakpoint { entity, .. }: &Breakpoint) -> Option<String> {
+        let (names, typed) = (self.names.environment.assets(EntityName::KIND), entity.trim());
+        let is_known = typed.is_empty() || names.iter().any(|it| it.to_lowercase() == typed.to_lowercase());
+        (!is_known).then(|| format!("no entity is called `{typed}`; {}", suggest(typed, names)))
+    }
+
     /// The first step, or else head or state, on a line of a graph, or on the next line that has one.
     pub fn bookmark(&self, graph: &str, line: u32) -> Result<(Bookmark, Spot), Error> {
         let file = self.graph_named(graph)?;
@@ -178,6 +186,12 @@ impl Debugger {
         };
         self.breakpoints = breakpoints.iter().map(armed).collect();
         self.brief_lookouts();
+    }
+
+    /// Where a breakpoint's node is in the game as it now runs.
+    pub fn spot_of(&self, breakpoint: &Breakpoint) -> Option<Spot> {
+        let node = breakpoint.node.as_ref()?;
+        self.guides.iter().find_map(|guide| Some(Spot::of(&guide.linked, node.find(&guide.linked)?)))
     }
 
     /// How often a breakpoint has been met with its condition true.

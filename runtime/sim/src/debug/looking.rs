@@ -129,6 +129,7 @@ impl Debugger {
         let probes = symbols.iter().zip(scope.at).flat_map(|(symbols, at)| symbols.probes(at));
         let inputs = probes.filter_map(|probe| {
             let (pin, value) = (probe.input.clone()?, inspected.answer(&probe.inquiry, &scope));
+            let pin = if pin == wirework_graph::model::pin::TARGET { "before".into() } else { pin };
             Some((pin, value.map(|it| inspected.show(&it, probe.inquiry.ty())).map_err(|refusal| refusal.0)))
         });
         inputs.collect()

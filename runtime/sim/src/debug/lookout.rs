@@ -79,6 +79,8 @@ pub(super) struct Lookout {
     pub passed: Moment,
     pub asked: Moment,
     pub next: Option<Next>,
+    /// Whether that is a further step of the node that had the last, such as a tween's in each tick. It is no new run.
+    pub repeats: bool,
     /// By depth of call.
     begun: Vec<Option<Begun>>,
     /// The head of a run that has begun and has had no instruction yet.
@@ -115,6 +117,7 @@ impl Lookout {
             passed,
             asked,
             next,
+            repeats: false,
             begun,
             fresh,
             opening,
@@ -213,7 +216,9 @@ impl Lookout {
         looks |= self.errand.minds_writes
             && (self.wrote.is_some() || self.linked.programs()[next.program as usize].may_write(next.at));
         let Some(node) = next.step.map(|node| NodeAt { program: next.program, node }) else { return looks };
-        let own = Some(node).filter(|&node| self.stops_at(node) && !self.marks(node).is_head);
+        self.repeats = self.step().is_some_and(|last| last.node == node);
+        let own =
+            Some(node).filter(|&node| self.stops_at(node) && !self.marks(node).is_head && !self.repeats);
         for node in self.opening.take().into_iter().chain(own) {
             self.due.push(Due { what: Noticed::Step, node, subject: next.subject, moment: None });
         }
@@ -234,7 +239,7 @@ impl Lookout {
         self.passed = moment;
         if let Some(node) = next.step.map(|node| NodeAt { program: next.program, node }) {
             let before = self.begun[next.depth].replace(Begun { moment, node, owner: next.subject.owner });
-            if !self.marks(node).is_head && self.counts(next.subject) {
+            if !self.marks(node).is_head && !self.repeats && self.counts(next.subject) {
                 self.activity.count(&self.linked, node, before.map(|it| it.node.node), self.tick);
             }
         }

@@ -6,7 +6,7 @@ use super::search::{Change, Search};
 use super::ticking::{Pace, Stride};
 use super::{Debugger, Moment, Side, Spot};
 use crate::session::LONGEST_FRAME;
-use crate::{Progress, TICKS_PER_SECOND};
+use crate::{Driver, Progress, TICKS_PER_SECOND};
 
 /// How far to go forwards, unless a breakpoint comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub enum Halt {
     RunEnded,
     /// The scenario or the replay is over.
     ScriptEnded,
+    /// An expectation of the scenario has failed: the last of the session's failures.
+    Failed,
     /// The next step has the breakpoint of this number.
     Breakpoint(u32),
     /// A state with a breakpoint has been entered, on the entity of this name.
@@ -132,6 +134,13 @@ impl Debugger {
         matches!(self.state, Ok(Goal::Motion(Motion::Continue | Motion::Over | Motion::Out)))
     }
 
+    /// Whether it has played a scenario to its end, unedited, and every expectation has held.
+    pub fn has_passed(&self) -> bool {
+        let is_over = self.session.length().is_some_and(|length| self.at.tick >= length);
+        let is_scenario = matches!(self.session.driver, Driver::Scenario(_));
+        is_scenario && is_over && !self.is_edited() && self.session.failures().is_empty()
+    }
+
     /// Lets a frame's time pass, if it [is playing](Debugger::is_playing).
     pub fn pass_time(&mut self, seconds: f64) {
         if self.is_playing() {
@@ -175,10 +184,12 @@ impl Debugger {
             }
         }
         let is_counted = self.has_breakpoints() || !matches!(motion, Motion::Continue | Motion::Ticks(_));
+        let failures = self.session.failures().len();
         loop {
             let stride = self.stride(Pace { is_counted, is_timed: true });
             let is_over = self.session.length() == Some(self.at.tick) && self.is_playing();
             let halt = match stride {
+                _ if self.session.failures().len() > failures && self.is_playing() => Some(Halt::Failed),
                 Stride::Phase(_) => continue,
                 Stride::Instruction => self.judge(Side::Game),
                 Stride::Tick(_) => self.judge(Side::Game).or(is_over.then_some(Halt::ScriptEnded)),
@@ -220,7 +231,7 @@ impl Debugger {
         match &lookout.errand.followed {
             _ if lookout.errand.until.is_some_and(|until| now >= until) => Some(Halt::Arrived),
             Some((run, depth)) if run.is_in_hand() => {
-                step.filter(|it| it.depth < *depth).map(|_| Halt::Arrived)
+                step.filter(|it| it.depth < *depth && !lookout.repeats).map(|_| Halt::Arrived)
             }
             Some((run, _)) if step.is_some() || lookout.next.is_none() => {
                 self.inspected(side).machine().is_over(run).then_some(Halt::RunEnded)

@@ -137,7 +137,7 @@ impl<'a> Document<'a> {
     pub(super) fn mistyped<T>(&self, node: &Node<'_>, wanted: &str, example: &str) -> Option<T> {
         let found = match node.get_ref() {
             DeValue::String(text) if text.starts_with('=') => {
-                "a formula, which only a component's field can be".to_owned()
+                "a formula, which only the whole of a component's field can be".to_owned()
             }
             DeValue::String(_) => "text".to_owned(),
             DeValue::Integer(_) => "a whole number".to_owned(),

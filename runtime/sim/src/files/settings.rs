@@ -151,7 +151,7 @@ impl Settings<'_> {
                     name if !node.get_ref().is_str() => document.error(
                         node.span(),
                         format!("`{name}` is under an event, where a type such as \"int\" is wanted"),
-                        "if it is a variable, move it under `[variables]`",
+                        "write its type in quotes; or if it is a variable, move it under `[variables]`",
                     ),
                     name => Some((Text::from(name), values.type_named(node)?)),
                 },

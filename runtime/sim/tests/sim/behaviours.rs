@@ -171,6 +171,14 @@ fn what_happens_at_zero_is_chosen() {
 }
 
 #[test]
+fn health_whose_points_are_set_to_nothing_dies_once() {
+    let rules = "on start { wait(0.5); find(\"player\").health.points -= 9 }\non died { game.score += 1 }";
+    let mut game = game(&using("health", "at_zero = \"nothing\""), "", rules);
+    game.pass(65);
+    assert_eq!(game.value("\"{game.score} {find(\"player\").health.points}\""), "1 0");
+}
+
+#[test]
 fn a_damager_hurts_for_as_long_as_it_touches_and_a_bullet_once() {
     let zone = "Body = { motion = \"static\", trigger = true }\n";
     let entities = thing("lava", 2.0, &using("damager", "seconds = 0.4, hurts = \"heroes\""))

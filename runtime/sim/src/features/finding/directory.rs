@@ -3,6 +3,7 @@
 //! It follows from the world alone, and so is no part of the state. Change stamps say where to look for news.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use wirework_ecs::{Component, Entity, List, Stamp, Text, World};
 
@@ -32,11 +33,12 @@ struct Entry {
     list: Option<List<Entity>>,
 }
 
+/// Clones share its parts until they change.
 #[derive(Clone, Default)]
 pub(crate) struct Directory<T> {
-    entries: BTreeMap<Text, Entry>,
+    entries: Arc<BTreeMap<Text, Entry>>,
     /// By entity index: what is filed.
-    filed: Vec<Option<(Entity, T)>>,
+    filed: Arc<Vec<Option<(Entity, T)>>>,
     seen: Stamp,
 }
 
@@ -50,10 +52,11 @@ impl<T: Filed + Clone> Directory<T> {
             let index = entity.index() as usize;
             if !matches!(self.filed.get(index), Some(Some((known, was))) if *known == entity && was == now) {
                 self.unfile(index);
-                self.filed.resize(self.filed.len().max(index + 1), None);
-                self.filed[index] = Some((entity, now.clone()));
+                let filed = Arc::make_mut(&mut self.filed);
+                filed.resize(filed.len().max(index + 1), None);
+                filed[index] = Some((entity, now.clone()));
                 for word in now.words() {
-                    let entry = self.entries.entry(word).or_default();
+                    let entry = Arc::make_mut(&mut self.entries).entry(word).or_default();
                     entry.entities.insert(entity);
                     entry.list = None;
                 }
@@ -62,13 +65,16 @@ impl<T: Filed + Clone> Directory<T> {
     }
 
     fn unfile(&mut self, index: usize) {
-        let Some((entity, was)) = self.filed.get_mut(index).and_then(Option::take) else { return };
+        let Some((entity, was)) = Arc::make_mut(&mut self.filed).get_mut(index).and_then(Option::take) else {
+            return;
+        };
+        let entries = Arc::make_mut(&mut self.entries);
         for word in was.words() {
-            let Some(entry) = self.entries.get_mut(&word) else { continue };
+            let Some(entry) = entries.get_mut(&word) else { continue };
             entry.entities.remove(&entity);
             entry.list = None;
             if entry.entities.is_empty() {
-                self.entries.remove(&word);
+                entries.remove(&word);
             }
         }
     }
@@ -79,7 +85,10 @@ impl<T: Filed + Clone> Directory<T> {
     }
 
     pub(super) fn list(&mut self, word: &str) -> List<Entity> {
-        let Some(Entry { entities, list }) = self.entries.get_mut(word) else { return List::new() };
-        list.get_or_insert_with(|| entities.iter().copied().collect()).clone()
+        if let Some(list) = self.entries.get(word).map_or(Some(List::new()), |entry| entry.list.clone()) {
+            return list;
+        }
+        let Entry { entities, list } = Arc::make_mut(&mut self.entries).entry(word.into()).or_default();
+        list.insert(entities.iter().copied().collect()).clone()
     }
 }

@@ -1,5 +1,6 @@
 //! Stopping, and stepping on.
 
+use wirework_sim::debug::Watching;
 use wirework_sim::{DeviceEvent, Key};
 
 use super::*;
@@ -139,4 +140,16 @@ fn over_a_wait_that_is_cancelled_says_so() {
     debugger.set_breakpoints(&[breakpoint(&debugger, "main", 3)]);
     go(&mut debugger, Motion::Continue);
     assert_eq!((go(&mut debugger, Motion::Over), debugger.moment().tick_under_way()), (Halt::RunEnded, 61));
+}
+
+#[test]
+fn a_tween_is_one_run_to_a_breakpoint_a_count_and_a_step_over() {
+    let graph = "var x = 0.0\nevery 1 {\n  tween(x, to: time, seconds: 0.5)\n  log(x)\n}";
+    let mut debugger = debug("", graph);
+    debugger.watch(Watching { files: vec!["graphs/main.wire".into()], ..Watching::default() });
+    debugger.set_breakpoints(&[breakpoint(&debugger, "main", 3)]);
+    let ticks = [(); 2].map(|()| (go(&mut debugger, Motion::Continue), debugger.moment().tick).1);
+    assert_eq!(ticks[1] - ticks[0], 60);
+    assert_eq!((go(&mut debugger, Motion::Over), here(&debugger)), (Halt::Arrived, "every/log".into()));
+    assert_eq!(debugger.liveness("graphs/main.wire").unwrap().tallies["every/tween"].runs, 2);
 }
