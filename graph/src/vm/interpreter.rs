@@ -68,22 +68,12 @@ pub(super) fn interpret<const WATCHED: bool>(
             if WATCHED && !run.reach.admits(run.at, steps[run.at], callers.len()) {
                 break Leap::Stop(Stop::Suspended);
             }
-            let instruction = &code[run.at];
-            run.at += 1;
-            if let Err(leap) = compute(instruction, &mut run) {
+            // Each copy has a jump of its own through the table of instructions, which is then easier to foresee.
+            let done = if WATCHED { run.one(code) } else { run.one_and_call(code) };
+            if let Err(leap) = done {
                 break leap;
-            }
-            // Some processors, and many virtual machines, foresee a test far better than a jump through a table.
-            match code.get(run.at).filter(|_| !WATCHED) {
-                Some(&Instruction::Invoke { entry, window, held, work }) => {
-                    run.at += 1;
-                    break run.call(entry, window, held, work.into());
-                }
-                Some(Instruction::Return {}) => {
-                    run.at += 1;
-                    break Leap::Return;
-                }
-                _ => {}
+            } else if !WATCHED && let Err(leap) = run.one_and_call(code) {
+                break leap;
             }
         };
         at = run.at;
@@ -142,6 +132,26 @@ struct Single<'a, 'r> {
 }
 
 impl Single<'_, '_> {
+    #[inline(always)]
+    fn one(&mut self, code: &[Instruction]) -> Result<(), Leap> {
+        let instruction = &code[self.at];
+        self.at += 1;
+        compute(instruction, self)
+    }
+
+    /// Also does a call or a return that follows, as processors foresee a test better than a jump through a table.
+    #[inline(always)]
+    fn one_and_call(&mut self, code: &[Instruction]) -> Result<(), Leap> {
+        self.one(code)?;
+        let leap = match code[self.at] {
+            Instruction::Invoke { entry, window, held, work } => self.call(entry, window, held, work.into()),
+            Instruction::Return {} => Leap::Return,
+            _ => return Ok(()),
+        };
+        self.at += 1;
+        Err(leap)
+    }
+
     /// Four words, of which a value may use fewer.
     #[inline(always)]
     fn bits(&self, first: Reg) -> Bits {
