@@ -4,7 +4,8 @@ use glam::Vec2;
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
-use crate::paint::MINIMAP;
+use crate::paint::{MINIMAP, minimap};
+use crate::sheet::Sheet;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.03..=2.5;
 /// The time in which a glide covers about two thirds of what is left of it, in seconds.
@@ -86,15 +87,14 @@ impl Camera {
         }
     }
 
-    /// The same, but puts it in the middle unless it is well clear of the edges and the minimap.
-    pub fn show(&mut self, rect: Rect) {
+    /// The same, but on a large sheet puts it in the middle, unless it is well clear of the edges and the minimap.
+    pub fn show(&mut self, sheet: &Sheet, rect: Rect) {
         let (offset, zoom) = self.goal;
         let shown = Rect { min: rect.min * zoom + offset, max: rect.max * zoom + offset };
         let is_under_map = shown.max.x > self.size.x - MINIMAP.x - MARGIN && shown.min.y < MINIMAP.y + MARGIN;
-        if is_under_map
-            || shown.min.min_element() < 0.0
-            || (self.size - shown.max).min_element() < 3.0 * MARGIN
-        {
+        let is_at_edge =
+            shown.min.min_element() < 0.0 || (self.size - shown.max).min_element() < 3.0 * MARGIN;
+        if minimap(sheet, self).is_some() && (is_under_map || is_at_edge) {
             self.goal.0 += (self.size / 2.0 - shown.centre()).round();
         }
         self.reveal(rect);

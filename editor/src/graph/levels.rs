@@ -33,7 +33,7 @@ impl Tab {
         }
         let (Some(sheet), Some(camera)) = (&self.document.sheet, &mut self.camera) else { return };
         cards.retain(|piece| matches!(piece, Piece::Card(id) if sheet.cards().contains_key(id)));
-        sheet.bounds_of(&cards).into_iter().for_each(|bounds| camera.show(bounds));
+        sheet.bounds_of(&cards).into_iter().for_each(|bounds| camera.show(sheet, bounds));
         self.gestures.selection = cards;
     }
 

@@ -216,7 +216,7 @@ impl Lookout {
         looks |= self.errand.minds_writes
             && (self.wrote.is_some() || self.linked.programs()[next.program as usize].may_write(next.at));
         let Some(node) = next.step.map(|node| NodeAt { program: next.program, node }) else { return looks };
-        self.repeats = self.step().is_some_and(|last| last.node == node);
+        self.repeats = self.step().is_some_and(|last| last.node == node && last.moment != moment);
         let own =
             Some(node).filter(|&node| self.stops_at(node) && !self.marks(node).is_head && !self.repeats);
         for node in self.opening.take().into_iter().chain(own) {

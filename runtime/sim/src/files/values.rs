@@ -132,7 +132,15 @@ impl Values<'_> {
             DeValue::Boolean(_) => Type::Bool,
             DeValue::Integer(_) => Type::Int,
             DeValue::Float(_) => Type::Float,
-            DeValue::String(_) => Type::Text,
+            DeValue::String(text) => {
+                if self.environment.parse_type(text).is_ok() {
+                    let help = format!(
+                        "for the type, write {{ type = \"{text}\" }}; if the text is meant, {{ type = \"text\", value = \"{text}\" }}"
+                    );
+                    self.document.warn(node.span(), format!("this declares a text that says `{text}`"), help);
+                }
+                Type::Text
+            }
             DeValue::Array(items) if items.len() == 2 && !items[0].get_ref().is_str() => Type::Vec2,
             DeValue::Array(items) if items.len() == 3 && !items[0].get_ref().is_str() => Type::Vec3,
             DeValue::Table(table) if let Some(written) = table.get("type") => {

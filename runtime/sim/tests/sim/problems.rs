@@ -113,6 +113,16 @@ graphs = ["graphs/main.wire"]
         loaded.problems.iter().map(|problem| &problem.message).collect::<Vec<_>>(),
         ["nothing uses this graph, so it never runs"]
     );
+    let settings = format!(
+        "{SETTINGS}stage = 'int'\n[constants]\nprices = {{ type = 'map<text, int>', value = {{ sword = 3 }} }}"
+    );
+    let graph = "on start { log(game.prices[\"swrod\"] + game.prices[\"sword\"]) }";
+    let loaded = load(&[("game.toml", &settings), ("graphs/main.wire", graph)]);
+    let [declared, looked_up] = &loaded.problems.iter().map(brief).collect::<Vec<_>>()[..] else { panic!() };
+    assert!(
+        declared.starts_with("game.toml:6: this declares a text that says `int`") && loaded.game.is_some()
+    );
+    assert_eq!(looked_up, "graphs/main.wire:1: `game.prices` has no `swrod` (did you mean `sword`?)");
 }
 
 #[test]
