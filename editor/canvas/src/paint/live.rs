@@ -12,7 +12,7 @@ use crate::hit::Hit;
 use crate::lettering::{Label, Weight};
 use crate::live::{DOT, Dot};
 use crate::port::{Piece, Port};
-use crate::style::{self, CORNER, GAP};
+use crate::style::{self, CORNER, GAP, PIN_RADIUS};
 use crate::wire::Wire;
 
 const CHIP_TEXT: f32 = 11.0;
@@ -157,7 +157,8 @@ impl Painter<'_> {
         let is_free = |(text, at, leftwards): &(String, Vec2, bool)| {
             let size = Vec2::new(Label::new(&**text, Weight::Plain, CHIP_TEXT, 0).width() + 4.0, CHIP_HEIGHT);
             let corner = card.rect.min + *at - size * Vec2::new(f32::from(*leftwards), 0.5);
-            !self.sheet.cards.values().any(|other| other.rect.overlaps(Rect::at(corner, size)))
+            let is_cut_off = *leftwards && corner.x < self.seen.min.x + 2.0 * PIN_RADIUS;
+            !is_cut_off && !self.sheet.cards.values().any(|other| other.rect.overlaps(Rect::at(corner, size)))
         };
         let tries = VALUE_LENGTHS.into_iter().flat_map(|most| {
             places
