@@ -15,6 +15,7 @@ mod handlers;
 mod inquiry;
 mod operator;
 mod place;
+mod slips;
 mod step;
 mod survey;
 mod symbols;
