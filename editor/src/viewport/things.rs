@@ -136,9 +136,9 @@ impl Things {
     /// The icons that are in view, each with its pixel, from far to near.
     pub(super) fn icons(&self, world: &World, lens: &Lens) -> Vec<(Entity, Vec2)> {
         let in_view = self.with_icons.iter().filter_map(|&entity| {
-            // What only holds others is seen in them.
+            // What holds others is seen in them.
             let thing =
-                self.get(entity).filter(|it| it.look != Look::Empty || world.children(entity).is_empty())?;
+                self.get(entity).filter(|it| it.look == Look::Camera || world.children(entity).is_empty())?;
             let at = self.seen_at(world, thing);
             let pixel = lens.project(at).filter(|&pixel| contains(lens.area, pixel))?;
             Some((at.distance_squared(lens.camera.position), (entity, pixel)))
