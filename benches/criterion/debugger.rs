@@ -5,9 +5,9 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use cpu_time::ProcessTime;
-use wirework_benches::graphs::{STEER, source};
+use wirework_benches::graphs::{STEER, load, source};
 use wirework_sim::debug::{Debugger, Moment, Motion, Watching};
-use wirework_sim::{Driver, Engine, Game, Session, Source, Start};
+use wirework_sim::{Driver, Game, Session, Source, Start};
 
 const SECOND: u64 = 60;
 const TEN_MINUTES: u64 = 600 * SECOND;
@@ -40,11 +40,6 @@ fn crates() -> Source {
     let hop = "on start { loop { let pause = random(0.2, 0.4); wait(pause); apply_impulse(self, vec3(0, 300, 0)) } }";
     let settings = "format = 1\nname = 'Crates'\nstart = 'main'";
     Source::memory("crates", [("game.toml", settings), ("levels/main.toml", &level), ("graphs/a.wire", hop)])
-}
-
-fn load(source: &Source) -> Arc<Game> {
-    let loaded = Game::load(Engine::new().into(), source);
-    loaded.game.unwrap_or_else(|| panic!("{}", loaded.problems[0]))
 }
 
 fn session(game: &Arc<Game>) -> Session {

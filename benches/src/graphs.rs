@@ -1,6 +1,7 @@
 //! Wirework's graphs, as whole games whose every tick is timed.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use wirework_cases::{Recursion, Steering};
 use wirework_ecs::{Transform, Value};
@@ -39,11 +40,15 @@ pub fn source(graph: &str, positions: &[[f32; 3]], target: [f32; 3]) -> Source {
     )
 }
 
+/// A game that has no errors.
+pub fn load(source: &Source) -> Arc<Game> {
+    let loaded = Game::load(Engine::new().into(), source);
+    loaded.game.unwrap_or_else(|| panic!("{}", loaded.problems[0]))
+}
+
 /// A play of such a game.
 pub fn play(source: &Source) -> Simulation {
-    let loaded = Game::load(Engine::new().into(), source);
-    let game = loaded.game.unwrap_or_else(|| panic!("{}", loaded.problems[0]));
-    Simulation::new(game, &Start::default()).expect("its level opens")
+    Simulation::new(load(source), &Start::default()).expect("its level opens")
 }
 
 /// A recursive function of a library.

@@ -45,7 +45,7 @@ fn change(Change { expression, writer, before, after }: &Change) -> String {
 
 impl Terminal<'_> {
     pub(super) fn vantage(&self) -> Vantage {
-        if self.call == 0 { Vantage::Here } else { Vantage::Call(self.call) }
+        Vantage::of_call(self.call)
     }
 
     /// A node's line of text, unless the game that has it is not the one that was last read.

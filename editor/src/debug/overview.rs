@@ -15,7 +15,7 @@ use wirework_sim::debug::{Dealing, Shared, Verb};
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, Rgba, hex, px};
-use crate::widgets::{elided, empty_state, icon_toggle, matches, search_box, tooltip};
+use crate::widgets::{elided, empty_state, filter_toggle, matches, search_box, tooltip};
 
 const KINDS: [(&str, Icon, Rgba); 4] = [
     ("events", Icon::Zap, hex(0xf08791)),
@@ -119,9 +119,7 @@ impl Overview {
         ui.set_next_item_width(px(240.0));
         search_box(ui, "overview/filter", &mut self.filter, "Filter");
         for ((noun, icon, _), hidden) in KINDS.into_iter().zip(&mut self.hidden) {
-            ui.same_line();
-            let tip = format!("{} {noun}", if *hidden { "Show" } else { "Hide" });
-            *hidden ^= icon_toggle(ui, &format!("overview/{noun}"), icon, !*hidden, &tip, "");
+            filter_toggle(ui, &format!("overview/{noun}"), icon, noun, hidden);
         }
         let Some(_scrolled) = ui.child_window("diagram").begin() else { return };
         let Some((_, all)) = &self.read else {

@@ -75,7 +75,7 @@ impl DebugPanel {
     }
 
     pub(crate) fn vantage(&self, reader: &Reader, debugger: &Debugger) -> Vantage {
-        let here = if self.call == 0 { Vantage::Here } else { Vantage::Call(self.call) };
+        let here = Vantage::of_call(self.call);
         match reader {
             Reader::At(Vantage::Here) => here,
             Reader::At(vantage) => *vantage,

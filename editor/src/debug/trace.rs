@@ -7,7 +7,7 @@ use super::{Order, title, whereabouts};
 use crate::reports::{Line, lines};
 use crate::request::Request;
 use crate::theme::{self, Icon, Rgba, px};
-use crate::widgets::{empty_state, icon_toggle, matches, search_box};
+use crate::widgets::{empty_state, filter_toggle, matches, search_box};
 
 const KINDS: [(EntryKind, &str); 5] = [
     (EntryKind::Handler, "handlers"),
@@ -50,10 +50,7 @@ impl TracePanel {
         ui.set_next_item_width((ui.content_region_avail()[0] - buttons).clamp(px(60.0), px(280.0)));
         search_box(ui, "trace/filter", &mut self.filter, "Filter");
         for (kind, noun) in KINDS {
-            let hidden = &mut self.hidden[kind as usize];
-            let tip = format!("{} {noun}", if *hidden { "Show" } else { "Hide" });
-            ui.same_line();
-            *hidden ^= icon_toggle(ui, &format!("trace/{noun}"), looks(kind).0, !*hidden, &tip, "");
+            filter_toggle(ui, &format!("trace/{noun}"), looks(kind).0, noun, &mut self.hidden[kind as usize]);
         }
         let Some(_list) = ui.child_window("lines").begin() else { return };
         let Some(debugger) = debugger else {

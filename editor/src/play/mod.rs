@@ -279,11 +279,9 @@ fn show_bar(ui: &Ui, run: &Run, focused: bool, actions: &mut Vec<Action>) {
         Some(_) => format!("Paused at tick {ticks}"),
         None => format!("{} s", ticks / u64::from(TICKS_PER_SECOND)),
     };
-    let is_scripted =
-        debugger.is_in_past() || debugger.session().length().is_some_and(|length| ticks < length);
     let (name, color, words) = match run.staleness() {
         Some(words) => ("play/stale", theme::WARNING, words),
-        None if is_scripted => {
+        None if debugger.is_scripted() => {
             ("play/replaying", theme::TEXT, "The recorded input plays from here.".to_owned())
         }
         None if focused => {

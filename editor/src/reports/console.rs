@@ -11,7 +11,7 @@ use super::line::{Line, lines};
 use crate::bars::counted;
 use crate::request::Request;
 use crate::theme::{self, Icon, Rgba, px};
-use crate::widgets::{empty_state, icon_button, icon_toggle, matches, search_box};
+use crate::widgets::{empty_state, filter_toggle, icon_button, matches, search_box};
 
 /// Past this many messages, the oldest go.
 const MOST_MESSAGES: usize = 2000;
@@ -164,11 +164,8 @@ impl Console {
     /// Keeps what the playing game logs, and its faults.
     pub(crate) fn hear(&mut self, cue: &Cue) {
         match &cue.kind {
-            CueKind::Log(text) => {
+            CueKind::Log(text) | CueKind::Cancelled(text) => {
                 self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(text.to_string()) })
-            }
-            CueKind::Cancelled(words) => {
-                self.add(Entry { origin: format!("tick {}", cue.tick), ..Entry::message(words.clone()) })
             }
             CueKind::Fault { place, owner, message, count } => {
                 let (origin, node) = place.rsplit_once(", node `").unwrap_or((place, ""));
@@ -258,9 +255,8 @@ impl Console {
             let count =
                 self.problems.iter().chain(&self.messages).filter(|entry| entry.level == level).count();
             let hidden = &mut self.hidden[level as usize];
-            let tip = format!("{} {noun}s ({})", if *hidden { "Show" } else { "Hide" }, counted(count, noun));
-            ui.same_line();
-            *hidden ^= icon_toggle(ui, &format!("console/{noun}s"), level.icon().0, !*hidden, &tip, "");
+            let things = format!("{noun}s ({})", counted(count, noun));
+            filter_toggle(ui, &format!("console/{noun}s"), level.icon().0, &things, hidden);
         }
         ui.same_line();
         if icon_button(ui, "console/copy", Icon::Copy, "Copy the lines that are listed", "") {

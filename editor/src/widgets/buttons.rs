@@ -57,6 +57,13 @@ pub(crate) fn icon_toggle(ui: &Ui, name: &str, icon: Icon, on: bool, tip: &str, 
     pressed
 }
 
+/// The next in a line of buttons that each hide one kind of thing from a list.
+pub(crate) fn filter_toggle(ui: &Ui, name: &str, icon: Icon, things: &str, hidden: &mut bool) {
+    let tip = format!("{} {things}", if *hidden { "Show" } else { "Hide" });
+    ui.same_line();
+    *hidden ^= icon_toggle(ui, name, icon, !*hidden, &tip, "");
+}
+
 fn square(ui: &Ui, name: &str, icon: Icon, color: Rgba, [resting, hovered]: [Rgba; 2]) -> bool {
     let side = ui.frame_height();
     let _id = ui.push_id(name);

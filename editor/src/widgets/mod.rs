@@ -14,7 +14,7 @@ mod text;
 mod value;
 
 pub(crate) use self::buttons::{
-    button, icon_button, icon_toggle, menu_item, primary_button, tinted_icon_button,
+    button, filter_toggle, icon_button, icon_toggle, menu_item, primary_button, tinted_icon_button,
 };
 pub(crate) use self::dialog::{Answer, dialog, dialog_buttons};
 pub(crate) use self::fields::{search_box, text_field};

@@ -105,8 +105,10 @@ impl Workspace {
             Order::Goto(moment, node) => {
                 debugger.goto(moment);
                 self.debug.call = 0;
-                node.iter().for_each(|node| self.reveal(place_of(node)));
-                node.iter().for_each(|_| self.dock.bring_forward(Panel::Debug));
+                if let Some(node) = node {
+                    self.reveal(place_of(&node));
+                    self.dock.bring_forward(Panel::Debug);
+                }
                 return Ok(());
             }
             Order::TakeOver => {

@@ -46,7 +46,7 @@ pub enum CueKind {
         count: u64,
     },
     /// An edit of the graphs has taken effect, and has cancelled these runs.
-    Cancelled(String),
+    Cancelled(Text),
     /// The whole game began again. Every entity is new, though it may have an old one's handle.
     Restarted,
     /// A graph's `quit` node ran.

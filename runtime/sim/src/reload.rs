@@ -53,7 +53,7 @@ impl Simulation {
             let runs = if count == 1 { "1 waiting run".to_owned() } else { format!("{count} waiting runs") };
             let again = if begin_again { ", and begun again" } else { "" };
             let words = format!("{runs} of `{handler}` in {path} cancelled by the edit{again}");
-            stage.announce(Entity::NONE, CueKind::Cancelled(words));
+            stage.announce(Entity::NONE, CueKind::Cancelled(words.into()));
         }
         (self.stage, self.machine) = (stage, machine);
     }

@@ -22,6 +22,13 @@ pub enum Vantage {
     Entity(Entity),
 }
 
+impl Vantage {
+    /// From the call that a user has chosen, of which the first stands for the game between ticks.
+    pub fn of_call(place: usize) -> Vantage {
+        if place == 0 { Vantage::Here } else { Vantage::Call(place) }
+    }
+}
+
 /// A handler or a function that is under way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {

@@ -154,6 +154,11 @@ impl Debugger {
         self.at.tick_under_way() < self.recorded()
     }
 
+    /// Whether it is that, or a scenario's or a replay's, and so not the devices'.
+    pub fn is_scripted(&self) -> bool {
+        self.is_in_past() || self.session.is_scripted()
+    }
+
     /// Why it stands still, unless it is going somewhere.
     pub fn halt(&self) -> Option<&Halt> {
         self.state.as_ref().err()

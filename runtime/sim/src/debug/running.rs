@@ -146,7 +146,7 @@ impl Debugger {
         if self.is_playing() {
             let seconds = seconds.clamp(0.0, LONGEST_FRAME);
             self.owed = self.owed.min(1.0) + seconds * f64::from(TICKS_PER_SECOND);
-            if !self.session.is_scripted() && !self.is_in_past() {
+            if !self.is_scripted() {
                 self.session.controls.frame(seconds as f32);
                 self.has_frames = true;
             }
