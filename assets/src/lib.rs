@@ -19,6 +19,7 @@ mod shapes;
 mod source;
 mod text;
 pub mod texture;
+mod triangles;
 mod words;
 
 pub use crate::color::Color;

@@ -38,9 +38,9 @@ fn pyramid(c: &mut Criterion) {
 }
 
 fn rays(c: &mut Criterion) {
-    let rays = Ray::scattered(100_000, SEED);
     for crates in [600, 1000] {
-        let mut world = Wirework::new(&Scene::scattered(crates, SEED));
+        let scene = Scene::scattered(crates, SEED);
+        let (mut world, rays) = (Wirework::new(&scene), Ray::scattered(100_000, &scene, SEED));
         world.step();
         let mut rays = rays.iter().cycle();
         c.bench_function(&format!("physics/rays/{crates}"), |b| {

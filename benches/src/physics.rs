@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use wirework_cases::{Crate, Physics, Ray, Scene};
-use wirework_physics::{BodyDef, BodyId, Motion, Pose, Settings, Shape, World};
+use wirework_physics::{BodyDef, BodyId, Filter, Motion, Pose, Settings, Shape, Threads, World};
 
 /// A [`Scene`] in a [`World`].
 #[derive(Clone)]
@@ -23,6 +23,7 @@ fn block(half_extents: [f32; 3], position: [f32; 3], rotation: Quat) -> BodyDef 
 impl Physics for Wirework {
     fn new(scene: &Scene) -> Self {
         let mut world = World::new(Settings { gravity: Scene::GRAVITY.into(), sleeping: false });
+        world.set_threads(Threads::new(scene.threads.try_into().expect("a scene has a thread")));
         let mut add = |def| world.add(&def).expect("scenes are within the world's limits");
         if let Some(floor) = scene.floor {
             add(BodyDef {
@@ -49,6 +50,6 @@ impl Physics for Wirework {
 
     fn cast_ray(&self, ray: &Ray) -> Option<f32> {
         let (origin, direction) = (Vec3::from(ray.origin), Vec3::from(ray.direction));
-        self.world.cast_ray(origin, direction, Ray::LENGTH, |_| true).map(|hit| hit.distance)
+        self.world.cast_ray(origin, direction, Ray::LENGTH, Filter::SOLID).map(|hit| hit.distance)
     }
 }

@@ -50,12 +50,42 @@ pub struct FieldInfo {
     pub range: Option<(f32, f32)>,
     /// An enum field beside this one. In a file, a variant's name as a key sets both fields at once.
     pub keyed_by: Option<Text>,
+    /// What must all hold for it to matter. See [`FieldInfo::only_if`].
+    pub conditions: Vec<Text>,
+}
+
+impl ComponentInfo {
+    /// Whether a field has any effect, when each field has the value that `value_of` gives for its place. One with
+    /// none could be anything.
+    pub fn matters<'a>(&self, field: &FieldInfo, value_of: impl Fn(usize) -> Option<&'a Value>) -> bool {
+        let holds = |case: &str| {
+            let (name, wanted) = case.split_once('=').unwrap_or((case, "true"));
+            let other = self.fields.iter().position(|other| *other.name == *name);
+            match other.and_then(|other| Some((&self.fields[other].ty, value_of(other)?))) {
+                Some((Type::Enum(choices), &Value::Enum(choice))) => choices
+                    .variants
+                    .get(choice as usize)
+                    .is_some_and(|chosen| wanted.split('|').any(|it| *it == **chosen)),
+                Some((_, &Value::Bool(is_on))) => is_on,
+                _ => true,
+            }
+        };
+        field.conditions.iter().all(|cases| cases.split(' ').any(holds))
+    }
 }
 
 impl FieldInfo {
     /// A field with no description or range.
     pub fn new(name: impl Into<Text>, ty: Type, default: Value) -> Self {
-        Self { name: name.into(), doc: Text::default(), ty, default, range: None, keyed_by: None }
+        Self {
+            name: name.into(),
+            doc: Text::default(),
+            ty,
+            default,
+            range: None,
+            keyed_by: None,
+            conditions: Vec::new(),
+        }
     }
 
     /// Sets the description.
@@ -74,6 +104,14 @@ impl FieldInfo {
     #[must_use]
     pub fn keyed_by(self, field: impl Into<Text>) -> Self {
         Self { keyed_by: Some(field.into()), ..self }
+    }
+
+    /// Says that it matters only if one of some cases holds, so that an editor can leave it out otherwise. Cases have spaces
+    /// between them, and each is a bool field or an enum field with choices: `"limited kind=rope|spring"`.
+    #[must_use]
+    pub fn only_if(mut self, cases: impl Into<Text>) -> Self {
+        self.conditions.push(cases.into());
+        self
     }
 
     /// Makes a field of text, or of a list of text, refer to assets of this kind.

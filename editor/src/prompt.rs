@@ -1,4 +1,4 @@
-//! The dialog that names a new prefab, level, graph, variable, event, component or type.
+//! The dialog that names a new prefab, level, graph, variable, event, component, type or layer.
 
 use imgui::Ui;
 use wirework_ecs::Type;
@@ -22,6 +22,7 @@ pub(crate) enum Question {
     Component(Vec<String>),
     Enum,
     Record,
+    Layer,
     Declaration(Table),
 }
 
@@ -87,6 +88,10 @@ impl Prompt {
             Question::Record => (
                 "New record",
                 "A type that holds several named values. Its name starts with a capital letter.",
+            ),
+            Question::Layer => (
+                "New layer",
+                "A kind of body, such as debris. It collides with every layer until you say otherwise.",
             ),
             Question::Declaration(Table::Constants) => {
                 ("New constant", "Every graph can read it, and none can set it.")
@@ -187,6 +192,7 @@ impl Prompt {
             }
             (Question::Component(_), _) => (project.add_table(&Table::Component(name.to_owned()))?, None),
             (Question::Enum, _) => (project.add_enum(name, &self.choices)?, None),
+            (Question::Layer, _) => (project.add_layer(name)?, None),
             (Question::Record, _) => (project.add_table(&Table::Record(name.to_owned()))?, None),
             (Question::Declaration(table), _) => (project.declare(table, name, &self.ty)?, None),
         };

@@ -10,6 +10,8 @@ pub const WORLD_LIMIT: f32 = 100_000.0;
 pub const MAX_SPEED: f32 = 1000.0;
 /// The top rate of turn of a body about each axis, in rad/s.
 pub const MAX_SPIN: f32 = 500.0;
+/// The largest force, torque or impulse along each axis: enough to bring the heaviest body to top speed at once.
+pub(crate) const MAX_PUSH: f32 = 1e15;
 
 /// Why a call was refused. The world is then as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -18,6 +20,12 @@ pub enum Error {
     /// The body has been removed, or is from another world.
     #[error("the body does not exist")]
     NoSuchBody,
+    /// The joint has been removed, has broken, or is from another world.
+    #[error("the joint does not exist")]
+    NoSuchJoint,
+    /// A shape or a joint cannot be made as it is described.
+    #[error("{0}")]
+    Unfit(&'static str),
     /// A number is NaN, infinite or beyond its limits.
     #[error("{what} is {value}, but must be from {min} to {max}")]
     OutOfRange {
@@ -48,6 +56,18 @@ pub(crate) fn check(what: &'static str, value: f32, range: RangeInclusive<f32>) 
 
 pub(crate) fn check_vector(what: &'static str, vector: Vec3, limit: f32) -> Result<(), Error> {
     vector.to_array().into_iter().try_for_each(|value| check(what, value, -limit..=limit))
+}
+
+pub(crate) fn check_count(
+    what: &'static str,
+    count: usize,
+    range: RangeInclusive<usize>,
+) -> Result<(), Error> {
+    check(what, count as f32, *range.start() as f32..=*range.end() as f32)
+}
+
+pub(crate) fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Unfit(otherwise)) }
 }
 
 pub(crate) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::{Bodies, BodyId};
 use crate::contact::Contact;
 use crate::manifold::Manifold;
-use crate::narrow_phase::Patch;
+use crate::narrow_phase::Overlap;
 
 /// Points within this many metres of the deepest hit together with it.
 const SIMULTANEOUS: f32 = 0.002;
@@ -29,6 +29,8 @@ pub struct ContactEvent {
     pub bodies: [BodyId; 2],
     /// Their user values, in the same order.
     pub users: [u64; 2],
+    /// Those of the parts that first met. A body that is no compound is its own part.
+    pub parts: [u64; 2],
     /// One of them is a trigger.
     pub trigger: bool,
     /// Where they met. For `Ended`, the centre of the smaller body.
@@ -51,7 +53,7 @@ impl ContactEvent {
         )
     }
 
-    /// Call before the bodies have moved.
+    /// Call before the bodies have moved, and once the contact has the manifold's parts.
     pub(crate) fn hit(contact: &Contact, manifold: &Manifold, bodies: &Bodies, dt: f32) -> Self {
         let gaps = &manifold.gaps[..manifold.count as usize];
         let deepest = gaps.iter().fold(f32::MAX, |deepest, &gap| deepest.min(gap));
@@ -75,12 +77,10 @@ impl ContactEvent {
         )
     }
 
-    pub(crate) fn entered(contact: &Contact, patch: &Patch, bodies: &Bodies) -> Self {
+    /// Likewise.
+    pub(crate) fn entered(contact: &Contact, overlap: Overlap, bodies: &Bodies) -> Self {
         let [a, b] = contact.bodies.map(|slot| &bodies[slot]);
-        let deepest = patch.points().get(patch.best_point(|point| -point.gap));
-        let point =
-            deepest.map_or(b.place.position, |point| a.place.position + a.place.rotation * point.position);
-        let normal = a.place.rotation * patch.normal;
+        let (point, normal) = (a.pose().point(overlap.point), a.place.rotation * overlap.normal);
         let closing = a.velocity_at(point - a.place.position) - b.velocity_at(point - b.place.position);
         Self::new(ContactKind::Began, contact, bodies, point, normal, closing.dot(normal))
     }
@@ -95,11 +95,13 @@ impl ContactEvent {
         speed: f32,
     ) -> Self {
         let [a, b] = contact.bodies;
-        let (slots, normal) = if a < b { ([a, b], normal) } else { ([b, a], -normal) };
+        let (sides, normal) = if a < b { ([0, 1], normal) } else { ([1, 0], -normal) };
+        let slots = sides.map(|side| contact.bodies[side]);
         Self {
             kind,
             bodies: slots.map(|slot| bodies.id(slot)),
             users: slots.map(|slot| bodies[slot].user),
+            parts: sides.map(|side| bodies[contact.bodies[side]].user_of(contact.parts[side])),
             trigger: contact.trigger,
             point,
             normal,

@@ -1,7 +1,7 @@
-//! Wirework's rigid-body solver: boxes, spheres, capsules, cylinders, cones and ramps that fall, collide,
-//! stack and sleep, with triggers, contact events and ray casts. It is deterministic: the same calls give the
-//! same bits in any build, at any SIMD width, and after a snapshot is restored. Units are metres, kilograms,
-//! seconds and radians.
+//! Wirework's rigid-body solver: solids, hulls, meshes, height fields and compounds that fall, collide, stack and sleep,
+//! with joints, triggers, contact events and queries. It is deterministic: the same calls give the same bits in any build,
+//! at any SIMD width, on any number of threads, and after a snapshot is restored. Units are metres, kilograms, seconds
+//! and radians.
 //!
 //! ```
 //! use glam::Vec3;
@@ -20,30 +20,40 @@
 //! ```
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod backstop;
 mod body;
 mod broad_phase;
 mod contact;
 mod error;
 mod event;
 mod islands;
+mod joint;
 mod lanes;
 mod manifold;
 mod narrow_phase;
-mod outline;
+mod pairing;
+mod passing;
 mod pose;
-mod ray;
+mod pushes;
+mod query;
 mod shape;
 mod shove;
 mod slot_set;
 mod solver;
 mod step;
+mod threads;
+mod tree;
 mod world;
 
-pub use body::{BodyDef, BodyId, BodyView, Motion};
+pub use body::{BodyDef, BodyId, BodyView, Locks, Motion};
 pub use error::{Error, MAX_SPEED, MAX_SPIN, WORLD_LIMIT};
 pub use event::{ContactEvent, ContactKind};
+pub use joint::{BrokenJoint, JointDef, JointId, JointKind, JointSettings, JointView, Motor};
 pub use lanes::Lanes;
+pub use passing::{LAYERS, Passing};
 pub use pose::Pose;
-pub use ray::RayHit;
-pub use shape::Shape;
+pub use pushes::Blast;
+pub use query::{Filter, Hit, Slide};
+pub use shape::{Compound, HeightField, Hull, Mesh, Part, Shape};
+pub use threads::Threads;
 pub use world::{Settings, World};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Pose;
 use crate::lanes::Row;
-use crate::narrow_phase::Patch;
+use crate::narrow_phase::{MAX_MANIFOLDS, Patch};
 
 pub(crate) const MAX_POINTS: usize = 4;
 /// The gap of an unused point, in metres: so wide that it never pushes.
@@ -30,7 +30,8 @@ pub(crate) struct Manifold {
     pub count: u32,
     /// The centre in B's frame.
     pub anchor_b: Vec3,
-    padding: u32,
+    /// The torque that resists rolling, for each newton of load and metre of radius.
+    pub rolling: f32,
     /// The points, on the plane.
     pub x: [f32; MAX_POINTS],
     pub y: [f32; MAX_POINTS],
@@ -38,7 +39,8 @@ pub(crate) struct Manifold {
     pub gaps: [f32; MAX_POINTS],
     /// The normal in B's frame, which shows how far B has tilted since.
     pub normal_b: Vec3,
-    more_padding: u32,
+    /// Which part of each body it is between.
+    pub parts: [u16; 2],
     /// The impulses of the last substep, from which the next starts: at each point, along the plane (in the
     /// world's frame), and about the normal.
     pub impulses: [f32; MAX_POINTS],
@@ -65,57 +67,109 @@ impl Manifold {
         self.tangent * self.x[i] + self.normal.cross(self.tangent) * self.y[i]
     }
 
-    /// Takes the points of `patch`, found with B at `relative`, and hands them the old points' impulses.
-    pub(crate) fn refresh(&mut self, patch: &Patch, relative: Pose) {
-        let (old, points) = (*self, patch.points());
-        let nearest = points.iter().fold(f32::MAX, |gap, point| gap.min(point.gap));
+    /// What it hands on to the manifold that takes its place.
+    #[inline(always)]
+    pub(crate) fn load(&self) -> Load {
+        let across = self.normal.cross(self.tangent);
+        Load {
+            normals: [self.normal, self.normal_b],
+            points: std::array::from_fn(|i| self.anchor_a + self.tangent * self.x[i] + across * self.y[i]),
+            impulses: self.impulses,
+            slide_impulse: self.slide_impulse,
+            twist_impulse: self.twist_impulse,
+        }
+    }
+
+    /// Takes the points of `patch`, found with B at `relative`, with no impulses.
+    #[inline(always)]
+    pub(crate) fn refresh(&mut self, patch: &Patch, relative: Pose, parts: [u16; 2]) {
+        let (points, nearest) = (patch.points(), patch.nearest());
         let (sum, total) = points.iter().fold((Vec3::ZERO, 0.0), |(sum, total), point| {
             let weight = (FRICTION_DEPTH - (point.gap - nearest)).max(0.0);
             (sum + point.position * weight, total + weight)
         });
-        let (centre, back) = (sum / total, relative.rotation.conjugate());
-        let tangent = patch.normal.any_orthonormal_vector();
-        *self = Self {
-            normal: patch.normal,
-            tangent,
-            anchor_a: centre,
-            anchor_b: back * (centre - relative.position),
-            normal_b: back * patch.normal,
-            count: points.len() as u32,
-            friction: old.friction,
-            bounce: old.bounce,
-            ..Self::EMPTY
-        };
-        let across = patch.normal.cross(tangent);
-        for (i, point) in points.iter().enumerate() {
+        let (centre, back, normal) = (sum / total, relative.rotation.conjugate(), patch.normal);
+        let tangent = normal.any_orthonormal_vector();
+        self.clear();
+        (self.normal, self.tangent, self.normal_b) = (normal, tangent, back * normal);
+        (self.anchor_a, self.anchor_b) = (centre, back * (centre - relative.position));
+        (self.count, self.parts) = (points.len() as u32, parts);
+        let across = normal.cross(tangent);
+        for (i, point) in points.iter().take(MAX_POINTS).enumerate() {
             let offset = point.position - centre;
             (self.x[i], self.y[i], self.gaps[i]) = (offset.dot(tangent), offset.dot(across), point.gap);
         }
-        self.inherit(&old, patch);
+    }
+
+    /// The cosine of the angle to an old one. A rolling body turns the normal in its own frame, but not in the other's.
+    #[inline]
+    pub(crate) fn likeness(&self, old: &Load) -> f32 {
+        self.normal.dot(old.normals[0]).max(self.normal_b.dot(old.normals[1]))
     }
 
     /// Gives each old impulse to the nearest new point. Unlike matching by feature, this keeps the whole
     /// load when the corners of two flush boxes trade places.
-    fn inherit(&mut self, old: &Self, patch: &Patch) {
+    #[inline(always)]
+    pub(crate) fn inherit(&mut self, old: &Load, patch: &Patch) {
         /// The cosine of the angle beyond which old impulses push the wrong way.
         const SAME_SIDE: f32 = 0.9;
-        // A rolling body turns the normal in its own frame, but not in the other's.
-        if old.normal.dot(self.normal).max(old.normal_b.dot(self.normal_b)) < SAME_SIDE {
+        if self.likeness(old) < SAME_SIDE {
             return;
         }
-        for i in (0..MAX_POINTS).filter(|&i| old.impulses[i] > 0.0) {
-            let position = old.anchor_a + old.offset(i);
-            self.impulses[patch.best_point(|point| -point.position.distance_squared(position))] +=
-                old.impulses[i];
+        for (&position, &impulse) in
+            old.points.iter().zip(&old.impulses).filter(|(_, impulse)| **impulse > 0.0)
+        {
+            self.impulses[patch.best_point(|point| -point.position.distance_squared(position))] += impulse;
         }
-        (self.slide_impulse, self.twist_impulse) = (old.slide_impulse, old.twist_impulse);
+        self.slide_impulse += old.slide_impulse;
+        self.twist_impulse += old.twist_impulse;
     }
 
+    /// Leaves only what the two materials decide.
+    #[inline(always)]
     pub(crate) fn clear(&mut self) {
-        *self = Self { friction: self.friction, bounce: self.bounce, ..Self::EMPTY };
+        (self.normal, self.tangent, self.normal_b, self.anchor_a, self.anchor_b) = Default::default();
+        (self.count, self.parts, self.x, self.y, self.impulses, self.slide_impulse, self.twist_impulse) =
+            Default::default();
+        self.gaps = [UNUSED; MAX_POINTS];
     }
 
     pub(crate) fn is_sound(&self) -> bool {
         self.count as usize <= MAX_POINTS && self.rows().as_flattened().iter().all(|value| value.is_finite())
+    }
+}
+
+/// A manifold's impulses, and where they were.
+#[derive(Clone, Copy)]
+pub(crate) struct Load {
+    normals: [Vec3; 2],
+    points: [Vec3; MAX_POINTS],
+    impulses: [f32; MAX_POINTS],
+    slide_impulse: Vec3,
+    twist_impulse: f32,
+}
+
+/// Those of one contact. Only a shape with many pieces has more than the first.
+pub(crate) struct Manifolds<'a> {
+    pub first: &'a mut Manifold,
+    pub more: &'a mut Vec<Manifold>,
+}
+
+impl Manifolds<'_> {
+    pub(crate) fn get(&mut self, nth: usize) -> &mut Manifold {
+        nth.checked_sub(1).map_or(self.first, |index| &mut self.more[index])
+    }
+
+    /// Leaves `count` empty ones, and returns the loads of those that there were.
+    pub(crate) fn replace(&mut self, count: usize) -> [Option<Load>; MAX_MANIFOLDS] {
+        let mut all = std::iter::once(&*self.first).chain(self.more.iter()).filter(|it| it.count > 0);
+        let old = std::array::from_fn(|_| all.next().map(Manifold::load));
+        self.first.clear();
+        self.more.clear();
+        if count > 1 {
+            self.more.reserve_exact(MAX_MANIFOLDS - 1);
+            self.more.resize(count - 1, *self.first);
+        }
+        old
     }
 }

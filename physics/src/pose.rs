@@ -8,7 +8,7 @@ use crate::error::{Error, WORLD_LIMIT, check, check_vector};
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
-    /// The body's centre, in metres.
+    /// In metres.
     pub position: Vec3,
     /// A unit quaternion. One that is a little off is normalised as it enters the world.
     pub rotation: Quat,
@@ -31,9 +31,33 @@ impl Pose {
 
     /// `other`, as seen from this pose.
     #[inline]
-    pub(crate) fn relative(self, other: Self) -> Self {
+    pub fn relative(self, other: Self) -> Self {
         let back = self.rotation.conjugate();
         Self { position: back * (other.position - self.position), rotation: back * other.rotation }
+    }
+
+    /// Where `inner` is, if it is given as seen from this pose.
+    #[inline]
+    pub fn place(self, inner: Self) -> Self {
+        Self { position: self.point(inner.position), rotation: self.rotation * inner.rotation }
+    }
+
+    /// The same for a point.
+    #[inline]
+    pub fn point(self, inner: Vec3) -> Vec3 {
+        self.position + self.rotation * inner
+    }
+
+    /// Moved by `offset` along its own axes. No offset leaves every bit as it is.
+    #[inline]
+    pub(crate) fn shifted(self, offset: Vec3) -> Self {
+        if offset == Vec3::ZERO { self } else { Self { position: self.point(offset), ..self } }
+    }
+
+    /// Moved by `travel` along the outer axes.
+    #[inline]
+    pub(crate) fn moved(self, travel: Vec3) -> Self {
+        Self { position: self.position + travel, ..self }
     }
 
     pub(crate) fn to_parry(self) -> parry3d::math::Pose {

@@ -35,7 +35,7 @@ impl World {
             }
             self.find_pairs();
             shoves.shoved.drain(..).for_each(|body| self.surround(body, dt, &mut shoves.hits));
-            self.scratch.islands.wake_queued(&mut self.bodies, &mut self.contacts);
+            self.wake_queued();
         }
         shoves.hits.clear();
         self.scratch.shoves = shoves;
@@ -65,16 +65,21 @@ impl World {
     fn surround(&mut self, body: u32, dt: f32, hits: &mut Vec<u32>) {
         for index in 0..self.contacts.edges(body).len() {
             let slot = self.contacts.edges(body)[index].contact;
-            let contact = &mut self.contacts.pairs[slot as usize];
+            let (contact, manifolds) = self.contacts.open(slot);
             let [a, b] = contact.bodies.map(|body| &self.bodies[body]);
             if !contact.solid && !contact.trigger {
-                let manifold = &mut self.contacts.manifolds[slot as usize];
-                self.scratch.narrow_phase.update(contact, manifold, [a, b], &Approach::new(a, b, dt));
+                self.scratch.workers[0].narrow_phase.update(
+                    contact,
+                    manifolds,
+                    [a, b],
+                    &Approach::new(a, b, dt),
+                );
             }
             if contact.solid {
+                self.contacts.solid.insert(slot);
                 hits.push(slot);
             }
         }
-        self.scratch.islands.queue_neighbours(body, &self.bodies, &self.contacts);
+        self.scratch.islands.queue_neighbours(body, &self.bodies, &self.contacts, &self.joints);
     }
 }

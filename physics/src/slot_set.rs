@@ -31,6 +31,29 @@ impl SlotSet {
         }
     }
 
+    #[inline]
+    pub(crate) fn set(&mut self, slot: u32, is_in: bool) {
+        if is_in { _ = self.insert(slot) } else { self.remove(slot) }
+    }
+
+    /// Word `n` has a bit for each of the 64 slots from `64 * n`.
+    #[inline]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The slots that are in both.
+    #[inline]
+    pub(crate) fn each_shared_with(&self, other: &Self, mut visit: impl FnMut(u32)) {
+        for ((own, others), first) in self.words.iter().zip(&other.words).zip((0..).step_by(64)) {
+            bits(own & others).for_each(|bit| visit(first + bit));
+        }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.words.fill(0);
     }

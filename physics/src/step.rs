@@ -3,28 +3,32 @@
 use glam::Vec3;
 
 use crate::body::{Body, Motion};
-use crate::broad_phase::Bounds;
-use crate::contact::Contact;
 use crate::error::{MAX_SPEED, MAX_SPIN, limited};
 use crate::islands::{Islands, REST_SPEED};
-use crate::narrow_phase::{Approach, MARGIN, NarrowPhase};
-use crate::shove::{SHOVE_SHARE, Shoves};
+use crate::narrow_phase::{MARGIN, first_overlap};
+use crate::pairing::Worker;
+use crate::shove::Shoves;
 use crate::solver::Solver;
+use crate::tree::Bounds;
 use crate::{ContactEvent, ContactKind, World};
 
 /// The shortest and longest step, in seconds.
 const STEPS: (f32, f32) = (1e-5, 0.1);
-/// A body has left a trigger once it is this many metres clear, so that one resting on its edge stays in.
-const TRIGGER_EXIT: f32 = 0.005;
 
 /// Buffers that are kept only to save allocating them. A copy of a world starts with none.
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub islands: Islands,
-    pub narrow_phase: NarrowPhase,
+    /// One for each thread.
+    pub workers: Vec<Worker>,
     pub shoves: Shoves,
-    solver: Solver,
-    due: Vec<u32>,
+    pub solver: Solver,
+    /// The bodies that are looking for neighbours.
+    pub due: Vec<u32>,
+    /// The contacts of triggers that may be entered in this step.
+    pub crossings: Vec<u32>,
+    /// The bodies that may go through a wall in it.
+    pub strays: Vec<u32>,
 }
 
 impl Clone for Scratch {
@@ -34,11 +38,21 @@ impl Clone for Scratch {
 }
 
 impl World {
-    /// Advances the world by `dt` seconds, which works best at a steady 1/60 or less.
+    /// Advances the world by `dt` seconds, which works best at a steady 1/60 or less, and forgets the forces that were
+    /// applied for it.
     ///
     /// A step is at most 0.1 s. With `dt` under 10 µs, or NaN, time stands still and nothing is reported.
     pub fn step(&mut self, dt: f32) {
+        self.step_keeping_forces(dt);
+        for slot in self.forced.drain(..) {
+            (self.bodies[slot].force, self.bodies[slot].torque) = (Vec3::ZERO, Vec3::ZERO);
+        }
+    }
+
+    /// The same, but the forces act in the next step too.
+    pub fn step_keeping_forces(&mut self, dt: f32) {
         self.events.clear();
+        self.broken_joints.clear();
         self.moved.clear();
         if dt >= STEPS.0 {
             let dt = dt.min(STEPS.1);
@@ -48,9 +62,12 @@ impl World {
             self.update_contacts(dt);
             self.foresee_shoves(dt);
             self.solve(dt);
+            self.stop_strays();
+            self.cross_triggers();
             self.move_bodies(dt);
+            self.tend_joints();
             if self.settings.sleeping {
-                self.scratch.islands.sleep_rested(&mut self.bodies, &self.contacts);
+                self.scratch.islands.sleep_rested(&mut self.bodies, &self.contacts, &self.joints);
             }
             // Within a step, a pair can part and then meet, but not the reverse.
             self.events.sort_unstable_by_key(|event| (event.bodies, event.kind == ContactKind::Began));
@@ -59,92 +76,66 @@ impl World {
 
     /// Gives kinematic bodies their velocity, and stretches each awake body's box over its path.
     fn predict(&mut self, dt: f32) {
+        let queue = &mut self.scratch.islands.queue;
         self.bodies.plan_awake(|slot, body| {
             if body.motion == Motion::Kinematic {
                 steer(body, dt);
             }
-            body.stray = (body.angular_velocity.length() * dt).min(1.0) * body.shape.swing();
+            if !body.is_dynamic() {
+                queue.extend(self.joints.partners(slot));
+            }
+            body.stray = (body.angular_velocity.length() * dt).min(1.0) * body.swing;
             self.broad_phase.cover(slot, path_bounds(body, dt), ahead(body.velocity * dt));
             body.velocity.length() * dt + body.stray
         });
+        queue.retain(|&slot| self.bodies[slot].is_dynamic());
+        self.wake_queued();
     }
 
-    pub(crate) fn find_pairs(&mut self) {
-        let Self { broad_phase, bodies, contacts, .. } = self;
-        broad_phase.find_neighbours(self.lanes, |slot, others| {
-            others.retain(|&other| !contacts.are_paired(slot, other) && bodies[slot].meets(&bodies[other]));
-            others.sort_unstable();
-            others.iter().for_each(|&other| contacts.insert([slot.min(other), slot.max(other)], bodies));
-        });
-    }
-
-    /// Updates the contacts whose bodies have moved enough to need it, and wakes what is being touched.
-    fn update_contacts(&mut self, dt: f32) {
-        let mut due = std::mem::take(&mut self.scratch.due);
-        due.extend(self.contacts.active.iter().filter(|&slot| {
-            let Contact { bodies: [a, b], due, .. } = self.contacts.pairs[slot as usize];
-            self.bodies.mileage(a) + self.bodies.mileage(b) >= due
-        }));
-        due.drain(..).for_each(|slot| self.update_contact(slot, dt));
-        self.scratch.due = due;
-
-        let Self { bodies, contacts, scratch: Scratch { islands, .. }, .. } = self;
-        contacts.active.retain(|slot| {
-            let contact = &contacts.pairs[slot as usize];
-            let awake = [bodies.awake.contains(contact.bodies[0]), bodies.awake.contains(contact.bodies[1])];
-            if (awake, contact.dynamic) != ([true; 2], [true; 2]) && contact.solid {
-                islands.queue_disturbed(contact, awake);
-            }
-            awake != [false; 2]
-        });
-        islands.wake_queued(bodies, contacts);
-    }
-
-    /// Updates a manifold or a trigger, or drops a pair that has drifted apart.
-    fn update_contact(&mut self, slot: u32, dt: f32) {
-        let (contact, narrow_phase) =
-            (&mut self.contacts.pairs[slot as usize], &mut self.scratch.narrow_phase);
-        if !contact.solid
-            && !contact.touching
-            && !self.broad_phase.are_near(contact.bodies[0], contact.bodies[1])
-        {
-            return self.contacts.remove(slot);
-        }
-        let [a, b] = [&self.bodies[contact.bodies[0]], &self.bodies[contact.bodies[1]]];
-        let approach = Approach::new(a, b, dt);
-        let leeway = approach.leeway(contact, b.place.radius).unwrap_or_else(|| {
-            narrow_phase.update(contact, &mut self.contacts.manifolds[slot as usize], [a, b], &approach);
-            if contact.trigger && !contact.touching && contact.gap < 0.0 {
-                contact.touching = true;
-                self.events.push(ContactEvent::entered(contact, &narrow_phase.patch, &self.bodies));
-            }
-            contact.leeway()
-        });
-        contact.due = a.odometer + b.odometer + f64::from(leeway);
-        if contact.touching && contact.gap >= if contact.trigger { TRIGGER_EXIT } else { MARGIN } {
-            contact.touching = false;
-            self.events.push(ContactEvent::ended(contact, &self.bodies));
-        }
-        if contact.solid && approach.reach > SHOVE_SHARE * b.place.radius {
-            self.scratch.shoves.hits.push(slot);
-        }
-    }
-
+    /// Works out the step, and reports the bodies that meet in it.
     fn solve(&mut self, dt: f32) {
-        let solver = &mut self.scratch.solver;
-        solver.solve(self.lanes, &self.bodies, &mut self.contacts, self.settings.gravity, dt);
-        for &slot in &solver.began {
-            let (contact, manifold) =
-                (&mut self.contacts.pairs[slot as usize], &self.contacts.manifolds[slot as usize]);
-            contact.touching = true;
-            self.events.push(ContactEvent::hit(contact, manifold, &self.bodies, dt));
+        let mut solver = std::mem::take(&mut self.scratch.solver);
+        solver.solve(self, dt);
+        let (began, others) = solver.began.split_at_mut(1);
+        others.iter_mut().for_each(|other| began[0].append(other));
+        began[0].sort_unstable_by_key(|id| (id.contact(), id.nth()));
+        for touched in began[0].chunk_by(|a, b| a.contact() == b.contact()) {
+            let (contact, mut manifolds) = self.contacts.open(touched[0].contact());
+            let hit = |nth: usize| {
+                let manifold = manifolds.get(nth);
+                contact.parts = manifold.parts;
+                (ContactEvent::hit(contact, manifold, &self.bodies, dt), manifold.parts)
+            };
+            let hardest =
+                touched.iter().map(|id| id.nth()).map(hit).max_by(|a, b| a.0.speed.total_cmp(&b.0.speed));
+            if let Some((event, parts)) = hardest {
+                (contact.touching, contact.parts) = (true, parts);
+                self.events.push(event);
+            }
+        }
+        began[0].clear();
+        self.scratch.solver = solver;
+    }
+
+    /// Reports what is in a trigger at any time in the step, however briefly.
+    fn cross_triggers(&mut self) {
+        for slot in self.scratch.crossings.drain(..) {
+            let contact = &mut self.contacts.pairs[slot as usize];
+            let [a, b] = contact.bodies.map(|slot| &self.bodies[slot]);
+            let [shift_a, shift_b] =
+                contact.bodies.map(|slot| self.scratch.solver.motions.shift(slot, &self.bodies));
+            let travel = a.place.rotation.conjugate() * (shift_b - shift_a);
+            if let Some(overlap) = first_overlap([&a.shape, &b.shape], a.pose().relative(b.pose()), travel) {
+                (contact.touching, contact.parts, contact.due) = (true, overlap.parts, 0.0);
+                self.events.push(ContactEvent::entered(contact, overlap, &self.bodies));
+            }
         }
     }
 
     /// Stores the solver's results. Static and kinematic bodies that stand still need no more visits.
     fn move_bodies(&mut self, dt: f32) {
         self.bodies.retain_awake(|slot, body| {
-            let distance = self.scratch.solver.store(slot, body);
+            let distance = self.scratch.solver.motions.store(slot, body);
             body.odometer += f64::from(distance);
             // Rays are cast between steps, and a hit may have sent the body out of its box.
             self.broad_phase.cover(slot, bounds(body), Vec3::ZERO);
@@ -162,7 +153,7 @@ impl World {
 /// The box within which another body's box means that the two may be within `MARGIN`.
 #[inline]
 pub(crate) fn bounds(body: &Body) -> Bounds {
-    Bounds::around(body.place.position, body.shape.half_bounds(body.place.rotation) + 0.5 * MARGIN)
+    body.shape.bounds(body.pose()).padded(0.5 * MARGIN)
 }
 
 /// The same, over all that the body may do in a step.

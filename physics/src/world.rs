@@ -8,15 +8,18 @@ use serde::{Deserialize, Serialize};
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
 use crate::contact::Contacts;
-use crate::error::{MAX_SPEED, MAX_SPIN, WORLD_LIMIT, check_vector, ensure, limited};
+use crate::error::{check_count, check_vector, ensure};
+use crate::joint::Joints;
+use crate::pairing::belong_together;
 use crate::slot_set::SlotSet;
 use crate::step::{Scratch, bounds};
-use crate::{BodyDef, BodyId, BodyView, ContactEvent, Error, Lanes, Motion, Pose};
+use crate::{
+    BodyDef, BodyId, BodyView, BrokenJoint, ContactEvent, Error, LAYERS, Lanes, Motion, Passing, Pose, Shape,
+    Threads,
+};
 
 /// The strongest gravity along each axis, in m/s².
 const MAX_GRAVITY: f32 = 1000.0;
-/// The largest impulse along each axis, in N·s: enough to bring the heaviest body to top speed.
-const MAX_IMPULSE: f32 = 1e15;
 
 /// What holds for a whole world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,19 +36,26 @@ impl Default for Settings {
     }
 }
 
-/// Bodies and their contacts. A clone, or a copy restored through serde, goes on bit for bit as this one does.
+/// Bodies, joints and contacts. A clone, or a copy that has been through serde and [`World::restore`], goes on bit for bit
+/// as this one does.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct World {
     pub(crate) settings: Settings,
     pub(crate) bodies: Bodies,
     pub(crate) contacts: Contacts,
+    pub(crate) joints: Joints,
     pub(crate) broad_phase: BroadPhase,
+    /// The bodies that have a force or a torque on them.
+    pub(crate) forced: Vec<u32>,
+    pub(crate) broken_joints: Vec<BrokenJoint>,
     pub(crate) moved: SlotSet,
     pub(crate) events: Vec<ContactEvent>,
     /// Partings caused since the last step, for the next to report.
     pub(crate) pending_events: Vec<ContactEvent>,
     #[serde(skip)]
     pub(crate) lanes: Lanes,
+    #[serde(skip)]
+    pub(crate) threads: Threads,
     #[serde(skip)]
     pub(crate) scratch: Scratch,
 }
@@ -68,9 +78,11 @@ impl World {
         check_vector("gravity", gravity, MAX_GRAVITY)?;
         if gravity != self.settings.gravity {
             self.settings.gravity = gravity;
-            let islands = &mut self.scratch.islands;
-            islands.queue.extend(self.bodies.live.iter().filter(|&slot| self.bodies[slot].is_dynamic()));
-            islands.wake_queued(&mut self.bodies, &mut self.contacts);
+            self.scratch
+                .islands
+                .queue
+                .extend(self.bodies.live.iter().filter(|&slot| self.bodies[slot].is_dynamic()));
+            self.wake_queued();
         }
         Ok(())
     }
@@ -86,18 +98,69 @@ impl World {
         self.lanes
     }
 
-    /// Adds a body. Rays see it at once.
+    /// Steps on `threads`. A new or restored world uses only the caller's.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+    }
+
+    /// The threads in use.
+    pub fn threads(&self) -> &Threads {
+        &self.threads
+    }
+
+    /// Says whether the bodies of two layers meet, or pass through each other. At first, all meet.
+    pub fn set_layers_meet(&mut self, a: u8, b: u8, meet: bool) -> Result<(), Error> {
+        check_count("layer", a.max(b).into(), 0..=LAYERS - 1)?;
+        if self.bodies.layers.meet(a, b) != meet {
+            self.bodies.layers.set(a, b, meet);
+            let changed: Vec<u32> =
+                self.bodies.live.iter().filter(|&slot| [a, b].contains(&self.bodies[slot].layer)).collect();
+            for slot in changed {
+                self.refilter(slot);
+                self.wake(slot);
+            }
+        }
+        Ok(())
+    }
+
+    /// A bit for each layer that one meets.
+    pub fn layers_met_by(&self, layer: u8) -> u32 {
+        self.bodies.layers.met_by(layer)
+    }
+
+    /// Changes what a body passes through, and wakes it if that is a change.
+    pub fn set_passing(&mut self, id: BodyId, passing: &Passing) -> Result<(), Error> {
+        let slot = self.bodies.slot(id)?;
+        passing.check()?;
+        if self.bodies.set_passing(slot, passing) {
+            self.refilter(slot);
+            self.wake(slot);
+        }
+        Ok(())
+    }
+
+    /// Whether layers, lists or a joint have two bodies pass through each other.
+    pub fn pass_through(&self, a: BodyId, b: BodyId) -> bool {
+        let (Ok(a), Ok(b)) = (self.bodies.slot(a), self.bodies.slot(b)) else { return true };
+        self.bodies.pass(a, b) || self.joints.keeps_from_meeting(a, b)
+    }
+
+    /// Adds a body. Queries see it at once.
     pub fn add(&mut self, def: &BodyDef) -> Result<BodyId, Error> {
-        let slot = self.bodies.insert(Body::new(def)?);
+        let slot = self.bodies.insert(Body::new(def)?, &def.passing);
         self.contacts.make_room_for(&self.bodies);
         self.arrive(slot);
         Ok(self.bodies.id(slot))
     }
 
-    /// Removes a body and wakes what it touched. The next step reports the partings.
+    /// Removes a body and its joints, and wakes what it touched or was joined to. The next step reports the partings.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let slot = self.bodies.slot(id)?;
         self.wake_neighbours(slot);
+        while let Some(&joint) = self.joints.of(slot).last() {
+            self.drop_joint(joint);
+        }
+        self.forced.retain(|&other| other != slot);
         while let Some(edge) = self.contacts.edges(slot).last() {
             self.part(edge.contact);
         }
@@ -107,20 +170,19 @@ impl World {
         Ok(())
     }
 
-    /// Replaces all of a body but its handle, and wakes it and what it touched. What it still touches
+    /// Replaces all of a body but its handle and its joints, and wakes it and what it touched. What it still touches
     /// afterwards gives no event.
     pub fn redefine(&mut self, id: BodyId, def: &BodyDef) -> Result<(), Error> {
         let (slot, body) = (self.bodies.slot(id)?, Body::new(def)?);
         self.wake_neighbours(slot);
         // Events name a pair by its users and say whether it is a trigger, so a change of either is a parting.
         let same = (body.trigger, body.user) == (self.bodies[slot].trigger, self.bodies[slot].user);
-        for index in (0..self.contacts.edges(slot).len()).rev() {
-            let edge = self.contacts.edges(slot)[index];
-            if !(same && body.meets(&self.bodies[edge.other])) {
-                self.part(edge.contact);
-            }
+        while let Some(edge) = self.contacts.edges(slot).last().filter(|_| !same) {
+            self.part(edge.contact);
         }
         self.bodies[slot] = body;
+        self.bodies.set_passing(slot, &def.passing);
+        self.refilter(slot);
         self.moved.remove(slot);
         self.arrive(slot);
         Ok(())
@@ -133,7 +195,8 @@ impl World {
 
     /// Puts a body somewhere else at once, keeping its velocity. Wakes it and what it touched.
     pub fn teleport(&mut self, id: BodyId, pose: Pose) -> Result<(), Error> {
-        let (slot, pose) = (self.bodies.slot(id)?, pose.checked()?);
+        let slot = self.bodies.slot(id)?;
+        let pose = self.bodies[slot].centred(pose)?;
         self.wake_neighbours(slot);
         self.bodies[slot].set_pose(pose);
         self.bodies[slot].target = None;
@@ -144,8 +207,9 @@ impl World {
     /// Has a kinematic body reach `target` in the next step, pushing and carrying what it touches. It stops
     /// there unless it is given another.
     pub fn move_to(&mut self, id: BodyId, target: Pose) -> Result<(), Error> {
-        let (slot, target) = (self.bodies.slot(id)?, target.checked()?);
+        let slot = self.bodies.slot(id)?;
         let body = &mut self.bodies[slot];
+        let target = body.centred(target)?;
         if body.motion != Motion::Kinematic {
             return Err(Error::NotKinematic);
         }
@@ -157,37 +221,9 @@ impl World {
         Ok(())
     }
 
-    /// Sets the velocity in m/s, and wakes the body. A kinematic body keeps it; a static one ignores it.
-    pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3) -> Result<(), Error> {
-        check_vector("velocity", velocity, MAX_SPEED)?;
-        self.change_velocities(id, |body| (velocity, body.angular_velocity))
-    }
-
-    /// Sets the angular velocity in rad/s, and wakes the body. Static and upright bodies ignore it.
-    pub fn set_angular_velocity(&mut self, id: BodyId, angular_velocity: Vec3) -> Result<(), Error> {
-        check_vector("angular velocity", angular_velocity, MAX_SPIN)?;
-        self.change_velocities(id, |body| (body.velocity, angular_velocity))
-    }
-
-    /// Gives a body an impulse in N·s, at a point of the world or at its centre, and wakes it. Only a dynamic
-    /// body is affected.
-    pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec3, at: Option<Vec3>) -> Result<(), Error> {
-        check_vector("impulse", impulse, MAX_IMPULSE)?;
-        check_vector("the impulse's point", at.unwrap_or_default(), WORLD_LIMIT)?;
-        if !self.bodies[self.bodies.slot(id)?].is_dynamic() {
-            return Ok(());
-        }
-        self.change_velocities(id, |body| {
-            let moment = at.map_or(Vec3::ZERO, |at| (at - body.place.position).cross(impulse));
-            let linear = body.velocity + impulse * body.inverse_mass;
-            let angular = body.angular_velocity + body.world_inverse_inertia() * moment;
-            (limited(linear, MAX_SPEED), limited(angular, MAX_SPIN))
-        })
-    }
-
     /// The user value and pose of each dynamic body that was awake in the last step, in order of handle.
     pub fn moved(&self) -> impl Iterator<Item = (u64, Pose)> {
-        self.moved.iter().map(|slot| (self.bodies[slot].user, self.bodies[slot].pose()))
+        self.moved.iter().map(|slot| (self.bodies[slot].user, self.bodies[slot].origin()))
     }
 
     /// Every body, in order of handle.
@@ -200,10 +236,24 @@ impl World {
         let dynamic = self.bodies.live.iter().filter(|&slot| self.bodies[slot].is_dynamic());
         let edges = dynamic.flat_map(|slot| self.contacts.edges(slot).iter().map(move |edge| (slot, edge)));
         edges.filter_map(move |(slot, edge)| {
-            let gaps = self.contacts.manifolds[edge.contact as usize].gaps;
-            let (deepest, other) = (-gaps.into_iter().fold(0.0, f32::min), self.bodies.view(edge.other));
-            (deepest > depth && other.motion() == crate::Motion::Static)
+            let gaps = self.contacts.manifolds_of(edge.contact).flat_map(|manifold| manifold.gaps);
+            let (deepest, other) = (-gaps.fold(0.0, f32::min), self.bodies.view(edge.other));
+            (deepest > depth && other.motion() == Motion::Static)
                 .then(|| (self.bodies.view(slot), other, deepest))
+        })
+    }
+
+    /// Each point at which two bodies press on each other, with the normal there. Sleeping ones keep theirs.
+    pub fn contact_points(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let touching = self.contacts.pairs.iter().zip(0..).filter(|(pair, _)| pair.touching);
+        touching.flat_map(move |(pair, slot)| {
+            let pose = self.bodies[pair.bodies[0]].pose();
+            self.contacts.manifolds_of(slot).flat_map(move |manifold| {
+                let pressed = (0..manifold.count as usize).filter(|&i| manifold.impulses[i] > 0.0);
+                pressed.map(move |i| {
+                    (pose.point(manifold.anchor_a + manifold.offset(i)), pose.rotation * manifold.normal)
+                })
+            })
         })
     }
 
@@ -236,36 +286,59 @@ impl World {
         postcard::to_stdvec(self).expect("a world is plain data of known length")
     }
 
-    /// Checks every structure against the others. A restored world that passes is safe to use.
+    /// Readies a world that has been deserialised, and checks it. Serialising leaves out the data of hulls, meshes, height
+    /// fields and compounds, so `shape_of` is asked for the shape that each such body was defined with, by its user value.
+    pub fn restore(&mut self, mut shape_of: impl FnMut(u64) -> Option<Shape>) -> Result<(), Error> {
+        for slot in 0..self.bodies.slot_count() as u32 {
+            let is_live = self.bodies.live.contains(slot);
+            let body = &mut self.bodies[slot];
+            if is_live && !body.shape.is_whole() {
+                let given = shape_of(body.user)
+                    .map(|shape| Body::shape_for(&shape, body.motion, body.trigger))
+                    .transpose()?;
+                body.shape = given
+                    .filter(|it| *it == body.shape)
+                    .ok_or(Error::Damaged("a body's shape is not the one that it had"))?;
+            }
+        }
+        self.validate()
+    }
+
+    /// Checks every structure against the others. A world that passes is safe to use.
     pub fn validate(&self) -> Result<(), Error> {
         check_vector("gravity", self.settings.gravity, MAX_GRAVITY)?;
         self.bodies.validate()?;
         self.contacts.validate(&self.bodies)?;
+        self.joints.validate(&self.bodies)?;
+        ensure(
+            self.forced.iter().all(|&slot| self.bodies.live.contains(slot)),
+            "a removed body has a force",
+        )?;
         ensure(self.moved.iter().all(|slot| self.bodies.live.contains(slot)), "a removed body has moved")?;
         let slots = 0..self.bodies.slot_count() as u32;
         let needed: Vec<_> =
             slots.map(|slot| self.bodies.live.contains(slot).then(|| bounds(&self.bodies[slot]))).collect();
         self.broad_phase.validate(&needed, |a, b| {
-            !self.bodies[a].meets(&self.bodies[b]) || self.contacts.are_paired(a, b)
+            !belong_together(&self.bodies, &self.joints, a, b) || self.contacts.are_paired(a, b)
         })
     }
 
-    fn change_velocities(
-        &mut self,
-        id: BodyId,
-        change: impl FnOnce(&Body) -> (Vec3, Vec3),
-    ) -> Result<(), Error> {
-        let slot = self.bodies.slot(id)?;
-        let body = &mut self.bodies[slot];
-        if std::mem::take(&mut body.steered) {
-            body.set_velocities(Vec3::ZERO, Vec3::ZERO);
+    /// Parts a body from what it now passes through, and has it look for what it no longer does.
+    pub(crate) fn refilter(&mut self, slot: u32) {
+        for index in (0..self.contacts.edges(slot).len()).rev() {
+            let edge = self.contacts.edges(slot)[index];
+            if !belong_together(&self.bodies, &self.joints, slot, edge.other) {
+                if self.contacts.pairs[edge.contact as usize].solid {
+                    self.scratch
+                        .islands
+                        .queue
+                        .extend([slot, edge.other].into_iter().filter(|&it| self.bodies[it].is_dynamic()));
+                }
+                self.part(edge.contact);
+            }
         }
-        let (linear, angular) = change(body);
-        body.set_velocities(linear, angular);
-        if body.is_dynamic() || !body.is_still() {
-            self.wake(slot);
-        }
-        Ok(())
+        self.wake_queued();
+        self.broad_phase.stir(slot);
     }
 
     /// Settles a body into a pose that it did not travel to.
@@ -285,14 +358,18 @@ impl World {
         self.contacts.remove(contact);
     }
 
-    fn wake(&mut self, slot: u32) {
+    pub(crate) fn wake(&mut self, slot: u32) {
         self.scratch.islands.queue.push(slot);
-        self.scratch.islands.wake_queued(&mut self.bodies, &mut self.contacts);
+        self.wake_queued();
     }
 
     fn wake_neighbours(&mut self, slot: u32) {
-        self.scratch.islands.queue_neighbours(slot, &self.bodies, &self.contacts);
-        self.scratch.islands.wake_queued(&mut self.bodies, &mut self.contacts);
+        self.scratch.islands.queue_neighbours(slot, &self.bodies, &self.contacts, &self.joints);
+        self.wake_queued();
+    }
+
+    pub(crate) fn wake_queued(&mut self) {
+        self.scratch.islands.wake_queued(&mut self.bodies, &mut self.contacts, &self.joints);
     }
 }
 

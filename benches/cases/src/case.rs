@@ -5,12 +5,13 @@ use crate::physics::PhysicsWork;
 
 pub(crate) const CASES: &[Case] = {
     use EcsWork::{AddRemove, Get, Iterate, Spawn};
-    use PhysicsWork::{HeavyOverlap, Pile, Pyramid, PyramidDrift, Rays, TowerSink};
+    use PhysicsWork::{HeavyOverlap, Pyramid, PyramidDrift, Rays, TowerSink};
     use Unit::{Millimetres, Milliseconds, Nanoseconds};
     &[
-        Case::physics("physics/pile-100", Milliseconds, Pile { size: [5, 4, 5], steps: 600, settles: true }),
-        Case::physics("physics/pile-1000", Milliseconds, Pile { size: [10; 3], steps: 600, settles: true }),
-        Case::physics("physics/pile-8000", Milliseconds, Pile { size: [20; 3], steps: 200, settles: false }),
+        Case::physics("physics/pile-100", Milliseconds, pile([5, 4, 5], 600, true, 1)),
+        Case::physics("physics/pile-1000", Milliseconds, pile([10; 3], 600, true, 1)),
+        Case::physics("physics/pile-8000", Milliseconds, pile([20; 3], 200, false, 1)),
+        Case::physics("physics/pile-8000-2t", Milliseconds, pile([20; 3], 200, false, 2)),
         Case::physics("physics/pyramid-1240", Milliseconds, Pyramid { layers: 15, steps: 500 }),
         Case::physics("physics/rays-1000", Nanoseconds, Rays { crates: 1000, rays: 100_000 }),
         Case::physics("quality/tower-30", Millimetres, TowerSink { height: 30, steps: 1800 }),
@@ -33,6 +34,10 @@ pub(crate) const CASES: &[Case] = {
         },
     ]
 };
+
+const fn pile(size: [usize; 3], steps: usize, settles: bool, threads: usize) -> PhysicsWork {
+    PhysicsWork::Pile { size, steps, settles, threads }
+}
 
 pub(crate) struct Case {
     pub(crate) name: &'static str,
@@ -86,6 +91,9 @@ impl Case {
 impl Unit {
     /// Writes a figure given in seconds or metres, to three significant digits or more.
     pub(crate) fn show(self, figure: f64) -> String {
+        if figure == f64::INFINITY {
+            return "never still".to_owned();
+        }
         let (value, symbol) = match self {
             Self::Milliseconds => (figure * 1e3, "ms"),
             Self::Nanoseconds => (figure * 1e9, "ns"),

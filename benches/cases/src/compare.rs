@@ -67,6 +67,9 @@ fn row(comparison: &Comparison, case: &Case) -> Result<String, String> {
     let peers = sides.iter().zip(&figures).skip(1);
     let (peer, &theirs) = peers.min_by(|a, b| a.1.total_cmp(b.1)).ok_or("no peer runs this case")?;
     let (ours, unit) = (figures[0], case.unit);
+    if !(ours.is_finite() && theirs.is_finite()) {
+        return Err(format!("Wirework: {}; the best peer: {}", unit.show(ours), unit.show(theirs)));
+    }
     Ok(format!(
         "{}\t{}\t{}\t{}\t{:.2}",
         case.name,

@@ -15,7 +15,7 @@ pub struct Engine {
 }
 
 enum Runner {
-    Physics(fn(PhysicsWork, u64) -> Result<Sample, String>),
+    Physics { run: fn(PhysicsWork, u64) -> Result<Sample, String>, runs_on: fn(usize) -> bool },
     Ecs(fn(EcsWork, u64) -> Result<Sample, String>),
     Fibonacci(fn(i32) -> Result<Sample, String>),
     Steer { run: fn(usize, u64) -> Result<Sample, String>, is_interpreted: bool },
@@ -27,7 +27,7 @@ type Job = Box<dyn Fn(u64) -> Result<Sample, String>>;
 impl Engine {
     /// Enters `P` for the `physics/` and `quality/` cases.
     pub fn physics<P: Physics>(name: &'static str) -> Self {
-        Self { name, runner: Runner::Physics(PhysicsWork::run::<P>) }
+        Self { name, runner: Runner::Physics { run: PhysicsWork::run::<P>, runs_on: P::runs_on } }
     }
 
     /// Enters `E` for the `ecs/` cases.
@@ -53,7 +53,9 @@ impl Engine {
     /// `None` if `work` is for another kind of engine.
     fn job(&self, work: Work) -> Option<Job> {
         match (&self.runner, work) {
-            (&Runner::Physics(run), Work::Physics(work)) => Some(Box::new(move |seed| run(work, seed))),
+            (&Runner::Physics { run, runs_on }, Work::Physics(work)) if runs_on(work.threads()) => {
+                Some(Box::new(move |seed| run(work, seed)))
+            }
             (&Runner::Ecs(run), Work::Ecs(work)) => Some(Box::new(move |seed| run(work, seed))),
             (&Runner::Fibonacci(run), Work::Fibonacci(n)) => Some(Box::new(move |_| run(n))),
             (&Runner::Steer { run, is_interpreted }, Work::Steer { entities, is_interpreted: wanted })

@@ -1,13 +1,18 @@
 //! The physics and quality cases.
 
 use std::hint::black_box;
+use std::time::Instant;
 
-use crate::random::length;
+use crate::random::{difference, length};
 use crate::sample::{Evidence, Sample, timed};
 use crate::scene::{Crate, Ray, Scene};
 
-/// A physics engine on one thread, with its default solver settings.
+/// A physics engine with its default solver settings.
 pub trait Physics {
+    /// Whether this build of it is the one for that many threads.
+    fn runs_on(_threads: usize) -> bool {
+        true
+    }
     /// Builds the scene with [`Scene::GRAVITY`] and [`Scene::FRICTION`], no bounce, no damping and sleeping
     /// off. Not timed.
     fn new(scene: &Scene) -> Self;
@@ -15,13 +20,15 @@ pub trait Physics {
     fn step(&mut self);
     /// The centre of `scene.crates[index]`. Not timed.
     fn position(&self, index: usize) -> [f32; 3];
-    /// The distance to the closest hit within [`Ray::LENGTH`]; 0 from inside a crate. The world has been
-    /// stepped once.
+    /// The distance to the closest hit within [`Ray::LENGTH`]. The world has been stepped once.
     fn cast_ray(&self, ray: &Ray) -> Option<f32>;
 }
 
 /// The median speed under which a pile counts as at rest, in m/s.
 const REST_SPEED: f32 = 0.05;
+/// A stack has come to rest if no crate is faster than this, in m/s, in any of [`STILL_STEPS`] further steps.
+const STILL_SPEED: f32 = 0.01;
+const STILL_STEPS: usize = 60;
 /// How far a crate may be pressed into the floor, in metres.
 const FLOOR_DEPTH: f32 = 0.1;
 /// How far the mean heights of two engines' piles may differ, as a fraction. Piles are chaotic: one
@@ -35,7 +42,7 @@ const RAY_TOLERANCE: f64 = 5e-4;
 #[derive(Clone, Copy)]
 pub(crate) enum PhysicsWork {
     /// The time of a step as a pile falls. `settles` is whether it has time to come to rest.
-    Pile { size: [usize; 3], steps: usize, settles: bool },
+    Pile { size: [usize; 3], steps: usize, settles: bool, threads: usize },
     /// The time of a step of a pyramid at rest.
     Pyramid { layers: usize, steps: usize },
     /// The time of a ray.
@@ -49,10 +56,15 @@ pub(crate) enum PhysicsWork {
 }
 
 impl PhysicsWork {
+    pub(crate) fn threads(self) -> usize {
+        if let Self::Pile { threads, .. } = self { threads } else { 1 }
+    }
+
     pub(crate) fn run<P: Physics>(self, seed: u64) -> Result<Sample, String> {
-        let distance = |metres: f32| Sample { laps: vec![metres.abs().into()], evidence: Vec::new() };
         match self {
-            Self::Pile { size, steps, settles } => pile::<P>(&Scene::pile(size, seed), steps, settles),
+            Self::Pile { size, steps, settles, threads } => {
+                pile::<P>(&Scene { threads, ..Scene::pile(size, seed) }, steps, settles)
+            }
             Self::Pyramid { layers, steps } => {
                 let stack = Stack::stand::<P>(Scene::pyramid(layers), steps)?;
                 let drift = length(stack.top_shift);
@@ -62,17 +74,18 @@ impl PhysicsWork {
                 Ok(Sample { laps: stack.laps, evidence: Vec::new() })
             }
             Self::Rays { crates, rays } => {
-                cast_rays::<P>(&Scene::scattered(crates, seed), &Ray::scattered(rays, seed))
+                let scene = Scene::scattered(crates, seed);
+                cast_rays::<P>(&scene, &Ray::scattered(rays, &scene, seed))
             }
             Self::TowerSink { height, steps } => {
-                Ok(distance(Stack::stand::<P>(Scene::tower(height), steps)?.top_shift[1]))
+                Ok(Stack::stand::<P>(Scene::tower(height), steps)?.measure(|stack| stack.top_shift[1]))
             }
             Self::HeavyOverlap { ratio, steps } => {
-                let ends = Stack::stand::<P>(Scene::heavy_on_light(ratio), steps)?.ends;
-                Ok(distance(2.0 * Crate::HALF_EXTENT - (ends[1][1] - ends[0][1])))
+                let stack = Stack::stand::<P>(Scene::heavy_on_light(ratio), steps)?;
+                Ok(stack.measure(|Stack { ends, .. }| 2.0 * Crate::HALF_EXTENT - (ends[1][1] - ends[0][1])))
             }
             Self::PyramidDrift { layers, steps } => {
-                Ok(distance(length(Stack::stand::<P>(Scene::pyramid(layers), steps)?.top_shift)))
+                Ok(Stack::stand::<P>(Scene::pyramid(layers), steps)?.measure(|stack| length(stack.top_shift)))
             }
         }
     }
@@ -81,7 +94,7 @@ impl PhysicsWork {
 fn pile<P: Physics>(scene: &Scene, steps: usize, settles: bool) -> Result<Sample, String> {
     let count = scene.crates.len();
     let mut world = P::new(scene);
-    let laps = time_steps(&mut world, steps);
+    let laps = time_steps(&mut world, steps, scene.threads);
     let ends = positions_above_floor(&world, count)?;
     check_landed(ends.iter().map(|end| end[1]).fold(f32::INFINITY, f32::min))?;
 
@@ -103,6 +116,7 @@ struct Stack {
     laps: Vec<f64>,
     ends: Vec<[f32; 3]>,
     top_shift: [f32; 3],
+    is_still: bool,
 }
 
 impl Stack {
@@ -111,10 +125,24 @@ impl Stack {
         // An engine that did nothing would hold any stack perfectly, so one more crate has to fall nearby.
         scene.crates.push(Crate::at([50.0, 1.5, 50.0]));
         let mut world = P::new(&scene);
-        let laps = time_steps(&mut world, steps);
+        let laps = time_steps(&mut world, steps, 1);
         let ends = positions_above_floor(&world, scene.crates.len())?;
         check_landed(ends[top + 1][1])?;
-        Ok(Self { laps, top_shift: difference(ends[top], scene.crates[top].position), ends })
+        let mut last = ends.clone();
+        let is_still = (0..STILL_STEPS).all(|_| {
+            world.step();
+            last.iter_mut().enumerate().all(|(index, last)| {
+                let now = world.position(index);
+                length(difference(now, std::mem::replace(last, now))) < STILL_SPEED * Scene::STEP
+            })
+        });
+        Ok(Self { laps, top_shift: difference(ends[top], scene.crates[top].position), ends, is_still })
+    }
+
+    /// A distance in metres, which is infinite for a stack that has not come to rest.
+    fn measure(&self, distance: impl Fn(&Self) -> f32) -> Sample {
+        let metres = if self.is_still { distance(self).abs() } else { f32::INFINITY };
+        Sample { laps: vec![metres.into()], evidence: Vec::new() }
     }
 }
 
@@ -143,8 +171,14 @@ fn cast_rays<P: Physics>(scene: &Scene, rays: &[Ray]) -> Result<Sample, String> 
     })
 }
 
-fn time_steps(world: &mut impl Physics, steps: usize) -> Vec<f64> {
-    (0..steps).map(|_| timed(|| world.step())).collect()
+/// Several threads are timed by the wall clock, as it is the wait that they shorten.
+fn time_steps(world: &mut impl Physics, steps: usize, threads: usize) -> Vec<f64> {
+    let lap = |_| {
+        let start = Instant::now();
+        let worked = timed(|| world.step());
+        if threads > 1 { start.elapsed().as_secs_f64() } else { worked }
+    };
+    (0..steps).map(lap).collect()
 }
 
 fn positions_above_floor(world: &impl Physics, count: usize) -> Result<Vec<[f32; 3]>, String> {
@@ -164,10 +198,6 @@ fn check_landed(height: f32) -> Result<(), String> {
         return Err(format!("a falling crate never landed: it ended at a height of {height} m"));
     }
     Ok(())
-}
-
-fn difference(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
-    std::array::from_fn(|axis| a[axis] - b[axis])
 }
 
 #[cfg(test)]
@@ -199,7 +229,7 @@ mod tests {
         }
     }
 
-    const PILE: PhysicsWork = PhysicsWork::Pile { size: [2, 2, 2], steps: 100, settles: true };
+    const PILE: PhysicsWork = PhysicsWork::Pile { size: [2, 2, 2], steps: 100, settles: true, threads: 1 };
     const PYRAMID: PhysicsWork = PhysicsWork::Pyramid { layers: 3, steps: 100 };
 
     #[test]
@@ -221,5 +251,6 @@ mod tests {
         assert!(PYRAMID.run::<Cheat<10, 50, 0>>(1).unwrap_err().contains("moved 2 m"));
         let tower = PhysicsWork::TowerSink { height: 4, steps: 100 };
         assert_eq!(tower.run::<Cheat<10, 50, 0>>(1).unwrap().figure(), 3.0);
+        assert_eq!(tower.run::<Cheat<10, 50, 1>>(1).unwrap().figure(), f64::INFINITY);
     }
 }

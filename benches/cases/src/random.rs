@@ -41,3 +41,7 @@ impl Random {
 pub(crate) fn length<const N: usize>(vector: [f32; N]) -> f32 {
     vector.iter().map(|x| x * x).sum::<f32>().sqrt()
 }
+
+pub(crate) fn difference(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+    std::array::from_fn(|axis| a[axis] - b[axis])
+}

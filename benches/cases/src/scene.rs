@@ -1,6 +1,6 @@
 //! The physics scenes, as plain arrays. Units are metres, kilograms and seconds, and +Y is up.
 
-use crate::random::Random;
+use crate::random::{Random, difference, length};
 
 /// Half the side of the cube in which crates are scattered and rays start, in metres.
 const FIELD_HALF_SIDE: f32 = 30.0;
@@ -22,7 +22,8 @@ impl Crate {
     /// Half of each side.
     pub const HALF_EXTENT: f32 = 0.5;
 
-    pub(crate) fn at(position: [f32; 3]) -> Self {
+    /// A dynamic crate as dense as water, unturned.
+    pub fn at(position: [f32; 3]) -> Self {
         Self { position, rotation: [0.0, 0.0, 0.0, 1.0], density: 1000.0, fixed: false }
     }
 }
@@ -49,12 +50,17 @@ impl Ray {
     /// How far every ray reaches.
     pub const LENGTH: f32 = 100.0;
 
-    /// Rays in random directions from random points among the crates of [`Scene::scattered`].
-    pub fn scattered(count: usize, seed: u64) -> Vec<Self> {
+    /// Rays in random directions from random points among the crates of a [`Scene::scattered`]. None starts inside a
+    /// crate, as engines disagree on whether that is a hit.
+    pub fn scattered(count: usize, scene: &Scene, seed: u64) -> Vec<Self> {
         // The scene's own stream would start the first ray at the centre of the first crate.
         let mut random = Random::new(!seed);
-        (0..count)
-            .map(|_| Self { origin: random.in_cube(FIELD_HALF_SIDE), direction: random.unit() })
+        let corner = length([Crate::HALF_EXTENT; 3]);
+        let is_clear =
+            |ray: &Self| scene.crates.iter().all(|it| length(difference(it.position, ray.origin)) > corner);
+        std::iter::repeat_with(|| Self { origin: random.in_cube(FIELD_HALF_SIDE), direction: random.unit() })
+            .filter(is_clear)
+            .take(count)
             .collect()
     }
 }
@@ -66,6 +72,8 @@ pub struct Scene {
     pub floor: Option<Floor>,
     /// The crates.
     pub crates: Vec<Crate>,
+    /// How many threads step it, counting the one that calls.
+    pub threads: usize,
 }
 
 impl Scene {
@@ -106,13 +114,13 @@ impl Scene {
         let mut random = Random::new(seed);
         let place =
             |_| Crate { rotation: random.unit(), fixed: true, ..Crate::at(random.in_cube(FIELD_HALF_SIDE)) };
-        Self { floor: None, crates: (0..count).map(place).collect() }
+        Self { floor: None, crates: (0..count).map(place).collect(), threads: 1 }
     }
 
     fn on_floor(crates: impl Iterator<Item = Crate>) -> Self {
         // Wide enough to catch what the largest pile throws out.
         let floor = Floor { position: [0.0, -1.0, 0.0], half_extents: [100.0, 1.0, 100.0] };
-        Self { floor: Some(floor), crates: crates.collect() }
+        Self { floor: Some(floor), crates: crates.collect(), threads: 1 }
     }
 }
 

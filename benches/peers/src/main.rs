@@ -1,17 +1,12 @@
-//! The peers' side of `./dev peers`. A peer is one module and one line of the list below.
+//! The peers in the `ecs/` cases. A peer is one module and one entry of the list below.
 
 mod bevy;
 mod hecs;
-mod rapier;
 
 use std::process::ExitCode;
 
 use wirework_cases::{Engine, serve};
 
 fn main() -> ExitCode {
-    serve(&[
-        Engine::physics::<rapier::Rapier>("rapier"),
-        Engine::ecs::<hecs::Hecs>("hecs"),
-        Engine::ecs::<bevy::Bevy>("bevy_ecs"),
-    ])
+    serve(&[Engine::ecs::<hecs::Hecs>("hecs"), Engine::ecs::<bevy::Bevy>("bevy_ecs")])
 }

@@ -151,6 +151,8 @@ pub(crate) fn category_icon(category: &str) -> Icon {
         "Game" => Icon::Trophy,
         "Saving" => Icon::Save,
         "Physics" => Icon::Atom,
+        "Queries" => Icon::ScanSearch,
+        "Joints" => Icon::Link,
         "Vectors" => Icon::Move3d,
         "Rotations" => Icon::Rotate3d,
         "Colours" => Icon::Palette,

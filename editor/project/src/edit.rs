@@ -54,6 +54,8 @@ pub enum Symbol {
     Entity(String, String),
     /// A group.
     Group(String),
+    /// A layer of bodies.
+    Layer(String),
     /// A component of `game.toml`.
     Component(String),
     /// A field of such a component: the component, and the field.

@@ -1,6 +1,7 @@
 //! The Game panel: what `game.toml` holds.
 
 mod about;
+mod layers;
 mod types;
 
 use imgui::{MouseButton, StyleVar, Ui};
@@ -81,6 +82,9 @@ pub(crate) fn show_game(ui: &Ui, project: &Project, live: Live<'_>, requests: &m
         words,
         requests,
     );
+    if heading(ui, ("layer", Icon::Layers, "Layers"), Question::Layer, requests) {
+        layers::show_layers(ui, project, requests);
+    }
     ui.dummy([0.0, 0.0]);
     if section(ui, "game/shipping", Icon::Rocket, "Shipping") && shipping_rows(ui, "game", project, requests)
     {

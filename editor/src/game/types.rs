@@ -7,7 +7,7 @@ use wirework_project::Project;
 use crate::widgets::picker;
 
 /// The kinds of asset that a game can declare things with. The others are known only once it has declared them all.
-const ASSETS: [&str; 5] = ["group", "level", "name", "prefab", "sound"];
+const ASSETS: [&str; 6] = ["group", "layer", "level", "name", "prefab", "sound"];
 
 /// Each type of one word, then the lists of those, and then the maps.
 pub(super) fn types(project: &Project) -> Vec<String> {

@@ -3,7 +3,7 @@
 use imgui::Ui;
 use wirework_ecs::{Entity, Vec3};
 use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
-use wirework_sim::{Body, Camera, Label, Shape, ShapeKind};
+use wirework_sim::{Body, Camera, Collider, Joint, Label, Shape, ShapeKind};
 
 use crate::keyboard::Command;
 use crate::landmark::landmark;
@@ -21,6 +21,9 @@ fn shape_icon(kind: ShapeKind) -> Icon {
         ShapeKind::Cone => Icon::Cone,
         ShapeKind::Ramp => Icon::TriangleRight,
         ShapeKind::Plane => Icon::Square,
+        ShapeKind::Hull => Icon::Gem,
+        ShapeKind::Mesh => Icon::Pyramid,
+        ShapeKind::HeightField => Icon::Mountain,
     }
 }
 
@@ -35,6 +38,8 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
         }
         Some(shape) => shape_icon(shape.kind),
         None if world.get::<Label>(entity).is_some() => Icon::Type,
+        None if world.get::<Joint>(entity).is_some() => Icon::Link,
+        None if world.get::<Collider>(entity).is_some() => Icon::Scan,
         None => Icon::Locate,
     };
     (icon, if copy.is_some() { theme::ACCENT } else { theme::DIM })

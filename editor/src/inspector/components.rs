@@ -21,6 +21,8 @@ fn icon(component: &str) -> Icon {
         "Transform" => Icon::Move3d,
         "Shape" => Icon::Shapes,
         "Body" => Icon::Weight,
+        "Collider" => Icon::Scan,
+        "Joint" => Icon::Link,
         "Camera" => Icon::Video,
         "Label" => Icon::Type,
         "Hidden" => Icon::EyeOff,
@@ -78,9 +80,17 @@ pub(super) fn show_component(
         );
     }
     let mut preview = None;
+    let settled = |index: usize| {
+        let is_derived = chosen.entities.last().is_some_and(|&last| scene.formula(last, id, index).is_some());
+        (!fields[index].1 && !is_derived).then_some(&fields[index].0)
+    };
     for (index, (field, (value, is_mixed))) in info.fields.iter().zip(fields).enumerate().filter(|_| open) {
         let overrides = only(&chosen.overrides, Override::Field(id, index));
         let formula = chosen.entities.last().and_then(|&last| scene.formula(last, id, index));
+        let is_default = *value == field.default && formula.is_none();
+        if is_default && !is_mixed && overrides.is_empty() && !info.matters(field, settled) {
+            continue;
+        }
         let row = Row {
             name: &format!("{name}/{}", field.name),
             label: &field.name,
@@ -89,7 +99,7 @@ pub(super) fn show_component(
             range: field.range,
             value,
             is_mixed: *is_mixed,
-            is_default: *value == field.default && formula.is_none(),
+            is_default,
             is_override: !overrides.is_empty(),
             deriving: formula.map_or(Deriving::NotYet, |text| Deriving::By {
                 text,

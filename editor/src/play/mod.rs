@@ -22,7 +22,7 @@ use crate::keyboard::{self, Shortcut};
 use crate::landmark::{landmark, landmark_at};
 use crate::theme::{self, Icon, Rgba, px};
 use crate::viewport::{Onlooker, chrome};
-use crate::widgets::{button, elided, icon_button, labelled, tooltip};
+use crate::widgets::{button, elided, icon_button, icon_toggle, labelled, tooltip};
 use crate::{internals, paint};
 
 #[derive(Default)]
@@ -39,6 +39,7 @@ pub(crate) struct Play {
     listening: bool,
     /// Whether the user has been told that there is no sound.
     has_said_silent: bool,
+    shows_physics: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -147,7 +148,11 @@ impl Play {
         let Some(run) = &mut self.run else { return };
         let focused = keyboard::focused(ui) && !internals::any_popup_is_open(ui);
         let fill = theme::mix(theme::PANEL, run.color(), 0.14);
-        let Some(area) = chrome::bar(ui, fill, || show_bar(ui, run, focused, actions)) else { return };
+        let Some(area) =
+            chrome::bar(ui, fill, || show_bar(ui, run, focused, &mut self.shows_physics, actions))
+        else {
+            return;
+        };
         self.picture(ui, area, focused, inspected, actions);
         let Some(run) = &mut self.run else { return };
         internals::clipped(ui, area, || {
@@ -192,6 +197,7 @@ impl Play {
         if focused {
             keyboard::claim(ui);
             actions.extend(Shortcut::key(Key::Escape).struck(ui).then_some(Action::Stop));
+            self.shows_physics ^= Shortcut::key(Key::F3).struck(ui);
         }
         let session = run.debugger.session();
         if run.debugger.halt().is_some() {
@@ -218,8 +224,13 @@ impl Play {
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
         let (Some(Run { debugger, playback, .. }), Some(_)) = (&self.run, self.shown) else { return Ok(()) };
         let session = debugger.session();
-        self.scenery.gather_lines(session.simulation().lines());
-        self.scenery.gather(renderer, session.simulation().world(), |entity| playback.place(session, entity))
+        let physics_from = self.frame().filter(|_| self.shows_physics).map(|frame| frame.camera.position);
+        self.scenery.gather_game(
+            renderer,
+            session.simulation(),
+            |entity| playback.place(session, entity),
+            physics_from,
+        )
     }
 
     /// Paints the HUD.
@@ -268,12 +279,15 @@ impl Run {
     }
 }
 
-fn show_bar(ui: &Ui, run: &Run, focused: bool, actions: &mut Vec<Action>) {
+fn show_bar(ui: &Ui, run: &Run, focused: bool, shows_physics: &mut bool, actions: &mut Vec<Action>) {
     let restart = match run.stale {
         Some(Stale::NeedsRestart(_)) => button(ui, "play/restart", &labelled(Icon::RotateCcw, "Restart")),
         _ => icon_button(ui, "play/restart", Icon::RotateCcw, "Play again from the start", ""),
     };
     actions.extend(restart.then_some(Action::Restart));
+    ui.same_line();
+    let help = "Show the physics: bodies in green, or blue while asleep; contacts in red; joints in yellow, with their limits";
+    *shows_physics ^= icon_toggle(ui, "play/physics", Icon::Atom, *shows_physics, help, "F3");
     ui.same_line();
     let (debugger, ticks) = (&run.debugger, run.debugger.session().simulation().ticks());
     let clock = match debugger.halt() {

@@ -69,6 +69,7 @@ impl Run {
         storage: Storage,
     ) -> Result<Run, Unplayable> {
         let game = project.loaded().game.clone().ok_or_else(|| first_error(project))?;
+        game.threads().set_count(wirework_player::usual_threads());
         let refused =
             |cause: String| Unplayable { reason: format!("The game cannot start: {cause}."), place: None };
         let driver = driver(project, &game, &script).map_err(refused)?;

@@ -1,9 +1,9 @@
-//! What is shown in a scene that a player would not see: the grid, outlines and icons.
+//! What is shown in a scene that a player would not see: the grid, outlines, joints and icons.
 
 use glam::Vec2;
 use wirework_ecs::{Entity, Transform};
 use wirework_render_vk::Line;
-use wirework_sim::{Camera, Shape};
+use wirework_sim::{Body, Camera, Collider, Joint, Shape};
 
 use super::grid;
 use super::lens::Lens;
@@ -59,7 +59,9 @@ impl Guides {
         if tools.grid {
             grid::draw(&mut self.lines, orbit);
         }
+        let world = sight.scene.world();
         let marked = survey.things.iter().filter(|thing| match thing.look {
+            Look::Solid if world.get::<Collider>(thing.entity).is_some() => false,
             Look::Solid => thing.trigger.is_some_and(|trigger| trigger || tools.colliders),
             look => matches!(look, Look::Unseen | Look::Camera),
         });
@@ -78,6 +80,38 @@ impl Guides {
         // A dark edge keeps it clear against a shape of its own colour.
         self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::faded(theme::APP, 0.6), 4.5, 0.0));
         self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::SELECTION, 2.5, 0.22));
+        self.trace_physics(sight, tools.colliders);
+    }
+
+    /// The Colliders and the joints of what is selected, and with `shows_all`, of all else.
+    fn trace_physics(&mut self, sight: Sight<'_>, shows_all: bool) {
+        let (world, eye) = (sight.scene.world(), sight.lens.camera.position);
+        let is_chosen = |entity: Entity| shows_all || sight.survey.family.binary_search(&entity).is_ok();
+        let with_distance =
+            |entity: Entity| Some((sight.survey.things.get(entity)?.place.position.distance(eye), entity));
+        let is_trigger = |entity: Entity| {
+            Body::holder(world, entity).and_then(|it| world.get::<Body>(it)).is_some_and(|it| it.trigger)
+        };
+        let colliders = world
+            .query::<(Entity, &Collider)>()
+            .map(|(entity, _)| entity)
+            .filter(|&it| is_chosen(it) || is_trigger(it));
+        for entity in nearest(colliders.filter_map(with_distance).collect(), MOST_OUTLINES) {
+            let ink = ink(if is_trigger(entity) { TRIGGER } else { COLLIDER }, 1.5, 0.35);
+            Pen::new(&mut self.lines, Transform::IDENTITY, ink).collider(world, entity, eye);
+        }
+        let joints = world
+            .query::<(Entity, &Joint)>()
+            .filter(|(entity, joint)| is_chosen(*entity) || is_chosen(joint.to));
+        let mut lines = Vec::new();
+        for entity in nearest(joints.filter_map(|(entity, _)| with_distance(entity)).collect(), MOST_OUTLINES)
+        {
+            world.get::<Joint>(entity).inspect(|joint| joint.trace(world, entity, &mut lines));
+        }
+        self.lines.extend(lines.iter().map(|line| {
+            let Ink { color, width, hidden } = ink([line.color.r, line.color.g, line.color.b, 1.0], 2.0, 0.7);
+            Line { ends: line.ends, colors: [color; 2], width, hidden }
+        }));
     }
 
     fn trace<'a>(

@@ -3,12 +3,14 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use wirework_ecs::Transform;
+use wirework_ecs::{Entity, Transform, World};
 use wirework_render_vk::{Color, Line};
-use wirework_sim::{Shape, ShapeKind};
+use wirework_sim::{Collider, Shape, ShapeKind};
 
 /// The straight pieces of a whole circle.
 const SEGMENTS: usize = 32;
+/// How far from the eye the triangles of a mesh or a height field are traced, in metres.
+const REACH: f32 = 60.0;
 /// The width over the height of the picture that a camera is shown with.
 const PICTURE_ASPECT: f32 = 16.0 / 9.0;
 
@@ -34,8 +36,11 @@ impl<'a> Pen<'a> {
     }
 
     fn line(&mut self, from: Vec3, to: Vec3) {
-        let (Ink { color, width, hidden }, place) = (self.ink, self.place);
-        let ends = [from, to].map(|end| place.position + place.rotation * end);
+        self.in_world([from, to].map(|end| self.place.position + self.place.rotation * end));
+    }
+
+    fn in_world(&mut self, ends: [Vec3; 2]) {
+        let Ink { color, width, hidden } = self.ink;
         self.lines.push(Line { ends, colors: [color; 2], width, hidden });
     }
 
@@ -67,7 +72,7 @@ impl<'a> Pen<'a> {
 
     /// A shape's edges, and where it is round, its outline as seen from `eye`.
     pub(super) fn shape(&mut self, shape: &Shape, eye: Vec3) {
-        let half = shape.extent(self.place.scale) / 2.0;
+        let (half, eye_in_world) = (shape.extent(self.place.scale) / 2.0, eye);
         let (radius, eye) = (half.x, self.place.rotation.conjugate() * (eye - self.place.position));
         match shape.kind {
             ShapeKind::Box | ShapeKind::Plane => {
@@ -94,7 +99,15 @@ impl<'a> Pen<'a> {
                 let level = radius * (half.y - eye.y) / (2.0 * half.y);
                 tangents(level, eye).for_each(|side| self.line(side * radius - tip, tip));
             }
+            ShapeKind::Hull | ShapeKind::Mesh | ShapeKind::HeightField => {
+                shape.trace(self.place, eye_in_world, REACH, &mut |ends| self.in_world(ends));
+            }
         }
+    }
+
+    /// What an entity collides as.
+    pub(super) fn collider(&mut self, world: &World, entity: Entity, eye: Vec3) {
+        Collider::trace(world, entity, eye, REACH, &mut |ends| self.in_world(ends));
     }
 
     /// The circle along which the eye's rays graze a ball, or only its part on one `side`.
@@ -142,13 +155,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_line_of_an_outline_lies_on_the_shape() {
+    fn every_line_of_a_convex_outline_lies_on_the_shape() {
         let place = Transform {
             position: Vec3::X,
             rotation: Quat::from_rotation_z(0.5),
             scale: Vec3::new(1.0, 2.0, 1.5),
         };
-        for &kind in ShapeKind::ALL {
+        for &kind in
+            ShapeKind::ALL.iter().filter(|kind| !matches!(kind, ShapeKind::Mesh | ShapeKind::HeightField))
+        {
             let (shape, mut lines) = (Shape { kind, ..Shape::default() }, Vec::new());
             let ink = Ink { color: Color::WHITE, width: 1.0, hidden: 0.0 };
             Pen::new(&mut lines, place, ink).shape(&shape, Vec3::new(4.0, 3.0, 5.0));

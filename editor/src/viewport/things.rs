@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use wirework_ecs::{Entity, Stamp, Transform, World};
 use wirework_render_vk::Rect;
-use wirework_sim::{Body, Camera, Label, Shape};
+use wirework_sim::{Body, Camera, Collider, Joint, Label, Shape};
 
 use super::lens::{Lens, Ray, contains};
 
@@ -66,6 +66,8 @@ impl Things {
         world.moved(self.seen, &mut changed);
         changed.extend(world.changed::<Shape>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Camera>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Collider>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Joint>(self.seen).map(|(entity, _)| entity));
         self.seen = world.stamp();
         changed.iter().for_each(|&entity| self.read(world, entity));
         if !changed.is_empty() {
@@ -83,7 +85,7 @@ impl Things {
             None if world.get::<Label>(entity).is_some() => Look::Label,
             None => Look::Empty,
         };
-        let radius = shape.map_or(ICON_RADIUS, |shape| shape.extent(place.scale).length() / 2.0);
+        let radius = shape.map_or(ICON_RADIUS, |shape| shape.reach(place.scale).length());
         let (index, trigger) = (entity.index() as usize, world.get::<Body>(entity).map(|body| body.trigger));
         self.all.resize(self.all.len().max(index + 1), None);
         self.all[index] = Some(Thing { entity, place, look, radius, trigger });

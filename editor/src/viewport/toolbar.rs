@@ -89,7 +89,7 @@ impl Tools {
         divider(ui);
         self.grid ^= icon_toggle(ui, "viewport/grid", Icon::Grid3x3, self.grid, "Show the grid", "");
         beside(ui);
-        let tip = "Outline everything that collides";
+        let tip = "Outline everything that collides, and show every joint";
         self.colliders ^= icon_toggle(ui, "viewport/colliders", Icon::SquareDashed, self.colliders, tip, "");
         beside(ui);
         let frames =

@@ -173,6 +173,25 @@ impl Machine {
             })
     }
 
+    /// Each entity that [listens](Self::listens) for an event, once and in order.
+    pub fn listeners(&self, event: EventId) -> Vec<Entity> {
+        let is_awaited = self.strands.listening(event, InstanceId::FIRST..=InstanceId::LAST).next().is_some();
+        let handles = |program: u32| {
+            self.linked.listeners[event.0 as usize].iter().any(|listener| listener.0 == program)
+        };
+        if !is_awaited && self.linked.listeners[event.0 as usize].is_empty() {
+            return Vec::new();
+        }
+        let programs =
+            (0..self.linked.programs().len() as u32).filter(|&program| is_awaited || handles(program));
+        let owners = programs.flat_map(|program| self.instances_of_program(program)).map(|(_, owner)| owner);
+        let mut all: Vec<Entity> =
+            owners.filter(|&owner| !is_awaited || self.listens(owner, event)).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
     /// Queues the waking of every run whose wait is over, and then the events that were sent to arrive now.
     pub fn wake(&mut self) {
         self.queue.push_back(Job::Wake);

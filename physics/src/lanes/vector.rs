@@ -36,6 +36,12 @@ impl<F: Wide> Vector<F> {
         self.x * o.x + self.y * o.y + self.z * o.z
     }
 
+    /// Axis by axis.
+    #[inline(always)]
+    pub(crate) fn times(self, o: Self) -> Self {
+        Self::new(self.x * o.x, self.y * o.y, self.z * o.z)
+    }
+
     #[inline(always)]
     pub(crate) fn cross(self, o: Self) -> Self {
         Self::new(self.y * o.z - self.z * o.y, self.z * o.x - self.x * o.z, self.x * o.y - self.y * o.x)

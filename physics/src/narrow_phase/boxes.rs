@@ -5,6 +5,7 @@
 
 use glam::{Mat3, Vec3};
 
+use super::convex::Axis;
 use super::patch::{Patch, Point};
 use super::{GRAZE, ON_LINE};
 use crate::Pose;
@@ -14,20 +15,27 @@ const PREFERENCE: f32 = 5e-4;
 /// Edges whose cross product has a smaller squared length are parallel, and a face's axis covers them.
 const PARALLEL: f32 = 1e-4;
 
-/// Finds the gap and the normal, and, if the gap is under `near`, the points less than `margin` apart.
-pub(super) fn collide(a: Vec3, b: Vec3, relative: Pose, near: f32, margin: f32, patch: &mut Patch) {
-    let (turn, offset) = (Mat3::from_quat(relative.rotation), relative.position);
-    let (back, spread) = (turn.transpose(), turn.abs());
-    let offset_b = back * offset;
+/// The axis that shows the widest gap.
+pub(super) struct Widest {
+    pub axis: Axis,
+    /// B's face is the better of the two boxes'.
+    on_b: bool,
+    grazing: bool,
+}
+
+/// Gives up, with no normal, once a face shows a gap over `margin`. `turn` and `offset` are B's.
+#[inline(always)]
+pub(super) fn widest(a: Vec3, b: Vec3, turn: &Mat3, offset: Vec3, margin: f32) -> Widest {
+    let spread = turn.abs();
     let gaps_a = offset.abs() - a - spread * b;
-    let gaps_b = offset_b.abs() - b - spread.transpose() * a;
+    let gaps_b = (turn.transpose() * offset).abs() - b - spread.transpose() * a;
     let (gap_a, gap_b) = (gaps_a.max_element(), gaps_b.max_element());
     let on_b = gap_b > gap_a + PREFERENCE;
     let (gaps, gap) = if on_b { (gaps_b, gap_b) } else { (gaps_a, gap_a) };
     if gap > margin {
-        return patch.start(Vec3::ZERO, gap);
+        return Widest { axis: Axis { normal: Vec3::ZERO, gap }, on_b, grazing: false };
     }
-    let (axis, gap, grazing) = match best_edge_axis(a, b, &turn, offset, gap + PREFERENCE) {
+    let (axis, gap, grazing) = match best_edge_axis(a, b, turn, offset, gap + PREFERENCE) {
         Some((axis, gap)) => (axis, gap, false),
         None => {
             let face = gaps.max_position();
@@ -35,13 +43,20 @@ pub(super) fn collide(a: Vec3, b: Vec3, relative: Pose, near: f32, margin: f32, 
             (if on_b { turn.col(face) } else { Vec3::AXES[face] }, gap, grazing)
         }
     };
-    let normal = if axis.dot(offset) < 0.0 { -axis } else { axis };
+    Widest { axis: Axis { normal: if axis.dot(offset) < 0.0 { -axis } else { axis }, gap }, on_b, grazing }
+}
+
+/// Finds the gap and the normal, and, if the gap is under `near`, the points less than `margin` apart.
+pub(super) fn collide(a: Vec3, b: Vec3, relative: Pose, near: f32, margin: f32, patch: &mut Patch) {
+    let (turn, offset) = (Mat3::from_quat(relative.rotation), relative.position);
+    let Widest { axis: Axis { normal, gap }, on_b, grazing } = widest(a, b, &turn, offset, margin);
     patch.start(normal, gap);
     if gap > near || grazing {
         return;
     }
     if on_b {
-        clip_faces(b, a, &back, -offset_b, back * -normal, margin, |position, gap| {
+        let back = turn.transpose();
+        clip_faces(b, a, &back, -(back * offset), back * -normal, margin, |position, gap| {
             patch.push(Point { position: turn * position + offset, gap });
         });
     } else {
@@ -50,7 +65,7 @@ pub(super) fn collide(a: Vec3, b: Vec3, relative: Pose, near: f32, margin: f32, 
 }
 
 /// The axis across an edge of each box that shows the widest gap, if that exceeds `to_beat`.
-#[inline]
+#[inline(always)]
 fn best_edge_axis(a: Vec3, b: Vec3, turn: &Mat3, offset: Vec3, to_beat: f32) -> Option<(Vec3, f32)> {
     let next = |v: Vec3| Vec3::new(v.y, v.z, v.x);
     let last = |v: Vec3| Vec3::new(v.z, v.x, v.y);
@@ -155,12 +170,12 @@ impl Polygon {
 mod tests {
     use fastrand::Rng;
     use glam::Quat;
-    use parry3d::query::PointQuery;
+    use parry3d::query::{PointQuery, cast_shapes};
     use parry3d::shape::Cuboid;
 
     use super::super::general;
     use super::*;
-    use crate::Shape;
+    use crate::shape::Convex;
 
     const MARGIN: f32 = 0.02;
 
@@ -170,10 +185,18 @@ mod tests {
         let mut vector = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
         let (a, b, rotation) =
             (vector() * 0.4 + 0.6, vector() * 0.4 + 0.6, Quat::from_scaled_axis(vector() * tilt));
-        let (way, shapes) = (vector().normalize(), [a, b].map(|half_extents| Shape::Box { half_extents }));
-        let impact =
-            general::sweep(&shapes[0], &shapes[1], Pose { position: way * 4.0, rotation }, way * -4.0);
-        (a, b, Pose { position: way * (4.0 - 4.0 * impact.unwrap() - depth), rotation })
+        let (way, still) = (vector().normalize(), Pose::default().to_parry());
+        let start = Pose { position: way * 4.0, rotation }.to_parry();
+        let impact = cast_shapes(
+            &still,
+            Vec3::ZERO,
+            &Cuboid::new(a),
+            &start,
+            -way,
+            &Cuboid::new(b),
+            Default::default(),
+        );
+        (a, b, Pose { position: way * (4.0 - impact.unwrap().unwrap().time_of_impact - depth), rotation })
     }
 
     #[test]
@@ -182,9 +205,9 @@ mod tests {
         let (mut compared, mut points, mut unmatched) = (0, 0, 0);
         for _ in 0..5000 {
             let (a, b, pose) = overlapping_pair(&mut rng);
-            let shapes = [a, b].map(|half_extents| Shape::Box { half_extents });
+            let shapes = [a, b].map(|half_extents| Convex::Box { half_extents });
             collide(a, b, pose, MARGIN, MARGIN, &mut ours);
-            general::collide(&shapes[0], &shapes[1], pose, MARGIN, &mut general::Buffer::new(), &mut parrys);
+            general::collide(shapes[0], shapes[1], pose, MARGIN, &mut general::Buffer::new(), &mut parrys);
             assert!((ours.gap - parrys.gap).abs() < 2.1 * PREFERENCE, "{a} {b} {pose:?}");
             for point in ours.points() {
                 let half = ours.normal * (0.5 * point.gap);

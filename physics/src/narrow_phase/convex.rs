@@ -1,21 +1,25 @@
-//! Contacts that involve a cylinder, a cone or a ramp.
+//! Contacts that involve a cylinder, a cone, a ramp or a hull.
 //!
 //! Most are with a flat face, whose normal is known exactly. parry's search proposes the normal of the rest.
 //! Every proposal is judged by the gap that it shows between the true shapes, so a poor one does no harm. The
 //! points are the corners of what the two facing sides share when seen along the normal.
 
+use std::cell::RefCell;
+
 use glam::Vec3;
-use parry3d::query::details::contact_support_map_support_map;
+use parry3d::query::epa::EPA;
+use parry3d::query::gjk::{self, CsoPoint, GJKResult, VoronoiSimplex};
+use parry3d::shape::SupportMap;
 
 use super::patch::{Patch, Point};
 use super::{GRAZE, ON_LINE};
-use crate::outline::{Convex, Side, Vectors};
-use crate::{Pose, Shape};
+use crate::Pose;
+use crate::shape::{Convex, Side, Vectors};
 
 /// Another normal must beat a face's by this many metres, so that rounding never picks between the two.
-const PREFERENCE: f32 = 5e-4;
+pub(super) const PREFERENCE: f32 = 5e-4;
 /// A face that is pressed in by less than this many metres, under the other shape's deepest point, is the contact.
-const SHALLOW: f32 = 5e-3;
+pub(super) const SHALLOW: f32 = 5e-3;
 /// The search is unsure of shapes that barely touch, so it is then given them with this many metres pared off.
 const SKIN: f32 = 0.01;
 /// A normal within this many radians of square to an edge is tried exactly square to it.
@@ -25,21 +29,21 @@ const FACING: f32 = 0.3;
 
 /// A direction from A to B, and how far apart the shapes are along it.
 #[derive(Clone, Copy)]
-struct Axis {
-    normal: Vec3,
-    gap: f32,
+pub(crate) struct Axis {
+    pub normal: Vec3,
+    pub gap: f32,
 }
 
 /// Two shapes, with B at `relative` in A's frame.
-struct Pair<'a> {
-    a: &'a Shape,
-    b: &'a Shape,
-    relative: Pose,
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub a: Convex<'a>,
+    pub b: Convex<'a>,
+    pub relative: Pose,
 }
 
 /// Finds the gap, the normal, and the points less than `margin` apart.
-pub(super) fn collide(a: &Shape, b: &Shape, relative: Pose, margin: f32, patch: &mut Patch) {
-    let pair = Pair { a, b, relative };
+pub(super) fn collide(pair: &Pair<'_>, margin: f32, patch: &mut Patch) {
     let (face, other_face) = pair.best_faces();
     patch.start(face.normal, face.gap);
     if face.gap > margin {
@@ -55,7 +59,6 @@ pub(super) fn collide(a: &Shape, b: &Shape, relative: Pose, margin: f32, patch: 
         return;
     }
     pair.clip_sides(face, margin, patch);
-    let reaches = |patch: &Patch| patch.points().iter().any(|point| point.gap < patch.gap + PREFERENCE);
     if face.gap > -SHALLOW && reaches(patch) {
         return;
     }
@@ -72,17 +75,47 @@ pub(super) fn collide(a: &Shape, b: &Shape, relative: Pose, margin: f32, patch: 
         patch.start(axis.normal, axis.gap);
         pair.clip_sides(axis, margin, patch);
     }
+    complete(closest, margin, patch);
+}
+
+/// Whether a patch has a point where its shapes are closest.
+pub(super) fn reaches(patch: &Patch) -> bool {
+    patch.nearest() < patch.gap + PREFERENCE
+}
+
+/// Gives it one if not.
+pub(super) fn complete(closest: Vec3, margin: f32, patch: &mut Patch) {
     if patch.gap < margin && !reaches(patch) {
-        patch.push_if_new(Point { position: closest, gap: patch.gap });
+        patch.merge(Point { position: closest, gap: patch.gap });
     }
 }
 
 impl Pair<'_> {
+    /// The direction that shows the widest gap, and the point midway between the closest points.
+    pub(crate) fn closest(&self) -> (Axis, Vec3) {
+        let face = self.best_faces().0;
+        match self.search(face.gap.max(0.0)) {
+            Some((axis, point)) => (if axis.gap > face.gap + f32::EPSILON { axis } else { face }, point),
+            None => {
+                let axis = if face.gap > f32::MIN {
+                    face
+                } else {
+                    self.axis(self.relative.position.normalize_or(Vec3::Y))
+                };
+                (
+                    axis,
+                    self.relative.point(self.b.farthest(self.in_b(-axis.normal)))
+                        - axis.normal * (axis.gap / 2.0),
+                )
+            }
+        }
+    }
+
     fn in_b(&self, direction: Vec3) -> Vec3 {
         self.relative.rotation.conjugate() * direction
     }
 
-    fn axis(&self, normal: Vec3) -> Axis {
+    pub(super) fn axis(&self, normal: Vec3) -> Axis {
         let back = self.in_b(-normal);
         let reach = self.a.farthest(normal).dot(normal) + self.b.farthest(back).dot(back);
         Axis { normal, gap: self.relative.position.dot(normal) - reach }
@@ -92,17 +125,25 @@ impl Pair<'_> {
     fn best_faces(&self) -> (Axis, Option<Axis>) {
         /// The cosine of the angle within which two faces are as one.
         const ALIKE: f32 = 0.99;
-        let (of_a, of_b) = (self.a.faces(), self.b.faces().map(|normal| self.relative.rotation * -normal));
         let mut best = Axis { normal: Vec3::Y, gap: f32::MIN };
         let mut apart = Vectors::default();
-        for axis in of_a.iter().chain(of_b.iter()).map(|&normal| self.axis(normal)) {
-            if axis.gap > best.gap + PREFERENCE {
-                best = axis;
+        let mut offer = |normal: Vec3, gap: f32| {
+            if gap > best.gap + PREFERENCE {
+                best = Axis { normal, gap };
             }
-            if axis.gap > -GRAZE {
-                apart.push(axis.normal);
+            if gap > -GRAZE {
+                apart.push(normal);
             }
-        }
+        };
+        let Pose { position, rotation } = self.relative;
+        self.a.faces(|normal, distance| {
+            let back = self.in_b(-normal);
+            offer(normal, position.dot(normal) - (distance + self.b.farthest(back).dot(back)));
+        });
+        self.b.faces(|back, distance| {
+            let normal = rotation * -back;
+            offer(normal, position.dot(normal) - (self.a.farthest(normal).dot(normal) + distance));
+        });
         let others = apart.iter().filter(|normal| normal.dot(best.normal) < ALIKE);
         (best, others.map(|&normal| self.axis(normal)).min_by(|a, b| a.gap.total_cmp(&b.gap)))
     }
@@ -113,15 +154,17 @@ impl Pair<'_> {
         let pose = Pose { position: self.relative.position - centre, ..self.relative }.to_parry();
         let mut best: Option<(Axis, Vec3)> = None;
         for skin in [0.0, SKIN] {
-            let ((a, radius_a), (b, radius_b)) = (core(&near, skin), core(self.b, skin));
-            let found = contact_support_map_support_map(&pose, &Convex(a), &Convex(b), f32::MAX);
-            let Some(found) = found.filter(|found| found.normal1.is_normalized()) else { continue };
-            let axis = self.squared(self.axis(found.normal1));
-            let closest = found.point1 + centre + found.normal1 * (found.dist + radius_a - radius_b) / 2.0;
+            let ((a, radius_a), (b, radius_b)) = (Core::of(near, skin), Core::of(self.b, skin));
+            let Some((point, found)) = a.closest(&b, &pose).filter(|(_, found)| found.normal.is_normalized())
+            else {
+                continue;
+            };
+            let axis = self.squared(self.axis(found.normal));
+            let closest = point + centre + found.normal * (found.gap + radius_a - radius_b) / 2.0;
             if best.is_none_or(|(best, _)| axis.gap > best.gap) {
                 best = Some((axis, closest));
             }
-            let distance = found.dist - radius_a - radius_b;
+            let distance = found.gap - radius_a - radius_b;
             if (axis.gap - distance).abs() < PREFERENCE {
                 break;
             }
@@ -131,12 +174,12 @@ impl Pair<'_> {
 
     /// A, or if it is a box only its part around B, and that part's centre. The search loses its way on a floor
     /// that is hundreds of times as large as what lies on it.
-    fn near_part_of_a(&self, margin: f32) -> (Shape, Vec3) {
-        let &Shape::Box { half_extents: half } = self.a else { return (*self.a, Vec3::ZERO) };
-        let reach = 2.0 * (self.b.outer_radius() + margin);
+    fn near_part_of_a(&self, margin: f32) -> (Convex<'_>, Vec3) {
+        let Convex::Box { half_extents: half } = self.a else { return (self.a, Vec3::ZERO) };
+        let reach = 2.0 * (self.b.outer_radius() + margin).max(SKIN);
         let nearest = self.relative.position.clamp(-half, half);
         let (low, high) = ((nearest - reach).max(-half), (nearest + reach).min(half));
-        (Shape::Box { half_extents: (high - low) / 2.0 }, (low + high) / 2.0)
+        (Convex::Box { half_extents: (high - low) / 2.0 }, (low + high) / 2.0)
     }
 
     /// The same, or better if it is turned square to the edges that it is nearly square to.
@@ -155,16 +198,34 @@ impl Pair<'_> {
     }
 
     /// Adds the points where the sides that face each other along `axis` lie one over the other.
-    fn clip_sides(&self, Axis { normal, gap: least }: Axis, margin: f32, patch: &mut Patch) {
-        let (Pose { position, rotation }, a) = (self.relative, self.a.side(normal));
-        let b = self.b.side(self.in_b(-normal));
-        let b = Side { corners: b.corners.map(|at| position + rotation * at), normal: rotation * b.normal };
+    pub(super) fn clip_sides(&self, axis: Axis, margin: f32, patch: &mut Patch) {
+        let placed = |Side { corners, normal }: Side| Side {
+            corners: corners.map(|at| self.relative.point(at)),
+            normal: self.relative.rotation * normal,
+        };
+        let (back, depth) = (self.in_b(-axis.normal), margin - axis.gap);
+        let (a, b) = (self.a.side(axis.normal), placed(self.b.side(back)));
+        Self::clip_facing(&a, &b, axis, margin, patch);
+        // A hull's next face can be all but level too, and it would rock for ever if that came as a surprise.
+        let mut further = |a: &Side, b: &Side| {
+            patch.is_uneven = true;
+            Self::clip_facing(a, b, axis, margin, patch);
+        };
+        if let Convex::Hull(hull) = self.a {
+            hull.other_sides(axis.normal, a.normal, depth).for_each(|side| further(&side, &b));
+        }
+        if let Convex::Hull(hull) = self.b {
+            hull.other_sides(back, self.in_b(b.normal), depth).for_each(|side| further(&a, &placed(side)));
+        }
+    }
+
+    fn clip_facing(a: &Side, b: &Side, Axis { normal, gap: least }: Axis, margin: f32, patch: &mut Patch) {
         let on_b = -b.normal.dot(normal) > a.normal.dot(normal) + PREFERENCE;
-        let (base, over, up) = if on_b { (&b, &a, -normal) } else { (&a, &b, normal) };
+        let (base, over, up) = if on_b { (b, a, -normal) } else { (a, b, normal) };
         let mut emit = |corner: Vec3, gap: f32| {
             let gap = gap.max(least);
             if gap < margin {
-                patch.push_if_new(Point { position: corner - up * (0.5 * gap), gap });
+                patch.merge(Point { position: corner - up * (0.5 * gap), gap });
             }
         };
         match (&*base.corners, &*over.corners) {
@@ -212,20 +273,51 @@ fn clip(corners: &Vectors, origin: Vec3, outwards: Vec3) -> Vectors {
     kept
 }
 
-/// A shape without its roundness or its `skin`, and about how far inside the true surface that lies.
-fn core(shape: &Shape, skin: f32) -> (Shape, f32) {
-    let pared = |size: f32| (size - skin).max(size / 2.0);
-    let scale = pared(shape.outer_radius()) / shape.outer_radius();
-    match *shape {
-        Shape::Sphere { radius } => (Shape::Sphere { radius: 0.0 }, radius),
-        Shape::Capsule { radius, half_height } => (Shape::Capsule { radius: 0.0, half_height }, radius),
-        Shape::Box { half_extents } => (Shape::Box { half_extents: half_extents.map(pared) }, skin),
-        Shape::Cylinder { radius, half_height } => {
-            (Shape::Cylinder { radius: pared(radius), half_height: pared(half_height) }, skin)
+/// A shape without its roundness or its skin, shrunk by a factor.
+struct Core<'a>(Convex<'a>, f32);
+
+impl<'a> Core<'a> {
+    /// Its point that is closest to, or deepest in, another at `pose`, and the way to that one.
+    fn closest(&self, other: &Self, pose: &parry3d::math::Pose) -> Option<(Vec3, Axis)> {
+        thread_local! {
+            /// parry's buffers for shapes that overlap. It empties them before each use.
+            static BUFFERS: RefCell<EPA> = RefCell::new(EPA::new());
         }
-        Shape::Cone { radius, half_height } => {
-            (Shape::Cone { radius: radius * scale, half_height: half_height * scale }, skin)
+        let mut simplex = VoronoiSimplex::new();
+        simplex.reset(CsoPoint::from_shapes(pose, self, other, pose.translation.normalize_or(Vec3::X)));
+        let (own, others, normal) = match gjk::closest_points(pose, self, other, f32::MAX, true, &mut simplex)
+        {
+            GJKResult::ClosestPoints(own, others, normal) => (own, others, normal),
+            GJKResult::Intersection => {
+                BUFFERS.with_borrow_mut(|epa| epa.closest_points(pose, self, other, &simplex))?
+            }
+            _ => return None,
+        };
+        Some((own, Axis { normal, gap: (others - own).dot(normal) }))
+    }
+
+    /// Also gives about how far inside the true surface it lies.
+    fn of(shape: Convex<'a>, skin: f32) -> (Self, f32) {
+        let pared = |size: f32| (size - skin).max(size / 2.0);
+        match shape {
+            Convex::Sphere { radius } => (Self(Convex::Sphere { radius: 0.0 }, 1.0), radius),
+            Convex::Capsule { radius, half_height } => {
+                (Self(Convex::Capsule { radius: 0.0, half_height }, 1.0), radius)
+            }
+            Convex::Triangle(_) => (Self(shape, 1.0), 0.0),
+            Convex::Box { half_extents } => {
+                (Self(Convex::Box { half_extents: half_extents.map(pared) }, 1.0), skin)
+            }
+            Convex::Cylinder { radius, half_height } => {
+                (Self(Convex::Cylinder { radius: pared(radius), half_height: pared(half_height) }, 1.0), skin)
+            }
+            _ => (Self(shape, pared(shape.outer_radius()) / shape.outer_radius()), skin),
         }
-        Shape::Ramp { half_extents } => (Shape::Ramp { half_extents: half_extents * scale }, skin),
+    }
+}
+
+impl SupportMap for Core<'_> {
+    fn local_support_point(&self, direction: Vec3) -> Vec3 {
+        self.0.farthest(direction) * self.1
     }
 }

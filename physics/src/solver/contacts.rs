@@ -10,17 +10,18 @@
 //! and an impulse `λ` there changes `u` by `K (1, x, y) λ`, for one 3x3 matrix `K`. That gives how each point
 //! answers to each other, so the four are solved among themselves and the bodies are touched once for all of
 //! them. Friction acts once too: a slide along the plane at the centre, and a twist about `n`, each limited by
-//! the points' impulses.
+//! the points' impulses. So does the torque that resists rolling.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::colouring::Entry;
-use super::motion::{Aligned, Motions, Twist};
-use super::{BOUNCE_SPEED, MAX_PUSH_SPEED, Softness, TOUCH};
+use super::colouring::{Entry, ManifoldId};
+use super::motion::{Aligned, STILL, Tables, Twist, gather_rows};
+use super::{BOUNCE_SPEED, MAX_PUSH_SPEED, Plan, TOUCH};
 use crate::body::Bodies;
 use crate::lanes::{Rotation, Symmetric, Vector, Wide};
 use crate::manifold::{MAX_POINTS, Manifold};
+use crate::threads::Share;
 
 /// Sweeps over a manifold's points in each pass. One favours the last point, which sets towers swaying.
 const SWEEPS: usize = 2;
@@ -28,6 +29,33 @@ const SWEEPS: usize = 2;
 const BOUNCE_SWEEPS: usize = 8;
 /// Points that end a step within this many metres bounce together. A hit leaves even a flat side a little askew.
 const BOUNCE_GAP: f32 = 0.01;
+/// A change of load from one substep to the next is part of a hit if it would change the bodies' speed by this many m/s.
+const HIT_SPEED: f32 = 0.3;
+/// The share of a load that is kept once it is falling off after a hit.
+const AFTER_HIT: f32 = 0.25;
+/// A point that locks leave with less than this share of its mobility cannot be pushed, and is left alone.
+const JAMMED: f32 = 0.01;
+
+/// A thread's way to the manifolds.
+pub(super) struct ManifoldShares<'a> {
+    pub first: Share<'a, Manifold>,
+    pub more: Share<'a, Vec<Manifold>>,
+}
+
+impl ManifoldShares<'_> {
+    #[inline(always)]
+    fn get(&self, id: ManifoldId) -> &Manifold {
+        let later = || self.more.get(id.contact() as usize)?.get(id.nth() - 1);
+        self.first.get(id.if_first()).or_else(later).unwrap_or(&Manifold::EMPTY)
+    }
+
+    #[inline(always)]
+    fn get_mut(&mut self, id: ManifoldId) -> Option<&mut Manifold> {
+        self.first
+            .get_mut(id.if_first())
+            .or_else(|| self.more.get_mut(id.contact() as usize)?.get_mut(id.nth() - 1))
+    }
+}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -85,6 +113,9 @@ pub(super) struct Batch<F> {
     moved: Vector<F>,
     /// The largest load so far.
     peak: F,
+    /// The impulse for `HIT_SPEED`, and the least and the largest load that this substep can have without a hit.
+    hit: F,
+    steady: [F; 2],
     friction: F,
     /// The inverse of the 2x2 matrix for sliding, as `xx, yy, xy`.
     slide_mass: [F; 3],
@@ -97,6 +128,12 @@ pub(super) struct Batch<F> {
     twist_impulse: F,
     /// Each point's distance from the centre.
     levers: [F; MAX_POINTS],
+    /// The rest is used only in steps whose `Plan` says so. One for each axis that a body can move along.
+    freedom: [Vector<F>; 2],
+    /// The most torque against rolling for each unit of load.
+    roll_lever: F,
+    roll_mass: F,
+    roll_impulse: Vector<F>,
 }
 
 #[allow(unsafe_code)]
@@ -107,19 +144,35 @@ unsafe impl<F: Wide> Zeroable for Batch<F> {}
 unsafe impl<F: Wide> Pod for Batch<F> {}
 
 #[inline(always)]
-fn gather<F: Wide>(table: &[Aligned], entries: &[Entry]) -> [Twist<F>; 2] {
+fn gather<F: Wide>(
+    table: &(impl std::ops::Index<usize, Output = Aligned> + ?Sized),
+    entries: &[Entry],
+) -> [Twist<F>; 2] {
     [Twist::gather(table, |lane| entries[lane].rows[0]), Twist::gather(table, |lane| entries[lane].rows[1])]
 }
 
 #[inline(always)]
-fn scatter<F: Wide>([a, b]: [Twist<F>; 2], table: &mut [Aligned], entries: &[Entry]) {
+fn scatter<F: Wide>([a, b]: [Twist<F>; 2], table: &mut Share<'_, Aligned>, entries: &[Entry]) {
     a.scatter(table, |lane| entries[lane].rows[0]);
     b.scatter(table, |lane| entries[lane].rows[1]);
 }
 
+/// An `idle` lane must stay as it would in a batch that was skipped, down to the sign of a zero.
 #[inline(always)]
-fn gather_manifolds<F: Wide>(manifolds: &[Manifold], entries: &[Entry], row: usize) -> [F; 8] {
-    F::gather(|lane| &manifolds.get(entries[lane].contact as usize).unwrap_or(&Manifold::EMPTY).rows()[row])
+fn scatter_all_but<F: Wide>(
+    idle: u32,
+    [a, b]: [Twist<F>; 2],
+    table: &mut Share<'_, Aligned>,
+    entries: &[Entry],
+) {
+    let rows = |lane: usize| if idle >> lane & 1 == 1 { [STILL; 2] } else { entries[lane].rows };
+    a.scatter(table, |lane| rows(lane)[0]);
+    b.scatter(table, |lane| rows(lane)[1]);
+}
+
+#[inline(always)]
+fn gather_manifolds<F: Wide>(manifolds: &ManifoldShares<'_>, entries: &[Entry], row: usize) -> [F; 8] {
+    F::gather(|lane| &manifolds.get(entries[lane].manifold).rows()[row])
 }
 
 #[inline(always)]
@@ -135,18 +188,33 @@ impl<F: Wide> Batch<F> {
     pub(super) fn prepare(
         &mut self,
         entries: &[Entry],
-        manifolds: &[Manifold],
+        manifolds: &ManifoldShares<'_>,
         bodies: &Bodies,
-        motions: &mut Motions,
+        motions: &mut Tables<'_>,
+        plan: &Plan,
     ) {
         self.place(entries, manifolds, bodies);
         for side in 0..2 {
             let [xx, yy, zz, xy, xz, yz, ..] =
-                F::gather(|lane| &motions.inverse_inertia[entries[lane].rows[side] as usize].0);
+                gather_rows(&motions.givens.inverse_inertia, |lane| entries[lane].rows[side]);
             self.inverse_inertia[side] = Symmetric([xx, yy, zz, xy, xz, yz]);
+            if plan.has_locks {
+                self.freedom[side] =
+                    Vector::pair(gather_rows(&motions.givens.freedom, |lane| entries[lane].rows[side])).0;
+            }
         }
         let mut pushes = gather::<F>(&motions.push, entries);
-        self.weigh(pushes[0].inverse_mass + pushes[1].inverse_mass);
+        self.weigh([pushes[0].inverse_mass, pushes[1].inverse_mass], plan);
+        if plan.has_rolling {
+            // The radius is the smaller body's, unless that cannot roll.
+            let radius = pushes[1].inverse_mass.if_above(
+                F::zero(),
+                F::zero() - self.arms[1].dot(self.normal),
+                self.arms[0].dot(self.normal),
+            );
+            self.roll_lever = gather_manifolds::<F>(manifolds, entries, 1)[7] * radius.max(F::zero());
+            self.roll_impulse = Vector::splat(Vec3::ZERO);
+        }
 
         let stored = gather_manifolds::<F>(manifolds, entries, 4);
         let mut total = Vector::splat(Vec3::ZERO);
@@ -161,14 +229,16 @@ impl<F: Wide> Batch<F> {
             &mut pushes,
             linear,
             self.along_plane([total.y, total.z]) + self.normal * self.twist_impulse,
+            plan,
         );
         scatter(pushes, &mut motions.push, entries);
         (self.moved, self.peak) = (Vector::splat(Vec3::ZERO), F::zero());
+        self.expect(total.x, total.x);
     }
 
     /// Turns the manifolds into the world's frame, and corrects their gaps for any motion since they were found.
     #[inline(always)]
-    fn place(&mut self, entries: &[Entry], manifolds: &[Manifold], bodies: &Bodies) {
+    fn place(&mut self, entries: &[Entry], manifolds: &ManifoldShares<'_>, bodies: &Bodies) {
         let (position_a, rotation_a) = gather_poses::<F>(bodies, entries, 0);
         let (position_b, rotation_b) = gather_poses::<F>(bodies, entries, 1);
         let axes = gather_manifolds::<F>(manifolds, entries, 0);
@@ -192,8 +262,24 @@ impl<F: Wide> Batch<F> {
 
     /// Works out the effective masses.
     #[inline(always)]
-    fn weigh(&mut self, inverse_mass: F) {
+    fn weigh(&mut self, [mass_a, mass_b]: [F; 2], plan: &Plan) {
         let (n, ex, ey, [a, b]) = (self.normal, self.ex, self.ey, self.arms);
+        // How readily they move apart along `n`, `ex` and `ey`, and along `ex` for a push along `ey`.
+        let whole = mass_a + mass_b;
+        self.hit = whole.recip_or_zero() * F::splat(HIT_SPEED);
+        let heaviest =
+            mass_a.if_above(F::zero(), mass_a, whole).min(mass_b.if_above(F::zero(), mass_b, whole));
+        let (mut along, least) = ([whole, whole, whole, F::zero()], heaviest * F::splat(JAMMED));
+        if plan.has_locks {
+            let free = self.freedom[0] * mass_a + self.freedom[1] * mass_b;
+            let loose = Vector::new(free.x.max(least), free.y.max(least), free.z.max(least));
+            along = [
+                n.dot(n.times(free)),
+                ex.dot(ex.times(loose)),
+                ey.dot(ey.times(loose)),
+                ex.dot(ey.times(loose)),
+            ];
+        }
         let [ia, ib] = &self.inverse_inertia;
         let mut both = *ia;
         for i in 0..6 {
@@ -201,7 +287,7 @@ impl<F: Wide> Batch<F> {
         }
         let (an, bn) = (a.cross(n), b.cross(n));
         let (turn_a, turn_b, turn_x) = (ia * an, ib * bn, &both * ex);
-        let (direct, turn) = (inverse_mass + an.dot(turn_a) + bn.dot(turn_b), turn_a + turn_b);
+        let (direct, turn) = (along[0] + an.dot(turn_a) + bn.dot(turn_b), turn_a + turn_b);
         let k = Symmetric([
             direct,
             ex.dot(turn_x),
@@ -215,21 +301,27 @@ impl<F: Wide> Batch<F> {
             for (point, &entry) in self.points.iter().zip(&row).skip(i) {
                 self.coupling[entry] = point.opening(response);
             }
-            self.points[i].mass = self.coupling[row[i]].recip_or_zero();
+            let yielding = self.coupling[row[i]];
+            self.points[i].mass = yielding.if_above(least, F::splat(1.0) / yielding, F::zero());
         }
 
         let (ax, bx, ay, by) = (a.cross(ex), b.cross(ex), a.cross(ey), b.cross(ey));
         let (turn_a, turn_b) = (ia * ax, ib * bx);
-        let xx = inverse_mass + ax.dot(turn_a) + bx.dot(turn_b);
+        let xx = along[1] + ax.dot(turn_a) + bx.dot(turn_b);
         let (roll_a, roll_b) = (ia * ay, ib * by);
-        let yy = inverse_mass + ay.dot(roll_a) + by.dot(roll_b);
+        let yy = along[2] + ay.dot(roll_a) + by.dot(roll_b);
         self.twist_slide = [n.dot(turn_a + turn_b), n.dot(roll_a + roll_b)];
-        let xy = ay.dot(turn_a) + by.dot(turn_b);
+        let xy = along[3] + ay.dot(turn_a) + by.dot(turn_b);
         let scale = (xx * yy - xy * xy).recip_or_zero();
         self.slide_mass = [yy * scale, xx * scale, F::zero() - xy * scale];
         let (mean, spread) = ((xx + yy) * F::splat(0.5), (xx - yy) * F::splat(0.5));
         self.even_mass = (mean + (spread * spread + xy * xy).sqrt()).recip_or_zero();
-        self.twist_mass = n.dot(&both * n).recip_or_zero();
+        // Locks can leave a body all but unable to twist about `n`.
+        let (twisting, turning) = (n.dot(&both * n), both.0[0] + both.0[1] + both.0[2]);
+        self.twist_mass = twisting.max(turning * F::splat(JAMMED * JAMMED)).recip_or_zero();
+        if plan.has_rolling {
+            self.roll_mass = turning.recip_or_zero() * F::splat(1.5);
+        }
     }
 
     #[inline(always)]
@@ -253,10 +345,15 @@ impl<F: Wide> Batch<F> {
 
     /// Gives B an impulse at the centre and an angular one, and A their opposites.
     #[inline(always)]
-    fn apply(&self, [a, b]: &mut [Twist<F>; 2], linear: Vector<F>, angular: Vector<F>) {
-        a.linear = a.linear - linear * a.inverse_mass;
+    fn apply(&self, [a, b]: &mut [Twist<F>; 2], linear: Vector<F>, angular: Vector<F>, plan: &Plan) {
+        let [on_a, on_b] = if plan.has_locks {
+            [linear.times(self.freedom[0]), linear.times(self.freedom[1])]
+        } else {
+            [linear; 2]
+        };
+        a.linear = a.linear - on_a * a.inverse_mass;
         a.angular = a.angular - &self.inverse_inertia[0] * (self.arms[0].cross(linear) + angular);
-        b.linear = b.linear + linear * b.inverse_mass;
+        b.linear = b.linear + on_b * b.inverse_mass;
         b.angular = b.angular + &self.inverse_inertia[1] * (self.arms[1].cross(linear) + angular);
     }
 
@@ -280,6 +377,7 @@ impl<F: Wide> Batch<F> {
         order: [usize; MAX_POINTS],
         sweeps: usize,
         pair: &mut [Twist<F>; 2],
+        plan: &Plan,
     ) -> [F; MAX_POINTS] {
         let before = demands;
         for _ in 0..sweeps {
@@ -297,7 +395,7 @@ impl<F: Wide> Batch<F> {
         for i in 1..MAX_POINTS {
             total = total + self.points[i].at_centre(demands[i].impulse - before[i].impulse);
         }
-        self.apply(pair, self.normal * total.x, self.along_plane([total.y, total.z]));
+        self.apply(pair, self.normal * total.x, self.along_plane([total.y, total.z]), plan);
         [demands[0].impulse, demands[1].impulse, demands[2].impulse, demands[3].impulse]
     }
 
@@ -316,46 +414,97 @@ impl<F: Wide> Batch<F> {
 
     /// The pass before bodies move: an open point may just close, and an overlap is a stiff, damped spring.
     #[inline(always)]
-    pub(super) fn solve(&mut self, entries: &[Entry], motions: &mut Motions, soft: &Softness) {
+    pub(super) fn solve(&mut self, entries: &[Entry], motions: &mut Tables<'_>, plan: &Plan) {
         let mut pair = gather::<F>(&motions.velocity, entries);
         let (u, zero) = (self.opening(&pair), F::zero());
         let mut demands = [self.demand(0, zero, u); MAX_POINTS];
         for (i, point) in self.points.iter().enumerate() {
             let gap = point.gap + point.opening(self.moved);
-            let spring = (gap * F::splat(-soft.push_rate)).min(F::splat(MAX_PUSH_SPEED));
-            let rigid = self.demand(i, gap.if_above(zero, gap * F::splat(-soft.substep_rate), spring), u);
-            let give = gap.if_above(zero, zero, rigid.yielding * F::splat(soft.give));
+            let spring = (gap * F::splat(-plan.push_rate)).min(F::splat(MAX_PUSH_SPEED));
+            let rigid = self.demand(i, gap.if_above(zero, gap * F::splat(-plan.substep_rate), spring), u);
+            let give = gap.if_above(zero, zero, rigid.yielding * F::splat(plan.give));
             demands[i] = Demand {
                 shortfall: rigid.shortfall - give * rigid.impulse,
-                mass: gap.if_above(zero, rigid.mass, rigid.mass * F::splat(1.0 / (1.0 + soft.give))),
+                mass: gap.if_above(zero, rigid.mass, rigid.mass * F::splat(1.0 / (1.0 + plan.give))),
                 yielding: rigid.yielding + give,
                 ..rigid
             };
         }
-        self.keep(self.meet(demands, [0, 1, 2, 3], SWEEPS, &mut pair));
+        self.keep(self.meet(demands, [0, 1, 2, 3], SWEEPS, &mut pair, plan));
         scatter(pair, &mut motions.velocity, entries);
     }
 
     /// The pass after bodies have moved: takes back the speed that the springs gave, and applies friction.
     /// Points more than `horizon` apart are left as they are.
     #[inline(always)]
-    pub(super) fn relax(&mut self, entries: &[Entry], motions: &mut Motions, soft: &Softness, horizon: f32) {
+    pub(super) fn relax(&mut self, entries: &[Entry], motions: &mut Tables<'_>, plan: &Plan, horizon: f32) {
         self.moved = self.opening(&gather(&motions.travel, entries));
         let mut pair = gather::<F>(&motions.velocity, entries);
         let (u, zero) = (self.opening(&pair), F::zero());
         let mut demands = [self.demand(0, zero, u); MAX_POINTS];
         for (i, point) in self.points.iter().enumerate() {
             let gap = point.gap + point.opening(self.moved);
-            demands[i] = self.demand(i, gap.max(zero) * F::splat(-soft.substep_rate), u);
+            demands[i] = self.demand(i, gap.max(zero) * F::splat(-plan.substep_rate), u);
             demands[i].mass = gap.if_above(F::splat(horizon), zero, point.mass);
         }
-        self.keep(self.meet(demands, [3, 2, 1, 0], SWEEPS, &mut pair));
-        self.rub(&mut pair);
+        self.keep(self.meet(demands, [3, 2, 1, 0], SWEEPS, &mut pair, plan));
+        if plan.has_rolling {
+            self.resist_rolling(&mut pair);
+        }
+        self.rub(&mut pair, plan);
         scatter(pair, &mut motions.velocity, entries);
+        let load = self.load();
+        let warm = self.steady[0].if_above(load, load * F::splat(AFTER_HIT), load.min(self.steady[1]));
+        let calm = load.at_most(warm);
+        if calm.count_ones() as usize != F::WIDTH {
+            self.forget(load.if_above(warm, warm / load, F::splat(1.0)), calm, entries, motions, plan);
+        }
+        self.expect(load, warm);
+    }
+
+    /// `warm` is how much of a substep's `load` the next starts with.
+    #[inline(always)]
+    fn expect(&mut self, load: F, warm: F) {
+        self.steady = [warm - self.hit, load + load + self.hit];
+    }
+
+    /// Keeps all but a share of the impulses from being given again as the next substep's warm start.
+    ///
+    /// A hit's impulse is needed once. Two passes cannot take all of it back, and what is left is a bounce. A load that a
+    /// light body hands on between heavy ones builds up over many substeps, and would take as many to fall off.
+    #[inline(always)]
+    fn forget(&mut self, kept: F, calm: u32, entries: &[Entry], motions: &mut Tables<'_>, plan: &Plan) {
+        let (lost, mut total) = (F::splat(1.0) - kept, Vector::splat(Vec3::ZERO));
+        for point in &mut self.points {
+            total = total + point.at_centre(point.impulse);
+            point.impulse = point.impulse * kept;
+        }
+        let linear = self.normal * total.x + self.along_plane(self.slide_impulse);
+        let mut angular = self.along_plane([total.y, total.z]) + self.normal * self.twist_impulse;
+        if plan.has_rolling {
+            angular = angular + self.roll_impulse;
+            self.roll_impulse = self.roll_impulse * kept;
+        }
+        self.slide_impulse = [self.slide_impulse[0] * kept, self.slide_impulse[1] * kept];
+        self.twist_impulse = self.twist_impulse * kept;
+        let mut pair = gather::<F>(&motions.untouched, entries);
+        self.apply(&mut pair, linear * lost, angular * lost, plan);
+        scatter_all_but(calm, pair, &mut motions.untouched, entries);
     }
 
     #[inline(always)]
-    fn rub(&mut self, pair: &mut [Twist<F>; 2]) {
+    fn resist_rolling(&mut self, [a, b]: &mut [Twist<F>; 2]) {
+        let (wanted, most) =
+            (self.roll_impulse - (b.angular - a.angular) * self.roll_mass, self.roll_lever * self.load());
+        let size = wanted.dot(wanted).sqrt();
+        let impulse = wanted * size.if_above(most, most / size, F::splat(1.0));
+        let change = impulse - std::mem::replace(&mut self.roll_impulse, impulse);
+        a.angular = a.angular - &self.inverse_inertia[0] * change;
+        b.angular = b.angular + &self.inverse_inertia[1] * change;
+    }
+
+    #[inline(always)]
+    fn rub(&mut self, pair: &mut [Twist<F>; 2], plan: &Plan) {
         let (v, w) = self.relative(pair);
         let mut leverage = F::zero();
         for (point, &lever) in self.points.iter().zip(&self.levers) {
@@ -380,7 +529,7 @@ impl<F: Wide> Batch<F> {
         let share = wanted.if_above(most, most / wanted, F::splat(1.0));
         let (x, y) = (x * share, y * share);
 
-        self.apply(pair, self.along_plane([x - old_x, y - old_y]), self.normal * twisted);
+        self.apply(pair, self.along_plane([x - old_x, y - old_y]), self.normal * twisted, plan);
         (self.slide_impulse, self.twist_impulse) = ([x, y], twist);
     }
 
@@ -389,16 +538,16 @@ impl<F: Wide> Batch<F> {
     pub(super) fn bounce(
         &self,
         entries: &[Entry],
-        manifolds: &[Manifold],
-        motions: &mut Motions,
-        gravity: Vec3,
+        manifolds: &ManifoldShares<'_>,
+        motions: &mut Tables<'_>,
+        plan: &Plan,
     ) {
         let zero = F::zero();
         let bounce = self.peak.if_above(zero, gather_manifolds::<F>(manifolds, entries, 0)[7], zero);
-        let initial = gather::<F>(&motions.initial, entries);
+        let initial = gather::<F>(&motions.givens.initial, entries);
         let before = self.opening(&initial);
-        let pull =
-            Vector::splat(gravity).dot(self.normal) * (initial[0].gravity_scale - initial[1].gravity_scale);
+        let pull = Vector::splat(plan.gravity).dot(self.normal)
+            * (initial[0].gravity_scale - initial[1].gravity_scale);
         let (mut speeds, mut fastest) = ([zero; MAX_POINTS], zero);
         for (point, speed) in self.points.iter().zip(&mut speeds) {
             // It went on falling across the gap before it hit.
@@ -419,24 +568,18 @@ impl<F: Wide> Batch<F> {
             let mass = speed.if_above(zero, self.points[i].mass, zero);
             demands[i] = Demand { mass, impulse: zero, ..self.demand(i, speed, u) };
         }
-        self.meet(demands, [0, 1, 2, 3], BOUNCE_SWEEPS, &mut pair);
-        // An idle lane must stay as it would in a batch that was skipped, down to the sign of a zero.
-        for (side, twist) in pair.into_iter().enumerate() {
-            twist.scatter(&mut motions.velocity, |lane| {
-                if idle >> lane & 1 == 1 { 0 } else { entries[lane].rows[side] }
-            });
-        }
-        motions.velocity[0] = Aligned::default();
+        self.meet(demands, [0, 1, 2, 3], BOUNCE_SWEEPS, &mut pair, plan);
+        scatter_all_but(idle, pair, &mut motions.velocity, entries);
     }
 
     /// Keeps the impulses for the next step. Returns a bit for each lane whose bodies have really touched.
     #[inline(always)]
-    pub(super) fn store(&self, entries: &[Entry], manifolds: &mut [Manifold]) -> u32 {
+    pub(super) fn store(&self, entries: &[Entry], manifolds: &mut ManifoldShares<'_>) -> u32 {
         let ([a, b, c, d], slide) = (&self.points, self.along_plane(self.slide_impulse));
         let columns =
             [a.impulse, b.impulse, c.impulse, d.impulse, slide.x, slide.y, slide.z, self.twist_impulse];
         F::scatter(columns, |lane, row| {
-            if let Some(manifold) = manifolds.get_mut(entries[lane].contact as usize) {
+            if let Some(manifold) = manifolds.get_mut(entries[lane].manifold) {
                 manifold.set_impulses(row);
             }
         });

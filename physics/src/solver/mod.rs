@@ -1,7 +1,8 @@
-//! Advances the awake bodies by one step, in substeps, under gravity and their contacts.
+//! Advances the awake bodies by one step, in substeps, under forces, joints and contacts.
 
 mod colouring;
 mod contacts;
+mod joints;
 mod motion;
 
 use std::f32::consts::TAU;
@@ -9,18 +10,22 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use crate::body::{Bodies, Body};
-use crate::contact::Contacts;
-use crate::lanes::{Kernel, Lanes, Wide};
+pub(crate) use self::colouring::ManifoldId;
+use self::colouring::{Colouring, Entry};
+use self::contacts::{Batch, ManifoldShares};
+use self::joints::JointSolver;
+use self::motion::{FIXED_ROW, Motions, Tables};
+use crate::World;
+use crate::body::Bodies;
+use crate::contact::{Contact, Contacts};
+use crate::lanes::{Kernel, Wide};
 use crate::slot_set::bits;
-use colouring::{Colouring, Entry};
-use contacts::Batch;
-use motion::Motions;
+use crate::threads::{Hand, Loan, Share};
 
 /// Stiffness grows with the square of this. With fewer than six, a tower of 30 buckles under its own weight.
 const SUBSTEPS: usize = 6;
 /// The natural frequency of an overlapping point, in cycles a substep. Above 0.25, stacks begin to shiver.
-const CONTACT_FREQUENCY: f32 = 0.24;
+const CONTACT_FREQUENCY: f32 = 0.245;
 /// Far over critical, so that an overlap eases apart and never rings.
 const CONTACT_DAMPING_RATIO: f32 = 10.0;
 /// The fastest that an overlap is pushed apart, in m/s.
@@ -29,22 +34,43 @@ const MAX_PUSH_SPEED: f32 = 3.0;
 const BOUNCE_SPEED: f32 = 1.0;
 /// Surfaces within this many metres are touching.
 const TOUCH: f32 = 1e-3;
+/// How many manifolds make another thread worth waking.
+const MANIFOLDS_A_THREAD: usize = 800;
+/// How many rows a thread takes at a time.
+const ROW_GRAIN: usize = 1024;
 
-/// A spring and damper, integrated implicitly over a substep.
-struct Softness {
-    /// The speed asked for each metre of overlap, in 1/s.
-    push_rate: f32,
-    /// How much more a point yields to an impulse than a rigid one would, as a share.
-    give: f32,
-    /// Substeps a second.
+/// What holds for a whole step.
+struct Plan {
+    gravity: Vec3,
+    /// A substep's length, and substeps a second.
+    h: f32,
     substep_rate: f32,
+    /// An overlap is a spring and damper, integrated implicitly over a substep. This is the speed that it asks for each
+    /// metre, in 1/s.
+    push_rate: f32,
+    /// How much more it yields to an impulse than a rigid point would, as a share.
+    give: f32,
+    /// Whether any contact needs these. They hold for every batch or none, so lane width cannot change a result.
+    has_bounce: bool,
+    has_rolling: bool,
+    has_locks: bool,
 }
 
-impl Softness {
-    fn new(h: f32) -> Self {
+impl Plan {
+    fn new(gravity: Vec3, h: f32, has_locks: bool) -> Self {
         let phase = TAU * CONTACT_FREQUENCY;
         let drag = 2.0 * CONTACT_DAMPING_RATIO + phase;
-        Self { push_rate: phase / drag / h, give: (phase * drag).recip(), substep_rate: h.recip() }
+        let (push_rate, give) = (phase / drag / h, (phase * drag).recip());
+        Self {
+            gravity,
+            h,
+            substep_rate: h.recip(),
+            push_rate,
+            give,
+            has_bounce: false,
+            has_rolling: false,
+            has_locks,
+        }
     }
 }
 
@@ -56,104 +82,159 @@ struct Line([f32; 16]);
 /// Buffers, with no state between steps.
 #[derive(Default)]
 pub(crate) struct Solver {
-    motions: Motions,
+    pub motions: Motions,
     colouring: Colouring,
+    joints: JointSolver,
     batches: Vec<Line>,
-    /// The contacts whose bodies have touched in this step and were not touching before, in no stated order.
-    pub began: Vec<u32>,
+    /// By thread: manifolds that have touched in this step, whose bodies were not touching before.
+    pub began: Vec<Vec<ManifoldId>>,
 }
 
 impl Solver {
-    /// Works out the step. Bodies are left as they were until [`Solver::store`].
-    pub(crate) fn solve(
-        &mut self,
-        lanes: Lanes,
-        bodies: &Bodies,
-        contacts: &mut Contacts,
-        gravity: Vec3,
-        dt: f32,
-    ) {
+    /// Works out the step. Bodies are left as they were until [`Motions::store`].
+    pub(crate) fn solve(&mut self, world: &mut World, dt: f32) {
+        let World { bodies, contacts, joints, lanes, threads, settings, .. } = world;
         let h = dt / SUBSTEPS as f32;
-        self.motions.load(bodies, gravity, h);
-        self.colouring.start(self.motions.velocity.len());
-        let mut bouncy = false;
-        for slot in contacts.active.iter() {
+        self.motions.load(bodies, settings.gravity, h);
+        let mut plan = Plan::new(settings.gravity, h, self.motions.has_locks());
+        self.colour(bodies, contacts, &mut plan);
+        self.colouring.finish(lanes.width());
+        self.joints.load(joints, bodies, &self.motions, h);
+
+        let Self { motions, colouring, joints: joint_solver, batches, began } = self;
+        let lines = (colouring.entries.len() * size_of::<Batch<f32>>()).div_ceil(size_of::<Line>());
+        batches.resize(batches.len().max(lines), Line::zeroed());
+        let (has_joints, (tables, givens)) = (!joint_solver.is_idle(), motions.lend());
+        let (batches, joint_loan) =
+            (Loan::new(bytemuck::cast_slice_mut(batches)), Loan::new(std::slice::from_mut(joint_solver)));
+        let (first, more, pairs) =
+            (Loan::new(&mut contacts.manifolds), Loan::new(&mut contacts.more), &contacts.pairs);
+        threads.run(colouring.entries.len() / MANIFOLDS_A_THREAD, began, |began, hand| {
+            #[allow(unsafe_code)]
+            // SAFETY: `Substeps` uses shares only within blocks. A block has its rows or its batches to itself. The
+            // batches of a stage of several blocks are of one colour, so they are of different contacts, write
+            // different rows, and read besides only fixed ones. Joints are a stage of one block.
+            let ([velocity, untouched, push, travel], batches, joints, manifolds) = unsafe {
+                let manifolds = ManifoldShares { first: first.share(), more: more.share() };
+                (tables.each_ref().map(|table| table.share()), batches.share(), joint_loan.share(), manifolds)
+            };
+            let (tables, joints) =
+                (Tables { velocity, untouched, push, travel, givens }, has_joints.then_some(joints));
+            lanes.run(Substeps {
+                hand,
+                tables,
+                batches,
+                manifolds,
+                joints,
+                colouring,
+                bodies,
+                pairs,
+                plan: &plan,
+                began,
+            });
+        });
+        self.joints.store(joints);
+    }
+
+    fn colour(&mut self, bodies: &Bodies, contacts: &Contacts, plan: &mut Plan) {
+        self.colouring.start(self.motions.count());
+        contacts.active.each_shared_with(&contacts.solid, |slot| {
             let contact = &contacts.pairs[slot as usize];
-            if !contact.solid {
-                continue;
-            }
             let rows =
                 [self.motions.row(contact.bodies[0], bodies), self.motions.row(contact.bodies[1], bodies)];
-            let dynamic = [contact.dynamic[0] & (rows[0] != 0), contact.dynamic[1] & (rows[1] != 0)];
-            if dynamic != [false; 2] {
-                self.colouring.add(Entry { contact: slot, slots: contact.bodies, rows }, dynamic);
-                bouncy |= contact.bouncy;
+            if rows[0] & rows[1] & FIXED_ROW == 0 {
+                let entry = |nth| Entry { manifold: ManifoldId::new(slot, nth), slots: contact.bodies, rows };
+                self.colouring.add(entry(0));
+                if contact.has_more {
+                    (1..=contacts.more[slot as usize].len()).for_each(|nth| self.colouring.add(entry(nth)));
+                }
+                plan.has_bounce |= contact.bouncy;
+                plan.has_rolling |= contact.resists_rolling;
             }
-        }
-        self.began.clear();
-        lanes.run(Substeps { solver: self, bodies, contacts, gravity, h, bouncy });
-    }
-
-    /// Moves an awake body to the end of the step. Returns the most that any point of it moved.
-    #[inline]
-    pub(crate) fn store(&self, slot: u32, body: &mut Body) -> f32 {
-        self.motions.store(slot, body)
+        });
     }
 }
 
-struct Substeps<'a> {
-    solver: &'a mut Solver,
+/// One thread's part in the step.
+struct Substeps<'a, 'h> {
+    hand: &'a mut Hand<'h>,
+    tables: Tables<'a>,
+    batches: Share<'a, f32>,
+    manifolds: ManifoldShares<'a>,
+    joints: Option<Share<'a, JointSolver>>,
+    colouring: &'a Colouring,
     bodies: &'a Bodies,
-    contacts: &'a mut Contacts,
-    gravity: Vec3,
-    h: f32,
-    bouncy: bool,
+    pairs: &'a [Contact],
+    plan: &'a Plan,
+    began: &'a mut Vec<ManifoldId>,
 }
 
-impl Kernel for Substeps<'_> {
+impl Kernel for Substeps<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Wide>(self) {
-        let Solver { motions, colouring, batches, began } = self.solver;
-        let Contacts { pairs, manifolds, .. } = self.contacts;
-        colouring.finish(F::WIDTH);
-        let entries = colouring.entries.chunks_exact(F::WIDTH);
-        let batches = lay_over::<Batch<F>>(batches, entries.len());
-        let soft = Softness::new(self.h);
-
-        for (batch, entries) in batches.iter_mut().zip(entries.clone()) {
-            batch.prepare(entries, manifolds, self.bodies, motions);
+        let Self {
+            hand,
+            mut tables,
+            mut batches,
+            mut manifolds,
+            mut joints,
+            colouring,
+            bodies,
+            pairs,
+            plan,
+            began,
+        } = self;
+        let (floats, rows) = (size_of::<Batch<F>>() / size_of::<f32>(), 0..tables.velocity.len());
+        // Not a function, as what works on lanes may not be a closure.
+        macro_rules! each_batch {
+            (|$batch:ident, $entries:ident| $work:expr) => {
+                for stage in &colouring.stages {
+                    while let Some(block) = hand.next(&stage.batches, stage.grain) {
+                        let memory = batches.part(block.start * floats..block.end * floats);
+                        let entries = colouring.entries[block.start * F::WIDTH..].chunks_exact(F::WIDTH);
+                        for ($batch, $entries) in
+                            bytemuck::cast_slice_mut::<_, Batch<F>>(memory).iter_mut().zip(entries)
+                        {
+                            $work
+                        }
+                    }
+                }
+            };
         }
+        let mut on_joints =
+            |hand: &mut Hand<'_>, tables: &mut Tables<'_>, work: fn(&mut JointSolver, &mut Tables<'_>)| {
+                while let Some(joints) = joints.as_mut().filter(|_| hand.next(&(0..1), 1).is_some()) {
+                    work(&mut joints[0], tables);
+                }
+            };
+
+        each_batch!(|batch, entries| batch.prepare(entries, &manifolds, bodies, &mut tables, plan));
         for substep in 1..=SUBSTEPS {
-            motions.accelerate();
-            for (batch, entries) in batches.iter_mut().zip(entries.clone()) {
-                batch.solve(entries, motions, &soft);
+            while let Some(rows) = hand.next(&rows, ROW_GRAIN) {
+                tables.accelerate(rows, substep == 1);
             }
-            motions.advance(self.h);
+            on_joints(hand, &mut tables, JointSolver::solve);
+            each_batch!(|batch, entries| batch.solve(entries, &mut tables, plan));
+            while let Some(rows) = hand.next(&rows, ROW_GRAIN) {
+                tables.advance(rows, plan.h);
+            }
+            on_joints(hand, &mut tables, JointSolver::relax);
             // Braking for a hit that belongs to the next step would hide its speed from the event and the bounce.
             let horizon = if substep == SUBSTEPS { TOUCH } else { f32::INFINITY };
-            for (batch, entries) in batches.iter_mut().zip(entries.clone()) {
-                batch.relax(entries, motions, &soft, horizon);
-            }
-            motions.measure_push();
+            each_batch!(|batch, entries| batch.relax(entries, &mut tables, plan, horizon));
         }
-        for (batch, entries) in batches.iter().zip(entries) {
-            if self.bouncy {
-                batch.bounce(entries, manifolds, motions, self.gravity);
-            }
+        on_joints(hand, &mut tables, JointSolver::finish);
+        if plan.has_bounce {
+            each_batch!(|batch, entries| batch.bounce(entries, &manifolds, &mut tables, plan));
+        }
+        each_batch!(|batch, entries| {
             let touched =
-                bits(batch.store(entries, manifolds).into()).map(|lane| entries[lane as usize].contact);
+                bits(batch.store(entries, &mut manifolds).into()).map(|lane| entries[lane as usize].manifold);
             began.extend(
-                touched.filter(|&contact| pairs.get(contact as usize).is_some_and(|pair| !pair.touching)),
+                touched.filter(|id| pairs.get(id.contact() as usize).is_some_and(|pair| !pair.touching)),
             );
-        }
+        });
     }
-}
-
-/// `count` values over `memory`, holding whatever was there.
-fn lay_over<T: Pod>(memory: &mut Vec<Line>, count: usize) -> &mut [T] {
-    let bytes = count * size_of::<T>();
-    memory.resize(memory.len().max(bytes.div_ceil(size_of::<Line>())), Line::zeroed());
-    bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(memory)[..bytes])
 }

@@ -1,10 +1,10 @@
-//! Random scenes under random edits: valid throughout, and the same at any width and after any restore.
+//! Random scenes under random edits: valid throughout, and the same at any width, on any threads and after any restore.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use glam::Vec3;
-use wirework_physics::{BodyDef, BodyId, ContactKind, Lanes, Motion, Pose};
+use wirework_physics::{BodyDef, BodyId, ContactKind, Lanes, Locks, Motion, Passing, Pose, Threads};
 
 use crate::scene::*;
 
@@ -17,7 +17,9 @@ struct Playground {
 
 impl Playground {
     fn new(seed: u64) -> Self {
-        let mut this = Self { scene: Scene::on_floor(), rng: Rng::with_seed(seed), ids: Vec::new() };
+        let [hills, _] = grounds(12, 1.0, |x, z| 0.3 + 0.3 * (x * z).sin());
+        let mut this =
+            Self { scene: Scene::on_floor().with(fixed(hills)), rng: Rng::with_seed(seed), ids: Vec::new() };
         (0..60).for_each(|_| this.add());
         // Flush boxes, where zeros and ties abound, and a raft with more contacts than there are colours.
         this.scene.put(BodyDef {
@@ -31,7 +33,7 @@ impl Playground {
     fn define(&mut self) -> BodyDef {
         let rng = &mut self.rng;
         BodyDef {
-            shape: random_solid(rng),
+            shape: random_body(rng),
             motion: [Motion::Static, Motion::Kinematic].get(rng.usize(0..12)).copied().unwrap_or_default(),
             pose: random_pose(rng, 2.5),
             velocity: random_vector(rng, 3.0),
@@ -40,7 +42,12 @@ impl Playground {
             friction: rng.f32(),
             bounce: (2.0 * rng.f32() - 1.2).max(0.0),
             angular_damping: 3.0 * rng.f32(),
-            upright: rng.u8(0..10) == 0,
+            rolling_resistance: (rng.f32() - 0.8).max(0.0),
+            locks: Locks {
+                movement: [0; 3].map(|_| rng.u8(0..60) == 0),
+                turning: [0; 3].map(|_| rng.u8(0..10) == 0),
+            },
+            passing: Passing { layer: rng.u8(0..3), ..Passing::default() },
             trigger: rng.u8(0..10) == 0,
             ..BodyDef::default()
         }
@@ -60,6 +67,7 @@ impl Playground {
             2 => scene.teleport(id, def.pose).unwrap(),
             3 => {
                 let user = scene.get(id).user();
+                scene.shapes[user as usize] = def.shape.clone();
                 scene.redefine(id, &BodyDef { user, ..def }).unwrap();
             }
             4 => scene.set_velocity(id, def.velocity * 10.0).unwrap(),
@@ -68,6 +76,22 @@ impl Playground {
                 let pose = scene.get(id).pose();
                 scene.move_to(id, Pose { position: pose.position + def.velocity * DT, ..pose }).unwrap();
             }
+            12 | 13 => {
+                let (other, at) =
+                    (Some(self.ids[index / 2]).filter(|&other| other != id), scene.get(id).pose());
+                let breaking_force = self.rng.bool().then_some(50_000.0);
+                scene.join(
+                    id,
+                    other,
+                    at,
+                    wirework_physics::JointSettings {
+                        breaking_force,
+                        ..crate::endurance::random_joint(&mut self.rng)
+                    },
+                );
+            }
+            14 => scene.set_layers_meet(def.passing.layer, 2, self.rng.bool()).unwrap(),
+            15 => scene.apply_force(id, def.velocity * 5000.0, Some(def.pose.position)).unwrap(),
             _ => {}
         }
         self.scene.validate().unwrap();
@@ -94,13 +118,33 @@ fn every_lane_width_gives_the_same_hash() {
 }
 
 #[test]
+fn every_number_of_threads_gives_the_same_hash() {
+    let mut start = Playground::new(3);
+    for i in 0..900 {
+        let mut def = BodyDef { trigger: false, ..start.define() };
+        def.pose.position =
+            Vec3::new((i % 15) as f32 - 7.0, 1.0 + (i / 225) as f32, (i / 15 % 15) as f32 - 7.0) * 1.2;
+        start.scene.put(if i % 4 == 0 { def } else { BodyDef { pose: def.pose, ..BodyDef::default() } });
+    }
+    let mut runs = [1, 2, 3, 8].map(|count| {
+        let mut run = start.clone();
+        run.scene.set_threads(Threads::new(count.try_into().unwrap()));
+        run
+    });
+    for step in 0..50 {
+        runs.iter_mut().for_each(Playground::edit_and_step);
+        assert_eq!(runs.each_ref().map(|run| run.scene.hash()), [runs[0].scene.hash(); 4], "step {step}");
+    }
+    assert_eq!(runs.map(|run| run.scene.threads().have_started()), [false, true, true, true]);
+}
+
+#[test]
 fn restoring_or_cloning_at_every_step_changes_nothing() {
     let mut straight = Playground::new(7);
     let (mut restored, mut cloned) = (straight.clone(), straight.clone());
     let mut hashes = BTreeSet::new();
     for _ in 0..400 {
-        restored.scene.world =
-            postcard::from_bytes(&postcard::to_stdvec(&restored.scene.world).unwrap()).unwrap();
+        restored.scene.go_through_bytes();
         cloned.scene.world = cloned.scene.world.clone();
         [&mut straight, &mut restored, &mut cloned].into_iter().for_each(Playground::edit_and_step);
         assert_eq!([restored.scene.hash(), cloned.scene.hash()], [straight.scene.hash(); 2]);

@@ -134,3 +134,42 @@ fn redefining_in_place_keeps_a_touch() {
     scene.run(1);
     assert_eq!(scene.history([0, 1]), [Began, Ended]);
 }
+
+#[test]
+fn a_body_at_240_metres_a_second_enters_and_leaves_a_thin_trigger_and_no_trigger_beside_its_path() {
+    let mut rng = Rng::with_seed(4);
+    for round in 0..100 {
+        let gate = |y| BodyDef { trigger: true, ..slab(Vec3::new(0.01, 2.0, 2.0), Vec3::Y * y) };
+        let mut scene = Scene::weightless().with(gate(0.0)).with(gate(4.0));
+        let pose = Pose { position: Vec3::X * (-6.0 - 4.0 * rng.f32()), ..random_pose(&mut rng, 0.0) };
+        let motion = if round % 2 == 0 { Motion::Dynamic } else { Motion::Kinematic };
+        scene.put(BodyDef {
+            shape: random_body(&mut rng),
+            pose,
+            motion,
+            velocity: Vec3::X * 240.0,
+            ..BodyDef::default()
+        });
+        scene.run(6);
+        assert_eq!((scene.history([0, 2]), scene.history([1, 2])), (vec![Began, Ended], vec![]));
+        assert!(
+            scene.log[0].point.x.abs() < 0.03 && (scene.log[0].speed - 240.0).abs() < 5.0,
+            "{:?}",
+            scene.log[0]
+        );
+    }
+}
+
+#[test]
+fn a_fast_trigger_notices_what_it_passes_but_not_what_is_behind_a_wall_that_stops_a_body() {
+    let mut scene = Scene::weightless().with(ball(0.1, 0.0, 0.0, 0.0));
+    scene.put(BodyDef { trigger: true, velocity: Vec3::X * 240.0, ..ball(0.05, -5.0, 0.0, 0.0) });
+    scene.run(4);
+    assert_eq!(scene.history([0, 1]), [Began, Ended]);
+
+    let mut scene =
+        Scene::weightless().with(zone(Vec3::X * 1.2)).with(slab(Vec3::new(0.04, 9.0, 9.0), Vec3::ZERO));
+    scene.put(BodyDef { velocity: Vec3::X * 240.0, ..ball(0.1, -5.0, 0.0, 0.0) });
+    scene.run(4);
+    assert_eq!((scene.history([0, 2]), scene.history([1, 2])), (vec![], vec![Began]));
+}

@@ -163,3 +163,17 @@ fn a_body_spawned_deep_inside_another_leaves_gently() {
         assert!(scene.get(id).velocity().length() < 0.2, "{:?}", scene.get(id));
     }
 }
+
+#[test]
+fn what_has_no_bounce_hardly_leaves_the_ground_after_a_hard_flat_landing() {
+    for drop in 0..30 {
+        let mut scene = Scene::on_floor();
+        scene.tower(2);
+        let id =
+            scene.put(BodyDef { velocity: Vec3::Y * -10.0, ..cube(0.0, 3.0 + drop as f32 / 170.0, 0.0) });
+        for _ in 0..30 {
+            scene.tick();
+            assert!(scene.get(id).velocity().y < 2.0, "{drop}: {}", scene.get(id).velocity());
+        }
+    }
+}

@@ -6,7 +6,8 @@ use std::ops::{Deref, DerefMut};
 use fastrand::Rng;
 use glam::{Quat, Vec3, Vec4};
 use wirework_physics::{
-    BodyDef, BodyId, BodyView, ContactEvent, ContactKind, Motion, Pose, Settings, Shape, World,
+    BodyDef, BodyId, BodyView, BrokenJoint, Compound, ContactEvent, ContactKind, HeightField, Hull, JointDef,
+    JointId, JointKind, JointSettings, Mesh, Motion, Part, Pose, Settings, Shape, World,
 };
 
 pub(crate) const DT: f32 = 1.0 / 60.0;
@@ -17,12 +18,14 @@ pub(crate) const G: f32 = 9.81;
 pub(crate) struct Scene {
     pub world: World,
     pub log: Vec<ContactEvent>,
-    added: u64,
+    pub broken: Vec<BrokenJoint>,
+    /// What each body was added as, by number.
+    pub shapes: Vec<Shape>,
 }
 
 impl Scene {
     pub(crate) fn new(settings: Settings) -> Self {
-        Self { world: World::new(settings), log: Vec::new(), added: 0 }
+        Self { world: World::new(settings), log: Vec::new(), broken: Vec::new(), shapes: Vec::new() }
     }
 
     pub(crate) fn weightless() -> Self {
@@ -43,8 +46,47 @@ impl Scene {
     }
 
     pub(crate) fn put(&mut self, def: BodyDef) -> BodyId {
-        self.added += 1;
-        self.world.add(&BodyDef { user: self.added - 1, ..def }).unwrap()
+        self.shapes.push(def.shape.clone());
+        self.world.add(&BodyDef { user: self.shapes.len() as u64 - 1, ..def }).unwrap()
+    }
+
+    /// Joins two bodies as they stand, with both frames at `at` in the world.
+    pub(crate) fn join(
+        &mut self,
+        body: BodyId,
+        other: Option<BodyId>,
+        at: Pose,
+        settings: JointSettings,
+    ) -> JointId {
+        let frames = [Some(body), other].map(|id| id.map_or(at, |id| self.get(id).pose().relative(at)));
+        self.world
+            .add_joint(&JointDef { body, other, settings: JointSettings { frames, ..settings } })
+            .unwrap()
+    }
+
+    /// A rope from a body's origin to another's, or to `end` in the world.
+    pub(crate) fn rope(&mut self, body: BodyId, other: Option<BodyId>, end: Vec3, length: f32) -> JointId {
+        let frames = [Pose::default(), Pose::at(end)];
+        let settings = JointSettings { frames, limits: Some([0.0, length]), ..joint(JointKind::Distance) };
+        self.world.add_joint(&JointDef { body, other, settings }).unwrap()
+    }
+
+    pub(crate) fn change(&mut self, id: JointId, change: impl FnOnce(&mut JointSettings)) {
+        let mut settings = *self.joint(id).unwrap().settings;
+        change(&mut settings);
+        self.set_joint(id, &settings).unwrap();
+    }
+
+    /// Of movement and of height.
+    pub(crate) fn energy(&self) -> f32 {
+        let gravity = self.settings().gravity;
+        self.bodies().map(|it| it.kinetic_energy() - it.mass() * gravity.dot(it.centre_of_mass())).sum()
+    }
+
+    /// Replaces the world with what its bytes give.
+    pub(crate) fn go_through_bytes(&mut self) {
+        self.world = postcard::from_bytes(&postcard::to_stdvec(&self.world).unwrap()).unwrap();
+        self.world.restore(|user| self.shapes.get(user as usize).cloned()).unwrap();
     }
 
     pub(crate) fn tower(&mut self, height: usize) -> Vec<BodyId> {
@@ -54,6 +96,7 @@ impl Scene {
     pub(crate) fn tick(&mut self) {
         self.world.step(DT);
         self.log.extend(self.world.events());
+        self.broken.extend(self.world.broken_joints());
     }
 
     pub(crate) fn run(&mut self, steps: usize) {
@@ -66,7 +109,7 @@ impl Scene {
     }
 
     pub(crate) fn position(&self, id: BodyId) -> Vec3 {
-        self.get(id).pose().position
+        self.get(id).centre_of_mass()
     }
 
     /// What has happened between two bodies, by number.
@@ -155,6 +198,56 @@ pub(crate) fn random_solid(rng: &mut Rng) -> Shape {
         2 => Shape::Ramp { half_extents: size },
         _ => random_shape(rng),
     }
+}
+
+pub(crate) fn random_hull(rng: &mut Rng, radius: f32) -> Shape {
+    let points: Vec<_> =
+        (0..rng.usize(10..40)).map(|_| random_vector(rng, 1.0).normalize() * radius).collect();
+    Shape::Hull(Hull::new(&points).unwrap())
+}
+
+/// Any of the six shapes, a hull, or a compound of those.
+pub(crate) fn random_body(rng: &mut Rng) -> Shape {
+    let convex = |rng: &mut Rng| if rng.u8(0..4) == 0 { random_hull(rng, 0.6) } else { random_solid(rng) };
+    let part = |rng: &mut Rng| {
+        let pose = Pose { position: random_vector(rng, 0.35), ..random_pose(rng, 0.0) };
+        Part { pose, ..Part::new(convex(rng)) }
+    };
+    match rng.u8(0..6) {
+        0 => Shape::Compound(Compound::new([part(rng), part(rng)]).unwrap()),
+        _ => convex(rng),
+    }
+}
+
+pub(crate) fn fixed(shape: Shape) -> BodyDef {
+    BodyDef { shape, motion: Motion::Static, ..BodyDef::default() }
+}
+
+/// Ground of `cells` by `cells` squares of `side` metres, as a height field and as a mesh.
+pub(crate) fn grounds(cells: usize, side: f32, height: impl Fn(f32, f32) -> f32) -> [Shape; 2] {
+    let at = |index: usize| (index as f32 - cells as f32 / 2.0) * side;
+    let heights = (0..(cells + 1) * (cells + 1)).map(|i| height(at(i % (cells + 1)), at(i / (cells + 1))));
+    let field = HeightField::new(cells + 1, heights.collect()).unwrap().scaled(Vec3::new(side, 1.0, side));
+    let mesh = soup(field.triangles());
+    [Shape::HeightField(field), mesh]
+}
+
+/// A mesh in which no two triangles name the same point.
+pub(crate) fn soup(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Shape {
+    let points: Vec<Vec3> = triangles.into_iter().flatten().collect();
+    let triangles: Vec<_> = (0..points.len() as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+    Shape::Mesh(Mesh::new(&points, &triangles).unwrap())
+}
+
+pub(crate) fn joint(kind: JointKind) -> JointSettings {
+    JointSettings { kind, ..JointSettings::default() }
+}
+
+pub(crate) const BALL: JointKind = JointKind::Ball { swing: None };
+
+/// A frame whose X is along `axis`.
+pub(crate) fn frame(position: Vec3, axis: Vec3) -> Pose {
+    Pose { position, rotation: Quat::from_rotation_arc(Vec3::X, axis) }
 }
 
 #[track_caller]

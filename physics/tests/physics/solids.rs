@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use fastrand::Rng;
 use glam::{Mat3, Quat, Vec3};
-use wirework_physics::{BodyDef, ContactKind, Motion, Pose, Shape};
+use wirework_physics::{BodyDef, ContactKind, Filter, Locks, Motion, Pose, Shape};
 
 use crate::scene::*;
 
@@ -15,7 +15,7 @@ const SLOPE: f32 = 20.0 * PI / 180.0;
 
 /// With the middle of the box that holds it at `middle`.
 fn solid(shape: Shape, middle: Vec3, rotation: Quat) -> BodyDef {
-    let pose = Pose { position: middle + rotation * shape.centre_of_mass(), rotation };
+    let pose = Pose { position: middle, rotation };
     BodyDef { shape, pose, ..BodyDef::default() }
 }
 
@@ -33,9 +33,9 @@ fn on_ramp(along: f32, height: f32) -> Pose {
 }
 
 /// Whether a point, measured from the middle of the box that holds the shape, is in it.
-fn holds(shape: Shape, at: Vec3) -> bool {
+fn holds(shape: &Shape, at: Vec3) -> bool {
     let out = at.x.hypot(at.z);
-    match shape {
+    match *shape {
         Shape::Cylinder { radius, half_height } => out <= radius && at.y.abs() <= half_height,
         Shape::Cone { radius, half_height } => {
             at.y >= -half_height && out <= radius * (0.5 - 0.5 * at.y / half_height)
@@ -53,12 +53,12 @@ fn mass_and_inertia_agree_with_a_sum_over_random_grains() {
     let mut rng = Rng::with_seed(2);
     for shape in [CYLINDER, CONE, WEDGE] {
         let places = (0..GRAINS).map(|_| random_vector(&mut rng, 1.0));
-        let inside: Vec<_> = places.filter(|&at| holds(shape, at)).map(Vec3::as_dvec3).collect();
+        let inside: Vec<_> = places.filter(|&at| holds(&shape, at)).map(Vec3::as_dvec3).collect();
         let centre = inside.iter().sum::<glam::DVec3>() / inside.len() as f64;
         assert_near(shape.centre_of_mass().distance(centre.as_vec3()), 0.0, 0.01);
 
         let (mut scene, each) = (Scene::weightless(), 8000.0 / GRAINS as f32);
-        let id = scene.put(BodyDef { shape, ..BodyDef::default() });
+        let id = scene.put(solid(shape.clone(), -shape.centre_of_mass(), Quat::IDENTITY));
         scene.apply_impulse(id, Vec3::X * 100.0, Some(Vec3::Y)).unwrap();
         let spin = scene.get(id).angular_velocity().as_dvec3();
         let momentum =
@@ -72,11 +72,11 @@ fn mass_and_inertia_agree_with_a_sum_over_random_grains() {
 fn each_stands_on_its_base_and_falls_asleep_where_it_was_put() {
     for (shape, half_height) in [(CYLINDER, 0.6), (CONE, 0.6), (WEDGE, 0.3)] {
         let mut scene = Scene::on_floor();
-        let def = solid(shape, Vec3::new(61.3, half_height + 0.3, -47.0), Quat::from_rotation_y(0.4));
+        let def = solid(shape.clone(), Vec3::new(61.3, half_height + 0.3, -47.0), Quat::from_rotation_y(0.4));
         let id = scene.put(def.clone());
         scene.run(120);
-        assert_near(scene.position(id).y, def.pose.position.y - 0.3, 0.001);
-        assert_near(scene.position(id).distance(def.pose.position - Vec3::Y * 0.3), 0.0, 0.01);
+        assert_near(scene.get(id).pose().position.y, def.pose.position.y - 0.3, 0.001);
+        assert_near(scene.get(id).pose().position.distance(def.pose.position - Vec3::Y * 0.3), 0.0, 0.01);
         assert!(scene.get(id).is_asleep(), "{shape:?}");
     }
 }
@@ -91,7 +91,7 @@ fn a_tower_of_cylinders_holds_a_cone() {
     let def = solid(CONE, Vec3::Y * 5.4, Quat::IDENTITY);
     let top = scene.put(def.clone());
     scene.run(180);
-    assert_near(scene.position(top).distance(def.pose.position), 0.0, 0.01);
+    assert_near(scene.get(top).pose().position.distance(def.pose.position), 0.0, 0.01);
     assert!(scene.get(top).is_asleep());
 }
 
@@ -134,7 +134,7 @@ fn a_box_slides_on_a_ramp_as_friction_allows() {
 #[test]
 fn the_toe_of_a_ramp_stops_nothing_that_slides_or_rolls_at_it() {
     let lying = solid(CYLINDER, Vec3::new(0.0, 0.5, 2.0), Quat::from_rotation_z(FRAC_PI_2));
-    let walker = BodyDef { upright: true, ..capsule(0.0, 1.0, 2.0) };
+    let walker = BodyDef { locks: Locks::UPRIGHT, ..capsule(0.0, 1.0, 2.0) };
     for def in [cube(0.0, 0.5, 2.0), ball(0.5, 0.0, 0.5, 2.0), walker, lying] {
         for speed in [1.0, 7.0] {
             let mut scene = Scene::on_floor().with(ramp());
@@ -185,14 +185,14 @@ fn a_heap_of_every_shape_settles_above_a_thin_floor() {
 fn rays_and_triggers_find_the_true_surface() {
     let mut rng = Rng::with_seed(5);
     for shape in [CYLINDER, CONE, WEDGE] {
-        let def = BodyDef { motion: Motion::Static, ..solid(shape, Vec3::ZERO, Quat::IDENTITY) };
+        let def = BodyDef { motion: Motion::Static, ..solid(shape.clone(), Vec3::ZERO, Quat::IDENTITY) };
         let scene = Scene::weightless().with(def.clone());
         for _ in 0..200 {
             let origin = random_vector(&mut rng, 1.0).normalize() * 40.0;
             let way = (shape.centre_of_mass() + random_vector(&mut rng, 0.1) - origin).normalize();
-            let hit = scene.cast_ray(origin, way, 99.0, |_| true).unwrap();
-            let crosses = holds(shape, hit.point + way * 0.005) && !holds(shape, hit.point - way * 0.005);
-            assert!(crosses && !holds(shape, hit.point + hit.normal * 0.005), "{shape:?}: {hit:?}");
+            let hit = scene.cast_ray(origin, way, 99.0, Filter::SOLID).unwrap();
+            let crosses = holds(&shape, hit.point + way * 0.005) && !holds(&shape, hit.point - way * 0.005);
+            assert!(crosses && !holds(&shape, hit.point + hit.normal * 0.005), "{shape:?}: {hit:?}");
 
             for (gap, history) in [(-0.004, &[ContactKind::Began][..]), (0.004, &[])] {
                 let mut zone = Scene::weightless().with(BodyDef { trigger: true, ..def.clone() });
@@ -203,7 +203,7 @@ fn rays_and_triggers_find_the_true_surface() {
             }
         }
         let past = Mat3::from_rotation_y(0.3) * Vec3::X;
-        assert_eq!(scene.cast_ray(Vec3::Y * 0.61 - past * 5.0, past, 99.0, |_| true), None);
+        assert_eq!(scene.cast_ray(Vec3::Y * 0.61 - past * 5.0, past, 99.0, Filter::SOLID), None);
     }
 }
 
@@ -215,13 +215,17 @@ fn a_fast_solid_stops_at_a_thin_pane_and_a_fast_ball_at_a_solid() {
         let (start, velocity) = (Vec3::X * (-6.0 - 4.0 * rng.f32()), Vec3::X * (10.0 + 110.0 * rng.f32()));
         let mut scene = Scene::weightless().with(slab(Vec3::new(0.04, 200.0, 200.0), Vec3::ZERO));
         let pose = Pose { position: start, rotation };
-        let id = scene.put(BodyDef { shape, pose, velocity, ..BodyDef::default() });
+        let id = scene.put(BodyDef { shape: shape.clone(), pose, velocity, ..BodyDef::default() });
         scene.run(70);
         assert!(scene.position(id).x < 0.0, "{shape:?} at {velocity}");
 
-        let pose = Pose { position: Vec3::ZERO, rotation };
-        let mut scene =
-            Scene::weightless().with(BodyDef { shape, pose, motion: Motion::Static, ..BodyDef::default() });
+        let pose = Pose { position: rotation * -shape.centre_of_mass(), rotation };
+        let mut scene = Scene::weightless().with(BodyDef {
+            shape: shape.clone(),
+            pose,
+            motion: Motion::Static,
+            ..BodyDef::default()
+        });
         let id = scene.put(BodyDef { velocity, ..ball(0.05, start.x, 0.0, 0.0) });
         scene.run(70);
         assert!(scene.get(id).velocity().distance(velocity) > 1.0, "{shape:?} at {velocity}");

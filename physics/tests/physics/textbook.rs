@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
-use wirework_physics::{BodyDef, Motion, Pose, Settings};
+use wirework_physics::{BodyDef, Locks, Motion, Pose, Settings};
 
 use crate::scene::*;
 
@@ -140,7 +140,11 @@ fn a_capsule_topples_and_lies_still_unless_upright() {
     for (upright, height) in [(false, 0.3), (true, 0.3 + 0.7 * 0.3_f32.cos())] {
         let mut scene = Scene::on_floor();
         let pose = Pose { position: Vec3::Y * 1.5, rotation: Quat::from_rotation_z(0.3) };
-        let id = scene.put(BodyDef { pose, upright, ..capsule(0.0, 0.0, 0.0) });
+        let id = scene.put(BodyDef {
+            pose,
+            locks: if upright { Locks::UPRIGHT } else { Locks::default() },
+            ..capsule(0.0, 0.0, 0.0)
+        });
         scene.run(300);
         assert_near(scene.position(id).y, height, 0.002);
         assert!(scene.get(id).is_asleep());
@@ -204,4 +208,66 @@ fn a_slow_lift_keeps_its_rider_awake() {
     let rider = scene.put(cube(0.0, 0.5, 0.0));
     scene.run(600);
     assert_near(scene.position(rider).y, 0.4, 0.002);
+}
+
+#[test]
+fn rolling_resistance_stops_a_ball_and_a_log_and_holds_them_on_a_slight_slope() {
+    let log = Pose { position: Vec3::Y * 0.5, rotation: Quat::from_rotation_x(PI / 2.0) };
+    let log = BodyDef {
+        shape: wirework_physics::Shape::Cylinder { radius: 0.5, half_height: 0.6 },
+        pose: log,
+        ..BodyDef::default()
+    };
+    for (def, share) in [(ball(0.5, 0.0, 0.5, 0.0), 5.0 / 7.0), (log, 2.0 / 3.0)] {
+        let def = BodyDef { rolling_resistance: 0.1, ..def };
+        let mut scene = Scene::on_floor();
+        let id =
+            scene.put(BodyDef { velocity: Vec3::X * 3.0, angular_velocity: Vec3::Z * -6.0, ..def.clone() });
+        scene.run(400);
+        assert_agrees(scene.position(id).x, 9.0 / (2.0 * share * 0.1 * G));
+        assert!(scene.get(id).is_asleep());
+
+        let mut scene = Scene::new(Settings::default()).with(tilted(floor(), 4.0));
+        let id = scene.put(tilted(def, 4.0));
+        scene.run(120);
+        assert!(scene.get(id).is_asleep());
+    }
+}
+
+#[test]
+fn locked_axes_hold_exactly_through_any_hits() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let flat = Locks { movement: [false, false, true], turning: [true, true, false] };
+    let mut scene = Scene::on_floor();
+    let mut drop = |level: usize| {
+        let position = random_vector(&mut rng, 0.3).with_y(1.0 + 1.6 * level as f32);
+        let def = BodyDef {
+            shape: random_solid(&mut rng),
+            pose: Pose::at(position),
+            locks: flat,
+            ..BodyDef::default()
+        };
+        let id = scene.put(BodyDef { velocity: Vec3::Z, angular_velocity: Vec3::ONE, ..def });
+        (id, scene.position(id).z)
+    };
+    let bodies: Vec<_> = (0..20).map(&mut drop).collect();
+    scene.run(400);
+    for (id, z) in bodies {
+        let body = scene.get(id);
+        assert_eq!((scene.position(id).z, body.pose().rotation.x, body.pose().rotation.y), (z, 0.0, 0.0));
+        assert!((0.1..6.0).contains(&scene.position(id).y) && body.velocity().length() < 15.0, "{body:?}");
+    }
+}
+
+#[test]
+fn a_body_that_cannot_fall_bears_a_load_and_is_not_stuck_by_a_floor_that_it_is_in() {
+    let hovering = Locks { movement: [false, true, false], turning: [true; 3] };
+    let mut scene = Scene::on_floor();
+    let shelf = scene.put(BodyDef { locks: hovering, density: 1.0, ..cube(0.0, 3.0, 5.0) });
+    let load = scene.put(cube(0.0, 4.0, 5.0));
+    let puck = scene.put(BodyDef { locks: hovering, velocity: Vec3::X, ..cube(0.0, 0.49, 0.0) });
+    scene.run(120);
+    assert_eq!(scene.position(shelf).y, 3.0);
+    assert_near(scene.position(load).y, 4.0, 0.03);
+    assert_agrees(scene.position(puck).x, 2.0);
 }

@@ -14,6 +14,7 @@
 //! ```
 
 pub mod command;
+mod cords;
 mod crash;
 mod desk;
 mod diagnostics;
@@ -32,7 +33,7 @@ pub use crate::desk::Desk;
 pub use crate::diagnostics::{clock, counts};
 pub use crate::hud::draw_hud;
 pub use crate::picture::screenshot;
-pub use crate::playback::Playback;
+pub use crate::playback::{Playback, usual_threads};
 pub use crate::remembered::data_folder;
 pub use crate::scenery::{Scenery, camera};
 pub use crate::shipped::main;

@@ -21,6 +21,7 @@ pub(crate) struct Picture {
     scenery: Scenery,
     hud: Canvas,
     pub diagnostics: Diagnostics,
+    pub shows_physics: bool,
 }
 
 impl Picture {
@@ -30,6 +31,7 @@ impl Picture {
             scenery: Scenery::default(),
             hud: Canvas::new(),
             diagnostics: Diagnostics::default(),
+            shows_physics: false,
         }
     }
 
@@ -46,9 +48,9 @@ impl Picture {
         place: impl Fn(Entity) -> Option<Transform>,
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> Result<(T, Viewpoint), Error> {
-        self.scenery.gather(&mut self.renderer, session.simulation().world(), &place)?;
-        self.scenery.gather_lines(session.simulation().lines());
-        let (viewpoint, area) = (session.viewpoint(place), self.area());
+        let (viewpoint, area) = (session.viewpoint(&place), self.area());
+        let physics_from = self.shows_physics.then_some(viewpoint.position);
+        self.scenery.gather_game(&mut self.renderer, session.simulation(), place, physics_from)?;
         self.hud.clear();
         draw_hud(&mut self.hud, session, viewpoint.crosshair, area);
         self.renderer.time_passes(self.diagnostics.is_shown);

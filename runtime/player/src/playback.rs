@@ -1,5 +1,6 @@
 //! Runs a session in real time: its gamepads, its sounds, and where things are between its ticks.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use wirework_audio::Output;
@@ -133,4 +134,11 @@ impl Playback {
             world.world_transform(entity)
         }
     }
+}
+
+/// How many threads a game's physics is shared among, unless its player says.
+pub fn usual_threads() -> NonZeroUsize {
+    /// The rest are left to drawing, sound and the system.
+    const MOST: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+    std::thread::available_parallelism().map_or(NonZeroUsize::MIN, |cores| cores.min(MOST))
 }

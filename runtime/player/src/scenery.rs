@@ -1,16 +1,20 @@
-//! Turns a world's shapes into instances for the renderer.
+//! Turns a world's shapes, ropes and springs into instances for the renderer.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use wirework_assets::{Color, Mesh};
-use wirework_ecs::{Entity, Mat4, Transform, Vec3, World};
+use wirework_ecs::{Entity, Mat4, Quat, Transform, Vec3, World};
 use wirework_render_vk::{self as render, Camera, Instance, Line, Material, MeshId, Renderer};
-use wirework_sim::{DebugLine, Hidden, Pattern, Shape, ShapeKind, Viewpoint};
+use wirework_sim::{DebugLine, Hidden, Joint, JointKind, Pattern, Shape, ShapeKind, Simulation, Viewpoint};
+
+use crate::cords;
 
 /// Capsules whose height, in widths, agrees to one part in this many share a mesh. It keeps a capsule that
 /// grows from making a mesh each frame, and stretches a cap by less than the eye can see.
 const CAPSULE_STEPS: f32 = 32.0;
+/// A mesh is lit as smooth where its faces meet at less than this many radians.
+const CREASE: f32 = 0.6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Solid {
@@ -21,33 +25,69 @@ enum Solid {
     Ramp,
     /// By the logarithm of its height in widths, in steps.
     Capsule(i32),
+    /// By its key.
+    Sculpture(u64),
 }
 
 /// The instances that show a world. It adds meshes to a renderer as they are needed, so use it with only one.
 #[derive(Default)]
 pub struct Scenery {
-    meshes: BTreeMap<Solid, MeshId>,
+    /// Each with whether the last gathering used it.
+    meshes: BTreeMap<Solid, (MeshId, bool)>,
     instances: Vec<Instance>,
     lines: Vec<Line>,
 }
 
 impl Scenery {
-    /// Makes the instances anew, with each entity where `place` says.
+    /// Makes the instances of a world that is not being played, with each entity where `place` says.
     pub fn gather(
         &mut self,
         renderer: &mut Renderer,
         world: &World,
         place: impl Fn(Entity) -> Option<Transform>,
     ) -> render::Result<()> {
+        self.gather_all(renderer, world, &place, &|entity| {
+            world.get::<Joint>(entity).map(|joint| joint.length)
+        })
+    }
+
+    /// The same for a game, with its lines, which show faintly through what is in front of them. With `physics_from`, they
+    /// also show the physics as it is seen from that point.
+    pub fn gather_game(
+        &mut self,
+        renderer: &mut Renderer,
+        simulation: &Simulation,
+        place: impl Fn(Entity) -> Option<Transform>,
+        physics_from: Option<Vec3>,
+    ) -> render::Result<()> {
+        let line = |it: &DebugLine, width: f32| Line {
+            ends: it.ends,
+            colors: [linear(it.color); 2],
+            width,
+            hidden: 0.3,
+        };
+        self.lines.clear();
+        self.lines.extend(
+            physics_from.into_iter().flat_map(|eye| simulation.physics_lines(eye)).map(|it| line(&it, 1.5)),
+        );
+        self.lines.extend(simulation.lines().iter().map(|it| line(it, 2.0)));
+        self.gather_all(renderer, simulation.world(), &place, &|entity| simulation.length_of(entity))
+    }
+
+    fn gather_all(
+        &mut self,
+        renderer: &mut Renderer,
+        world: &World,
+        place: &impl Fn(Entity) -> Option<Transform>,
+        length_of: &dyn Fn(Entity) -> Option<f32>,
+    ) -> render::Result<()> {
         self.instances.clear();
+        self.meshes.values_mut().for_each(|(_, is_used)| *is_used = false);
         for (entity, shape) in world.query::<(Entity, &Shape)>() {
             if let Some(transform) = place(entity).filter(|_| shape.visible && !Hidden::covers(world, entity))
+                && let Some((solid, scale)) = Solid::of(shape, shape.extent(transform.scale))
             {
-                let (solid, scale) = Solid::of(shape.kind, shape.extent(transform.scale));
-                let mesh = match self.meshes.entry(solid) {
-                    Entry::Occupied(entry) => *entry.get(),
-                    Entry::Vacant(entry) => *entry.insert(renderer.add_mesh(&solid.mesh())?),
-                };
+                let mesh = self.mesh(renderer, solid, shape)?;
                 let transform =
                     Mat4::from_scale_rotation_translation(scale, transform.rotation, transform.position);
                 self.instances.push(Instance {
@@ -58,15 +98,55 @@ impl Scenery {
                 });
             }
         }
+        for (entity, joint) in
+            world.query::<(Entity, &Joint)>().filter(|(_, it)| it.spans() && !it.broken && it.thickness > 0.0)
+        {
+            let is_shown = ![entity, joint.to].into_iter().any(|end| Hidden::covers(world, end));
+            if let Some(ends) = joint.ends(entity, place).filter(|_| is_shown) {
+                self.gather_cord(renderer, joint, ends, length_of(entity).unwrap_or(0.0))?;
+            }
+        }
+        let is_stale = |solid: &Solid, &mut (_, is_used): &mut (MeshId, bool)| {
+            !is_used && matches!(solid, Solid::Sculpture(_))
+        };
+        self.meshes.extract_if(.., is_stale).try_for_each(|(_, (mesh, _))| renderer.remove_mesh(mesh))
+    }
+
+    fn gather_cord(
+        &mut self,
+        renderer: &mut Renderer,
+        joint: &Joint,
+        ends: [Vec3; 2],
+        length: f32,
+    ) -> render::Result<()> {
+        let (points, roughness) = match joint.kind {
+            JointKind::Spring => (cords::spring(ends, joint.thickness), 0.4),
+            _ => (cords::rope(ends, length), 0.9),
+        };
+        let looks = Shape { color: joint.color, roughness, ..Shape::default() };
+        let (mesh, material) = (self.mesh(renderer, Solid::Cylinder, &looks)?, material(&looks));
+        self.instances.extend(points.windows(2).filter_map(|piece| {
+            let along = piece[1] - piece[0];
+            // The overlap fills the outside of each bend.
+            let scale = Vec3::splat(joint.thickness).with_y(along.length() + joint.thickness / 3.0);
+            let rotation = Quat::from_rotation_arc(Vec3::Y, along.try_normalize()?);
+            Some(Instance {
+                mesh,
+                transform: Mat4::from_scale_rotation_translation(scale, rotation, piece[0] + along / 2.0),
+                material,
+                seed: 0,
+            })
+        }));
         Ok(())
     }
 
-    /// Makes the lines anew. They show faintly through whatever is in front of them.
-    pub fn gather_lines(&mut self, lines: &[DebugLine]) {
-        let line =
-            |it: &DebugLine| Line { ends: it.ends, colors: [linear(it.color); 2], width: 2.0, hidden: 0.3 };
-        self.lines.clear();
-        self.lines.extend(lines.iter().map(line));
+    fn mesh(&mut self, renderer: &mut Renderer, solid: Solid, shape: &Shape) -> render::Result<MeshId> {
+        let (mesh, is_used) = match self.meshes.entry(solid) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert((renderer.add_mesh(&solid.mesh(shape))?, true)),
+        };
+        *is_used = true;
+        Ok(*mesh)
     }
 
     /// The lines that were last gathered.
@@ -81,9 +161,9 @@ impl Scenery {
 }
 
 impl Solid {
-    /// The mesh for a kind of shape, and the scale that gives it that extent.
-    fn of(kind: ShapeKind, extent: Vec3) -> (Solid, Vec3) {
-        match kind {
+    /// The mesh for a shape, unless its numbers make none, and the scale that gives it that extent.
+    fn of(shape: &Shape, extent: Vec3) -> Option<(Solid, Vec3)> {
+        Some(match shape.kind {
             ShapeKind::Box | ShapeKind::Plane => (Solid::Cube, extent),
             ShapeKind::Sphere => (Solid::Sphere, extent / 2.0),
             ShapeKind::Cylinder => (Solid::Cylinder, extent),
@@ -93,10 +173,15 @@ impl Solid {
                 let step = ((extent.y / extent.x).clamp(1.0, 1000.0).ln() * CAPSULE_STEPS).round() as i32;
                 (Solid::Capsule(step), extent.with_y(extent.y / capsule_height(step)))
             }
-        }
+            ShapeKind::Hull | ShapeKind::Mesh | ShapeKind::HeightField => {
+                (Solid::Sculpture(shape.sculpture().filter(|it| it.fault().is_none())?.key()), extent)
+            }
+        })
     }
 
-    fn mesh(self) -> Mesh {
+    /// `shape` is one that it is of.
+    fn mesh(self, shape: &Shape) -> Mesh {
+        let triangles = || shape.sculpture().map(|it| it.triangles()).unwrap_or_default();
         match self {
             Solid::Cube => Mesh::cube(),
             Solid::Sphere => Mesh::sphere(),
@@ -104,6 +189,10 @@ impl Solid {
             Solid::Cone => Mesh::cone(),
             Solid::Ramp => Mesh::ramp(),
             Solid::Capsule(step) => Mesh::capsule(0.5, capsule_height(step)),
+            Solid::Sculpture(_) if shape.kind == ShapeKind::HeightField => Mesh::ground(&triangles()),
+            Solid::Sculpture(_) => {
+                Mesh::from_triangles(&triangles(), if shape.kind == ShapeKind::Hull { 0.02 } else { CREASE })
+            }
         }
     }
 }

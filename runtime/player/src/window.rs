@@ -273,6 +273,7 @@ impl ApplicationHandler for Player<'_> {
             _ => self.desk.translate(&event, area, |event| {
                 if let Some(screen) = &mut self.screen {
                     screen.picture.diagnostics.is_shown ^= event == DeviceEvent::Key(Key::F1, true);
+                    screen.picture.shows_physics ^= event == DeviceEvent::Key(Key::F3, true);
                 }
                 self.session.device_event(event);
             }),

@@ -1,15 +1,21 @@
 //! The components, nodes and events that every game has.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use wirework_ecs::{Component, Registry, Text, Type};
 use wirework_graph::{Catalog, Environment, Event, EventId, GlobalId, Library};
+use wirework_physics::Threads;
 
 use crate::behaviours::{self, Behaviour};
 use crate::controls::{self, Devices};
-use crate::features::{self, bodies::ContactEvents, checkpoints, outcome::Outcome, saving::SavingEvents};
+use crate::features::{
+    self, bodies::ContactEvents, checkpoints, joints, outcome::Outcome, saving::SavingEvents,
+};
 use crate::input::InputWires;
 use crate::stage::Stage;
+
+const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
 /// What games are made of. A Rust program adds components and nodes of its own to one before loading a game.
 pub struct Engine {
@@ -22,6 +28,8 @@ pub struct Engine {
     pub systems: Vec<fn(&mut Stage, f32)>,
     /// The graphs that every game can use.
     pub behaviours: Vec<Behaviour>,
+    /// What the physics of a large scene is shared among: at first, a thread for each core, up to eight.
+    pub threads: Threads,
     pub(crate) control_nodes: Library<Devices>,
 }
 
@@ -33,6 +41,10 @@ impl Engine {
             nodes: Library::gameplay(),
             systems: Vec::new(),
             behaviours: behaviours::built_in(),
+            threads: Threads::new(
+                std::thread::available_parallelism()
+                    .map_or(NonZeroUsize::MIN, |cores| cores.min(MOST_THREADS)),
+            ),
             control_nodes: controls::library(),
         };
         features::install(&mut engine);
@@ -80,6 +92,7 @@ pub(crate) struct Wires {
     pub input: InputWires,
     pub saving: SavingEvents,
     pub respawned: EventId,
+    pub joint_broke: EventId,
 }
 
 impl Wires {
@@ -110,6 +123,7 @@ impl Wires {
             input: InputWires::declare(environment, actions),
             saving: SavingEvents::declare(environment),
             respawned: checkpoints::declare_respawned(environment),
+            joint_broke: joints::declare_broke(environment),
         }
     }
 }

@@ -11,6 +11,7 @@ use wirework_graph::{Diagnostic, Environment, EventId, Linked, choose, compile_e
 use crate::controls::ControlsGraph;
 use crate::draft::Draft;
 use crate::engine::{Engine, Wires};
+use crate::features::bodies::Layers;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::level_name;
 use crate::problem::Problem;
@@ -61,6 +62,7 @@ pub struct Names {
     pub(crate) environment: Environment,
     pub(crate) control_environment: Environment,
     pub(crate) levels: Vec<Text>,
+    pub(crate) layers: Arc<Layers>,
 }
 
 /// What reading a game found.
@@ -97,6 +99,11 @@ impl Game {
         &self.about
     }
 
+    /// The threads that its physics is shared among.
+    pub fn threads(&self) -> &wirework_physics::Threads {
+        &self.names.engine.threads
+    }
+
     /// Whether two games were read from the same text.
     pub fn is_same_as(&self, other: &Game) -> bool {
         self.fingerprint == other.fingerprint
@@ -117,6 +124,11 @@ impl Names {
     /// What the game's graphs can see. An action that is not yet wired counts as a bool.
     pub fn environment(&self) -> &Environment {
         &self.environment
+    }
+
+    /// The game's layers.
+    pub fn layers(&self) -> &Layers {
+        &self.layers
     }
 
     /// What the controls graph can see.

@@ -51,21 +51,22 @@ mod watchdog;
 
 pub use wirework_assets::Source;
 pub use wirework_graph::{Batching, Progress, TICKS_PER_SECOND};
-pub use wirework_physics::Lanes;
+pub use wirework_physics::{Lanes, Threads};
 
 pub use crate::behaviours::Behaviour;
 pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
 pub use crate::cue::{Cue, CueKind};
 pub use crate::draft::{BlueprintFile, Draft, GraphFile, Parameter, TableFile};
 pub use crate::engine::Engine;
-pub use crate::features::bodies::{Body, Motion};
+pub use crate::features::bodies::{Axes, Body, Collider, ColliderKind, Layers, Motion};
 pub use crate::features::camera::{Camera, Viewpoint};
 pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label};
+pub use crate::features::joints::{Joint, JointKind, Motor};
 pub use crate::features::lines::DebugLine;
 pub use crate::features::names::{Groups, Name};
 pub use crate::features::outcome::Outcome;
-pub use crate::features::shapes::{Pattern, Shape, ShapeKind};
+pub use crate::features::shapes::{Pattern, Sculpture, Shape, ShapeKind};
 pub use crate::features::spawning::{Attachment, Blueprint, Copied, Part};
 pub use crate::files::{Reformatted, open_folder, reformat};
 pub use crate::game::{About, Game, Loaded, Names};

@@ -26,6 +26,9 @@ impl Game {
                 )));
             }
         }
+        if self.names.layers != earlier.names.layers {
+            return Err(Error("the layers have changed, so the game has to start again".to_owned()));
+        }
         match earlier.levels.keys().find(|level| !self.levels.contains_key(*level)) {
             Some(level) => Err(Error(format!("the level `{level}` is gone, so the game has to start again"))),
             None => Ok(()),
@@ -40,7 +43,7 @@ impl Simulation {
         let world = World::restore(game.names.environment.registry().clone(), &old.world.snapshot())
             .expect("its components are among the new game's");
         let (mut bodies, mut play) = (old.bodies.clone(), old.play.clone());
-        bodies.restored().expect("they are a running game's");
+        bodies.restored(&world).expect("they are a running game's");
         let was_held =
             |name| old.game.actions().zip(&old.play.held).any(|(other, &held)| other == name && held);
         (play.held, play.pressed) = (game.actions().map(was_held).collect(), Vec::new());

@@ -92,7 +92,8 @@ impl Play {
 }
 
 impl Stage {
-    pub(crate) fn new(game: Arc<Game>, mut world: World, bodies: Bodies, play: Play) -> Stage {
+    pub(crate) fn new(game: Arc<Game>, mut world: World, mut bodies: Bodies, play: Play) -> Stage {
+        bodies.physics.set_threads(game.names.engine.threads.clone());
         let (indexes, (batching, spawned, cues, orders, loaded, ordinal, is_inquired)) =
             (Indexes::new(&mut world), Default::default());
         Stage {

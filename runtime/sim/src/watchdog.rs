@@ -1,8 +1,8 @@
 //! What is in a game, and what in it looks wrong. Looking changes nothing.
 
-use wirework_ecs::{Entity, Vec3};
+use wirework_ecs::Vec3;
 use wirework_graph::Host;
-use wirework_physics::{Motion, WORLD_LIMIT};
+use wirework_physics::{Filter, Motion, WORLD_LIMIT};
 
 use crate::features::bodies::entity_of;
 use crate::simulation::Simulation;
@@ -41,15 +41,9 @@ impl Simulation {
     pub fn watchdog(&self, eye: Vec3) -> impl Iterator<Item = String> {
         let physics = &self.stage.bodies.physics;
         let name = move |user: u64| self.stage.name_of(entity_of(user));
-        let is_static = move |entity: Entity| {
-            self.stage
-                .bodies
-                .id(entity)
-                .and_then(|id| physics.body(id))
-                .is_some_and(|it| it.motion() == Motion::Static)
+        let cast = move |from, way, reach| {
+            physics.cast_ray(from, way, reach, Filter::only(&|it| it.motion() == Motion::Static))
         };
-        let cast =
-            move |from, way, reach| physics.cast_ray(from, way, reach, |user| is_static(entity_of(user)));
         let place = |at: Vec3| format!("({:.1}, {:.1}, {:.1})", at.x, at.y, at.z);
 
         let camera = cast(eye, Vec3::Y, 0.0)

@@ -95,6 +95,8 @@ impl Scene {
                     ShapeKind::Capsule => Vec3::new(0.8, 1.8, 0.8),
                     ShapeKind::Ramp => Vec3::new(2.0, 1.0, 3.0),
                     ShapeKind::Plane => Vec3::new(4.0, 0.02, 4.0),
+                    ShapeKind::Mesh => Vec3::new(2.0, 0.8, 2.0),
+                    ShapeKind::HeightField => Vec3::new(12.0, 2.0, 12.0),
                     _ => Vec3::ONE,
                 };
                 place.position.y += solid(&mut part, Shape { kind, size, ..Shape::default() }, false);
@@ -174,7 +176,7 @@ impl Scene {
             let place = world.world_transform(entity)?;
             let up =
                 if shape.kind == ShapeKind::Sphere { Vec3::Y } else { place.rotation.inverse() * Vec3::Y };
-            Some(place.position.y - up.abs().dot(shape.extent(place.scale)) / 2.0)
+            Some(place.position.y - up.abs().dot(shape.reach(place.scale)))
         });
         let root = world.world_transform(entity_at(0)).unwrap_or_default();
         bottoms.reduce(f32::min).map_or(0.0, |bottom| root.position.y - bottom)

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::collections::btree_map::Entry;
 
-use wirework_ecs::{ComponentId, Entity, Text, Transform, Type, Value, Vec3};
-use wirework_sim::{Blueprint, Body, Groups, Name, Part, Shape};
+use wirework_ecs::{ComponentId, Entity, Registry, Text, Transform, Type, Value, Vec3};
+use wirework_sim::{Blueprint, Body, Collider, Groups, Joint, Name, Part, Shape};
 
 use super::writer::formulas;
 use super::{Scene, index_of};
@@ -127,12 +127,19 @@ impl Scene {
             .contains(&Some(component))
     }
 
-    /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape`, which it needs.
+    /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape` unless there is a `Collider`,
+    /// and a `Joint` brings both unless there is a `Body` at or above it.
     pub fn add_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
-        let registry = self.world.registry();
-        let needed = registry.id::<Shape>().filter(|_| Some(component) == registry.id::<Body>());
-        self.change_components(entities, component, "Add", "to", |part, base| {
-            for id in needed.into_iter().chain([component]) {
+        let [shape, body, joint] = [Registry::id::<Shape>, Registry::id::<Body>, Registry::id::<Joint>]
+            .map(|id| id(self.world.registry()));
+        self.change_components(entities, component, "Add", "to", |entity, part, base| {
+            let needs_body = Some(component) == body
+                || Some(component) == joint && Body::holder(&self.world, entity).is_none();
+            let needed = [shape.filter(|_| !self.has_collider(entity)), body]
+                .into_iter()
+                .flatten()
+                .filter(|_| needs_body);
+            for id in needed.chain([component]) {
                 if let Entry::Vacant(entry) = part.components.entry(id) {
                     let inherited = base.and_then(|base| base.components.get(&id).cloned());
                     entry.insert(inherited.unwrap_or_else(|| self.defaults(id)));
@@ -158,13 +165,26 @@ impl Scene {
         Scene::of(files, &self.file).add_component(entities, component)
     }
 
-    /// Takes a component from some entities. A `Body` goes with the `Shape` that it needs.
+    /// Takes a component from some entities. A `Body` goes with the last of its `Shape` and `Collider`.
     pub fn remove_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
-        let registry = self.world.registry();
-        let needing = registry.id::<Body>().filter(|_| Some(component) == registry.id::<Shape>());
-        self.change_components(entities, component, "Remove", "from", |part, _| {
-            part.components.retain(|&id, _| id != component && Some(id) != needing);
+        let [shape, collider, body] = [Registry::id::<Shape>, Registry::id::<Collider>, Registry::id::<Body>]
+            .map(|id| id(self.world.registry()));
+        self.change_components(entities, component, "Remove", "from", |entity, part, _| {
+            part.components.remove(&component);
+            let is_solid = part.components.keys().any(|&id| [shape, collider].contains(&Some(id)))
+                || self.world.children(entity).iter().any(|&child| self.is_part(child));
+            part.components.retain(|&id, _| is_solid || Some(id) != body);
         })
+    }
+
+    /// Whether an entity has a `Collider`, or would get one from below as a body.
+    fn has_collider(&self, entity: Entity) -> bool {
+        self.world.get::<Collider>(entity).is_some()
+            || self.world.children(entity).iter().any(|&child| self.is_part(child))
+    }
+
+    fn is_part(&self, child: Entity) -> bool {
+        self.world.get::<Body>(child).is_none() && self.has_collider(child)
     }
 
     fn change_components(
@@ -173,14 +193,14 @@ impl Scene {
         component: ComponentId,
         verb: &str,
         preposition: &str,
-        change: impl Fn(&mut Part, Option<&Part>),
+        change: impl Fn(Entity, &mut Part, Option<&Part>),
     ) -> Result<Edit, Refusal> {
         let name = &self.world.registry().info(component).name;
         if !self.is_optional(component) {
             return Err(Refusal(format!("Every entity has a {name}.")));
         }
-        let files = self.rewritten(entities, |_, part, base| {
-            change(part, base);
+        let files = self.rewritten(entities, |entity, part, base| {
+            change(entity, part, base);
             Ok(())
         })?;
         // The copies of a prefab have overrides of their own, which may not fit any more.

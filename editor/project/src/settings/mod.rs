@@ -1,6 +1,7 @@
 //! What `game.toml` declares: the game's name, variables, constants, events, components and types. A data table's columns
 //! are declared in the same way.
 
+mod layers;
 mod retyping;
 mod table;
 

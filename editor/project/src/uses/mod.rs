@@ -97,6 +97,7 @@ impl Symbol {
             | Symbol::Action(name)
             | Symbol::Entity(_, name)
             | Symbol::Group(name)
+            | Symbol::Layer(name)
             | Symbol::Component(name)
             | Symbol::Type(name)
             | Symbol::RecordField(_, name)
@@ -117,6 +118,7 @@ impl Symbol {
             Symbol::Action(_) => "action",
             Symbol::Entity(..) => "entity",
             Symbol::Group(_) => "group",
+            Symbol::Layer(_) => "layer",
             Symbol::Component(_) => "component",
             Symbol::Field(..) | Symbol::RecordField(..) => "field",
             Symbol::Type(_) => "type",
@@ -249,6 +251,7 @@ impl<'a> Search<'a> {
         let means = |name: &str| text == name || is_chosen(text, self.environment().assets(kind), name);
         match (kind.as_str(), &self.symbol) {
             ("group", Symbol::Group(name))
+            | ("layer", Symbol::Layer(name))
             | ("prefab", Symbol::File(name))
             | ("component", Symbol::Component(name))
                 if means(name) =>

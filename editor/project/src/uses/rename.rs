@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use wirework_assets::normalize_text;
 use wirework_graph::model::{Graph, Item, Kind};
-use wirework_graph::{is_name, parse};
+use wirework_graph::{choose, is_name, parse};
 
 use super::splice::{rekey, splice};
 use super::{Role, Search};
@@ -74,6 +74,7 @@ impl Symbol {
         | Symbol::Action(name)
         | Symbol::Entity(_, name)
         | Symbol::Group(name)
+        | Symbol::Layer(name)
         | Symbol::Component(name)
         | Symbol::Type(name)
         | Symbol::RecordField(_, name)
@@ -91,7 +92,8 @@ impl Search<'_> {
     pub(super) fn check_understood(&self) -> Result<(), Refusal> {
         // The settings say which fields hold entities, groups and prefabs.
         let settings = self.project.settings_name();
-        let is_typed = matches!(self.symbol, Symbol::Entity(..) | Symbol::Group(_) | Symbol::File(_));
+        let is_typed =
+            matches!(self.symbol, Symbol::Entity(..) | Symbol::Group(_) | Symbol::Layer(_) | Symbol::File(_));
         let (file, why) = match self.obstacles.first() {
             Some(file) => (file.as_str(), format!("may use `{}`", self.symbol.name())),
             None if is_typed && self.project.loaded().names.is_none() => {
@@ -168,6 +170,11 @@ impl Search<'_> {
                 if ENTITY_KEYS.contains(&new) || environment.registry().find(new).is_some() =>
             {
                 Some(format!("`{new}` already means something in every entity."))
+            }
+            Symbol::Layer(old) => {
+                let names = self.project.layers().names();
+                let twin = choose(new, names).map(|index| &names[index]).filter(|twin| ***twin != **old);
+                twin.map(|twin| format!("There is already a layer `{twin}`."))
             }
             Symbol::Entity(..) if new.contains('/') => Some("An entity's name cannot hold `/`.".to_owned()),
             Symbol::Entity(..) => {

@@ -59,6 +59,11 @@ impl<'a> Scan<'a> {
         let declared = match &self.search.symbol {
             Symbol::GameVariable(name) => vec![variables.get(name), constants.get(name)],
             Symbol::Event(name) => vec![events.get(name)],
+            Symbol::Layer(name) => {
+                let (layers, listed) = (root.get("layers"), Type::list(Type::Asset("layer".into())));
+                layers.entries.values().for_each(|others| self.value(others, &listed));
+                vec![layers.get(name)]
+            }
             Symbol::Component(name) => vec![components.get(name)],
             Symbol::Field(component, name) => vec![components.get(component).get(name)],
             Symbol::Type(name) => vec![enums.get(name), records.get(name)],

@@ -56,7 +56,7 @@ pub struct Run {
     /// Wait for the screen's refresh, or not, now and from now on [default: on]
     #[arg(long, value_name = "on|off", conflicts_with = "headless", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub vsync: Option<bool>,
-    /// The most threads that the simulation may use. It uses one, and the result never depends on this
+    /// The most threads that the simulation may use. The result never depends on this [default: one a core, up to 4]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 }

@@ -10,7 +10,7 @@ use wirework_sim::{Driver, Game, Outcome, Replay, Scenario, Session, Start, Stor
 
 use super::{Console, Failure, Play, Run, report};
 use crate::crash::Watcher;
-use crate::{Error, Soundtrack, WindowSetup, data_folder};
+use crate::{Error, Soundtrack, WindowSetup, data_folder, usual_threads};
 
 /// Set by Ctrl-C while a play has files to write or is being debugged, so that it stops in good order.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -77,6 +77,7 @@ pub(crate) fn run_watched(
             }
         })?;
     }
+    game.threads().set_count(flags.threads.unwrap_or_else(usual_threads));
     let kept_in = flags.saves.clone().or_else(|| data_folder(game.name()));
     let (mut session, recorded) = begin(game, folder, &flags.play)?;
     // Otherwise a test would depend on what was played before it, and could write over that.

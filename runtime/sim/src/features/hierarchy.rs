@@ -24,7 +24,7 @@ fn facing(direction: Vec3) -> Quat {
 
 impl Stage {
     /// Where an entity is in the world.
-    pub(super) fn placement(&self, entity: Entity) -> Result<Transform, Refusal> {
+    pub(crate) fn placement(&self, entity: Entity) -> Result<Transform, Refusal> {
         self.world.world_transform(entity).ok_or_else(|| self.lacks(entity, "Transform"))
     }
 
@@ -44,7 +44,7 @@ impl Stage {
     }
 
     /// Sets an entity's position or rotation in the world, and leaves the rest exactly as it is.
-    pub(super) fn put(
+    pub(crate) fn put(
         &mut self,
         entity: Entity,
         at: Option<Vec3>,

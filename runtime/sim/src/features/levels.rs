@@ -34,8 +34,10 @@ pub(crate) fn begin(game: Arc<Game>, mut play: Play) -> Result<(Stage, Machine),
     let mut machine = Machine::new(game.linked.clone(), play.seed ^ play.restarts.rotate_right(24));
     machine.set_global(game.wires.dt, DT.to_value());
     let mut world = World::new(game.names.environment.registry().clone());
-    let (bodies, level) =
-        (Bodies::new(&mut world, game.levels[&play.first_level].gravity), play.first_level.clone());
+    let (bodies, level) = (
+        Bodies::new(&mut world, game.levels[&play.first_level].gravity, game.names.layers.clone()),
+        play.first_level.clone(),
+    );
     let attached = spawning::attach(&game.graphs, Entity::NONE, &[], &mut machine);
     play.own_graphs = machine.instances_on(Entity::NONE).map(|(_, instance)| instance).collect();
     let mut stage = Stage::new(game, world, bodies, play);
@@ -82,7 +84,8 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
         world.query::<Entity>().filter(|&entity| world.parent(entity).is_none()).collect();
     roots.into_iter().for_each(|entity| _ = world.despawn(entity));
     let lanes = stage.bodies.physics.lanes();
-    stage.bodies = Bodies::new(world, stage.game.levels[&level].gravity);
+    stage.bodies = Bodies::new(world, stage.game.levels[&level].gravity, stage.game.names.layers.clone());
+    stage.bodies.physics.set_threads(stage.game.names.engine.threads.clone());
     stage.bodies.physics.set_lanes(lanes);
 
     if let Err(Refusal(message)) = build(level.clone(), stage, machine) {

@@ -22,6 +22,13 @@ pub struct DebugLine {
     pub(crate) until: u64,
 }
 
+impl DebugLine {
+    /// One that is no part of the game.
+    pub(crate) fn new(ends: [Vec3; 2], color: Color) -> DebugLine {
+        DebugLine { ends, color, until: 0 }
+    }
+}
+
 impl Stage {
     fn draw(&mut self, ends: [Vec3; 2], color: Color, seconds: f32) -> Result<(), Refusal> {
         if self.play.lines.len() >= MAX_LINES {

@@ -9,6 +9,7 @@ pub(crate) mod finding;
 pub(crate) mod hiding;
 pub(crate) mod hierarchy;
 pub(crate) mod hud;
+pub(crate) mod joints;
 pub(crate) mod levels;
 pub(crate) mod lines;
 pub(crate) mod names;
@@ -33,6 +34,7 @@ pub(crate) fn install(engine: &mut Engine) {
     tweens::install(engine);
     shapes::install(engine);
     bodies::install(engine);
+    joints::install(engine);
     camera::install(engine);
     hud::install(engine);
     hiding::install(engine);

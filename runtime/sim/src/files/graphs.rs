@@ -42,7 +42,7 @@ pub(super) fn compile_file(
 pub(super) struct Graphs {
     pub names: Vec<Text>,
     pub compiled: Vec<Option<Compiled>>,
-    pub contacts: [EventId; 4],
+    pub contacts: [EventId; 6],
     /// Those that add components.
     pub builders: BTreeSet<usize>,
 }

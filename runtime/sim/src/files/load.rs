@@ -28,6 +28,7 @@ use super::{CONTROLS, SETTINGS, file_named, level_name, names_in, text_file};
 use crate::controls::{self, ControlsGraph};
 use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
+use crate::features::bodies::LayerName;
 use crate::features::levels::LevelName;
 use crate::features::names::{EntityName, GroupName, Groups, Name};
 use crate::features::sounds::{self, SoundName};
@@ -106,8 +107,12 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     // A file that cannot be parsed may hold any name, so until it can, none is called wrong.
     let mentions = levels.iter().chain(&prefabs).all(Option::is_some).then_some(&mentions);
     let level_names: Vec<Text> = level_files.names.iter().map(|file| level_name(file).into()).collect();
-    let with_assets =
-        |registry| environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
+    let layers = Arc::new(settings.layers());
+    let with_assets = |registry| {
+        let mut environment = environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
+        environment.set_assets(LayerName::KIND, Some(layers.names().to_vec()));
+        environment
+    };
 
     // An environment is given its components as it is made, and they may be of the game's types.
     let (mut types, mut registry) = (with_assets(Registry::new()), engine.components.clone());
@@ -134,7 +139,8 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let (described, compiled) = programs.compile(catalog, &environment, problems);
     problems.mute(was_muted);
     let graphs = Graphs { compiled, names: programs.paths(), contacts, builders: programs.builders() };
-    let names = Names { engine, environment, control_environment: controls.environment, levels: level_names };
+    let names =
+        Names { engine, environment, control_environment: controls.environment, levels: level_names, layers };
     let environment = &names.environment;
 
     let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);

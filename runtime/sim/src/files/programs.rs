@@ -118,7 +118,7 @@ impl Programs {
     pub(super) fn declare_prefabs(
         &self,
         environment: &mut Environment,
-        contacts: [EventId; 4],
+        contacts: [EventId; 6],
         names: &[Text],
         documents: &[Option<Document<'_>>],
         problems: &Problems,

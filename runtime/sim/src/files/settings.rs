@@ -1,12 +1,13 @@
-//! `game.toml`: the game's name, its variables and constants, its events and its own components.
+//! `game.toml`: the game's name, its variables and constants, its events, its layers and its own components.
 
 use std::collections::BTreeMap;
 
 use wirework_ecs::{FieldInfo, Registry, Text};
-use wirework_graph::{Environment, Event};
+use wirework_graph::{Environment, Event, choose, suggest};
 
 use super::document::{Document, entries, one_or_many};
 use super::values::Values;
+use crate::features::bodies::Layers;
 use crate::game::{About, Names};
 
 /// The version of the text formats: `game.toml`, levels, prefabs, scenarios and graphs.
@@ -38,6 +39,7 @@ impl Settings<'_> {
                 "constants",
                 "events",
                 "components",
+                "layers",
             ],
         );
         let Some(node) = document.root.get("format") else {
@@ -106,6 +108,48 @@ impl Settings<'_> {
     pub(super) fn listed_levels(&self, names: &Names) -> Vec<Text> {
         let listed = self.0.root.get("levels").map(one_or_many).unwrap_or_default();
         listed.iter().filter_map(|node| self.0.level(node, names)).collect()
+    }
+
+    /// Each key is a layer, and its value lists those that it passes through.
+    pub(super) fn layers(&self) -> Layers {
+        let (document, mut layers) = (self.0, Layers::default());
+        let mut listed = Vec::new();
+        for (key, node) in document.section(&document.root, "layers") {
+            let twin = choose(key.get_ref(), layers.names()).map(|index| layers.names()[index].clone());
+            match (document.name_in(key), twin) {
+                (Some(name), Some(twin)) if *twin != *name => document.error(
+                    key.span(),
+                    format!("there is already a layer `{twin}`"),
+                    "choose another name",
+                ),
+                (Some(name), _) if layers.add(name) => {
+                    listed.push((name, node));
+                    None::<()>
+                }
+                (Some(_), _) => document.error(
+                    key.span(),
+                    format!("a game can have {} layers, with `default`", Layers::MOST),
+                    "use groups, of which there can be any number",
+                ),
+                (None, _) => None,
+            };
+        }
+        for (name, node) in
+            listed.into_iter().flat_map(|(name, node)| one_or_many(node).iter().map(move |node| (name, node)))
+        {
+            let Some(other) = document.text(node) else { continue };
+            match choose(other, layers.names()) {
+                Some(index) => layers.part(name, &layers.names()[index].clone()),
+                None => {
+                    _ = document.error::<()>(
+                        node.span(),
+                        format!("there is no layer `{other}`"),
+                        suggest(other, layers.names()),
+                    )
+                }
+            }
+        }
+        layers
     }
 
     /// Adds the game's own components. `types` knows the kinds of asset.

@@ -1,14 +1,15 @@
 //! Builds a level or a prefab once while it is read, to report now what would go wrong in play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use wirework_ecs::{ComponentId, Entity, Transform, Vec3, World};
+use wirework_ecs::{ComponentId, Entity, Transform, Value, Vec3, World};
 
 use super::document::Document;
 use super::graphs::Graphs;
-use crate::features::bodies::{Bodies, Body, Motion};
+use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::hierarchy::MAX_DEPTH;
+use crate::features::joints::Joint;
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
 
@@ -37,7 +38,12 @@ impl Trial<'_> {
         let parts = &self.blueprint.parts;
         let parents = |index: usize| std::iter::successors(Some(index), |&child| parts[child].parent);
         let registry = world.registry();
-        let solid = [Some(ComponentId::TRANSFORM), registry.id::<Shape>(), registry.id::<Body>()];
+        let solid = [
+            Some(ComponentId::TRANSFORM),
+            registry.id::<Shape>(),
+            registry.id::<Body>(),
+            registry.id::<Collider>(),
+        ];
         let mut entities = vec![Entity::NONE; parts.len()];
         let moved = (0..parts.len()).filter(|&index| parents(index).any(|above| !self.origins[above].kept));
         for index in moved.flat_map(parents) {
@@ -54,6 +60,44 @@ impl Trial<'_> {
             world.set_parent(entity, part.parent.map(|parent| entities[parent])).expect("there is no circle");
         }
         entities
+    }
+
+    /// `holder` gives the part whose body a part belongs to.
+    fn check_joint(
+        &self,
+        world: &mut World,
+        (id, values): (ComponentId, &[Value]),
+        index: usize,
+        holder: &dyn Fn(usize) -> Option<usize>,
+    ) -> Option<()> {
+        let (probe, Origin { span, placed, .. }) =
+            (world.spawn((Transform::IDENTITY,)), self.origins[index].clone());
+        world.insert_values(probe, id, values).expect("it was read with this registry");
+        let (joint, own) = (world.get::<Joint>(probe)?, holder(index));
+        let is_derived = self.blueprint.parts[index].formulas.keys().any(|(component, _)| *component == id);
+        let (message, help) = match () {
+            _ if own.is_some() && joint.to != Entity::NONE && holder(joint.to.index() as usize) == own => (
+                "this joint holds a body to itself",
+                "make its `to` another body, or leave that out to hold it to the world",
+            ),
+            _ if is_derived => return None,
+            _ if joint.limited && joint.min > joint.max => {
+                ("this joint's `min` is above its `max`", "swap the two")
+            }
+            _ if joint.axis == Vec3::ZERO => {
+                ("this joint's `axis` has no direction", "give it one, such as [0, 1, 0]")
+            }
+            _ if own.is_none() && !placed => {
+                self.document.warn(
+                    span,
+                    "this joint holds nothing, as neither its entity nor any above it has a `Body`",
+                    "give it one: `Body = {}`",
+                );
+                return None;
+            }
+            _ => return None,
+        };
+        self.document.error(span, message, help)
     }
 
     pub(super) fn run(&self, mut world: World) -> Option<()> {
@@ -74,15 +118,35 @@ impl Trial<'_> {
                 "use fewer entities",
             );
         }
-        let mut bodies = Bodies::new(&mut world, Vec3::ZERO);
+        let mut bodies = Bodies::new(&mut world, Vec3::ZERO, Default::default());
         let (entities, body) = (self.build(&mut world), world.registry().id::<Body>()?);
-        let refused: BTreeMap<Entity, _> = bodies.sync(&mut world).into_iter().collect();
-        for ((entity, part), Origin { span, placed, .. }) in
-            entities.into_iter().zip(&blueprint.parts).zip(origins)
+        let refused: BTreeMap<Entity, _> =
+            bodies.sync(&mut world).into_iter().map(|(entity, _, error)| (entity, error)).collect();
+        let (collider, joint) = (world.registry().id::<Collider>()?, world.registry().id::<Joint>()?);
+        let holder = |index: usize| {
+            parents(index).find(|&above| blueprint.parts[above].components.contains_key(&body))
+        };
+        let has = |index: &usize, component| blueprint.parts[*index].components.contains_key(&component);
+        let with_colliders: BTreeSet<usize> =
+            (0..origins.len()).filter(|index| has(index, collider)).filter_map(holder).collect();
+        for (index, ((entity, part), Origin { span, placed, .. })) in
+            entities.into_iter().zip(&blueprint.parts).zip(origins).enumerate()
         {
             let span = span.clone();
+            if let Some(values) = part.components.get(&joint) {
+                self.check_joint(&mut world, (joint, values), index, &holder);
+            }
             match (world.get::<Body>(entity), refused.get(&entity)) {
-                (Some(_), _) if world.get::<Shape>(entity).is_none() => {
+                _ if let Some(fault) =
+                    world.get::<Shape>(entity).and_then(|shape| shape.sculpture()?.fault()) =>
+                {
+                    document.error::<()>(
+                        span,
+                        format!("this entity's Shape cannot be made: {fault}"),
+                        "check its points, faces and heights",
+                    );
+                }
+                (Some(_), _) if world.get::<Shape>(entity).is_none() && !with_colliders.contains(&index) => {
                     document.error::<()>(
                         span,
                         "this entity has a `Body` but no `Shape`",
@@ -93,7 +157,7 @@ impl Trial<'_> {
                     document.error::<()>(
                         span,
                         format!("this entity cannot be a body: {error}"),
-                        "check its size, scale, position and density",
+                        "check its size, scale, position, motion and density",
                     );
                 }
                 _ if *placed => {}
@@ -103,7 +167,7 @@ impl Trial<'_> {
                     let help = "give its Body `motion = \"static\"`, or `\"kinematic\"` if a graph moves it";
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
-                _ if !part.components.contains_key(&body)
+                _ if !(has(&index, body) || has(&index, collider) && holder(index).is_some())
                     && part.graphs.iter().all(|graph| !self.graphs.builders.contains(&graph.program))
                     && let Some(graph) =
                         part.graphs.iter().find(|graph| self.graphs.awaits_contact(graph.program)) =>

@@ -18,6 +18,7 @@ use crate::controls::{self, ControlsGraph};
 use crate::derived;
 use crate::engine::{Engine, Wires};
 use crate::features::attaching::GraphName;
+use crate::features::bodies::Layers;
 use crate::features::levels::LevelName;
 use crate::features::names::{EntityName, GroupName};
 use crate::features::spawning::{Attachment, Blueprint, PrefabPath};
@@ -37,6 +38,7 @@ struct Contents {
     icon: ([u32; 2], Vec<u8>),
     fingerprint: u64,
     start: Text,
+    layers: Arc<Layers>,
     schema: Schema,
     declared: Vec<Declared>,
     controls: Archive,
@@ -87,6 +89,7 @@ impl Pack {
             icon: (self.icon.size(), self.icon.bytes().to_vec()),
             fingerprint: game.fingerprint,
             start: game.start.clone(),
+            layers: game.names.layers.clone(),
             schema: Schema::of(environment.registry()),
             declared: own
                 .map(|(_, info)| (info.name.clone(), info.fields.iter().map(field).collect()))
@@ -163,7 +166,13 @@ impl Pack {
             levels,
             prefabs,
             fingerprint: contents.fingerprint,
-            names: Names { engine, environment, control_environment, levels: level_order.clone() },
+            names: Names {
+                engine,
+                environment,
+                control_environment,
+                levels: level_order.clone(),
+                layers: contents.layers,
+            },
             level_order,
         };
         Ok(Pack { game: Arc::new(game), icon })

@@ -72,7 +72,8 @@ impl Save {
 
         let Reader { mut world, mut machine, doomed, .. } = reader;
         doomed.into_iter().for_each(|entity| machine.destroy_now(entity, &mut world));
-        let bodies = Bodies::new(&mut world, blueprint.gravity);
+        let mut bodies = Bodies::new(&mut world, blueprint.gravity, game.names.layers.clone());
+        bodies.load_rules(&self.bodies, &world);
         let play = Play {
             level: level.clone(),
             own_graphs,

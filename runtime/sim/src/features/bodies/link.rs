@@ -3,86 +3,119 @@
 //! Change stamps only say where to look. Whether anything happens is decided by comparing an entity with
 //! what its link last saw, so a restored world, in which everything looks changed, behaves the same.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{ComponentId, Entity, Stamp, Transform, Vec3, World};
+use wirework_ecs::{ComponentId, Entity, List, Stamp, Text, Transform, Vec3, World};
 use wirework_physics::{self as physics, BodyDef, BodyId, Pose, Settings};
 
+use super::collider::{Piece, assemble, find_pieces};
 use super::saved::Meeting;
-use super::{Body, Motion};
+use super::{Body, Collider, Layers, Motion, entity_of, user_of};
 use crate::features::hiding::Hidden;
-use crate::features::shapes::{Shape, ShapeKind};
+use crate::features::joints::{Joint, Joints};
+use crate::features::names::Groups;
+use crate::features::shapes::{Shape, pose_of};
 
-/// An entity's body, and the components that it was last made from.
+/// What a body is made from.
+#[derive(Serialize, Deserialize)]
+struct Recipe {
+    body: Body,
+    groups: List<Text>,
+    pieces: Vec<Piece>,
+}
+
+/// An entity's body.
 #[derive(Clone, Serialize, Deserialize)]
 struct Link {
     entity: Entity,
     /// `None` if the physics refused it.
     id: Option<BodyId>,
-    made_from: (Body, ShapeKind, Vec3),
-    /// The entity's, which for a cone or a ramp is not at its body's centre of mass.
+    recipe: Arc<Recipe>,
     pose: Pose,
 }
+
+/// What the physics has refused: whose it was, whether it was a `body` or a `joint`, and why.
+pub(crate) type Refused = (Entity, &'static str, physics::Error);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Bodies {
     pub physics: physics::World,
+    pub joints: Joints,
+    pub(super) layers: Arc<Layers>,
     /// By entity index.
     links: Vec<Option<Link>>,
+    /// The body that each child is a part of.
+    parts: BTreeMap<Entity, Entity>,
     /// What touched what in a game that has been loaded, until the physics has had a step to find that out again.
     pub(super) remembered: BTreeSet<Meeting>,
     #[serde(skip)]
     seen: Stamp,
+    /// Those to look at next, beside what the stamps show.
     #[serde(skip)]
     changed: Vec<Entity>,
+    #[serde(skip)]
+    moved: Vec<Entity>,
+    #[serde(skip)]
+    pieces: Vec<Piece>,
+    /// Whether any entity has gained or lost a body since the joints were last looked at.
+    #[serde(skip)]
+    has_new_cast: bool,
 }
 
-pub(crate) fn entity_of(user: u64) -> Entity {
-    Entity::new(user as u32, (user >> 32) as u32)
-}
-
-fn user_of(entity: Entity) -> u64 {
-    u64::from(entity.generation()) << 32 | u64::from(entity.index())
-}
-
-fn pose_of(transform: Transform) -> Pose {
-    Pose { position: transform.position, rotation: transform.rotation }
-}
-
-/// Whether a scale has made a shape too thin for the physics, as on the way to `scale_to(self, 0)`. It then has no body.
-fn has_shrunk_away(shape: &Shape, scale: Vec3) -> bool {
-    const THINNEST: f32 = 0.004;
-    shape.extent(scale).min_element() < THINNEST && shape.extent(Vec3::ONE).min_element() >= THINNEST
-}
-
-/// The components without which an entity has no body.
-fn needed(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
-    let registry = world.registry();
-    [registry.id::<Body>(), registry.id::<Shape>(), registry.id::<Transform>()].into_iter().flatten()
+/// The components whose loss can change a body or a joint.
+fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
+    let all = world.registry();
+    [
+        all.id::<Body>(),
+        all.id::<Shape>(),
+        all.id::<Transform>(),
+        all.id::<Collider>(),
+        all.id::<Groups>(),
+        all.id::<Joint>(),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 impl Bodies {
-    pub(crate) fn new(world: &mut World, gravity: Vec3) -> Bodies {
-        needed(world).for_each(|component| world.watch_removals(component));
-        let physics = physics::World::new(Settings { gravity, ..Settings::default() });
+    pub(crate) fn new(world: &mut World, gravity: Vec3, layers: Arc<Layers>) -> Bodies {
+        watched(world).for_each(|component| world.watch_removals(component));
+        let mut physics = physics::World::new(Settings { gravity, ..Settings::default() });
+        layers.apart().for_each(|[a, b]| _ = physics.set_layers_meet(a, b, false));
+        let (joints, links, parts, remembered, seen, changed, moved, pieces, has_new_cast) =
+            Default::default();
         Bodies {
             physics,
-            links: Vec::new(),
-            remembered: BTreeSet::new(),
-            seen: Stamp::default(),
-            changed: Vec::new(),
+            joints,
+            layers,
+            links,
+            parts,
+            remembered,
+            seen,
+            changed,
+            moved,
+            pieces,
+            has_new_cast,
         }
     }
 
     /// Readies bodies from a snapshot for the world that was restored with them.
-    pub(crate) fn restored(&mut self) -> Result<(), physics::Error> {
+    pub(crate) fn restored(&mut self, world: &World) -> Result<(), physics::Error> {
         self.seen = Stamp::default();
-        self.physics.validate()
+        self.physics.restore(|user| {
+            let link = self.links.get(entity_of(user).index() as usize)?.as_ref()?;
+            assemble(world, link.entity, &link.recipe.pieces).ok()
+        })
+    }
+
+    fn link(&self, entity: Entity) -> Option<&Link> {
+        self.links.get(entity.index() as usize)?.as_ref().filter(|link| link.entity == entity)
     }
 
     pub(crate) fn id(&self, entity: Entity) -> Option<BodyId> {
-        self.links.get(entity.index() as usize)?.as_ref().filter(|link| link.entity == entity)?.id
+        self.link(entity)?.id
     }
 
     /// If the entity has just been moved, it then gets a new body, at rest and touching nothing.
@@ -91,7 +124,18 @@ impl Bodies {
             .links
             .get_mut(entity.index() as usize)
             .and_then(|link| link.take_if(|link| link.entity == entity));
-        gone.and_then(|link| link.id).map_or(Ok(()), |id| self.physics.remove(id))
+        let Some(Link { id, recipe, .. }) = gone else { return Ok(()) };
+        self.forget_parts(entity, &recipe);
+        self.has_new_cast = true;
+        id.map_or(Ok(()), |id| self.physics.remove(id))
+    }
+
+    fn forget_parts(&mut self, entity: Entity, recipe: &Recipe) {
+        for piece in recipe.pieces.iter().filter(|piece| piece.entity != entity) {
+            if self.parts.get(&piece.entity) == Some(&entity) {
+                self.parts.remove(&piece.entity);
+            }
+        }
     }
 
     /// Each entity that has a body.
@@ -99,72 +143,155 @@ impl Bodies {
         self.links.iter().flatten().filter_map(|link| Some((link.entity, link.id?)))
     }
 
-    /// Adds, changes, moves and removes bodies to match the entities, and returns what the physics refused.
-    pub(crate) fn sync(&mut self, world: &mut World) -> Vec<(Entity, physics::Error)> {
-        let mut changed = std::mem::take(&mut self.changed);
-        let body = world.registry().id::<Body>().expect("every engine has bodies");
-        world.moved_with(body, self.seen, &mut changed);
-        changed.extend(world.changed::<Body>(self.seen).map(|(entity, _)| entity));
-        changed.extend(world.changed::<Shape>(self.seen).map(|(entity, _)| entity));
-        needed(world).for_each(|component| changed.extend(world.take_removed(component)));
-        self.seen = world.stamp();
+    /// Adds, changes, moves and removes bodies and joints to match the entities, and returns what the physics refused.
+    pub(crate) fn sync(&mut self, world: &mut World) -> Vec<Refused> {
+        let since = std::mem::replace(&mut self.seen, world.stamp());
+        let (mut changed, mut refused) = (std::mem::take(&mut self.changed), Vec::new());
+        let carried = changed.len();
+        watched(world).for_each(|component| changed.extend(world.take_removed(component)));
+        self.has_new_cast |= changed.len() > carried;
+        for component in
+            [world.registry().id::<Body>(), world.registry().id::<Collider>()].into_iter().flatten()
+        {
+            world.moved_with(component, since, &mut self.moved);
+            changed.append(&mut self.moved);
+        }
+        changed.extend(world.changed::<Body>(since).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Shape>(since).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Collider>(since).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Groups>(since).map(|(entity, _)| entity));
+        for index in 0..changed.len() {
+            // A body has to hear of a part that has come or gone, and of a child that has taken parts from it or left it some.
+            let entity = changed[index];
+            let is_news = || match world.get::<Body>(entity) {
+                Some(_) => self.link(entity).is_none(),
+                None => {
+                    world.get::<Collider>(entity).is_some()
+                        || self.link(entity).is_some()
+                        || !world.children(entity).is_empty()
+                }
+            };
+            changed.extend(
+                world.parent(entity).filter(|_| is_news()).and_then(|parent| Body::holder(world, parent)),
+            );
+            changed.extend(self.parts.get(&entity));
+        }
         // A slot's old occupant sorts before its new one, and so is gone in time.
         changed.sort_unstable();
         changed.dedup();
-        let refused = changed
-            .iter()
-            .filter_map(|&entity| Some((entity, self.sync_one(world, entity).err()?)))
-            .collect();
+        for entity in changed.drain(..) {
+            refused.extend(self.sync_one(world, entity).err().map(|error| (entity, "body", error)));
+        }
         self.changed = changed;
+        let (links, has_new_cast) = (&self.links, std::mem::take(&mut self.has_new_cast));
+        let body_of = |entity: Entity| {
+            links.get(entity.index() as usize)?.as_ref().filter(|link| link.entity == entity)?.id
+        };
+        self.joints.sync(world, (!has_new_cast).then_some(since), &body_of, &mut self.physics, &mut refused);
         refused
     }
 
     fn sync_one(&mut self, world: &World, entity: Entity) -> Result<(), physics::Error> {
-        let index = entity.index() as usize;
-        let parts = world
-            .get::<Body>(entity)
-            .filter(|_| !Hidden::covers(world, entity))
-            .and_then(|body| Some((body, world.get::<Shape>(entity)?, world.world_transform(entity)?)))
-            .filter(|(_, shape, transform)| !has_shrunk_away(shape, transform.scale));
-        let Some((body, shape, transform)) = parts else { return self.drop_body(entity) };
-        if self.links.len() <= index {
-            self.links.resize(index + 1, None);
+        let body = world.get::<Body>(entity).filter(|_| !Hidden::covers(world, entity));
+        let Some((body, transform)) = body.and_then(|body| Some((body, world.world_transform(entity)?)))
+        else {
+            return self.drop_body(entity);
+        };
+        find_pieces(world, entity, transform.scale, &mut self.pieces);
+        if self.pieces.is_empty() {
+            return self.drop_body(entity);
         }
-        let (made_from, pose) =
-            ((body.clone(), shape.kind, shape.extent(transform.scale)), pose_of(transform));
-        let fresh = self.links[index].is_none();
-        let link = self.links[index].get_or_insert_with(|| Link {
-            entity,
-            id: None,
-            made_from: made_from.clone(),
-            pose,
-        });
-        let (remade, moved) = (fresh || link.made_from != made_from, link.pose != pose);
-        if !remade && !moved {
+        let (groups, pose) = (world.get::<Groups>(entity).map(|it| &it.names), pose_of(transform));
+        let Some(link) = self.link(entity) else { return self.remake(world, entity, body, pose) };
+        let (id, has_moved, old) = (link.id, link.pose != pose, &link.recipe);
+        let passes_alike =
+            old.body == *body && groups.map_or(old.groups.is_empty(), |groups| old.groups == *groups);
+        if old.pieces != self.pieces || !passes_alike && !old.body.is_built_like(body) {
+            return self.remake(world, entity, body, pose);
+        }
+        let Some(id) = id else {
+            return if has_moved || !passes_alike { self.remake(world, entity, body, pose) } else { Ok(()) };
+        };
+        if !passes_alike {
+            let recipe = self.keep(world, entity, body, Some(id), pose);
+            self.physics.set_passing(id, &body.passing(&recipe.groups, &self.layers))?;
+        }
+        if !has_moved {
             return Ok(());
         }
-        (link.made_from, link.pose) = (made_from, pose);
-        match link.id.and_then(|id| Some((id, self.physics.body(id)?))) {
-            Some((id, old)) if remade => {
-                let def = link.def();
-                let keeps_moving = def.motion == physics::Motion::Dynamic;
-                let (velocity, angular_velocity) =
-                    if keeps_moving { (old.velocity(), old.angular_velocity()) } else { Default::default() };
-                self.physics.redefine(id, &BodyDef { velocity, angular_velocity, ..def })
-            }
-            Some((id, _)) if body.motion == Motion::Kinematic => self.physics.move_to(id, link.body_pose()),
-            Some((id, _)) => self.physics.teleport(id, link.body_pose()),
-            None => self.physics.add(&link.def()).map(|id| link.id = Some(id)),
+        remember(&mut self.links, entity, pose);
+        if body.motion == Motion::Kinematic {
+            self.physics.move_to(id, pose)
+        } else {
+            self.physics.teleport(id, pose)
         }
+    }
+
+    /// Makes an entity's body afresh from `self.pieces`. One that the physics refuses is gone.
+    fn remake(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        body: &Body,
+        pose: Pose,
+    ) -> Result<(), physics::Error> {
+        let old = self.id(entity);
+        let recipe = self.keep(world, entity, body, None, pose);
+        let made = assemble(world, entity, &recipe.pieces).and_then(|shape| {
+            let def = BodyDef {
+                shape,
+                pose,
+                passing: body.passing(&recipe.groups, &self.layers),
+                user: user_of(entity),
+                ..body.def()
+            };
+            let Some(old) = old.and_then(|id| self.physics.body(id)) else { return self.physics.add(&def) };
+            let keeps_moving = body.motion == Motion::Dynamic;
+            let (velocity, angular_velocity) =
+                if keeps_moving { (old.velocity(), old.angular_velocity()) } else { Default::default() };
+            let id = old.id();
+            self.physics.redefine(id, &BodyDef { velocity, angular_velocity, ..def }).map(|()| id)
+        });
+        let id = made.as_ref().ok().copied();
+        self.links[entity.index() as usize].iter_mut().for_each(|link| link.id = id);
+        if id != old {
+            self.has_new_cast = true;
+            old.map(|old| self.physics.remove(old)).transpose()?;
+        }
+        made.map(drop)
+    }
+
+    /// Notes that an entity is now as `body` and `self.pieces` say.
+    fn keep(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        body: &Body,
+        id: Option<BodyId>,
+        pose: Pose,
+    ) -> Arc<Recipe> {
+        let groups = world.get::<Groups>(entity).map(|it| it.names.clone()).unwrap_or_default();
+        let (recipe, index) = (
+            Arc::new(Recipe { body: body.clone(), groups, pieces: self.pieces.clone() }),
+            entity.index() as usize,
+        );
+        self.links.resize(self.links.len().max(index + 1), None);
+        if let Some(old) = self.links[index].replace(Link { entity, id, recipe: recipe.clone(), pose }) {
+            self.forget_parts(entity, &old.recipe);
+        }
+        self.parts.extend(
+            recipe.pieces.iter().filter(|piece| piece.entity != entity).map(|piece| (piece.entity, entity)),
+        );
+        recipe
     }
 
     /// Has each kinematic body go a `share` of its way in the next step, so that it is as fast in each step of a tick.
     pub(super) fn aim_part_way(&mut self, share: f32) {
-        for link in self.links.iter().flatten().filter(|link| link.made_from.0.motion == Motion::Kinematic) {
+        for link in self.links.iter().flatten().filter(|link| link.recipe.body.motion == Motion::Kinematic) {
             let Some((id, from)) = link.id.and_then(|id| Some((id, self.physics.body(id)?.pose()))) else {
                 continue;
             };
-            let to = link.body_pose();
+            let to = link.pose;
             if from != to {
                 let between = Pose {
                     position: from.position.lerp(to.position, share),
@@ -176,13 +303,12 @@ impl Bodies {
         }
     }
 
-    /// Steps the physics, and copies the bodies that moved to their entities.
-    pub(super) fn step(&mut self, world: &mut World, dt: f32) {
-        self.physics.step(dt);
+    /// Copies the bodies that have moved in a step to their entities. Nothing else has changed since the last `sync`, so
+    /// the next need look only at the bodies that hang from these.
+    pub(super) fn write_back(&mut self, world: &mut World) {
         let mut children = Vec::new();
         for (entity, pose) in self.physics.moved().map(|(user, pose)| (entity_of(user), pose)) {
-            let link = self.links.get(entity.index() as usize).and_then(Option::as_ref);
-            let pose = link.map_or(pose, |link| link.shifted(pose, -1.0));
+            self.moved.extend_from_slice(world.children(entity));
             if world.parent(entity).is_some() {
                 children.push((
                     std::iter::successors(Some(entity), |&child| world.parent(child)).count(),
@@ -207,50 +333,16 @@ impl Bodies {
             // What reads back differs from `pose` by rounding, which must not look like a teleport.
             remember(&mut self.links, entity, world.world_transform(entity).map_or(pose, pose_of));
         }
+        while let Some(below) = self.moved.pop() {
+            self.moved.extend_from_slice(world.children(below));
+            self.changed.extend(world.get::<Body>(below).map(|_| below));
+        }
+        self.seen = world.stamp();
     }
 }
 
 fn remember(links: &mut [Option<Link>], entity: Entity, pose: Pose) {
     if let Some(Some(link)) = links.get_mut(entity.index() as usize) {
         link.pose = pose;
-    }
-}
-
-impl Link {
-    fn body_pose(&self) -> Pose {
-        self.shifted(self.pose, 1.0)
-    }
-
-    /// Moves a pose from the middle of the shape to its centre of mass, or with a `sign` of -1 back again.
-    fn shifted(&self, pose: Pose, sign: f32) -> Pose {
-        let centre = self.made_from.1.collider(self.made_from.2).centre_of_mass();
-        if centre == Vec3::ZERO {
-            pose
-        } else {
-            Pose { position: pose.position + pose.rotation * centre * sign, ..pose }
-        }
-    }
-
-    fn def(&self) -> BodyDef {
-        let (body, kind, extent) = &self.made_from;
-        BodyDef {
-            shape: kind.collider(*extent),
-            motion: match body.motion {
-                Motion::Dynamic => physics::Motion::Dynamic,
-                Motion::Kinematic => physics::Motion::Kinematic,
-                Motion::Static => physics::Motion::Static,
-            },
-            pose: self.body_pose(),
-            density: body.density,
-            friction: body.friction,
-            bounce: body.bounce,
-            linear_damping: body.drag,
-            angular_damping: body.spin_drag,
-            gravity_scale: body.gravity_scale,
-            upright: body.upright,
-            trigger: body.trigger,
-            user: user_of(self.entity),
-            ..BodyDef::default()
-        }
     }
 }

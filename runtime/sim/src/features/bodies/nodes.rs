@@ -1,22 +1,26 @@
-//! The nodes that push bodies and cast rays. Each sees what graphs have changed earlier in the tick.
+//! The nodes that push bodies, read them, and say what they pass through. Each sees what graphs have changed earlier in the tick.
 
-use wirework_ecs::{Entity, List, Vec3};
+use wirework_ecs::{Entity, List, Reflect, Vec3};
 use wirework_graph::{Host, Library, Optional, Refusal, nodes};
-use wirework_physics::{BodyId, BodyView, Motion};
+use wirework_physics::{Blast, BodyId, BodyView, Filter, Motion};
 
-use super::link::entity_of;
-use super::{Body, sync};
+use super::{Body, Collider, LayerName, entity_of, sync};
 use crate::features::names::{GroupName, Groups};
 use crate::features::shapes::Shape;
 use crate::stage::Stage;
 
 impl Stage {
     /// An entity's body, or `None` while it is hidden or has shrunk away.
-    fn body(&mut self, entity: Entity) -> Result<Option<(BodyId, BodyView<'_>)>, Refusal> {
+    pub(super) fn body(&mut self, entity: Entity) -> Result<Option<(BodyId, BodyView<'_>)>, Refusal> {
         sync(self);
         match self.bodies.id(entity).and_then(|id| Some((id, self.bodies.physics.body(id)?))) {
             None if self.world.get::<Body>(entity).is_none() => Err(self.lacks(entity, "Body")),
-            None if self.world.get::<Shape>(entity).is_none() => Err(self.lacks(entity, "Shape")),
+            None if self.world.get::<Shape>(entity).is_none()
+                && self.world.get::<Collider>(entity).is_none()
+                && self.world.children(entity).is_empty() =>
+            {
+                Err(self.lacks(entity, "Shape"))
+            }
             found => Ok(found),
         }
     }
@@ -29,6 +33,24 @@ impl Stage {
             ))),
             found => Ok(found.map(|(id, _)| id)),
         }
+    }
+
+    /// Puts an item in one of the lists of an entity's Body, or takes it out.
+    fn list_on_body<T: Reflect + PartialEq>(
+        &mut self,
+        entity: Entity,
+        list: fn(&mut Body) -> &mut List<T>,
+        item: T,
+        is_in: bool,
+    ) -> Result<(), Refusal> {
+        let mut body = self.world.get::<Body>(entity).ok_or_else(|| self.lacks(entity, "Body"))?.clone();
+        let list = list(&mut body);
+        if list.iter().any(|other| other == item) != is_in {
+            let others: Vec<T> = list.iter().filter(|other| *other != item).collect();
+            *list = others.into_iter().chain(is_in.then_some(item)).collect();
+            self.world.insert(entity, body);
+        }
+        Ok(())
     }
 
     /// What an entity touched when the physics last moved. Without a body, that is nothing.
@@ -45,11 +67,77 @@ pub(super) fn install(library: &mut Library<Stage>) {
     nodes! { library, "Physics", call;
         /// Gives a body a push, in kilogram metres a second. A push `at` a point off its middle also spins it.
         /// Only a dynamic body gives way.
-        #[also = "push add_force apply_force kick"]
+        #[also = "push add_impulse kick"]
         Step apply_impulse(entity: Entity, impulse: Vec3; at: Optional<Vec3>) {
             if let Some((id, _)) = call.host.body(entity)? {
                 call.host.bodies.physics.apply_impulse(id, impulse, at.0)?;
             }
+        }
+        /// Pushes a dynamic body steadily through this tick, in newtons; call it every tick to go on. A force `at` a point off
+        /// its middle also turns it.
+        #[also = "add_force thrust wind"]
+        #[example = "apply_force(self, vec3(0, mass_of(self) * 9.81, 0))"]
+        Step apply_force(entity: Entity, force: Vec3; at: Optional<Vec3>) {
+            if let Some((id, _)) = call.host.body(entity)? {
+                call.host.bodies.physics.apply_force(id, force, at.0)?;
+            }
+        }
+        /// Twists a dynamic body steadily through this tick, about each of the world's axes, in newton metres.
+        #[also = "add_torque twist"]
+        Step apply_torque(entity: Entity, torque: Vec3) {
+            if let Some((id, _)) = call.host.body(entity)? {
+                call.host.bodies.physics.apply_torque(id, torque)?;
+            }
+        }
+        /// Twists a dynamic body at once, about each of the world's axes, in newton metre seconds.
+        #[also = "add_angular_impulse apply_torque_impulse"]
+        Step apply_spin_impulse(entity: Entity, impulse: Vec3) {
+            if let Some((id, _)) = call.host.body(entity)? {
+                call.host.bodies.physics.apply_angular_impulse(id, impulse)?;
+            }
+        }
+        /// Throws dynamic bodies away from a point, and gives those that it threw. `speed` is what one at the centre gains,
+        /// and it fades to nothing at the `radius`. One of more kilograms than `heaviest` gains less, and one whose middle is
+        /// behind a static body is `sheltered`.
+        #[also = "explosion blast bomb add_radial_impulse"]
+        Step explode(at: Vec3; radius: f32 = 5.0, speed: f32 = 12.0, heaviest: f32 = 1000.0, sheltered: bool = true, ignore: Entity = Entity::NONE) -> List<Entity> {
+            /// In metres, so that a blast on a wall or the ground is not taken to be in it.
+            const CLEARANCE: f32 = 0.05;
+            sync(call.host);
+            let (physics, blast) = (&mut call.host.bodies.physics, Blast { centre: at, radius, speed, heaviest });
+            let is_wall = |body: BodyView<'_>| body.motion() == Motion::Static;
+            let is_open = |body: BodyView<'_>| {
+                let (from, way) = (body.centre_of_mass(), at - body.centre_of_mass());
+                let walls = physics.cast_ray(from, way, way.length() - CLEARANCE, Filter::only(&is_wall));
+                entity_of(body.user()) != ignore && body.motion() == Motion::Dynamic && !(sheltered && walls.is_some())
+            };
+            let reached: Vec<BodyId> = physics.near(at, radius, Filter::only(&is_open)).iter().map(|hit| hit.body).collect();
+            let thrown = physics.explode(blast, Filter::only(&|body| reached.binary_search(&body.id()).is_ok()))?;
+            let mut all: Vec<Entity> = thrown.into_iter().filter_map(|id| Some(entity_of(physics.body(id)?.user()))).collect();
+            call.spend(all.len())?;
+            all.sort_unstable();
+            all.into_iter().collect()
+        }
+        /// Has a body pass through another as if it were not there, or with `passes` off, no longer.
+        #[also = "ignore_collision add_collision_exception ignore_actor"]
+        Step pass_through(entity: Entity, other: Entity; passes: bool = true) {
+            call.host.list_on_body(entity, |body| &mut body.passes_through, other, passes)?
+        }
+        /// The same for all the members of a group, whoever they come to be.
+        #[also = "ignore_group collision_mask"]
+        Step pass_through_group(entity: Entity, group: GroupName; passes: bool = true) {
+            call.host.list_on_body(entity, |body| &mut body.passes_groups, group.0, passes)?
+        }
+        /// Says whether the bodies of two layers collide, for the rest of this level.
+        #[also = "collision_matrix ignore_layer_collision set_collision_response"]
+        Step set_layers_collide(a: LayerName, b: LayerName; collide: bool = true) {
+            let [a, b] = call.host.bodies.layers.pair(&a.0, &b.0);
+            call.host.bodies.physics.set_layers_meet(a, b, collide)?
+        }
+        /// Whether the bodies of two layers collide.
+        Pure layers_collide(a: LayerName, b: LayerName) -> bool {
+            let [a, b] = call.host.bodies.layers.pair(&a.0, &b.0);
+            call.host.bodies.physics.layers_met_by(a) >> b & 1 == 1
         }
         /// Sets how fast a dynamic body moves, in metres a second.
         Step set_velocity(entity: Entity, velocity: Vec3) {
@@ -68,6 +156,15 @@ pub(super) fn install(library: &mut Library<Stage>) {
         /// How fast a body turns about each of the world's axes, in degrees a second.
         Pure spin_of(entity: Entity) -> Vec3 {
             call.host.body(entity)?.map_or(Vec3::ZERO, |(_, body)| body.angular_velocity().map(f32::to_degrees))
+        }
+        /// How fast the point of a body moves that is `at` a point of the world, in metres a second.
+        #[also = "get_point_velocity"]
+        Pure velocity_at(entity: Entity, at: Vec3) -> Vec3 { call.host.body(entity)?.map_or(Vec3::ZERO, |(_, body)| body.velocity_at(at)) }
+        /// The point of the world about which a body's mass is balanced.
+        #[also = "center_of_mass"]
+        Pure centre_of_mass(entity: Entity) -> Vec3 {
+            let middle = call.host.placement(entity)?.position;
+            call.host.body(entity)?.map_or(middle, |(_, body)| body.centre_of_mass())
         }
         /// A dynamic body's mass in kilograms; 0 for any other.
         Pure mass_of(entity: Entity) -> f32 {
@@ -92,19 +189,6 @@ pub(super) fn install(library: &mut Library<Stage>) {
             let touches = call.host.touching(a).inspect(|_| looked_at += 1).any(|other| other == b);
             call.spend(looked_at)?;
             touches
-        }
-        /// The first solid body along a line, passing through triggers and `ignore`. With no hit, `point` and
-        /// `distance` are those of the line's end.
-        #[also = "trace line_trace"]
-        Pure raycast(; from: Vec3, direction: Vec3, distance: f32 = 100.0, ignore: Entity = Entity::NONE)
-            => (hit: bool, entity: Entity, point: Vec3, normal: Vec3, distance: f32)
-        {
-            sync(call.host);
-            let direction = direction.try_normalize().ok_or_else(|| Refusal("the input `direction` has no length".to_owned()))?;
-            match call.host.bodies.physics.cast_ray(from, direction, distance, |user| entity_of(user) != ignore) {
-                Some(hit) => (true, entity_of(hit.user), hit.point, hit.normal, hit.distance),
-                None => (false, Entity::NONE, from + direction * distance, Vec3::ZERO, distance),
-            }
         }
     }
 }

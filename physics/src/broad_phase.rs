@@ -3,18 +3,13 @@
 //! The state is one padded box for each body. The tree over them is only an index: no answer depends on
 //! its shape, so it is left out of snapshots and can be replaced without changing a hash.
 
-mod bounds;
-mod search;
-mod tree;
-
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Lanes;
 use crate::error::{Error, ensure};
 use crate::slot_set::SlotSet;
-pub(crate) use bounds::Bounds;
-use tree::Tree;
+use crate::tree::{Beam, Bounds, Tree};
 
 /// The room that a body has to move in before it looks for neighbours again, in metres.
 const PADDING: f32 = 0.04;
@@ -80,31 +75,40 @@ impl BroadPhase {
         self.bounds[a as usize].overlaps(self.bounds[b as usize])
     }
 
-    /// Gives each body whose box has changed, in slot order, with its neighbours in no stated order. A pair
-    /// comes up once.
-    pub(crate) fn find_neighbours(&mut self, lanes: Lanes, mut visit: impl FnMut(u32, &mut Vec<u32>)) {
+    /// Has a body look for neighbours again, though it has not moved.
+    pub(crate) fn stir(&mut self, slot: u32) {
+        self.changed.insert(slot);
+    }
+
+    /// Readies the tree for searches, and lists the bodies that have to look for new neighbours.
+    pub(crate) fn begin_search(&mut self, seekers: &mut Vec<u32>) {
         self.tree.maintain(&self.bounds);
-        let mut found = std::mem::take(&mut self.tree.found);
-        for slot in self.changed.iter() {
-            found.clear();
-            self.tree.overlapping(lanes, self.bounds[slot as usize], &mut found);
-            found.retain(|&other| other > slot || !self.changed.contains(other));
-            visit(slot, &mut found);
-        }
-        self.tree.found = found;
+        seekers.clear();
+        seekers.extend(self.changed.iter());
+    }
+
+    /// Visits a seeker's neighbours in no stated order. A pair of seekers comes up for only one of them.
+    #[inline]
+    pub(crate) fn neighbours(&self, lanes: Lanes, slot: u32, mut visit: impl FnMut(u32)) {
+        self.tree.overlapping(lanes, self.bounds[slot as usize], |other| {
+            if other > slot || !self.changed.contains(other) {
+                visit(other);
+            }
+        });
+    }
+
+    pub(crate) fn end_search(&mut self) {
         self.changed.clear();
     }
 
-    /// Offers `test` each body whose box the ray enters within `reach`. `test` returns the new reach.
-    pub(crate) fn cast_ray(
-        &self,
-        lanes: Lanes,
-        origin: Vec3,
-        direction: Vec3,
-        reach: f32,
-        test: impl FnMut(u32) -> f32,
-    ) {
-        self.tree.cast_ray(lanes, origin, direction, reach, test);
+    /// Visits the bodies whose boxes overlap `bounds`, in no stated order.
+    pub(crate) fn within(&self, lanes: Lanes, bounds: Bounds, visit: &mut dyn FnMut(u32)) {
+        self.tree.overlapping(lanes, bounds, visit);
+    }
+
+    /// Offers `test` each body whose box the beam enters. `test` returns the new reach.
+    pub(crate) fn along(&self, lanes: Lanes, beam: Beam, test: impl FnMut(u32) -> f32) {
+        self.tree.along(lanes, beam, test);
     }
 
     /// `needed` is what each slot's box must hold, and `paired` says whether a pair is known.
@@ -125,7 +129,7 @@ impl BroadPhase {
         let mut found = Vec::new();
         for slot in (0..needed.len() as u32).filter(|&slot| is_live(slot) && !self.changed.contains(slot)) {
             found.clear();
-            self.tree.overlapping(Lanes::best(), self.bounds[slot as usize], &mut found);
+            self.within(Lanes::best(), self.bounds[slot as usize], &mut |other| found.push(other));
             let known = |&other: &u32| other <= slot || self.changed.contains(other) || paired(slot, other);
             ensure(found.iter().all(known), "two neighbours have no contact")?;
         }

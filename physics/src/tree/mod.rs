@@ -1,25 +1,30 @@
 //! A tree of boxes, eight to a node. Edits only ever loosen it, and it is rebuilt when enough have added up.
+//! The same boxes always build the same tree, so a search of one that is never edited has a fixed order.
+
+mod bounds;
+mod search;
 
 use glam::Vec3;
 
-use super::Bounds;
+pub(crate) use self::bounds::Bounds;
+pub(crate) use self::search::Beam;
 use crate::error::{Error, ensure};
 
-pub(super) const FAN: usize = 8;
+const FAN: usize = 8;
 /// Bounds the stack of a search.
-pub(super) const MAX_DEPTH: usize = 16;
-/// Marks a child that is a body's slot and not a node.
-pub(super) const LEAF: u32 = 1 << 31;
+const MAX_DEPTH: usize = 16;
+/// Marks a child that is an item's slot and not a node.
+const LEAF: u32 = 1 << 31;
 const VACANT: u32 = u32::MAX;
 /// An insertion loosens the tree about as much as this many updates.
 const INSERTION_WEAR: usize = 8;
 
 #[derive(Clone, Debug)]
 #[repr(C, align(32))]
-pub(super) struct Node {
+struct Node {
     /// The children's least x, y and z, then their greatest.
-    pub planes: [[f32; FAN]; 6],
-    pub children: [u32; FAN],
+    planes: [[f32; FAN]; 6],
+    children: [u32; FAN],
     parent: Option<Seat>,
 }
 
@@ -57,20 +62,25 @@ struct Item {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     /// The root comes first.
-    pub nodes: Vec<Node>,
-    /// By body slot.
+    nodes: Vec<Node>,
+    /// By slot.
     seats: Vec<Seat>,
     /// Edits since the last rebuild.
     wear: usize,
     items: Vec<Item>,
-    /// A buffer for the results of searches.
-    pub found: Vec<u32>,
 }
 
 impl Tree {
-    pub(super) fn insert(&mut self, slot: u32, all: &[Bounds]) {
+    /// One that will not be edited.
+    pub(crate) fn over(all: &[Bounds]) -> Self {
+        let mut tree = Self::default();
+        tree.rebuild(all);
+        Self { nodes: tree.nodes, ..Self::default() }
+    }
+
+    pub(crate) fn insert(&mut self, slot: u32, all: &[Bounds]) {
         self.seats.resize(all.len(), Seat::default());
         self.wear += INSERTION_WEAR;
         let vacancy = if self.wear > 4 * all.len() { None } else { self.make_room(all[slot as usize]) };
@@ -106,12 +116,12 @@ impl Tree {
         None
     }
 
-    pub(super) fn remove(&mut self, slot: u32) {
+    pub(crate) fn remove(&mut self, slot: u32) {
         self.wear += 1;
         self.seat(self.seats[slot as usize], VACANT, Bounds::EMPTY);
     }
 
-    pub(super) fn update(&mut self, slot: u32, bounds: Bounds) {
+    pub(crate) fn update(&mut self, slot: u32, bounds: Bounds) {
         self.wear += 1;
         let seat = self.seats[slot as usize];
         self.nodes[seat.node as usize].set_bounds(seat.index, bounds);
@@ -145,13 +155,13 @@ impl Tree {
     }
 
     /// Rebuilds a worn tree. The edits pay for it, so a world at rest never does.
-    pub(super) fn maintain(&mut self, all: &[Bounds]) {
+    pub(crate) fn maintain(&mut self, all: &[Bounds]) {
         if self.wear > 2 * all.len() {
             self.rebuild(all);
         }
     }
 
-    pub(super) fn rebuild(&mut self, all: &[Bounds]) {
+    pub(crate) fn rebuild(&mut self, all: &[Bounds]) {
         let mut items = std::mem::take(&mut self.items);
         items.clear();
         let live = all.iter().zip(0..).filter(|(bounds, _)| **bounds != Bounds::EMPTY);
@@ -169,6 +179,8 @@ impl Tree {
         let share = FAN.pow((items.len().max(2) - 1).ilog(FAN));
         if share > 1 {
             sort_into_shares(items, share);
+        } else {
+            items.sort_unstable_by_key(|item| item.slot);
         }
         let mut whole = Bounds::EMPTY;
         for (items, index) in items.chunks_mut(share).zip(0..) {
@@ -183,7 +195,7 @@ impl Tree {
         (node, whole)
     }
 
-    pub(super) fn validate(&self, all: &[Bounds]) -> Result<(), Error> {
+    pub(crate) fn validate(&self, all: &[Bounds]) -> Result<(), Error> {
         for (&bounds, slot) in all.iter().zip(0..).filter(|(bounds, _)| **bounds != Bounds::EMPTY) {
             let (mut next, mut child, mut depth) = (Some(self.seats[slot as usize]), LEAF | slot, 0);
             while let Some(seat) = next {
@@ -203,11 +215,12 @@ fn sort_into_shares(items: &mut [Item], share: usize) {
     if items.len() <= share {
         return;
     }
-    let spread =
-        items.iter().fold(Bounds::EMPTY, |all, item| all.union(Bounds::around(item.centre, Vec3::ZERO)));
+    let spread = Bounds::of(items.iter().map(|item| item.centre));
     let axis = (spread.max - spread.min).max_position();
     let cut = items.len().div_ceil(share) / 2 * share;
-    items.select_nth_unstable_by(cut, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
+    items.select_nth_unstable_by(cut, |a, b| {
+        a.centre[axis].total_cmp(&b.centre[axis]).then(a.slot.cmp(&b.slot))
+    });
     let (low, high) = items.split_at_mut(cut);
     sort_into_shares(low, share);
     sort_into_shares(high, share);

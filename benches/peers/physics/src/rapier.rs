@@ -15,8 +15,14 @@ fn cuboid([x, y, z]: [f32; 3]) -> ColliderBuilder {
 }
 
 impl Physics for Rapier {
+    fn runs_on(threads: usize) -> bool {
+        (threads > 1) == cfg!(feature = "threaded-rapier")
+    }
+
     fn new(scene: &Scene) -> Self {
         let mut world = PhysicsWorld::new();
+        #[cfg(feature = "threaded-rapier")]
+        world.configure_thread_pool(scene.threads).expect("the machine can start threads");
         world.gravity = Scene::GRAVITY.into();
         world.integration_parameters.dt = Scene::STEP;
         if let Some(floor) = scene.floor {

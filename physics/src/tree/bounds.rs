@@ -1,7 +1,9 @@
 //! Axis-aligned boxes.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
+
+use crate::Pose;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bounds {
@@ -16,6 +18,37 @@ impl Bounds {
     #[inline]
     pub(crate) fn around(centre: Vec3, half: Vec3) -> Self {
         Self { min: centre - half, max: centre + half }
+    }
+
+    pub(crate) fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+    }
+
+    #[inline]
+    pub(crate) fn centre(self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    #[inline]
+    pub(crate) fn half(self) -> Vec3 {
+        (self.max - self.min) / 2.0
+    }
+
+    /// The distance from the origin to its farthest corner.
+    pub(crate) fn reach(self) -> f32 {
+        self.min.abs().max(self.max.abs()).length()
+    }
+
+    /// By positive factors.
+    #[inline]
+    pub(crate) fn scaled(self, by: Vec3) -> Self {
+        Self { min: self.min * by, max: self.max * by }
+    }
+
+    /// A box that holds this one once it is put at `pose`.
+    #[inline]
+    pub(crate) fn placed(self, pose: Pose) -> Self {
+        Self::around(pose.point(self.centre()), Mat3::from_quat(pose.rotation).abs() * self.half())
     }
 
     #[inline]

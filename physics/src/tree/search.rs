@@ -2,30 +2,57 @@
 
 use glam::Vec3;
 
-use super::Bounds;
-use super::tree::{FAN, LEAF, MAX_DEPTH, Node, Tree};
+use super::{Bounds, FAN, LEAF, MAX_DEPTH, Node, Tree};
+use crate::Pose;
 use crate::lanes::{Kernel, Lanes, Wide};
 use crate::slot_set::bits;
 
 const STACK: usize = FAN * MAX_DEPTH;
 
-impl Tree {
-    pub(super) fn overlapping(&self, lanes: Lanes, bounds: Bounds, found: &mut Vec<u32>) {
-        if !self.nodes.is_empty() {
-            for_nodes(lanes).run(Overlapping { nodes: &self.nodes, bounds, found });
+/// A ray, or the path of a box along one.
+#[derive(Clone, Copy)]
+pub(crate) struct Beam {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    /// Half the size of the box.
+    pub half: Vec3,
+    /// How far it goes, in lengths of `direction`.
+    pub reach: f32,
+}
+
+impl Beam {
+    /// As a shape that has been stretched by `scale` saw it before.
+    #[inline]
+    pub(crate) fn shrunk(self, scale: Vec3) -> Self {
+        Self {
+            origin: self.origin / scale,
+            direction: self.direction / scale,
+            half: self.half / scale,
+            ..self
         }
     }
 
-    pub(super) fn cast_ray(
-        &self,
-        lanes: Lanes,
-        origin: Vec3,
-        direction: Vec3,
-        reach: f32,
-        test: impl FnMut(u32) -> f32,
-    ) {
+    /// A beam in the frame of `pose` that holds this one.
+    #[inline(always)]
+    pub(crate) fn seen_from(self, pose: Pose) -> Self {
+        let back = pose.rotation.conjugate();
+        let half =
+            if self.half == Vec3::ZERO { self.half } else { glam::Mat3::from_quat(back).abs() * self.half };
+        Self { origin: back * (self.origin - pose.position), direction: back * self.direction, half, ..self }
+    }
+}
+
+impl Tree {
+    pub(crate) fn overlapping(&self, lanes: Lanes, bounds: Bounds, visit: impl FnMut(u32)) {
         if !self.nodes.is_empty() {
-            for_nodes(lanes).run(AlongRay { nodes: &self.nodes, origin, direction, reach, test });
+            for_nodes(lanes).run(Overlapping { nodes: &self.nodes, bounds, visit });
+        }
+    }
+
+    /// Offers `test` each item whose box the beam enters, nearer ones mostly first. `test` returns the new reach.
+    pub(crate) fn along(&self, lanes: Lanes, beam: Beam, test: impl FnMut(u32) -> f32) {
+        if !self.nodes.is_empty() {
+            for_nodes(lanes).run(Along { nodes: &self.nodes, beam, test });
         }
     }
 }
@@ -35,17 +62,17 @@ fn for_nodes(lanes: Lanes) -> Lanes {
     lanes.min(Lanes::Avx2)
 }
 
-struct Overlapping<'a> {
+struct Overlapping<'a, V> {
     nodes: &'a [Node],
     bounds: Bounds,
-    found: &'a mut Vec<u32>,
+    visit: V,
 }
 
-impl Kernel for Overlapping<'_> {
+impl<V: FnMut(u32)> Kernel for Overlapping<'_, V> {
     type Output = ();
 
     #[inline(always)]
-    fn run<F: Wide>(self) {
+    fn run<F: Wide>(mut self) {
         let (mut stack, mut height) = ([0; STACK], 1);
         while height > 0 {
             height -= 1;
@@ -66,50 +93,50 @@ impl Kernel for Overlapping<'_> {
                     stack[height] = child;
                     height += 1;
                 } else {
-                    self.found.push(child & !LEAF);
+                    (self.visit)(child & !LEAF);
                 }
             }
         }
     }
 }
 
-struct AlongRay<'a, T> {
+struct Along<'a, T> {
     nodes: &'a [Node],
-    origin: Vec3,
-    direction: Vec3,
-    reach: f32,
+    beam: Beam,
     test: T,
 }
 
-impl<T: FnMut(u32) -> f32> Kernel for AlongRay<'_, T> {
+impl<T: FnMut(u32) -> f32> Kernel for Along<'_, T> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Wide>(mut self) {
-        let slope = self.direction.recip();
+        let Beam { origin, direction, half, mut reach } = self.beam;
+        let (slope, lead) = (direction.recip(), half.copysign(direction));
+        let (front, back) = (origin + lead, origin - lead);
         let backwards = slope.to_array().map(|slope| 3 * usize::from(slope < 0.0));
         let (mut stack, mut height) = ([(0, 0.0); STACK], 1);
         while height > 0 {
             height -= 1;
             let (child, entry) = stack[height];
-            if entry > self.reach {
+            if entry > reach {
                 continue;
             }
             if child & LEAF != 0 {
-                self.reach = (self.test)(child & !LEAF);
+                reach = (self.test)(child & !LEAF);
                 continue;
             }
             let node = &self.nodes[child as usize];
             let (mut hits, mut entries) = (0, [0.0; FAN]);
             for first in (0..FAN).step_by(F::WIDTH) {
-                let (mut enter, mut leave) = (F::zero(), F::splat(self.reach));
+                let (mut enter, mut leave) = (F::zero(), F::splat(reach));
                 for axis in 0..3 {
-                    let (origin, slope) = (F::splat(self.origin[axis]), F::splat(slope[axis]));
+                    let slope = F::splat(slope[axis]);
                     let near = F::load(&node.planes[axis + backwards[axis]][first..]);
                     let far = F::load(&node.planes[axis + 3 - backwards[axis]][first..]);
                     // A ray that lies in a plane gives NaN, which `max` and `min` drop from this side.
-                    enter = ((near - origin) * slope).max(enter);
-                    leave = ((far - origin) * slope).min(leave);
+                    enter = ((near - F::splat(front[axis])) * slope).max(enter);
+                    leave = ((far - F::splat(back[axis])) * slope).min(leave);
                 }
                 hits |= enter.at_most(leave) << first;
                 entries[first..first + F::WIDTH].copy_from_slice(enter.lanes());

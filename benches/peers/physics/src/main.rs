@@ -1,0 +1,18 @@
+//! The peers in the `physics/` and `quality/` cases. A peer is one module and one entry of the list below.
+
+mod box3d;
+mod jolt;
+mod rapier;
+
+use std::process::ExitCode;
+
+use wirework_cases::{Engine, serve};
+
+fn main() -> ExitCode {
+    let engines = [
+        Engine::physics::<rapier::Rapier>("rapier"),
+        Engine::physics::<box3d::Box3d>("box3d"),
+        Engine::physics::<jolt::Jolt>("jolt"),
+    ];
+    serve(if cfg!(feature = "threaded-rapier") { &engines[..1] } else { &engines })
+}
