@@ -4,8 +4,13 @@ use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, S
 
 use crate::program::{Ran, Scratch, repository};
 
-const PLAYS: [(&str, &str); 4] =
-    [("collector", "gamepad"), ("crates", "win"), ("crates", "win_by_gamepad"), ("empty", "walk")];
+const PLAYS: [(&str, &str); 5] = [
+    ("collector", "gamepad"),
+    ("crates", "win"),
+    ("empty", "walk"),
+    ("physics-yard", "win"),
+    ("physics-yard", "tools"),
+];
 
 /// The hash after each tick of a scenario, with `between` run before each.
 fn hashes((template, scenario): (&str, &str), mut between: impl FnMut(&mut Simulation)) -> Vec<u64> {

@@ -7,6 +7,7 @@ mod files;
 mod graphs;
 mod levels;
 mod monkey;
+mod physics;
 mod play;
 mod shell;
 mod shipping;

@@ -58,7 +58,7 @@ pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
 pub use crate::cue::{Cue, CueKind};
 pub use crate::draft::{BlueprintFile, Draft, GraphFile, Parameter, TableFile};
 pub use crate::engine::Engine;
-pub use crate::features::bodies::{Axes, Body, Collider, ColliderKind, Layers, Motion};
+pub use crate::features::bodies::{Body, Collider, ColliderKind, Layers, LockedAxes, Motion};
 pub use crate::features::camera::{Camera, Viewpoint};
 pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label};

@@ -1,7 +1,7 @@
 //! Edits of `game.toml`, and of the list of levels.
 
 use wirework_ecs::{Color, Type, Value};
-use wirework_project::{Project, Scene, Table};
+use wirework_project::{Project, Scene, Symbol, Table};
 
 use crate::folder::{ENGINE, template_files};
 use crate::yard::{LEVEL, SETTINGS, Yard};
@@ -85,4 +85,28 @@ fn a_new_level_plays_as_the_first_does() {
         let [old, new] = [&first, &second].map(|scene| scene.part(scene.find(name).unwrap()));
         assert_eq!((old.components.len(), &old.graphs), (new.components.len(), &new.graphs), "{name}");
     }
+}
+
+#[test]
+fn a_layer_is_renamed_everywhere_and_removed_once_nothing_is_on_it() {
+    let (settings, graph) = (
+        format!("{SETTINGS}[layers]\nghosts = 'walls'\nwalls = []\n"),
+        "on start { set_layers_collide(\"walls\", \"ghosts\") }\n",
+    );
+    let level = "[entities.wall]\nShape = {}\nBody = { layer = 'walls' }\n";
+    let mut yard = Yard::with(&[("game.toml", &settings), (LEVEL, level), ("graphs/a.wire", graph)]);
+    let walls = Symbol::Layer("walls".into());
+    for taken in ["ghosts", "Default"] {
+        assert!(yard.0.rename(&walls, taken).is_err() && yard.0.add_layer(taken).is_err(), "{taken}");
+    }
+    assert!(yard.0.remove_layer("walls").unwrap_err().0.contains("still in use"));
+    yard.make(|project| project.rename(&walls, "stone"));
+    for (file, old) in [("game.toml", &*settings), (LEVEL, level), ("graphs/a.wire", graph)] {
+        assert_eq!(yard.text(file).replace('\'', "\""), old.replace("walls", "stone").replace('\'', "\""));
+    }
+    yard.make(|project| project.add_layer("mist"));
+    yard.make(|project| project.set_layers_collide(["ghosts", "mist"], false));
+    assert!(!yard.0.layers().collide("mist", "ghosts"));
+    yard.make(|project| project.remove_layer("mist"));
+    assert_eq!((yard.0.layers().names().len(), yard.0.layers().collide("stone", "ghosts")), (3, false));
 }

@@ -24,7 +24,13 @@ fn start(game: Arc<Game>) -> Session {
 
 #[test]
 fn a_packed_game_passes_its_scenarios_with_the_same_hashes() {
-    for folder in ["templates/collector", "templates/crates", "templates/empty", "examples/bank"] {
+    for folder in [
+        "templates/collector",
+        "templates/crates",
+        "templates/empty",
+        "templates/physics-yard",
+        "examples/bank",
+    ] {
         let source = open_folder(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap();
         let read = || Game::load(Engine::new().into(), &source).game.unwrap();
         let bytes = pack(read()).to_bytes().unwrap();

@@ -24,7 +24,7 @@ reflect_enum! {
 
 reflect_enum! {
     /// Some of the world's axes.
-    pub enum Axes {
+    pub enum LockedAxes {
         /// None of them.
         None = "none",
         /// X.
@@ -70,9 +70,9 @@ component! {
         /// Whether nothing ever turns it, as for a character.
         upright: bool = false => only_if("motion=dynamic"),
         /// The axes that it cannot move along: `z` keeps it to a plane.
-        locked_movement: Axes = Axes::None => only_if("motion=dynamic"),
+        locked_movement: LockedAxes = LockedAxes::None => only_if("motion=dynamic"),
         /// The axes that it cannot turn about: `xz` lets it only face other ways.
-        locked_turning: Axes = Axes::None => only_if("motion=dynamic"),
+        locked_turning: LockedAxes = LockedAxes::None => only_if("motion=dynamic"),
         /// Whether things pass through it, with `trigger_enter` and `trigger_exit` events.
         trigger: bool = false,
         /// Its layer. The game's settings say which layers pass through each other.
@@ -84,7 +84,7 @@ component! {
     }
 }
 
-impl Axes {
+impl LockedAxes {
     fn each(self) -> [bool; 3] {
         [1, 2, 4].map(|bit| self as u8 & bit != 0)
     }
@@ -114,7 +114,7 @@ impl Body {
 
     /// With no shape, place or name yet.
     pub(super) fn def(&self) -> BodyDef {
-        let turning = if self.upright { Axes::Xyz } else { self.locked_turning };
+        let turning = if self.upright { LockedAxes::Xyz } else { self.locked_turning };
         BodyDef {
             motion: match self.motion {
                 Motion::Dynamic => physics::Motion::Dynamic,

@@ -13,7 +13,7 @@ mod saved;
 use wirework_ecs::Entity;
 use wirework_graph::{Host, Machine};
 
-pub use self::body::{Axes, Body, Motion};
+pub use self::body::{Body, LockedAxes, Motion};
 pub use self::collider::{Collider, ColliderKind};
 pub(crate) use self::events::ContactEvents;
 pub(crate) use self::layers::LayerName;

@@ -86,9 +86,9 @@ pub(super) fn install(engine: &mut Engine) {
         /// Joins a body to another as they stand, or with no `to`, to the world. It gives a new child of the body that has the
         /// Joint: set its fields to change it, and destroy it to let go. `at`, `axis` and `other_end` are in the world. Without
         /// them it is at the body's middle, and a rope or a spring ends at the middle of `to`.
-        #[also = "attach weld connect hinge constraint grab tie glue"]
-        #[example = "join(self, kind: \"rope\", other_end: position_of(self) + vec3(0, 3, 0))"]
-        Step join(entity: Entity; to: Entity = Entity::NONE, kind: JointKind = JointKind::Fixed, at: Optional<Vec3>, axis: Vec3 = Vec3::Y,
+        #[also = "join attach weld connect hinge constraint grab tie glue"]
+        #[example = "add_joint(self, kind: \"rope\", other_end: position_of(self) + vec3(0, 3, 0))"]
+        Step add_joint(entity: Entity; to: Entity = Entity::NONE, kind: JointKind = JointKind::Fixed, at: Optional<Vec3>, axis: Vec3 = Vec3::Y,
             other_end: Optional<Vec3>, breaking_force: f32 = 0.0) -> Entity
         {
             call.host.check_alive(entity)?;

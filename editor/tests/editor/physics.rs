@@ -1,0 +1,50 @@
+//! Layers in the Game panel, and joints and colliders in the Inspector.
+
+use wirework_editor::{Key, Rig};
+use wirework_project::Project;
+use wirework_sim::Engine;
+
+const SETTINGS: &str = "format = 1\nname = 'Test'\nstart = 'main'\n";
+const LEVEL: &str = "levels/main.toml";
+
+fn open(level: &str) -> Rig {
+    let files =
+        [("game.toml", SETTINGS), (LEVEL, level)].map(|(name, text)| (name.to_owned(), text.to_owned()));
+    let mut rig = Rig::editing(Project::in_memory(Engine::new().into(), files));
+    rig.resize([1400, 1500], 1.0);
+    rig
+}
+
+#[test]
+fn layers_are_added_and_parted_in_a_matrix() {
+    let mut rig = open("");
+    rig.click("tab/Game");
+    for name in ["debris", "player"] {
+        rig.click("game/add layer");
+        rig.type_text(name);
+        rig.press(&[Key::Enter]);
+    }
+    ["player/debris", "debris/debris", "player/default", "player/default"]
+        .iter()
+        .for_each(|cell| rig.click(&format!("game/layer/{cell}")));
+    let written = "\n[layers]\ndebris = [\"debris\"]\nplayer = [\"debris\"]\n";
+    assert_eq!(**rig.project().text("game.toml").unwrap(), format!("{SETTINGS}{written}"));
+}
+
+#[test]
+fn a_joint_brings_a_body_and_shows_only_the_fields_that_matter() {
+    let mut rig = open("[entities.door]\nShape = {}\n");
+    rig.click("hierarchy/entity/door");
+    rig.click("inspector/add");
+    rig.click("component/Joint");
+    assert!(rig.project().text(LEVEL).unwrap().ends_with("Body = {}\nJoint = {}\n"));
+    let shown =
+        |rig: &Rig| ["axis", "min", "length"].map(|field| rig.sees(&format!("inspector/Joint/{field}")));
+    assert_eq!(shown(&rig), [true, false, false]);
+    rig.click("inspector/Joint/limited");
+    assert_eq!(shown(&rig), [true, true, false]);
+    rig.click("inspector/Joint/kind");
+    rig.type_text("spring");
+    rig.press(&[Key::Enter]);
+    assert_eq!(shown(&rig), [false, true, true]);
+}
