@@ -44,6 +44,7 @@ fn sample(ty: &PinType, is_changed: bool, nth: usize) -> String {
             "sound" => &["\"impact\""],
             "name" => &["\"player\""],
             "group" => &["\"guards\""],
+            "layer" => &["\"default\""],
             "variable" => &["\"score\""],
             "graph" => &["\"health\""],
             "component" => &["\"Label\""],

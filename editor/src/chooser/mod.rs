@@ -24,7 +24,7 @@ use crate::widgets::{
 
 /// The page's greatest width, and its height with one row of templates, before scaling.
 const PAGE: Vec2 = Vec2::new(1180.0, 520.0);
-const CARDS_ACROSS: usize = 3;
+const CARDS_ACROSS: usize = 4;
 
 /// A game that new ones can be copies of.
 #[derive(Clone)]
@@ -207,7 +207,7 @@ impl Chooser {
         let min = Vec2::from(ui.cursor_screen_pos());
         let picture = Vec2::new(1.0, 9.0 / 16.0) * (width - inset * 2.0);
         let picture = Rect { min: min + inset, max: (min + inset + picture).round() };
-        let max = Vec2::new(min.x + width, picture.max.y + px(112.0));
+        let max = Vec2::new(min.x + width, picture.max.y + px(126.0));
         if ui.invisible_button(&template.name, (max - min).max(Vec2::ONE).to_array()) {
             self.chosen = index;
         }
@@ -222,9 +222,9 @@ impl Chooser {
                 .build();
             let (x, y) = (min.x + px(12.0), picture.max.y + px(10.0));
             let lines = wrapped(ui, &template.description, width - px(24.0));
-            list.add_text([x, y + px(22.0)], theme::DIM, lines[..lines.len().min(4)].join("\n"));
+            list.add_text([x, y + px(22.0)], theme::DIM, lines[..lines.len().min(5)].join("\n"));
             let _font = theme::font(ui, Font::Strong);
-            list.add_text([x, y], theme::TEXT, capitalized(&template.name));
+            list.add_text([x, y], theme::TEXT, capitalized(&template.name.replace('-', " ")));
             if chosen {
                 list.add_text([max.x - px(28.0), y], theme::ACCENT, Icon::CircleCheck.unicode().to_string());
             }

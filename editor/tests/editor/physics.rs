@@ -44,7 +44,6 @@ fn a_joint_brings_a_body_and_shows_only_the_fields_that_matter() {
     rig.click("inspector/Joint/limited");
     assert_eq!(shown(&rig), [true, true, false]);
     rig.click("inspector/Joint/kind");
-    rig.type_text("spring");
-    rig.press(&[Key::Enter]);
+    rig.click("choice/spring");
     assert_eq!(shown(&rig), [false, true, true]);
 }

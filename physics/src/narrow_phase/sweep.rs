@@ -128,10 +128,9 @@ mod tests {
             match (ours, parrys) {
                 (Some((time, axis)), Some(hit)) => {
                     hits += 1;
-                    assert!(
-                        ((time - hit.time_of_impact) * travel.dot(axis.normal)).abs() < 0.004,
-                        "round {round}"
-                    );
+                    // Between round shapes parry stops up to a few millimetres late.
+                    let later = (hit.time_of_impact - time) * -travel.dot(axis.normal);
+                    assert!((-0.002..0.01).contains(&later) && axis.gap.abs() < 0.001, "round {round}");
                 }
                 (None, None) => {}
                 // They may differ only over a path that just brushes.

@@ -1,9 +1,11 @@
-//! Builds a level or a prefab once while it is read, to report now what would go wrong in play.
+//! Builds a level or a prefab once while it is read, to report now what would go wrong in play. What a user passes
+//! through on the way to a shape or a joint, one field at a time, is only a warning, so that the editor goes on showing it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use wirework_ecs::{ComponentId, Entity, Transform, Value, Vec3, World};
+use wirework_physics as physics;
 
 use super::document::Document;
 use super::graphs::Graphs;
@@ -88,16 +90,12 @@ impl Trial<'_> {
                 ("this joint's `axis` has no direction", "give it one, such as [0, 1, 0]")
             }
             _ if own.is_none() && !placed => {
-                self.document.warn(
-                    span,
-                    "this joint holds nothing, as neither its entity nor any above it has a `Body`",
-                    "give it one: `Body = {}`",
-                );
-                return None;
+                ("this joint holds nothing, as neither its entity nor any above it has a `Body`", "give it one: `Body = {}`")
             }
             _ => return None,
         };
-        self.document.error(span, message, help)
+        self.document.warn(span, message, help);
+        Some(())
     }
 
     pub(super) fn run(&self, mut world: World) -> Option<()> {
@@ -140,7 +138,7 @@ impl Trial<'_> {
                 _ if let Some(fault) =
                     world.get::<Shape>(entity).and_then(|shape| shape.sculpture()?.fault()) =>
                 {
-                    document.error::<()>(
+                    document.warn(
                         span,
                         format!("this entity's Shape cannot be made: {fault}"),
                         "check its points, faces and heights",
@@ -153,11 +151,14 @@ impl Trial<'_> {
                         "give it one: `Shape = { box = [1, 1, 1] }`",
                     );
                 }
+                (_, Some(error @ physics::Error::Unfit(_))) => {
+                    document.warn(span, format!("this entity will not be solid: {error}"), "change its Body's motion, or what it collides as");
+                }
                 (_, Some(error)) => {
                     document.error::<()>(
                         span,
                         format!("this entity cannot be a body: {error}"),
-                        "check its size, scale, position, motion and density",
+                        "check its size, scale, position and density",
                     );
                 }
                 _ if *placed => {}

@@ -117,7 +117,7 @@ fn bad_shapes_joints_and_layers_are_reported_with_their_line() {
         ),
         ("Shape = { hull = 1, points = [[0, 0, 0], [1, 0, 0], [0, 1, 0]] }", "cannot be made"),
         ("Shape = { height_field = 1, heights = [[0, 1], [0]] }", "equally long"),
-        ("Shape = { height_field = 1 }\nBody = {}", "cannot be a body"),
+        ("Shape = { height_field = 1 }\nBody = {}", "will not be solid"),
         ("Shape = {}\nBody = { layer = 'ghots' }", "ghosts"),
         ("Shape = {}\nBody = {}\nJoint = { to = 'it' }", "to itself"),
         ("Shape = {}\nBody = {}\nJoint = { limited = true, min = 100 }", "above its `max`"),
@@ -125,7 +125,7 @@ fn bad_shapes_joints_and_layers_are_reported_with_their_line() {
     ] {
         let problems = load(&with_keys(&[
             ("game.toml", LAYERS),
-            ("levels/main.toml", &format!("\n[entities.it]\n{entity}")),
+            ("levels/main.toml", &format!("graphs = 'graphs/main.wire'\n[entities.it]\n{entity}")),
         ]))
         .problems;
         let text = problems.iter().map(ToString::to_string).collect::<String>();
@@ -147,7 +147,7 @@ fn a_body_passes_through_by_layer_entity_or_group_until_a_graph_says_otherwise()
         [0.0, 2.0, 0.0],
         "Shape = { box = [40, 1, 4] }\nBody = { motion = 'static', layer = 'walls' }\ngroups = 'shelves'",
     );
-    let fields = ["layer = 'ghosts'", "passes_through = 'shelf'", "passes_groups = 'shelves'", "", "", ""];
+    let fields = ["layer = 'ghosts'", "passes_through = ['shelf']", "passes_groups = ['shelves']", "", "", ""];
     let cubes: String = fields
         .iter()
         .zip(0..)
@@ -285,4 +285,12 @@ fn a_number_that_is_not_finite_is_refused_at_the_node() {
         assert!(said.len() == 1 && said[0].contains("main.wire"), "{call}: {said:?}");
         assert_eq!(value(&mut game, "position_of(find(\"a\"))"), "(1, 0, 0)");
     }
+}
+
+#[test]
+fn a_body_that_loses_its_groups_is_solid_again_to_what_passed_through_them() {
+    let entities = cube("stone", [0.0, 0.5, 0.0], "") + "groups = 'soft'" + &cube("top", [0.0, 9.0, 0.0], "passes_groups = ['soft']");
+    let mut game = level(&format!("{FLOOR}{entities}"), "on start { wait(1); remove_component(find(\"stone\"), \"Groups\") }");
+    assert!(run(&mut game, 180).is_empty());
+    assert_near(&mut game, &height("top"), 1.5, 0.01);
 }

@@ -64,7 +64,8 @@ pub(crate) struct Bodies {
     has_new_cast: bool,
 }
 
-/// The components whose loss can change a body or a joint.
+/// The components whose loss can change a body or a joint. A log of losses has one reader, and that of `Groups` is the index of
+/// groups; but a body that loses them arrives in another archetype, which stamps it.
 fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
     let all = world.registry();
     [
@@ -72,7 +73,6 @@ fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
         all.id::<Shape>(),
         all.id::<Transform>(),
         all.id::<Collider>(),
-        all.id::<Groups>(),
         all.id::<Joint>(),
     ]
     .into_iter()
