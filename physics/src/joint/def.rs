@@ -18,7 +18,8 @@ pub enum JointKind {
     Hinge,
     /// It moves along that axis. Its position is how far.
     Slider,
-    /// It turns any way about the frames' origin. Its position is its twist about its X axis.
+    /// It turns any way about the frames' origin. Its position is its twist about its X axis. While that is
+    /// limited or driven, it swings by at most 150 degrees.
     Ball {
         /// The widest angle between the frames' X axes, if there is one.
         swing: Option<f32>,

@@ -129,6 +129,8 @@ fn a_warm_step_allocates_nothing() {
         frame(Vec3::new(3.0, 0.5, 50.0), Vec3::Y),
         JointSettings { motor, ..joint(JointKind::Hinge) },
     );
-    scene.run(60);
-    assert_eq!(allocation_counter::measure(|| (0..600).for_each(|_| scene.world.step(DT))).count_total, 0);
+    scene.run(180);
+    let allocating: Vec<_> =
+        (0..600).filter(|_| allocation_counter::measure(|| scene.world.step(DT)).count_total > 0).collect();
+    assert_eq!(allocating, [0; 0]);
 }

@@ -353,7 +353,7 @@ fn a_joint_that_is_torn_apart_comes_back_without_a_fling() {
     let id = scene.put(cube(0.0, 0.0, 0.0));
     let weld = scene.join(id, None, Pose::at(Vec3::X), joint(JointKind::Fixed));
     scene.teleport(id, Pose { position: Vec3::Y * 5.0, rotation: Quat::from_rotation_x(FRAC_PI_2) }).unwrap();
-    scene.run(90);
+    scene.run(180);
     assert!(
         gap(&scene, weld) < 0.001
             && scene.position(id).length() < 0.001

@@ -242,3 +242,19 @@ fn a_cart_on_driven_wheels_goes_straight_at_their_speed() {
     assert_near(scene.position(cart).y, 0.5, 0.005);
     assert_near(scene.position(cart).z, 0.0, 0.3);
 }
+
+#[test]
+fn a_ball_joint_with_a_limited_twist_is_not_thrown_over_its_pole_and_gains_no_energy() {
+    for nth in 0..20 {
+        let mut scene = Scene::new(Settings { gravity: Vec3::ZERO, sleeping: false });
+        let spin = Vec3::new(0.1 * nth as f32, 0.0, 12.0);
+        let body = scene.put(BodyDef { angular_velocity: spin, ..cube(0.0, 0.0, 0.0) });
+        scene.join(body, None, Pose::default(), JointSettings { limits: Some([-0.3, 0.3]), ..joint(BALL) });
+        let energy = scene.energy();
+        for _ in 0..120 {
+            scene.tick();
+            let swing = (scene.get(body).pose().rotation * Vec3::X).angle_between(Vec3::X);
+            assert!(swing.to_degrees() < 151.0 && scene.energy() < 1.001 * energy, "{nth}: {swing}");
+        }
+    }
+}

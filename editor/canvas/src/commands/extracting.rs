@@ -287,8 +287,12 @@ impl Change<'_> {
         }
         let first = entry.or(cards_in(selection).find(|id| nodes.contains(id)));
         // A section that arranges itself also chooses which of its values have cards.
-        let is_placed = |id: &NodeId| old.index.head(*id).is_none_or(|head| head == *id || !old.layout.tidy.contains(&head));
-        self.wishes.extend(first.filter(is_placed).and_then(|id| old.cards.get(&id)).map(|card| (call, card.rect.min)));
+        let is_placed = |id: &NodeId| {
+            old.index.head(*id).is_none_or(|head| head == *id || !old.layout.tidy.contains(&head))
+        };
+        self.wishes.extend(
+            first.filter(is_placed).and_then(|id| old.cards.get(&id)).map(|card| (call, card.rect.min)),
+        );
         self.sheet.layout.retain(|id| !nodes.contains(&id));
         self.sheet.layout.tidy.insert(head);
         self.fresh.insert(call);

@@ -15,8 +15,9 @@
 use super::link::{Six, dot};
 use crate::joint::Regime;
 
-/// The fastest that a joint's error is taken out, in m/s or rad/s. The bodies do not keep this speed.
-const MAX_CORRECTION: f64 = 10.0;
+/// The fastest that a joint's error is taken out, in m/s or rad/s. The bodies do not keep this speed, but what they push
+/// meanwhile does.
+const MAX_CORRECTION: f64 = 3.0;
 /// A speed must be this far over the edge of its stair to leave it, so that rounding never does.
 const SLACK: f64 = 1e-6;
 

@@ -16,6 +16,8 @@ const RIGID: (f64, f64) = (3e-5, 0.5);
 const CLOSING: (f64, f64) = (0.2, 0.15);
 /// The speed at which a motor makes for its target, for each metre or radian that it is off, in 1/s.
 const APPROACH: f64 = 20.0;
+/// In radians, for a ball joint whose twist is limited or driven. Twist has no meaning once the axes are opposed.
+const WIDEST_SWING: f64 = 150_f64.to_radians();
 /// A motor this near its target, in metres or radians, lets its bodies sleep.
 const ARRIVED: f32 = 1e-3;
 
@@ -246,15 +248,16 @@ impl Tie {
         let (own, other) = (at.own.x_axis, at.other.x_axis);
         let (across, cosine) = (other.cross(own), other.dot(own));
         let swing = libm::atan2(across.length(), cosine);
-        let most = most.map_or(f64::INFINITY, f64::from);
+        let minds_twist = self.settings.limits.is_some() || self.settings.motor != Motor::Off;
+        let most =
+            most.map_or(f64::INFINITY, f64::from).min(if minds_twist { WIDEST_SWING } else { f64::INFINITY });
         let free = |axis: DVec3, angle: f64, most: f64| Row {
             limits: [f64::NEG_INFINITY, most],
             drive: self.friction(h),
             ..about(axis, angle)
         };
-        // Twist has no meaning once the axes are opposed.
-        let twist = about((own + other) / (1.0 + cosine).max(0.1), 0.0);
         let halfway = (own + other).normalize_or(other);
+        let twist = about(halfway / ((1.0 + cosine).max(0.1) / 2.0).sqrt(), 0.0);
         match across.try_normalize().filter(|_| swing > most / 2.0) {
             _ if most == 0.0 => {
                 let [tilt, lean] = [1, 2].map(|i| about(at.other.col(i), across.dot(at.other.col(i))));

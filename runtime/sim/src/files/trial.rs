@@ -89,9 +89,10 @@ impl Trial<'_> {
             _ if joint.axis == Vec3::ZERO => {
                 ("this joint's `axis` has no direction", "give it one, such as [0, 1, 0]")
             }
-            _ if own.is_none() && !placed => {
-                ("this joint holds nothing, as neither its entity nor any above it has a `Body`", "give it one: `Body = {}`")
-            }
+            _ if own.is_none() && !placed => (
+                "this joint holds nothing, as neither its entity nor any above it has a `Body`",
+                "give it one: `Body = {}`",
+            ),
             _ => return None,
         };
         self.document.warn(span, message, help);
@@ -152,7 +153,11 @@ impl Trial<'_> {
                     );
                 }
                 (_, Some(error @ physics::Error::Unfit(_))) => {
-                    document.warn(span, format!("this entity will not be solid: {error}"), "change its Body's motion, or what it collides as");
+                    document.warn(
+                        span,
+                        format!("this entity will not be solid: {error}"),
+                        "change its Body's motion, or what it collides as",
+                    );
                 }
                 (_, Some(error)) => {
                     document.error::<()>(

@@ -147,7 +147,8 @@ fn a_body_passes_through_by_layer_entity_or_group_until_a_graph_says_otherwise()
         [0.0, 2.0, 0.0],
         "Shape = { box = [40, 1, 4] }\nBody = { motion = 'static', layer = 'walls' }\ngroups = 'shelves'",
     );
-    let fields = ["layer = 'ghosts'", "passes_through = ['shelf']", "passes_groups = ['shelves']", "", "", ""];
+    let fields =
+        ["layer = 'ghosts'", "passes_through = ['shelf']", "passes_groups = ['shelves']", "", "", ""];
     let cubes: String = fields
         .iter()
         .zip(0..)
@@ -289,8 +290,13 @@ fn a_number_that_is_not_finite_is_refused_at_the_node() {
 
 #[test]
 fn a_body_that_loses_its_groups_is_solid_again_to_what_passed_through_them() {
-    let entities = cube("stone", [0.0, 0.5, 0.0], "") + "groups = 'soft'" + &cube("top", [0.0, 9.0, 0.0], "passes_groups = ['soft']");
-    let mut game = level(&format!("{FLOOR}{entities}"), "on start { wait(1); remove_component(find(\"stone\"), \"Groups\") }");
+    let entities = cube("stone", [0.0, 0.5, 0.0], "")
+        + "groups = 'soft'"
+        + &cube("top", [0.0, 9.0, 0.0], "passes_groups = ['soft']");
+    let mut game = level(
+        &format!("{FLOOR}{entities}"),
+        "on start { wait(1); remove_component(find(\"stone\"), \"Groups\") }",
+    );
     assert!(run(&mut game, 180).is_empty());
     assert_near(&mut game, &height("top"), 1.5, 0.01);
 }

@@ -68,15 +68,9 @@ pub(crate) struct Bodies {
 /// groups; but a body that loses them arrives in another archetype, which stamps it.
 fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
     let all = world.registry();
-    [
-        all.id::<Body>(),
-        all.id::<Shape>(),
-        all.id::<Transform>(),
-        all.id::<Collider>(),
-        all.id::<Joint>(),
-    ]
-    .into_iter()
-    .flatten()
+    [all.id::<Body>(), all.id::<Shape>(), all.id::<Transform>(), all.id::<Collider>(), all.id::<Joint>()]
+        .into_iter()
+        .flatten()
 }
 
 impl Bodies {

@@ -59,7 +59,7 @@ component! {
         min: f32 = 0.0 => range(-100_000.0, 100_000.0).only_if("limited"),
         /// Its greatest position.
         max: f32 = 90.0 => range(-100_000.0, 100_000.0).only_if("limited"),
-        /// How far its axis can lean, in degrees. 180 is no limit.
+        /// How far its axis can lean, in degrees. 180 is no limit. While its twist is limited or has a motor, 150 is the most.
         swing: f32 = 180.0 => range(0.0, 180.0).only_if("kind=ball"),
         /// What drives it.
         motor: Motor = Motor::Off => only_if("kind=hinge|slider|ball"),
