@@ -13,7 +13,7 @@ use wirework_physics::{BodyDef, JointDef, JointKind, JointSettings, Motion, Pose
 use wirework_sim::{Body, Driver, Session, Source, Start};
 
 const STEPS: usize = 600;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 6;
 /// What each crate of the template does.
 const KNOCK: &str = "on hit(point, speed) ignore_while_running {
   if speed > 1.5 { play_sound(\"impact\", at: point, volume: min(speed / 12, 1)); wait(0.08) }
@@ -28,10 +28,12 @@ fn seconds(work: impl FnOnce()) -> f64 {
 /// The mean milliseconds of a step of each of two things. Each step counts with its best time of some rounds.
 fn compare<T>(make: impl Fn() -> T, steps: [fn(&mut T); 2], check: fn(&T)) -> [f64; 2] {
     let mut best = vec![[f64::INFINITY; 2]; STEPS];
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         let mut both = make();
         for times in &mut best {
-            (0..2).for_each(|side| times[side] = times[side].min(seconds(|| steps[side](&mut both))));
+            for side in [round % 2, 1 - round % 2] {
+                times[side] = times[side].min(seconds(|| steps[side](&mut both)));
+            }
         }
         check(&both);
     }

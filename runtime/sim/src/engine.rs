@@ -1,6 +1,5 @@
 //! The components, nodes and events that every game has.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use wirework_ecs::{Component, Registry, Text, Type};
@@ -15,8 +14,6 @@ use crate::features::{
 use crate::input::InputWires;
 use crate::stage::Stage;
 
-const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
-
 /// What games are made of. A Rust program adds components and nodes of its own to one before loading a game.
 pub struct Engine {
     /// The components. A game adds those that it declares in data to a copy.
@@ -28,7 +25,7 @@ pub struct Engine {
     pub systems: Vec<fn(&mut Stage, f32)>,
     /// The graphs that every game can use.
     pub behaviours: Vec<Behaviour>,
-    /// What the physics of a large scene is shared among: at first, a thread for each core, up to eight.
+    /// What the physics of a large scene is shared among: at first, only the caller's own thread.
     pub threads: Threads,
     pub(crate) control_nodes: Library<Devices>,
 }
@@ -41,10 +38,7 @@ impl Engine {
             nodes: Library::gameplay(),
             systems: Vec::new(),
             behaviours: behaviours::built_in(),
-            threads: Threads::new(
-                std::thread::available_parallelism()
-                    .map_or(NonZeroUsize::MIN, |cores| cores.min(MOST_THREADS)),
-            ),
+            threads: Threads::default(),
             control_nodes: controls::library(),
         };
         features::install(&mut engine);
