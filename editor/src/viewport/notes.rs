@@ -6,6 +6,7 @@ use wirework_ecs::Entity;
 use wirework_project::short_name;
 use wirework_render_vk::Rect;
 use wirework_sim::Camera;
+use wirework_sim::Joint;
 
 use super::gesture::{Gesture, Kind, Target};
 use super::guides::TRIGGER;
@@ -29,6 +30,7 @@ pub(super) fn icons(ui: &Ui, sight: Sight<'_>, icons: &[(Entity, Vec2)], hovered
             (Look::Camera, _) => (Icon::Video, theme::TEXT),
             (Look::Unseen, Some(true)) => (Icon::SquareDashed, TRIGGER),
             (Look::Unseen, _) => (Icon::EyeOff, theme::TEXT),
+            _ if sight.scene.world().get::<Joint>(thing.entity).is_some() => (Icon::Link, theme::TEXT),
             _ => (Icon::Locate, theme::TEXT),
         };
         let is_selected = sight.survey.family.binary_search(&thing.entity).is_ok();

@@ -9,7 +9,7 @@ use crate::simulation::Simulation;
 const AWAKE: Color = Color::rgb(0.49, 1.0, 0.54);
 const ASLEEP: Color = Color::rgb(0.35, 0.5, 1.0);
 const KINEMATIC: Color = Color::rgb(0.85, 0.55, 1.0);
-const STATIC: Color = Color::rgb(0.78, 0.8, 0.84);
+const STATIC: Color = Color { a: 0.45, ..Color::rgb(0.85, 0.87, 0.9) };
 const TRIGGER: Color = Color::rgb(0.25, 0.88, 0.91);
 const CONTACT: Color = Color::rgb(1.0, 0.25, 0.2);
 /// How far from the eye triangles are drawn, and how long a contact's normal is, in metres.

@@ -9,7 +9,7 @@ use super::{Joint, Joints};
 use crate::features::lines::DebugLine;
 
 const JOINT: Color = Color::rgb(1.0, 0.85, 0.2);
-const LIMIT: Color = Color::rgb(1.0, 0.5, 0.1);
+const LIMIT: Color = Color::rgb(1.0, 0.35, 0.8);
 /// The radius of what is drawn, in metres.
 const SIZE: f32 = 0.45;
 /// The straight pieces of a whole circle.
