@@ -64,6 +64,11 @@ fn row(comparison: &Comparison, case: &Case) -> Result<String, String> {
         }
     }
 
+    let all = sides
+        .iter()
+        .zip(&figures)
+        .map(|(side, &figure)| format!("{} {}", side.engine, case.unit.show(figure)));
+    eprintln!("{}, in all: {}", case.name, all.collect::<Vec<_>>().join(", "));
     let peers = sides.iter().zip(&figures).skip(1);
     let (peer, &theirs) = peers.min_by(|a, b| a.1.total_cmp(b.1)).ok_or("no peer runs this case")?;
     let (ours, unit) = (figures[0], case.unit);

@@ -11,6 +11,7 @@ use wirework_sim::{Collider, Shape, ShapeKind};
 const SEGMENTS: usize = 32;
 /// How far from the eye the triangles of a mesh or a height field are traced, in metres.
 const REACH: f32 = 60.0;
+const SQUARE: [[f32; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
 /// The width over the height of the picture that a camera is shown with.
 const PICTURE_ASPECT: f32 = 16.0 / 9.0;
 
@@ -75,9 +76,7 @@ impl<'a> Pen<'a> {
         let (half, eye_in_world) = (shape.extent(self.place.scale) / 2.0, eye);
         let (radius, eye) = (half.x, self.place.rotation.conjugate() * (eye - self.place.position));
         match shape.kind {
-            ShapeKind::Box | ShapeKind::Plane => {
-                self.prism(half, &[[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]])
-            }
+            ShapeKind::Box | ShapeKind::Plane => self.prism(half, &SQUARE),
             ShapeKind::Ramp => self.prism(half, &[[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0]]),
             ShapeKind::Sphere => self.ball(Vec3::ZERO, radius, eye, None),
             ShapeKind::Capsule => {
@@ -99,8 +98,19 @@ impl<'a> Pen<'a> {
                 let level = radius * (half.y - eye.y) / (2.0 * half.y);
                 tangents(level, eye).for_each(|side| self.line(side * radius - tip, tip));
             }
-            ShapeKind::Hull | ShapeKind::Mesh | ShapeKind::HeightField => {
-                shape.trace(self.place, eye_in_world, REACH, &mut |ends| self.in_world(ends));
+            ShapeKind::Hull => shape.trace(self.place, eye_in_world, REACH, &mut |ends| self.in_world(ends)),
+            // Their triangles would hide them.
+            ShapeKind::Mesh | ShapeKind::HeightField => {
+                let [low, high] = shape
+                    .sculpture()
+                    .map(|it| it.bounds())
+                    .unwrap_or_default()
+                    .map(|corner| corner * 2.0 * half);
+                let middle = Transform {
+                    position: self.place.position + self.place.rotation * low.midpoint(high),
+                    ..self.place
+                };
+                Pen { lines: self.lines, place: middle, ink: self.ink }.prism((high - low) / 2.0, &SQUARE);
             }
         }
     }

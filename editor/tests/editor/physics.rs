@@ -32,8 +32,8 @@ fn layers_are_added_and_parted_in_a_matrix() {
 }
 
 #[test]
-fn a_joint_brings_a_body_and_shows_only_the_fields_that_matter() {
-    let mut rig = open("[entities.door]\nShape = {}\n");
+fn a_joint_frees_its_body_and_shows_only_the_fields_that_matter() {
+    let mut rig = open("[entities.door]\nShape = {}\nBody = { motion = 'static' }\n");
     rig.click("hierarchy/entity/door");
     rig.click("inspector/add");
     rig.click("component/Joint");

@@ -72,6 +72,8 @@ pub struct JointSettings {
     pub frames: [Pose; 2],
     /// The least and the greatest position.
     pub limits: Option<[f32; 2]>,
+    /// How far those both move in a second, as a winch shortens a rope. What they hold gets that speed.
+    pub reel: f32,
     /// What moves it.
     pub motor: Motor,
     /// The force or torque with which it resists any movement that no motor drives.
@@ -128,6 +130,7 @@ impl JointSettings {
                 ))?;
             }
         }
+        check("a winch's speed", self.reel, -MAX_SPEED..=MAX_SPEED)?;
         force("a joint's friction", self.friction)?;
         [self.breaking_force, self.breaking_torque]
             .into_iter()

@@ -24,8 +24,15 @@ pub struct Slide {
 
 impl World {
     /// Moves a shape from `pose` by `motion`, along whatever is in its way. One that starts inside something is first
-    /// pushed out. Nothing in the world is changed.
-    pub fn slide(&self, shape: &Shape, pose: Pose, motion: Vec3, filter: Filter<'_>) -> Result<Slide, Error> {
+    /// pushed out. It stops at a surface whose normal it `grips`. Nothing in the world is changed.
+    pub fn slide(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        motion: Vec3,
+        grips: impl Fn(Vec3) -> bool,
+        filter: Filter<'_>,
+    ) -> Result<Slide, Error> {
         check_vector("the motion", motion, WORLD_LIMIT)?;
         let (shape, centre) = probe(shape, pose)?;
         let (mut moved, mut left, mut hits) = (Vec3::ZERO, motion, Vec::<Hit>::new());
@@ -45,8 +52,9 @@ impl World {
             };
             moved += path.direction * found.distance;
             left = deflected(path.direction * (path.reach - found.distance), found.normal, &hits);
+            let is_stopped = grips(found.normal) || left.dot(motion) <= 0.0;
             hits.push(self.hit(found));
-            if left.dot(motion) <= 0.0 {
+            if is_stopped {
                 break;
             }
         }

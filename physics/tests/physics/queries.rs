@@ -103,7 +103,7 @@ fn no_ray_finds_anything_nearer_than_the_nearest_point() {
 
 fn walk(scene: &Scene, shape: &Shape, mut at: Vec3, stride: Vec3, steps: usize) -> Vec3 {
     for _ in 0..steps {
-        at = scene.slide(shape, Pose::at(at), stride, Filter::SOLID).unwrap().position;
+        at = scene.slide(shape, Pose::at(at), stride, |_| false, Filter::SOLID).unwrap().position;
         assert_eq!(scene.overlapping(shape, Pose::at(at), Filter::SOLID).unwrap(), []);
     }
     at
@@ -125,7 +125,8 @@ fn a_sliding_shape_loses_nothing_over_seams_and_only_what_a_wall_takes() {
         ] {
             let end = walk(&scene, &shape, Vec3::new(-8.0, 0.9, 0.0), Vec3::new(0.1, -0.05, 0.03), 150);
             assert!(end.distance(Vec3::new(7.0, 0.904, 1.596)) < 0.005, "{shape:?}: {end}");
-            let hits = scene.slide(&shape, Pose::at(end), Vec3::Y * -0.01, Filter::SOLID).unwrap().hits;
+            let hits =
+                scene.slide(&shape, Pose::at(end), Vec3::Y * -0.01, |_| false, Filter::SOLID).unwrap().hits;
             assert!(hits.len() == 1 && hits[0].normal.y > 0.999, "{hits:?}");
         }
     }

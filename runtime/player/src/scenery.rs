@@ -46,9 +46,7 @@ impl Scenery {
         world: &World,
         place: impl Fn(Entity) -> Option<Transform>,
     ) -> render::Result<()> {
-        self.gather_all(renderer, world, &place, &|entity| {
-            world.get::<Joint>(entity).map(|joint| joint.length)
-        })
+        self.gather_all(renderer, world, &place, &|_| None)
     }
 
     /// The same for a game, with its lines, which show faintly through what is in front of them. With `physics_from`, they
@@ -71,7 +69,7 @@ impl Scenery {
             physics_from.into_iter().flat_map(|eye| simulation.physics_lines(eye)).map(|it| line(&it, 1.5)),
         );
         self.lines.extend(simulation.lines().iter().map(|it| line(it, 2.0)));
-        self.gather_all(renderer, simulation.world(), &place, &|entity| simulation.length_of(entity))
+        self.gather_all(renderer, simulation.world(), &place, &|entity| simulation.fixed_end_of(entity))
     }
 
     fn gather_all(
@@ -79,7 +77,7 @@ impl Scenery {
         renderer: &mut Renderer,
         world: &World,
         place: &impl Fn(Entity) -> Option<Transform>,
-        length_of: &dyn Fn(Entity) -> Option<f32>,
+        fixed_end_of: &dyn Fn(Entity) -> Option<Vec3>,
     ) -> render::Result<()> {
         self.instances.clear();
         self.meshes.values_mut().for_each(|(_, is_used)| *is_used = false);
@@ -102,8 +100,8 @@ impl Scenery {
             world.query::<(Entity, &Joint)>().filter(|(_, it)| it.spans() && !it.broken && it.thickness > 0.0)
         {
             let is_shown = ![entity, joint.to].into_iter().any(|end| Hidden::covers(world, end));
-            if let Some(ends) = joint.ends(entity, place).filter(|_| is_shown) {
-                self.gather_cord(renderer, joint, ends, length_of(entity).unwrap_or(0.0))?;
+            if let Some([near, far]) = joint.ends(entity, place).filter(|_| is_shown) {
+                self.gather_cord(renderer, joint, [near, fixed_end_of(entity).unwrap_or(far)])?;
             }
         }
         let is_stale = |solid: &Solid, &mut (_, is_used): &mut (MeshId, bool)| {
@@ -112,16 +110,10 @@ impl Scenery {
         self.meshes.extract_if(.., is_stale).try_for_each(|(_, (mesh, _))| renderer.remove_mesh(mesh))
     }
 
-    fn gather_cord(
-        &mut self,
-        renderer: &mut Renderer,
-        joint: &Joint,
-        ends: [Vec3; 2],
-        length: f32,
-    ) -> render::Result<()> {
+    fn gather_cord(&mut self, renderer: &mut Renderer, joint: &Joint, ends: [Vec3; 2]) -> render::Result<()> {
         let (points, roughness) = match joint.kind {
             JointKind::Spring => (cords::spring(ends, joint.thickness), 0.4),
-            _ => (cords::rope(ends, length), 0.9),
+            _ => (cords::rope(ends, joint.length), 0.9),
         };
         let looks = Shape { color: joint.color, roughness, ..Shape::default() };
         let (mesh, material) = (self.mesh(renderer, Solid::Cylinder, &looks)?, material(&looks));

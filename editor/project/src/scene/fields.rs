@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::collections::btree_map::Entry;
 
-use wirework_ecs::{ComponentId, Entity, Registry, Text, Transform, Type, Value, Vec3};
-use wirework_sim::{Blueprint, Body, Collider, Groups, Joint, Name, Part, Shape};
+use wirework_ecs::{ComponentId, Entity, Reflect, Registry, Text, Transform, Type, Value, Vec3};
+use wirework_sim::{Blueprint, Body, Collider, Groups, Joint, Motion, Name, Part, Shape};
 
 use super::writer::formulas;
 use super::{Scene, index_of};
@@ -128,7 +128,7 @@ impl Scene {
     }
 
     /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape` unless there is a `Collider`,
-    /// and a `Joint` brings both unless there is a `Body` at or above it.
+    /// and a `Joint` brings both unless there is a `Body` at or above it. It makes a static one of its own dynamic.
     pub fn add_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
         let [shape, body, joint] = [Registry::id::<Shape>, Registry::id::<Body>, Registry::id::<Joint>]
             .map(|id| id(self.world.registry()));
@@ -145,6 +145,12 @@ impl Scene {
                     entry.insert(inherited.unwrap_or_else(|| self.defaults(id)));
                     part.formulas.extend(base.into_iter().flat_map(|base| formulas(base, id)));
                 }
+            }
+            if let Some(values) =
+                body.filter(|_| Some(component) == joint).and_then(|body| part.components.get_mut(&body))
+                && values[0] == Motion::Static.to_value()
+            {
+                values[0] = Motion::Dynamic.to_value();
             }
         })
     }

@@ -18,7 +18,7 @@ use self::tie::Tie;
 use super::SUBSTEPS;
 use super::motion::{Motions, Tables};
 use crate::body::Bodies;
-use crate::error::MAX_PUSH;
+use crate::error::{MAX_PUSH, WORLD_LIMIT};
 use crate::joint::{JointState, Joints};
 use crate::slot_set::SlotSet;
 
@@ -229,10 +229,12 @@ impl JointSolver {
                 impulses: tie.rows.map(|row| narrowed(row.impulse)),
                 regimes: tie.rows.map(|row| row.regime),
                 position: tie.position,
-                speed: narrowed(tie.rows[0].speed(own, other)),
+                speed: narrowed(tie.rows[0].speed(own, other)) + tie.settings.reel,
                 force: narrowed(tie.borne[0] / dt),
                 torque: narrowed(tie.borne[1] / dt),
             };
+            let limits = joints.slots[tie.slot as usize].settings.limits.iter_mut().flatten();
+            limits.for_each(|limit| *limit = (*limit + tie.reeled as f32).clamp(-WORLD_LIMIT, WORLD_LIMIT));
             if tie.is_broken {
                 joints.broken.push(tie.slot);
             } else if tie.is_driving() {

@@ -36,6 +36,8 @@ pub(super) struct Tie {
     pub rows: [Row; MAX_ROWS],
     pub count: usize,
     pub position: f32,
+    /// How far its limits have moved in this step.
+    pub reeled: f64,
     /// From each body's centre to its frame.
     arms: [DVec3; 2],
     /// The sizes of the linear and the angular impulses of the substeps so far, added up.
@@ -122,6 +124,7 @@ impl Tie {
             rows,
             count: 0,
             position: state.position,
+            reeled: 0.0,
             arms,
             borne,
             is_broken: false,
@@ -156,7 +159,17 @@ impl Tie {
         self.measure(&at);
         let (position, axis) = (f64::from(self.position), at.other.x_axis);
         let limits = self.settings.limits.map_or(UNLIMITED, |limits| limits.map(f64::from));
-        let main = |row: Row| Row { position, limits, drive: self.drive(&at, ends, h), ..row };
+        // Seen from limits that move, it is the joint that does.
+        let reel = f64::from(self.settings.reel);
+        let (position, drive) = (position - self.reeled, self.drive(&at, ends, h));
+        self.reeled += reel * h;
+        let main = |row: Row| Row {
+            position,
+            limits,
+            drive: Drive { speed: drive.speed - reel, ..drive },
+            curve: row.curve - reel,
+            ..row
+        };
         let [x, y, z] = DVec3::AXES.map(|way| at.along(way, false));
         let squared = |i: usize| about(at.other.col(i), 2.0 * at.turn.xyz()[i]);
         let rows: &[Row] = match self.settings.kind {
@@ -327,13 +340,14 @@ impl Tie {
 
     /// Whether its motor has somewhere to go.
     pub(super) fn is_driving(&self) -> bool {
-        !matches!(self.rows[0].regime, Regime::Low | Regime::High)
-            && match self.settings.motor {
-                Motor::Speed { speed, strength } => speed != 0.0 && strength > 0.0,
-                Motor::Target { position, speed, strength } => {
-                    (position - self.position).abs() > ARRIVED && speed > 0.0 && strength > 0.0
+        self.settings.reel != 0.0
+            || !matches!(self.rows[0].regime, Regime::Low | Regime::High)
+                && match self.settings.motor {
+                    Motor::Speed { speed, strength } => speed != 0.0 && strength > 0.0,
+                    Motor::Target { position, speed, strength } => {
+                        (position - self.position).abs() > ARRIVED && speed > 0.0 && strength > 0.0
+                    }
+                    Motor::Off | Motor::Spring { .. } => false,
                 }
-                Motor::Off | Motor::Spring { .. } => false,
-            }
     }
 }

@@ -4,14 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use wirework_ecs::{ComponentId, Entity, Transform, Value, Vec3, World};
+use wirework_ecs::{ComponentId, Entity, Reflect, Transform, Value, Vec3, World};
 use wirework_physics as physics;
 
 use super::document::Document;
 use super::graphs::Graphs;
 use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::hierarchy::MAX_DEPTH;
-use crate::features::joints::Joint;
+use crate::features::joints::{Joint, Motor};
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
 
@@ -77,6 +77,9 @@ impl Trial<'_> {
         world.insert_values(probe, id, values).expect("it was read with this registry");
         let (joint, own) = (world.get::<Joint>(probe)?, holder(index));
         let is_derived = self.blueprint.parts[index].formulas.keys().any(|(component, _)| *component == id);
+        let body = world.registry().id::<Body>()?;
+        let is_fixed =
+            |part: usize| self.blueprint.parts[part].components[&body][0] != Motion::Dynamic.to_value();
         let (message, help) = match () {
             _ if own.is_some() && joint.to != Entity::NONE && holder(joint.to.index() as usize) == own => (
                 "this joint holds a body to itself",
@@ -88,6 +91,21 @@ impl Trial<'_> {
             }
             _ if joint.axis == Vec3::ZERO => {
                 ("this joint's `axis` has no direction", "give it one, such as [0, 1, 0]")
+            }
+            _ if !joint.limited && (joint.min, joint.max) != (Joint::default().min, Joint::default().max) => {
+                ("this joint's `min` and `max` have no effect", "turn `limited` on, or reset them")
+            }
+            _ if joint.motor != Motor::Off && !joint.can_have(joint.motor) => {
+                ("a joint of this kind cannot have that `motor`", "turn it off")
+            }
+            _ if !placed
+                && own.is_some_and(is_fixed)
+                && (joint.to == Entity::NONE || holder(joint.to.index() as usize).is_none_or(is_fixed)) =>
+            {
+                (
+                    "this joint does nothing, as it holds no dynamic body",
+                    "make the Body's `motion` dynamic, unless a graph will",
+                )
             }
             _ if own.is_none() && !placed => (
                 "this joint holds nothing, as neither its entity nor any above it has a `Body`",
@@ -146,7 +164,7 @@ impl Trial<'_> {
                     );
                 }
                 (Some(_), _) if world.get::<Shape>(entity).is_none() && !with_colliders.contains(&index) => {
-                    document.error::<()>(
+                    document.warn(
                         span,
                         "this entity has a `Body` but no `Shape`",
                         "give it one: `Shape = { box = [1, 1, 1] }`",

@@ -122,6 +122,9 @@ fn bad_shapes_joints_and_layers_are_reported_with_their_line() {
         ("Shape = {}\nBody = {}\nJoint = { to = 'it' }", "to itself"),
         ("Shape = {}\nBody = {}\nJoint = { limited = true, min = 100 }", "above its `max`"),
         ("Joint = {}", "holds nothing"),
+        ("Shape = {}\nBody = { motion = 'static' }\nJoint = {}", "no dynamic body"),
+        ("Shape = {}\nBody = {}\nJoint = { max = 10 }", "no effect"),
+        ("Shape = {}\nBody = {}\nJoint = { kind = 'fixed', motor = 'speed' }", "cannot have that `motor`"),
     ] {
         let problems = load(&with_keys(&[
             ("game.toml", LAYERS),
@@ -299,4 +302,18 @@ fn a_body_that_loses_its_groups_is_solid_again_to_what_passed_through_them() {
     );
     assert!(run(&mut game, 180).is_empty());
     assert_near(&mut game, &height("top"), 1.5, 0.01);
+}
+
+#[test]
+fn a_plain_collider_goes_over_a_kerb_and_up_a_ramp_and_stands_still_on_it() {
+    let entities =
+        body("kerb", [0.0, 0.0, -1.5], "Shape = { box = [4, 0.1, 1] }\nBody = { motion = 'static' }")
+            + &body("ramp", [0.0, 1.0, -7.0], "Shape = { ramp = [4, 2, 8] }\nBody = { motion = 'static' }")
+            + &body("walker", [0.0, 0.91, 0.0], "Collider = { capsule = [0.6, 1.8, 0.6] }");
+    let graph = "on tick { move_and_slide(find(\"walker\"), vec3(0, -5, if time < 3 then -2 else 0) * dt) }";
+    let mut game = level(&format!("{FLOOR}{entities}"), graph);
+    for ticks in [185, 120] {
+        assert!(run(&mut game, ticks).is_empty());
+        assert_near(&mut game, "position_of(find(\"walker\")).z", -5.8, 0.15);
+    }
 }

@@ -26,14 +26,14 @@ const HEIGHT: &str = "position_of(find(\"it\")).y";
 
 #[test]
 fn each_kind_holds_a_crate_where_its_fields_say() {
-    let rope = "other_anchor = [0, 7, 0]";
+    let rope = "other_anchor = [0, 2, 0]";
     for (joint, position, height) in [
         ("kind = 'fixed'".to_owned(), 0.0, 5.0),
         ("anchor = [-2, 0, 0], axis = [0, 0, 1], limited = true, min = -30".into(), -30.0, 4.0),
         ("kind = 'ball', anchor = [-2, 0, 0], axis = [1, 0, 0], swing = 30".into(), 0.0, 4.0),
         ("kind = 'slider', limited = true, min = -1.5".into(), -1.5, 3.5),
         ("kind = 'slider', friction = 1000".into(), 0.0, 5.0),
-        ("kind = 'slider', motor = 'target', target = 2, speed = 1".into(), 2.0, 7.0),
+        ("kind = 'slider', motor = 'target', target = 2".into(), 2.0, 7.0),
         (format!("kind = 'rope', {rope}"), 2.0, 5.0),
         (format!("kind = 'rope', {rope}, length = 3"), 3.0, 4.0),
         // It sags by g / (2 pi f)².
@@ -72,7 +72,7 @@ fn a_joint_breaks_over_its_force_tells_both_bodies_and_can_be_mended() {
     assert_eq!(run(&mut game, 10), ["it it hook true", "hook it it true"]);
     assert_eq!(value(&mut game, "find(\"it\").Joint.broken"), "true");
     assert!(run(&mut game, 120).is_empty());
-    assert_near(&mut game, HEIGHT, 5.0 - 9.81 / 8.0, 0.15);
+    assert_near(&mut game, HEIGHT, 5.0, 0.01);
 }
 
 #[test]
@@ -117,7 +117,8 @@ fn what_cannot_be_done_to_a_joint_is_a_fault_that_says_why() {
         ("add_joint(find(\"bare\"))", "Body"),
         ("break_joint(find(\"bare\"))", "Joint"),
     ] {
-        let said = run(&mut joined("kind = 'rope'", "[entities.bare]", &format!("on start {{ {call} }}")), 1);
+        let said =
+            run(&mut joined("kind = 'spring'", "[entities.bare]", &format!("on start {{ {call} }}")), 1);
         assert!(said.len() == 1 && said[0].contains(cause), "{said:?}");
     }
 }
@@ -167,4 +168,43 @@ fn a_large_game_has_the_same_hash_on_any_number_of_threads() {
         game.simulation().hash()
     });
     assert_eq!(alone, shared);
+}
+
+#[test]
+fn a_winch_lifts_at_its_speed_to_its_end_and_stalls_over_its_strength() {
+    let rope = "kind = 'rope', other_anchor = [0, 10, 0]";
+    for speed in [1.0, 2.5] {
+        let graph = format!(
+            "on start {{ set_game_speed({speed}); run_motor(it, -5); wait(4); run_motor_to(it, 3, speed: 2) }}"
+        );
+        let mut game = joined(rope, "", &graph);
+        assert!(run(&mut game, (60.0 / speed) as u32).is_empty());
+        assert_near(&mut game, "velocity_of(find(\"it\")).y", 5.0, 0.05);
+        assert_near(&mut game, &format!("{HEIGHT} + find(\"it\").Joint.length"), 15.0, 0.005);
+        run(&mut game, (170.0 / speed) as u32);
+        assert_near(&mut game, HEIGHT, 15.0, 0.02);
+        run(&mut game, 300);
+        assert_near(&mut game, HEIGHT, 12.0, 0.02);
+    }
+    let mut game = joined(rope, "", "on start { wait(0.5); run_motor(it, -1, strength: 500) }");
+    run(&mut game, 200);
+    assert_near(&mut game, HEIGHT, 5.0, 0.3);
+}
+
+#[test]
+fn a_rope_s_length_starts_as_it_hangs_and_can_be_counted_down_past_nothing() {
+    let mut game = joined("kind = 'rope', other_anchor = [0, 2, 0]", "", "on tick { it.Joint.length -= dt }");
+    assert!(run(&mut game, 60).is_empty());
+    assert_near(&mut game, HEIGHT, 6.0, 0.03);
+    assert!(run(&mut game, 120).is_empty());
+    assert_near(&mut game, HEIGHT, 7.0, 0.02);
+}
+
+#[test]
+fn a_spawned_lamp_hangs_from_above_where_it_is_put() {
+    let lamp = "[entities.lamp]\nShape = {}\nBody = {}\nJoint = { kind = 'rope', other_anchor = [0, 2, 0] }";
+    let graph = "on start { spawn(\"prefabs/lamp.toml\", at: vec3(40, 4, 0)) }";
+    let mut game = session(&[("prefabs/lamp.toml", lamp), ("graphs/main.wire", graph)]);
+    assert!(run(&mut game, 60).is_empty());
+    assert_near(&mut game, "distance(position_of(find(\"lamp\")), vec3(40, 4, 0))", 0.0, 0.002);
 }

@@ -60,6 +60,9 @@ pub(crate) fn sync(stage: &mut Stage) {
 pub(crate) fn step(stage: &mut Stage, machine: &mut Machine) {
     sync(stage);
     let steps = machine.pace().ceil();
+    if steps > 0.0 {
+        stage.bodies.joints.wind(&mut stage.world, &mut stage.bodies.physics, DT * machine.pace());
+    }
     let mut broken = Vec::new();
     for left in (1..=steps as u32).rev() {
         let (bodies, dt) = (&mut stage.bodies, DT * machine.pace() / steps);

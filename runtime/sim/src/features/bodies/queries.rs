@@ -194,8 +194,8 @@ pub(super) fn install(library: &mut Library<Stage>) {
             outputs(Sight { ignore, group, layer, as_layer, triggers }.ask(call.host, |physics, filter| physics.nearest_point(to, distance, filter)), to, distance)
         }
         /// Moves an entity `by` some metres, as far as it can go and then along what is in its way. It needs only a Shape or a
-        /// Collider, and pushes nothing. `other` and `normal` are those of the last thing that it met, and `on_ground` says
-        /// whether any was less steep than 45 degrees.
+        /// Collider, and pushes nothing. `other` and `normal` are those of the first thing that it met, and `on_ground` says
+        /// whether any was less steep than 45 degrees. It does not slide down those.
         #[also = "collide_and_slide move_and_collide character_move"]
         #[example = "move_and_slide(self, vec3(3, -5, 0) * dt)"]
         Step move_and_slide(entity: Entity, by: Vec3) => (hit: bool, on_ground: bool, other: Entity, normal: Vec3, moved: Vec3) {
@@ -204,10 +204,16 @@ pub(super) fn install(library: &mut Library<Stage>) {
                 return Err(Refusal(format!("`{}` is dynamic; make its Body kinematic, or use `set_velocity`", call.host.name_of(entity))));
             }
             let from = call.host.placement(entity)?.position;
-            let slide = call.host.with_own_solid(entity, |physics, shape, pose, filter| physics.slide(shape, pose, by, filter))?;
-            call.host.put(entity, Some(slide.position), None)?;
-            let (hit, other, _, normal, ..) = outputs(slide.hits.last().copied(), from, 0.0);
-            (hit, slide.hits.iter().any(|hit| hit.normal.y > GROUND), other, normal, slide.position - from)
+            // Falling comes second and ends on the ground, so that it neither drags the entity down a slope nor holds it back.
+            let (fall, is_ground) = (Vec3::Y * by.y.min(0.0), |normal: Vec3| normal.y > GROUND);
+            let (end, hits) = call.host.with_own_solid(entity, |physics, shape, pose, filter| {
+                let across = physics.slide(shape, pose, by - fall, |_| false, filter)?;
+                let down = physics.slide(shape, Pose { position: across.position, ..pose }, fall, is_ground, filter)?;
+                Ok((down.position, [across.hits, down.hits].concat()))
+            })?;
+            call.host.put(entity, Some(end), None)?;
+            let (hit, other, _, normal, ..) = outputs(hits.first().copied(), from, 0.0);
+            (hit, hits.iter().any(|hit| is_ground(hit.normal)), other, normal, end - from)
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::features::lines::DebugLine;
 const JOINT: Color = Color::rgb(1.0, 0.85, 0.2);
 const LIMIT: Color = Color::rgb(1.0, 0.35, 0.8);
 /// The radius of what is drawn, in metres.
-const SIZE: f32 = 0.45;
+const SIZE: f32 = 0.6;
 /// The straight pieces of a whole circle.
 const SEGMENTS: f32 = 32.0;
 
@@ -113,7 +113,9 @@ impl Joint {
         let body = crate::Body::holder(world, entity)
             .and_then(|holder| world.world_transform(holder))
             .unwrap_or(own);
-        let settings = self.settings(frames[0].position.distance(frames[1].position));
+        let length =
+            if self.length == 0.0 { frames[0].position.distance(frames[1].position) } else { self.length };
+        let settings = Joint { length, ..self.clone() }.settings();
         let on_body = crate::features::shapes::pose_of(body).relative(frames[0]);
         trace(&JointSettings { frames: [on_body; 2], ..settings }, frames, lines);
     }

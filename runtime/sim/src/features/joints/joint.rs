@@ -49,9 +49,9 @@ component! {
         anchor: Vec3 = Vec3::ZERO,
         /// What it turns about or slides along, in this entity's own space.
         axis: Vec3 = Vec3::Y => only_if("kind=hinge|slider|ball"),
-        /// Where its other end is: in the space of `to`, or with none, in the world.
+        /// Where its other end is: in the space of `to`; or with none, the point of the world that starts here in this entity's.
         other_anchor: Vec3 = Vec3::ZERO => only_if("kind=rope|spring"),
-        /// In metres. 0 is as far as its ends are apart when they are joined.
+        /// In metres. If it is 0 when the two are joined, it becomes the distance between its ends.
         length: f32 = 0.0 => range(0.0, 100_000.0).only_if("kind=rope|spring"),
         /// Whether its position stays from `min` to `max`.
         limited: bool = false => only_if("kind=hinge|slider|ball|spring"),
@@ -61,12 +61,12 @@ component! {
         max: f32 = 90.0 => range(-100_000.0, 100_000.0).only_if("limited"),
         /// How far its axis can lean, in degrees. 180 is no limit. While its twist is limited or has a motor, 150 is the most.
         swing: f32 = 180.0 => range(0.0, 180.0).only_if("kind=ball"),
-        /// What drives it.
-        motor: Motor = Motor::Off => only_if("kind=hinge|slider|ball"),
+        /// What drives it. On a rope it is a winch, which changes the length.
+        motor: Motor = Motor::Off => only_if("kind=hinge|slider|ball|rope"),
         /// The position that its motor makes for.
         target: f32 = 0.0 => range(-100_000.0, 100_000.0).only_if("motor=target|spring"),
-        /// Its motor's speed, in degrees or metres a second.
-        speed: f32 = 90.0 => range(-25_000.0, 25_000.0).only_if("motor=speed|target"),
+        /// Its motor's speed, in degrees or metres a second. With 0, it goes to a target at 90 degrees or 1 m a second.
+        speed: f32 = 0.0 => range(-25_000.0, 25_000.0).only_if("motor=speed|target"),
         /// The most that its motor uses, in newtons or newton metres.
         strength: f32 = 100_000.0 => range(0.0, 1e12).only_if("motor=speed|target"),
         /// How stiff its spring is: how many times a second the two bodies would swing on it.
@@ -103,14 +103,14 @@ impl Joint {
         [
             near,
             if self.spans() {
-                Pose::at(other.unwrap_or_default().transform_point(self.other_anchor))
+                Pose::at(other.unwrap_or(own).transform_point(self.other_anchor))
             } else {
                 near
             },
         ]
     }
 
-    /// Where its two ends are in the world, with each entity where `place` says.
+    /// Where its two ends would be in the world if it were made with each entity where `place` says.
     pub fn ends(&self, entity: Entity, place: impl Fn(Entity) -> Option<Transform>) -> Option<[Vec3; 2]> {
         let other = if self.to == Entity::NONE { None } else { Some(place(self.to)?) };
         Some(self.frames(place(entity)?, other).map(|frame| frame.position))
@@ -127,9 +127,44 @@ impl Joint {
         if matches!(self.kind, JointKind::Hinge | JointKind::Ball) { 1_f32.to_radians() } else { 1.0 }
     }
 
-    /// With no frames or name yet. `span` is how far apart its ends were when they were joined.
-    pub(super) fn settings(&self, span: f32) -> JointSettings {
-        let (unit, length) = (self.unit(), if self.length == 0.0 { span } else { self.length });
+    /// The speed at which it goes to its target.
+    fn approach(&self) -> f32 {
+        match (self.speed.abs(), self.kind) {
+            (0.0, JointKind::Hinge | JointKind::Ball) => 90.0,
+            (0.0, _) => 1.0,
+            (speed, _) => speed,
+        }
+    }
+
+    pub(crate) fn can_have(&self, motor: Motor) -> bool {
+        !matches!(
+            (self.kind, motor),
+            (JointKind::Fixed | JointKind::Spring, _) | (JointKind::Rope, Motor::Spring)
+        )
+    }
+
+    pub(super) fn is_winch(&self) -> bool {
+        self.kind == JointKind::Rope && matches!(self.motor, Motor::Speed | Motor::Target)
+    }
+
+    /// A winch's length after some seconds in which it bears a `force`.
+    pub(super) fn wound(&self, seconds: f32, force: f32) -> f32 {
+        let (length, most) = (self.length.max(0.0), self.approach() * seconds);
+        let change = if self.motor == Motor::Speed {
+            self.speed * seconds
+        } else {
+            (self.target - length).max(-most).min(most)
+        };
+        if change < 0.0 && force > self.strength {
+            length
+        } else {
+            (length + change).clamp(0.0, physics::WORLD_LIMIT)
+        }
+    }
+
+    /// With no frames or name yet.
+    pub(super) fn settings(&self) -> JointSettings {
+        let (unit, length) = (self.unit(), self.length.max(0.0));
         let spring = |position| physics::Motor::Spring {
             position,
             frequency: self.frequency,
@@ -141,7 +176,7 @@ impl Joint {
             Motor::Speed => physics::Motor::Speed { speed, strength: self.strength },
             Motor::Target => physics::Motor::Target {
                 position: self.target * unit,
-                speed: speed.abs(),
+                speed: self.approach() * unit,
                 strength: self.strength,
             },
             Motor::Spring => spring(self.target * unit),

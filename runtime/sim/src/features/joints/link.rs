@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{Entity, Stamp, World};
+use wirework_ecs::{Entity, Stamp, Vec3, World};
 use wirework_physics::{self as physics, BodyId, JointDef, JointId, JointSettings, JointView, Pose};
 
 use super::Joint;
@@ -22,8 +22,6 @@ struct Fitting {
     other: Option<Entity>,
     /// On each of those.
     frames: [Pose; 2],
-    /// How far apart they were.
-    span: f32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,6 +49,7 @@ pub(crate) struct Joints {
     links: BTreeMap<Entity, Link>,
     /// Those that cannot be fitted yet. They are looked at every time, as anything could let them be.
     waiting: BTreeSet<Entity>,
+    winches: BTreeSet<Entity>,
 }
 
 fn fit_of(joint: &Joint) -> u64 {
@@ -59,25 +58,21 @@ fn fit_of(joint: &Joint) -> u64 {
 }
 
 impl Fitting {
-    /// As the two stand now, if both have bodies.
-    fn new(world: &World, entity: Entity, joint: &Joint, body_of: BodyOf<'_>) -> Option<Fitting> {
+    /// As the two stand now, if both have bodies; and how far apart its ends are.
+    fn new(world: &World, entity: Entity, joint: &Joint, body_of: BodyOf<'_>) -> Option<(Fitting, f32)> {
         let (holder, other) = (Body::holder(world, entity)?, Body::holder(world, joint.to));
         let frames = joint.frames(world.world_transform(entity)?, world.world_transform(joint.to));
         let on = |body: Entity, frame: Pose| {
             body_of(body).and(world.world_transform(body)).map(|at| pose_of(at).relative(frame))
         };
         let placed = [on(holder, frames[0])?, other.map_or(Some(frames[1]), |other| on(other, frames[1]))?];
-        Some(Fitting { holder, other, frames: placed, span: frames[0].position.distance(frames[1].position) })
+        Some((Fitting { holder, other, frames: placed }, frames[0].position.distance(frames[1].position)))
     }
 }
 
 impl Link {
     fn settings(&self, entity: Entity) -> JointSettings {
-        JointSettings {
-            frames: self.fitting.frames,
-            user: user_of(entity),
-            ..self.made_from.settings(self.fitting.span)
-        }
+        JointSettings { frames: self.fitting.frames, user: user_of(entity), ..self.made_from.settings() }
     }
 
     fn undo(&mut self, physics: &mut physics::World) {
@@ -92,7 +87,7 @@ impl Joints {
     /// Looks at the joints that have changed `since` a stamp, or with none, at all of them.
     pub(crate) fn sync(
         &mut self,
-        world: &World,
+        world: &mut World,
         since: Option<Stamp>,
         body_of: BodyOf<'_>,
         physics: &mut physics::World,
@@ -115,7 +110,7 @@ impl Joints {
 
     fn sync_one(
         &mut self,
-        world: &World,
+        world: &mut World,
         entity: Entity,
         body_of: BodyOf<'_>,
         physics: &mut physics::World,
@@ -132,21 +127,27 @@ impl Joints {
             self.links.remove(&entity).iter_mut().for_each(|link| link.undo(physics));
         }
         self.waiting.remove(&entity);
-        let Some(joint) = joint else { return Ok(()) };
+        self.winches.remove(&entity);
+        let Some(mut joint) = joint.cloned() else { return Ok(()) };
+        self.winches.extend(joint.is_winch().then_some(entity));
         if !self.links.contains_key(&entity) {
-            let Some(fitting) = Fitting::new(world, entity, joint, body_of) else {
+            let Some((fitting, span)) = Fitting::new(world, entity, &joint, body_of) else {
                 self.waiting.insert(entity);
                 return Ok(());
             };
+            if joint.spans() && joint.length == 0.0 {
+                joint.length = span;
+                world.insert(entity, joint.clone());
+            }
             self.links.insert(
                 entity,
                 Link { made_from: joint.clone(), fitting, id: None, is_refused: false, wound: 0.0 },
             );
         }
         let link = self.links.get_mut(&entity).expect("it has just been made");
-        let has_changed = link.made_from != *joint;
+        let has_changed = link.made_from != joint;
         if has_changed {
-            (link.made_from, link.is_refused) = (joint.clone(), false);
+            (link.made_from, link.is_refused) = (joint, false);
         }
         let other = link.fitting.other.map_or(Some(None), |other| body_of(other).map(Some));
         let bodies = body_of(link.fitting.holder)
@@ -180,9 +181,32 @@ impl Joints {
         physics.joint(self.links.get(&entity)?.id?)
     }
 
-    /// The length that a rope or a spring has if its Joint gives none.
-    pub(crate) fn span(&self, entity: Entity) -> Option<f32> {
-        Some(self.links.get(&entity)?.fitting.span)
+    /// Gives each winch the length that it will have after the `seconds` that are about to be stepped.
+    pub(crate) fn wind(&mut self, world: &mut World, physics: &mut physics::World, seconds: f32) {
+        for &entity in &self.winches {
+            let Some((link, id)) = self.links.get_mut(&entity).and_then(|link| link.id.map(|id| (link, id)))
+            else {
+                continue;
+            };
+            let Some(view) = physics.joint(id) else { continue };
+            let length = link.made_from.wound(seconds, view.force);
+            let reel = ((length - link.made_from.length.max(0.0)) / seconds)
+                .clamp(-physics::MAX_SPEED, physics::MAX_SPEED);
+            if (reel != 0.0 || view.settings.reel != 0.0)
+                && physics.set_joint(id, &JointSettings { reel, ..link.settings(entity) }).is_ok()
+            {
+                link.made_from.length = length;
+                world.insert(entity, link.made_from.clone());
+            }
+        }
+    }
+
+    /// The point of the world that an entity's joint holds it to, if that is not a body's.
+    pub(super) fn fixed_end(&self, entity: Entity) -> Option<Vec3> {
+        self.links
+            .get(&entity)
+            .filter(|link| link.fitting.other.is_none())
+            .map(|link| link.fitting.frames[1].position)
     }
 
     /// The entities of the two bodies that an entity's joint holds.

@@ -41,10 +41,9 @@ pub(super) fn report_break(stage: &mut Stage, machine: &mut Machine, entity: Ent
 }
 
 impl Simulation {
-    /// How long an entity's rope or spring is, if it is neither slack nor stretched.
-    pub fn length_of(&self, entity: Entity) -> Option<f32> {
-        let length = self.world().get::<Joint>(entity)?.length;
-        if length == 0.0 { self.stage.bodies.joints.span(entity) } else { Some(length) }
+    /// The point of the world that an entity's joint holds it to, if that is not a body's.
+    pub fn fixed_end_of(&self, entity: Entity) -> Option<Vec3> {
+        self.stage.bodies.joints.fixed_end(entity)
     }
 }
 
@@ -67,7 +66,7 @@ impl Stage {
         set: impl FnOnce(Joint) -> Joint,
     ) -> Result<(), Refusal> {
         let joint = self.joint(entity)?;
-        if joint.spans() || joint.kind == JointKind::Fixed {
+        if !joint.can_have(Motor::Speed) {
             let instead = if joint.spans() { "; set its `length` instead" } else { "" };
             return Err(Refusal(format!(
                 "the joint of `{}` is of a kind that has no motor{instead}",
@@ -104,7 +103,7 @@ pub(super) fn install(engine: &mut Engine) {
             refusal.map_or(Ok(()), |cause| Err(Refusal(cause)))?;
             let at = at.0.unwrap_or(place.position);
             let end = other_end.0.unwrap_or(other.map_or(at, |other| other.position));
-            let (axis, other_anchor) = (place.rotation.conjugate() * axis, other.unwrap_or_default().inverse_transform_point(end));
+            let (axis, other_anchor) = (place.rotation.conjugate() * axis, other.unwrap_or(Transform { position: at, ..place }).inverse_transform_point(end));
             let joint = Joint { kind, to, axis, other_anchor, breaking_force, ..Joint::default() };
             let child = stage.world.spawn((Transform::at(place.inverse_transform_point(at)), Name { text: "joint".into() }, joint));
             stage.world.set_parent(child, Some(entity))?;
@@ -117,8 +116,8 @@ pub(super) fn install(engine: &mut Engine) {
             let whole = call.host.joint(joint)?;
             call.host.world.insert(joint, Joint { broken: true, ..whole });
         }
-        /// Has a joint's motor keep up a speed, in degrees or metres a second.
-        #[also = "set_motor angular_drive wheel"]
+        /// Has a joint's motor keep up a speed, in degrees or metres a second. A rope winds in if that is negative.
+        #[also = "winch set_motor angular_drive wheel"]
         Step run_motor(joint: Entity, speed: f32; strength: Optional<f32>) {
             call.host.drive(joint, strength.0, |joint| Joint { motor: Motor::Speed, speed, ..joint })?
         }

@@ -151,7 +151,8 @@ impl Shape {
 
     /// Half the size of a box about its middle that holds it, under an entity's scale.
     pub fn reach(&self, scale: Vec3) -> Vec3 {
-        self.extent(scale) * self.sculpture().map_or(Vec3::splat(0.5), |it| it.reach())
+        self.extent(scale)
+            * self.sculpture().map_or(Vec3::splat(0.5), |it| it.bounds()[1].max(-it.bounds()[0]))
     }
 
     pub(crate) fn solid(&self, scale: Vec3) -> Solid {

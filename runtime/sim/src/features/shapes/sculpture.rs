@@ -17,7 +17,7 @@ static KNOWN: Mutex<BTreeMap<u64, Arc<Sculpture>>> = Mutex::new(BTreeMap::new())
 pub struct Sculpture {
     key: u64,
     made: Result<physics::Shape, Error>,
-    reach: Vec3,
+    bounds: [Vec3; 2],
 }
 
 impl Shape {
@@ -100,10 +100,10 @@ fn triangles(faces: &List<List<i32>>, points: usize) -> Result<Vec<[u32; 3]>, Er
 
 impl Sculpture {
     fn new(key: u64, made: Result<physics::Shape, Error>) -> Sculpture {
-        let sculpture = Sculpture { key, made, reach: Vec3::ZERO };
-        let reach =
-            sculpture.triangles().as_flattened().iter().fold(Vec3::ZERO, |most, point| most.max(point.abs()));
-        Sculpture { reach, ..sculpture }
+        let sculpture = Sculpture { key, made, bounds: [Vec3::ZERO; 2] };
+        let corners = sculpture.triangles().into_iter().flatten().map(|point| [point; 2]);
+        let bounds = corners.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)]);
+        Sculpture { bounds: bounds.unwrap_or_default(), ..sculpture }
     }
 
     /// Two with the same key are alike.
@@ -116,8 +116,9 @@ impl Sculpture {
         self.made.as_ref().err().map(ToString::to_string)
     }
 
-    pub(super) fn reach(&self) -> Vec3 {
-        self.reach
+    /// The lowest and highest corners of the box that holds it.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.bounds
     }
 
     /// Its triangles, anticlockwise from each side that can be seen. One with a fault has none.
