@@ -4,6 +4,7 @@
 
 pub mod ecs;
 pub mod graphs;
+pub mod movers;
 pub mod physics;
 
 use wirework_cases::Engine;
@@ -14,6 +15,8 @@ use wirework_cases::Engine;
 pub fn engines() -> Vec<Engine> {
     vec![
         Engine::physics::<physics::Wirework>("wirework"),
+        Engine::walking::<movers::Movers>("wirework"),
+        Engine::driving::<movers::Movers>("wirework"),
         Engine::ecs::<ecs::Wirework>("wirework"),
         Engine::recursion::<graphs::Fibonacci>("wirework"),
         Engine::steering_singly::<graphs::Steerers<false>>("wirework"),

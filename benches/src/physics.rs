@@ -7,7 +7,7 @@ use wirework_physics::{BodyDef, BodyId, Filter, Motion, Pose, Settings, Shape, T
 /// A [`Scene`] in a [`World`].
 #[derive(Clone)]
 pub struct Wirework {
-    world: World,
+    pub(crate) world: World,
     crates: Vec<BodyId>,
 }
 

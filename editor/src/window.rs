@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use imgui_winit_support::{HiDpiMode, WinitPlatform};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event::{Event, KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, Event, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
@@ -51,6 +51,7 @@ pub fn run(setup: Setup, game: Option<&Path>) -> Result<(), Error> {
         title: String::new(),
         landmarks,
         pauses: 0,
+        is_captured: false,
         result: Ok(()),
     };
     event_loop.run_app(&mut app).map_err(window_error)?;
@@ -92,6 +93,8 @@ struct App {
     landmarks: Option<PathBuf>,
     /// How often the Pause key has been pressed. A test presses it to learn when all before it has been seen.
     pauses: usize,
+    /// Whether a game holds the pointer.
+    is_captured: bool,
     result: Result<(), Error>,
 }
 
@@ -140,6 +143,7 @@ impl App {
                 break;
             }
         }
+        self.is_captured = self.editor.workspace.as_mut().is_some_and(|it| it.play().capture(window));
         let title = self.editor.title();
         if title != self.title {
             window.set_title(&title);
@@ -173,6 +177,16 @@ impl App {
             }
             let io = self.editor.context().io_mut();
             match &event {
+                // While the game holds the pointer, the mouse is its alone, and Esc only frees it.
+                WindowEvent::CursorMoved { .. } | WindowEvent::MouseWheel { .. } if self.is_captured => {
+                    continue;
+                }
+                WindowEvent::MouseInput { state, .. } if self.is_captured && state.is_pressed() => continue,
+                WindowEvent::KeyboardInput { event, .. }
+                    if self.is_captured && event.physical_key == KeyCode::Escape =>
+                {
+                    continue;
+                }
                 // A key that is already down when the window gains the focus was meant for another window.
                 WindowEvent::KeyboardInput { event, is_synthetic: true, .. } if event.state.is_pressed() => {
                     continue;
@@ -265,6 +279,10 @@ impl ApplicationHandler for App {
             _ => self.waiting.push_back(event),
         }
         self.due = Some(Instant::now());
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.editor.workspace.iter_mut().for_each(|it| it.play().device_event(&event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -1,5 +1,5 @@
 //! Wirework's rigid-body solver: solids, hulls, meshes, height fields and compounds that fall, collide, stack and sleep,
-//! with joints, triggers, contact events and queries. It is deterministic: the same calls give the same bits in any build,
+//! with joints, characters, vehicles, triggers, contact events and queries. It is deterministic: the same calls give the same bits in any build,
 //! at any SIMD width, on any number of threads, and after a snapshot is restored. Units are metres, kilograms, seconds
 //! and radians.
 //!
@@ -23,6 +23,7 @@
 mod backstop;
 mod body;
 mod broad_phase;
+mod character;
 mod contact;
 mod error;
 mod event;
@@ -43,9 +44,11 @@ mod solver;
 mod step;
 mod threads;
 mod tree;
+mod vehicle;
 mod world;
 
 pub use body::{BodyDef, BodyId, BodyView, Locks, Motion};
+pub use character::{CharacterSettings, CharacterView, Footing, Stride};
 pub use error::{Error, MAX_SPEED, MAX_SPIN, WORLD_LIMIT};
 pub use event::{ContactEvent, ContactKind};
 pub use joint::{BrokenJoint, JointDef, JointId, JointKind, JointSettings, JointView, Motor};
@@ -56,4 +59,5 @@ pub use pushes::Blast;
 pub use query::{Filter, Hit, Slide};
 pub use shape::{Compound, HeightField, Hull, Mesh, Part, Shape};
 pub use threads::Threads;
+pub use vehicle::{Drive, Pedals, VehicleSettings, VehicleView, Wheel, WheelView};
 pub use world::{Settings, World};

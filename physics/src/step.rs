@@ -3,13 +3,16 @@
 use glam::Vec3;
 
 use crate::body::{Body, Motion};
+use crate::character::Character;
 use crate::error::{MAX_SPEED, MAX_SPIN, limited};
 use crate::islands::{Islands, REST_SPEED};
 use crate::narrow_phase::{MARGIN, first_overlap};
 use crate::pairing::Worker;
+use crate::query::Underlay;
 use crate::shove::Shoves;
 use crate::solver::Solver;
 use crate::tree::Bounds;
+use crate::vehicle::Vehicle;
 use crate::{ContactEvent, ContactKind, World};
 
 /// The shortest and longest step, in seconds.
@@ -23,6 +26,7 @@ pub(crate) struct Scratch {
     pub workers: Vec<Worker>,
     pub shoves: Shoves,
     pub solver: Solver,
+    pub underlay: Underlay,
     /// The bodies that are looking for neighbours.
     pub due: Vec<u32>,
     /// The contacts of triggers that may be entered in this step.
@@ -38,8 +42,8 @@ impl Clone for Scratch {
 }
 
 impl World {
-    /// Advances the world by `dt` seconds, which works best at a steady 1/60 or less, and forgets the forces that were
-    /// applied for it.
+    /// Advances the world by `dt` seconds, which works best at a steady 1/60 or less, and forgets the forces, strides
+    /// and pedals that were given for it.
     ///
     /// A step is at most 0.1 s. With `dt` under 10 µs, or NaN, time stands still and nothing is reported.
     pub fn step(&mut self, dt: f32) {
@@ -47,9 +51,11 @@ impl World {
         for slot in self.forced.drain(..) {
             (self.bodies[slot].force, self.bodies[slot].torque) = (Vec3::ZERO, Vec3::ZERO);
         }
+        self.characters.values_mut().for_each(Character::forget_stride);
+        self.vehicles.values_mut().for_each(Vehicle::release_pedals);
     }
 
-    /// The same, but the forces act in the next step too.
+    /// The same, but those act in the next step too.
     pub fn step_keeping_forces(&mut self, dt: f32) {
         self.events.clear();
         self.broken_joints.clear();
@@ -57,6 +63,9 @@ impl World {
         if dt >= STEPS.0 {
             let dt = dt.min(STEPS.1);
             self.events.append(&mut self.pending_events);
+            self.steer_platforms(dt);
+            self.start_strides(dt);
+            self.ready_vehicles(dt);
             self.predict(dt);
             self.find_pairs();
             self.update_contacts(dt);
@@ -65,6 +74,7 @@ impl World {
             self.stop_strays();
             self.cross_triggers();
             self.move_bodies(dt);
+            self.finish_strides(dt);
             self.tend_joints();
             if self.settings.sleeping {
                 self.scratch.islands.sleep_rested(&mut self.bodies, &self.contacts, &self.joints);
@@ -74,13 +84,20 @@ impl World {
         }
     }
 
-    /// Gives kinematic bodies their velocity, and stretches each awake body's box over its path.
-    fn predict(&mut self, dt: f32) {
-        let queue = &mut self.scratch.islands.queue;
-        self.bodies.plan_awake(|slot, body| {
+    /// Gives kinematic bodies their velocity.
+    fn steer_platforms(&mut self, dt: f32) {
+        self.bodies.retain_awake(|_, body| {
             if body.motion == Motion::Kinematic {
                 steer(body, dt);
             }
+            true
+        });
+    }
+
+    /// Stretches each awake body's box over its path.
+    fn predict(&mut self, dt: f32) {
+        let queue = &mut self.scratch.islands.queue;
+        self.bodies.plan_awake(|slot, body| {
             if !body.is_dynamic() {
                 queue.extend(self.joints.partners(slot));
             }

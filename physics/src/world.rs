@@ -1,5 +1,6 @@
 //! The world, and the calls that change it between steps.
 
+use std::collections::BTreeMap;
 use std::hash::Hasher;
 
 use glam::Vec3;
@@ -7,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::{Bodies, Body};
 use crate::broad_phase::BroadPhase;
+use crate::character::Character;
 use crate::contact::Contacts;
 use crate::error::{check_count, check_vector, ensure};
 use crate::joint::Joints;
 use crate::pairing::belong_together;
 use crate::slot_set::SlotSet;
 use crate::step::{Scratch, bounds};
+use crate::vehicle::Vehicle;
 use crate::{
     BodyDef, BodyId, BodyView, BrokenJoint, ContactEvent, Error, LAYERS, Lanes, Motion, Passing, Pose, Shape,
     Threads,
@@ -44,6 +47,9 @@ pub struct World {
     pub(crate) bodies: Bodies,
     pub(crate) contacts: Contacts,
     pub(crate) joints: Joints,
+    /// By the slots of their bodies.
+    pub(crate) characters: BTreeMap<u32, Character>,
+    pub(crate) vehicles: BTreeMap<u32, Vehicle>,
     pub(crate) broad_phase: BroadPhase,
     /// The bodies that have a force or a torque on them.
     pub(crate) forced: Vec<u32>,
@@ -164,6 +170,8 @@ impl World {
         while let Some(edge) = self.contacts.edges(slot).last() {
             self.part(edge.contact);
         }
+        self.characters.remove(&slot);
+        self.vehicles.remove(&slot);
         self.broad_phase.remove(slot);
         self.moved.remove(slot);
         self.bodies.remove(slot);
@@ -171,7 +179,7 @@ impl World {
     }
 
     /// Replaces all of a body but its handle and its joints, and wakes it and what it touched. What it still touches
-    /// afterwards gives no event.
+    /// afterwards gives no event. A character or a vehicle stays one, if it can.
     pub fn redefine(&mut self, id: BodyId, def: &BodyDef) -> Result<(), Error> {
         let (slot, body) = (self.bodies.slot(id)?, Body::new(def)?);
         self.wake_neighbours(slot);
@@ -181,6 +189,12 @@ impl World {
             self.part(edge.contact);
         }
         self.bodies[slot] = body;
+        if self.characters.get_mut(&slot).is_some_and(|it| !it.refit(&mut self.bodies[slot])) {
+            self.characters.remove(&slot);
+        }
+        if self.vehicles.get_mut(&slot).is_some_and(|it| !it.refit(&self.bodies[slot])) {
+            self.vehicles.remove(&slot);
+        }
         self.bodies.set_passing(slot, &def.passing);
         self.refilter(slot);
         self.moved.remove(slot);
@@ -198,8 +212,11 @@ impl World {
         let slot = self.bodies.slot(id)?;
         let pose = self.bodies[slot].centred(pose)?;
         self.wake_neighbours(slot);
-        self.bodies[slot].set_pose(pose);
-        self.bodies[slot].target = None;
+        let (from, body) = (self.bodies[slot].place.position, &mut self.bodies[slot]);
+        body.set_pose(pose);
+        body.target = None;
+        self.characters.get_mut(&slot).into_iter().for_each(|it| it.arrive(body, from));
+        self.vehicles.get_mut(&slot).into_iter().for_each(Vehicle::arrive);
         self.arrive(slot);
         Ok(())
     }
@@ -310,6 +327,10 @@ impl World {
         self.bodies.validate()?;
         self.contacts.validate(&self.bodies)?;
         self.joints.validate(&self.bodies)?;
+        let mut movers = self.characters.keys().chain(self.vehicles.keys());
+        ensure(movers.all(|&slot| self.bodies.live.contains(slot)), "a removed body walks or drives")?;
+        self.characters.iter().try_for_each(|(&slot, it)| it.validate(&self.bodies[slot]))?;
+        self.vehicles.iter().try_for_each(|(&slot, it)| it.validate(&self.bodies[slot]))?;
         ensure(
             self.forced.iter().all(|&slot| self.bodies.live.contains(slot)),
             "a removed body has a force",
@@ -342,7 +363,7 @@ impl World {
     }
 
     /// Settles a body into a pose that it did not travel to.
-    fn arrive(&mut self, slot: u32) {
+    pub(crate) fn arrive(&mut self, slot: u32) {
         self.broad_phase.place(slot, bounds(&self.bodies[slot]));
         for index in 0..self.contacts.edges(slot).len() {
             self.contacts.reset(self.contacts.edges(slot)[index].contact, &self.bodies);

@@ -37,7 +37,7 @@ fn fifth(x: f32) -> f32 {
 
 fn shade(surface: Surface) -> vec4f {
     let distance = length(surface.offset);
-    let ray = surface.offset / distance;
+    let ray = select(surface.offset / distance, view.forward, view.parallel > 0.0);
     let normal = surface.normal;
     let roughness = surface.roughness;
     let n_v = max(-dot(normal, ray), 1e-3);

@@ -5,12 +5,11 @@
 struct Area {
     // The viewport's, in pixels.
     size: vec2f,
+    // A line's depth may be this share behind a surface's and still show, so that one drawn on it does.
+    slack: f32,
 }
 
 var<immediate> area: Area;
-
-// A line may be this share of its distance behind a surface and still show, so that one drawn on it does.
-const SLACK = 0.003;
 
 struct Line {
     // Each end's pixel and depth, and then the width and the opacity where it is hidden.
@@ -55,7 +54,7 @@ fn fragment(point: Point) -> @location(0) vec4f {
         min(depth_near(point.place.xy, vec2f(reach, reach)), depth_near(point.place.xy, vec2f(-reach, reach))),
         min(depth_near(point.place.xy, vec2f(reach, -reach)), depth_near(point.place.xy, vec2f(-reach, -reach))),
     );
-    let shown = select(point.width_and_hidden.y, 1.0, point.place.z * (1.0 + SLACK) >= farthest);
+    let shown = select(point.width_and_hidden.y, 1.0, point.place.z * (1.0 + area.slack) >= farthest);
     let opacity = point.color.a * shown * saturate(point.width_and_hidden.x * 0.5 + 0.5 - abs(point.place.w));
     return vec4f(point.color.rgb * opacity, opacity);
 }

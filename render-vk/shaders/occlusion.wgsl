@@ -13,13 +13,19 @@ const TURN = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 // Brings the foot of a wall, where only some of the taps meet it, to about two thirds.
 const STRENGTH = 7.5;
 
+// The distance by which things that are so far ahead are sized.
+fn scale_at(ahead: f32) -> f32 {
+    return select(ahead, view.parallel, view.parallel > 0.0);
+}
+
 // The point shown at a pixel, in metres along the camera's right, down and forward.
 fn point_at(at: vec2i, size: vec2i) -> vec3f {
     let inside = clamp(at, vec2i(0), size - 1);
-    let ahead = min(view.near / max(textureLoad(depth_buffer, inside, 0), 1e-9), 10000.0);
+    let depth = textureLoad(depth_buffer, inside, 0);
+    let ahead = select(min(view.near / max(depth, 1e-9), 10000.0), mix(PARALLEL_RANGE.y, PARALLEL_RANGE.x, depth), view.parallel > 0.0);
     // Sample 0 lies here in its pixel.
     let clip = (vec2f(inside) + vec2f(0.375, 0.125)) / vec2f(size) * 2.0 - 1.0;
-    return vec3f(clip * vec2f(length(view.right), length(view.down)), 1.0) * ahead;
+    return vec3f(clip * vec2f(length(view.right), length(view.down)) * scale_at(ahead), ahead);
 }
 
 // A step along the surface, taken to whichever neighbour is more likely to be on it.
@@ -39,7 +45,7 @@ fn fragment(pixel: Pixel) -> @location(0) vec2f {
     let across = cross(along(at, size, vec2i(0, 1), centre), along(at, size, vec2i(1, 0), centre));
     let normal = across / max(length(across), 1e-20);
 
-    let reach = min(RADIUS / (2.0 * centre.z * length(view.down)), WIDEST) * f32(size.y);
+    let reach = min(RADIUS / (2.0 * scale_at(centre.z) * length(view.down)), WIDEST) * f32(size.y);
     let order = f32((at.x & 3) + 4 * (at.y & 3));
     var direction = vec2f(cos(order * 2.7488936), sin(order * 2.7488936));
     var hidden = 0.0;

@@ -9,7 +9,7 @@ fn smooth_occlusion(at: vec2i, size: vec2i) -> f32 {
     var sum = vec2f(0.0);
     for (var tap = 0; tap < 16; tap++) {
         let other = textureLoad(occlusion, clamp(at + vec2i(tap & 3, tap >> 2u) - 2, vec2i(0), size - 1), 0);
-        sum += vec2f(other.r, 1.0) * saturate(2.0 - abs(other.g - depth) / (0.015 * depth + 1e-6));
+        sum += vec2f(other.r, 1.0) * saturate(2.0 - abs(other.g - depth) / (0.015 * abs(depth) + 1e-6));
     }
     return sum.x / sum.y;
 }

@@ -20,7 +20,7 @@ fn clouds(direction: vec3f) -> vec4f {
 @fragment
 fn fragment(pixel: Pixel) -> @location(0) vec4f {
     let clip = pixel.uv * 2.0 - 1.0;
-    let direction = normalize(view.forward + clip.x * view.right + clip.y * view.down);
+    let direction = normalize(view.forward + (clip.x * view.right + clip.y * view.down) * select(1.0, 0.0, view.parallel > 0.0));
     let from_sun = distance(direction, view.sun);
     let disc = 1.0 - smoothstep(0.85 * SUN_RADIUS, 1.15 * SUN_RADIUS, from_sun);
     let halo = exp(-from_sun * 7.0) * saturate(peak(view.sunlight)) * saturate(direction.y * 8.0);

@@ -4,6 +4,8 @@ struct View {
     clip_from_offset: mat4x4f,
     // The camera's axes, scaled so that `forward + x * right + y * down` is the ray through clip (x, y).
     right: vec3f,
+    // The distance that gives an orthographic view its size, or 0 in perspective.
+    parallel: f32,
     down: vec3f,
     forward: vec3f,
     near: f32,
@@ -30,6 +32,9 @@ struct View {
     // Each cascade's centre along those axes, half its side, and the side of its texels.
     cascades: array<vec4f, 4>,
 }
+
+// How far an orthographic camera sees, as in frame.rs.
+const PARALLEL_RANGE = vec2f(-500.0, 3500.0);
 
 @group(0) @binding(0) var<uniform> view: View;
 

@@ -10,8 +10,9 @@ use crate::{Camera, Instance, MeshId, Pattern, Result};
 
 /// A smoother surface would shrink the sun's highlight to less than a pixel.
 const LEAST_ROUGHNESS: f32 = 0.08;
-/// The bit for the camera's view, after those of the cascades.
+/// The bits for the camera's view, after those of the cascades: of what is opaque, and of what is not.
 const SEEN: u8 = 1 << CASCADES;
+const FAINT: u8 = SEEN << 1;
 
 /// `Instance` in `mesh.wgsl`.
 #[repr(C)]
@@ -54,7 +55,7 @@ struct Survivor {
     kind: Kind,
     distance: f32,
     index: usize,
-    /// A bit for each cascade, and [`SEEN`].
+    /// A bit for each cascade, and [`SEEN`] or [`FAINT`].
     views: u8,
 }
 
@@ -63,6 +64,8 @@ struct Survivor {
 pub(crate) struct DrawList {
     pub(crate) instances: Vec<InstanceData>,
     pub(crate) seen: Vec<Batch>,
+    /// Each instance that is see-through, from far to near, with its opacity.
+    pub(crate) faint: Vec<(Batch, f32)>,
     pub(crate) casters: [Vec<Batch>; CASCADES],
     survivors: Vec<Survivor>,
 }
@@ -77,8 +80,7 @@ impl DrawList {
         mesh_bounds: impl Fn(MeshId) -> Result<(Vec3, Vec3)>,
     ) -> Result<()> {
         let clip = camera.clip_from_offset(aspect);
-        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row).truncate());
-        // The view's four sides all pass through the camera, and it has no far end.
+        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
         let inwards = [w + x, w - x, w + y, w - y];
         self.survivors.clear();
         for (index, instance) in instances.iter().enumerate().filter(|(_, it)| it.transform.is_finite()) {
@@ -86,8 +88,15 @@ impl DrawList {
             let linear = Mat3::from_mat4(instance.transform);
             let centre = instance.transform.transform_point3((low + high) / 2.0) - camera.position;
             let bounds = Bounds { centre, half_edges: linear * Mat3::from_diagonal((high - low) / 2.0) };
-            let seen = inwards.iter().all(|&side| centre.dot(side) + bounds.reach(side) > 0.0);
-            let views = cascades.touched_by(&bounds) | if seen { SEEN } else { 0 };
+            let seen = inwards
+                .iter()
+                .all(|&side| centre.extend(1.0).dot(side) + bounds.reach(side.truncate()) > 0.0);
+            let sight = match instance.material.opacity {
+                opacity if !seen || opacity <= 0.0 => 0,
+                opacity if opacity < 1.0 => FAINT,
+                _ => SEEN,
+            };
+            let views = cascades.touched_by(&bounds) | sight;
             if views != 0 {
                 let (pattern, mirrored) = (instance.material.pattern, linear.determinant() < 0.0);
                 let kind = Kind { pattern, mesh: instance.mesh, mirrored };
@@ -112,6 +121,14 @@ impl DrawList {
                     _ => batches.push(Batch { kind: survivor.kind, instances: at..at + 1 }),
                 }
             }
+        }
+        self.faint.clear();
+        self.survivors.retain(|survivor| survivor.views & FAINT != 0);
+        self.survivors.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+        for &Survivor { kind, index, .. } in &self.survivors {
+            let at = self.instances.len() as u32;
+            self.instances.push(pack(&instances[index], eye));
+            self.faint.push((Batch { kind, instances: at..at + 1 }, instances[index].material.opacity));
         }
     }
 }

@@ -25,7 +25,10 @@ pub struct Frame<'a> {
     pub overlay: Option<&'a Canvas>,
 }
 
-/// A perspective camera that looks along its own -Z, with +Y up. It has no far limit.
+/// How far an orthographic camera sees, in metres: behind it, and ahead. `view.wgsl` has the same.
+pub(crate) const PARALLEL_RANGE: [f32; 2] = [-500.0, 3500.0];
+
+/// A camera that looks along its own -Z, with +Y up. In perspective, it has no far limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// In metres.
@@ -36,12 +39,20 @@ pub struct Camera {
     pub vertical_fov: f32,
     /// Nothing nearer than this many metres is drawn.
     pub near: f32,
+    /// Makes it orthographic: all is drawn at the size that it would have this many metres away.
+    pub parallel: Option<f32>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let position = Vec3::new(0.0, 2.0, 8.0);
-        Self { position, rotation: Quat::IDENTITY, vertical_fov: 50_f32.to_radians(), near: 0.05 }
+        Self {
+            position,
+            rotation: Quat::IDENTITY,
+            vertical_fov: 50_f32.to_radians(),
+            near: 0.05,
+            parallel: None,
+        }
     }
 }
 
@@ -61,10 +72,23 @@ impl Camera {
         (clip.w > 0.0).then(|| (Vec2::new(clip.x, clip.y) / clip.w * 0.5 + 0.5) * size)
     }
 
-    /// Projects an offset from the camera. Depth is 1 at `near` and 0 at infinity.
+    /// Projects an offset from the camera. Depth is 1 at the nearest that it sees, and 0 at the farthest.
     pub(crate) fn clip_from_offset(&self, aspect: f32) -> Mat4 {
-        glam::camera::rh::proj::vulkan::perspective_infinite_reverse(self.vertical_fov, aspect, self.near)
-            * Mat4::from_quat(self.rotation.normalize().inverse())
+        let flat = |distance: f32| {
+            let ([near, far], half) = (PARALLEL_RANGE, self.spread(aspect) * distance);
+            Mat4::from_translation(Vec3::Z * (far / (far - near)))
+                * Mat4::from_scale(Vec3::new(half.x, -half.y, far - near).recip())
+        };
+        self.parallel.map_or_else(
+            || {
+                glam::camera::rh::proj::vulkan::perspective_infinite_reverse(
+                    self.vertical_fov,
+                    aspect,
+                    self.near,
+                )
+            },
+            flat,
+        ) * Mat4::from_quat(self.rotation.normalize().inverse())
     }
 
     /// Half the view's width and height, one metre ahead.
@@ -79,6 +103,8 @@ impl Camera {
             Some("the camera's field of view must be above 0 and below 180 degrees")
         } else if !(self.near > 0.0 && self.near.is_finite()) {
             Some("the camera's near distance must be above 0")
+        } else if self.parallel.is_some_and(|distance| !(distance > 0.0 && distance.is_finite())) {
+            Some("an orthographic camera's distance must be above 0")
         } else {
             None
         }
@@ -112,7 +138,7 @@ pub struct Line {
     pub hidden: f32,
 }
 
-/// An opaque metallic-roughness surface.
+/// A metallic-roughness surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
     /// The surface's colour, which tints its pattern.
@@ -125,12 +151,14 @@ pub struct Material {
     pub glow: f32,
     /// The detail on the surface.
     pub pattern: Pattern,
+    /// Below 1, what is behind shows through; at 0 it is not seen. Its shadow is as dark whatever this is.
+    pub opacity: f32,
 }
 
 impl Default for Material {
     fn default() -> Self {
         let color = Color::linear(0.5, 0.5, 0.5);
-        Self { color, metallic: 0.0, roughness: 0.7, glow: 0.0, pattern: Pattern::Plain }
+        Self { color, metallic: 0.0, roughness: 0.7, glow: 0.0, pattern: Pattern::Plain, opacity: 1.0 }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Camera, Sky};
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct ViewUniform {
     clip_from_offset: Mat4,
-    right: Vec4,
+    right_and_parallel: Vec4,
     down: Vec4,
     forward_and_near: Vec4,
     camera_and_haze_density: Vec4,
@@ -33,7 +33,7 @@ impl ViewUniform {
         let (depth_scale, depth_bias) = cascades.depth_mapping();
         Self {
             clip_from_offset: camera.clip_from_offset(aspect),
-            right: pad(rotation * Vec3::X * spread.x),
+            right_and_parallel: (rotation * Vec3::X * spread.x).extend(camera.parallel.unwrap_or(0.0)),
             down: pad(rotation * Vec3::NEG_Y * spread.y),
             forward_and_near: (rotation * Vec3::NEG_Z).extend(camera.near),
             camera_and_haze_density: camera.position.extend(sky.haze_distance.recip()),

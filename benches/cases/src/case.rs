@@ -17,6 +17,8 @@ pub(crate) const CASES: &[Case] = {
         Case::physics("quality/tower-30", Millimetres, TowerSink { height: 30, steps: 1800 }),
         Case::physics("quality/heavy-100", Millimetres, HeavyOverlap { ratio: 100.0, steps: 600 }),
         Case::physics("quality/pyramid-1240", Millimetres, PyramidDrift { layers: 15, steps: 500 }),
+        Case { name: "movers/characters-500", unit: Milliseconds, work: Work::Walk(500) },
+        Case { name: "movers/cars-100", unit: Milliseconds, work: Work::Drive(100) },
         Case::ecs("ecs/spawn", Spawn { entities: 10_000 }),
         Case::ecs("ecs/iterate", Iterate { entities: 100_000 }),
         Case::ecs("ecs/add-remove", AddRemove { entities: 10_000 }),
@@ -48,6 +50,8 @@ pub(crate) struct Case {
 #[derive(Clone, Copy)]
 pub(crate) enum Work {
     Physics(PhysicsWork),
+    Walk(usize),
+    Drive(usize),
     Ecs(EcsWork),
     Fibonacci(i32),
     /// For engines that interpret one entity at a time, or else for those that do not.
@@ -78,6 +82,7 @@ impl Case {
         matches!(
             self.work,
             Work::Physics(PhysicsWork::Pile { .. } | PhysicsWork::Rays { .. })
+                | Work::Walk(_)
                 | Work::Ecs(EcsWork::Get { .. })
         )
     }

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use crate::case::{CASES, Work};
 use crate::ecs::{Ecs, EcsWork};
+use crate::movers::{Driving, Walking, drive, walk};
 use crate::physics::{Physics, PhysicsWork};
 use crate::sample::Sample;
 use crate::script::{Recursion, Steering, fibonacci, steer};
@@ -16,6 +17,8 @@ pub struct Engine {
 
 enum Runner {
     Physics { run: fn(PhysicsWork, u64) -> Result<Sample, String>, runs_on: fn(usize) -> bool },
+    Walk(fn(usize, u64) -> Result<Sample, String>),
+    Drive(fn(usize) -> Result<Sample, String>),
     Ecs(fn(EcsWork, u64) -> Result<Sample, String>),
     Fibonacci(fn(i32) -> Result<Sample, String>),
     Steer { run: fn(usize, u64) -> Result<Sample, String>, is_interpreted: bool },
@@ -28,6 +31,16 @@ impl Engine {
     /// Enters `P` for the `physics/` and `quality/` cases.
     pub fn physics<P: Physics>(name: &'static str) -> Self {
         Self { name, runner: Runner::Physics { run: PhysicsWork::run::<P>, runs_on: P::runs_on } }
+    }
+
+    /// Enters `W` for `movers/characters-500`.
+    pub fn walking<W: Walking>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Walk(walk::<W>) }
+    }
+
+    /// Enters `D` for `movers/cars-100`.
+    pub fn driving<D: Driving>(name: &'static str) -> Self {
+        Self { name, runner: Runner::Drive(drive::<D>) }
     }
 
     /// Enters `E` for the `ecs/` cases.
@@ -56,6 +69,8 @@ impl Engine {
             (&Runner::Physics { run, runs_on }, Work::Physics(work)) if runs_on(work.threads()) => {
                 Some(Box::new(move |seed| run(work, seed)))
             }
+            (&Runner::Walk(run), Work::Walk(count)) => Some(Box::new(move |seed| run(count, seed))),
+            (&Runner::Drive(run), Work::Drive(count)) => Some(Box::new(move |_| run(count))),
             (&Runner::Ecs(run), Work::Ecs(work)) => Some(Box::new(move |seed| run(work, seed))),
             (&Runner::Fibonacci(run), Work::Fibonacci(n)) => Some(Box::new(move |_| run(n))),
             (&Runner::Steer { run, is_interpreted }, Work::Steer { entities, is_interpreted: wanted })

@@ -117,7 +117,7 @@ impl Scene {
         Self { floor: None, crates: (0..count).map(place).collect(), threads: 1 }
     }
 
-    fn on_floor(crates: impl Iterator<Item = Crate>) -> Self {
+    pub(crate) fn on_floor(crates: impl Iterator<Item = Crate>) -> Self {
         // Wide enough to catch what the largest pile throws out.
         let floor = Floor { position: [0.0, -1.0, 0.0], half_extents: [100.0, 1.0, 100.0] };
         Self { floor: Some(floor), crates: crates.collect(), threads: 1 }

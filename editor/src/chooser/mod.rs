@@ -22,8 +22,8 @@ use crate::widgets::{
     button, elided, heading, hint, icon_button, labelled, list_row, marked, primary_button, tooltip, wrapped,
 };
 
-/// The page's greatest width, and its height with one row of templates, before scaling.
-const PAGE: Vec2 = Vec2::new(1180.0, 520.0);
+/// The page's greatest width, and its height with two rows of templates, before scaling.
+const PAGE: Vec2 = Vec2::new(1180.0, 640.0);
 const CARDS_ACROSS: usize = 4;
 
 /// A game that new ones can be copies of.
@@ -155,7 +155,12 @@ impl Chooser {
             }
             self.card(ui, index, ((width + gap) / CARDS_ACROSS as f32 - gap).floor());
         }
-        ui.dummy([0.0, px(10.0)]);
+        // Two lines are kept for it, so that choosing moves nothing.
+        let description = self.templates.all.get(self.chosen).map_or("", |it| &it.description);
+        let mut lines = wrapped(ui, description, width);
+        lines.resize(2, Default::default());
+        ui.dummy([0.0, px(2.0)]);
+        lines.iter().for_each(|line| ui.text_colored(theme::DIM, line));
 
         let label = |text| {
             ui.align_text_to_frame_padding();
@@ -207,7 +212,7 @@ impl Chooser {
         let min = Vec2::from(ui.cursor_screen_pos());
         let picture = Vec2::new(1.0, 9.0 / 16.0) * (width - inset * 2.0);
         let picture = Rect { min: min + inset, max: (min + inset + picture).round() };
-        let max = Vec2::new(min.x + width, picture.max.y + px(126.0));
+        let max = Vec2::new(min.x + width, picture.max.y + px(38.0));
         if ui.invisible_button(&template.name, (max - min).max(Vec2::ONE).to_array()) {
             self.chosen = index;
         }
@@ -221,8 +226,6 @@ impl Chooser {
                 .thickness(px(if chosen { 2.0 } else { 1.0 }))
                 .build();
             let (x, y) = (min.x + px(12.0), picture.max.y + px(10.0));
-            let lines = wrapped(ui, &template.description, width - px(24.0));
-            list.add_text([x, y + px(22.0)], theme::DIM, lines[..lines.len().min(5)].join("\n"));
             let _font = theme::font(ui, Font::Strong);
             list.add_text([x, y], theme::TEXT, capitalized(&template.name.replace('-', " ")));
             if chosen {

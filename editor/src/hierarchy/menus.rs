@@ -3,7 +3,7 @@
 use imgui::Ui;
 use wirework_ecs::{Entity, Vec3};
 use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
-use wirework_sim::{Body, Camera, Collider, Joint, Label, Shape, ShapeKind};
+use wirework_sim::{Body, Camera, Character, Collider, Joint, Label, Shape, ShapeKind, Vehicle};
 
 use crate::keyboard::Command;
 use crate::landmark::landmark;
@@ -33,6 +33,8 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
     let icon = match world.get::<Shape>(entity) {
         _ if copy.is_some_and(|(root, _)| root == entity) => Icon::Package,
         _ if world.get::<Camera>(entity).is_some() => Icon::Video,
+        _ if world.get::<Character>(entity).is_some() => Icon::PersonStanding,
+        _ if world.get::<Vehicle>(entity).is_some() => Icon::Car,
         Some(shape) if !shape.visible && world.get::<Body>(entity).is_some_and(|body| body.trigger) => {
             Icon::SquareDashed
         }
@@ -118,6 +120,20 @@ pub(crate) fn add_menu(
         "Trigger",
         "An unseen box whose graphs hear what enters it",
         NewEntity::Trigger,
+    );
+    offer(
+        "character",
+        Icon::PersonStanding,
+        "Character",
+        "Someone who walks and jumps, once a graph or a behaviour steers it",
+        NewEntity::Character,
+    );
+    offer(
+        "car",
+        Icon::Car,
+        "Car",
+        "A vehicle on four wheels, which the behaviour Driver lets the player drive",
+        NewEntity::Car,
     );
     offer("camera", Icon::Video, "Camera", "What the player looks through", NewEntity::Camera);
     offer("label", Icon::Type, "Label", "Text on the screen", NewEntity::Label);

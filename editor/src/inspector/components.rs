@@ -23,6 +23,8 @@ fn icon(component: &str) -> Icon {
         "Body" => Icon::Weight,
         "Collider" => Icon::Scan,
         "Joint" => Icon::Link,
+        "Character" => Icon::PersonStanding,
+        "Vehicle" => Icon::Car,
         "Camera" => Icon::Video,
         "Label" => Icon::Type,
         "Hidden" => Icon::EyeOff,

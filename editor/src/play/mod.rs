@@ -6,6 +6,7 @@ mod variables;
 use glam::Vec2;
 use imgui::{Key, MouseButton, Ui};
 use winit::event::WindowEvent;
+use winit::window::Window;
 use wirework_ecs::Entity;
 use wirework_player::{Desk, Scenery, camera, draw_hud};
 use wirework_project::Project;
@@ -78,6 +79,7 @@ impl Play {
     ) -> Result<Option<String>, Unplayable> {
         let run = self.run.insert(Run::start(project, level, script, storage)?);
         (self.shown, self.listening) = (None, false);
+        self.desk.allow_capture();
         let silent = run
             .playback
             .open_speakers()
@@ -103,10 +105,12 @@ impl Play {
     /// Gives the game what is meant for it: keys while it has the focus, and clicks on its picture while it plays.
     pub(crate) fn window_event(&mut self, event: &WindowEvent) {
         let (Some(run), Some(shown)) = (&mut self.run, self.shown) else { return };
-        let is_playing = run.debugger.is_playing();
+        let (is_playing, is_captured) = (run.debugger.is_playing(), self.desk.is_captured());
         self.desk.translate(event, shown.area, |event| {
             let is_meant = match event {
-                DeviceEvent::MouseButton(_, true) | DeviceEvent::Wheel(_) => shown.hovered && is_playing,
+                DeviceEvent::MouseButton(_, true) | DeviceEvent::Wheel(_) => {
+                    (shown.hovered || is_captured) && is_playing
+                }
                 DeviceEvent::PointerAt(_) => (shown.hovered || shown.focused) && is_playing,
                 // Otherwise the view would jump by all that the mouse did during a pause.
                 DeviceEvent::MouseMoved(_) => shown.focused && is_playing,
@@ -116,6 +120,22 @@ impl Play {
             if is_meant {
                 run.debugger.device_event(event);
             }
+        });
+    }
+
+    /// Holds the pointer while the game has the keyboard and its camera asks. Returns whether it does.
+    pub(crate) fn capture(&mut self, window: &Window) -> bool {
+        let is_wanted = |run: &Run| run.debugger.is_playing() && run.viewpoint().captures_pointer;
+        self.desk.capture(
+            window,
+            self.shown.is_some_and(|shown| shown.focused) && self.run.as_ref().is_some_and(is_wanted),
+        );
+        self.desk.is_captured()
+    }
+
+    pub(crate) fn device_event(&mut self, event: &winit::event::DeviceEvent) {
+        self.desk.translate_motion(event, |event| {
+            self.run.iter_mut().for_each(|run| run.debugger.device_event(event))
         });
     }
 
@@ -148,9 +168,9 @@ impl Play {
         let Some(run) = &mut self.run else { return };
         let focused = keyboard::focused(ui) && !internals::any_popup_is_open(ui);
         let fill = theme::mix(theme::PANEL, run.color(), 0.14);
-        let Some(area) =
-            chrome::bar(ui, fill, || show_bar(ui, run, focused, &mut self.shows_physics, actions))
-        else {
+        let Some(area) = chrome::bar(ui, fill, || {
+            show_bar(ui, run, [focused, self.desk.is_captured()], &mut self.shows_physics, actions)
+        }) else {
             return;
         };
         self.picture(ui, area, focused, inspected, actions);
@@ -203,7 +223,7 @@ impl Play {
         if run.debugger.halt().is_some() {
             let picked = self.onlooker.steer(ui, camera(viewpoint), area, session.simulation().world());
             actions.extend(picked.map(|entity| Action::Debug(Order::Inspect(entity))));
-        } else if hovered && viewpoint.crosshair {
+        } else if hovered && viewpoint.crosshair && !viewpoint.captures_pointer || self.desk.is_captured() {
             ui.set_mouse_cursor(None);
         }
         let place =
@@ -229,6 +249,7 @@ impl Play {
             renderer,
             session.simulation(),
             |entity| playback.place(session, entity),
+            Some(playback.viewpoint(session)).filter(|_| !self.onlooker.has_moved()),
             physics_from,
         )
     }
@@ -256,8 +277,7 @@ impl Play {
 
 impl Run {
     fn viewpoint(&self) -> Viewpoint {
-        let session = self.debugger.session();
-        session.viewpoint(|entity| self.playback.place(session, entity))
+        self.playback.viewpoint(self.debugger.session())
     }
 
     fn color(&self) -> Rgba {
@@ -279,7 +299,13 @@ impl Run {
     }
 }
 
-fn show_bar(ui: &Ui, run: &Run, focused: bool, shows_physics: &mut bool, actions: &mut Vec<Action>) {
+fn show_bar(
+    ui: &Ui,
+    run: &Run,
+    [focused, is_captured]: [bool; 2],
+    shows_physics: &mut bool,
+    actions: &mut Vec<Action>,
+) {
     let restart = match run.stale {
         Some(Stale::NeedsRestart(_)) => button(ui, "play/restart", &labelled(Icon::RotateCcw, "Restart")),
         _ => icon_button(ui, "play/restart", Icon::RotateCcw, "Play again from the start", ""),
@@ -298,6 +324,9 @@ fn show_bar(ui: &Ui, run: &Run, focused: bool, shows_physics: &mut bool, actions
         Some(words) => ("play/stale", theme::WARNING, words),
         None if debugger.is_scripted() => {
             ("play/replaying", theme::TEXT, "The recorded input plays from here.".to_owned())
+        }
+        None if is_captured => {
+            ("play/captured", theme::DIM, "The game has the mouse. Esc gives it back.".to_owned())
         }
         None if focused => {
             ("play/focused", theme::DIM, "The game has the keyboard. Esc stops it.".to_owned())

@@ -127,8 +127,14 @@ impl Guides {
         });
         let by_distance = ahead.map(|thing| (thing.place.position.distance(eye) - thing.radius, thing));
         for thing in nearest(by_distance.collect(), MOST_OUTLINES) {
-            let place = Transform { position: sight.survey.things.seen_at(world, thing), ..thing.place };
-            let mut pen = Pen::new(&mut self.lines, place, ink(thing));
+            let followed = |camera: &Camera| {
+                Some(camera.resting_place(thing.place, sight.survey.things.get(camera.follow)?.place))
+            };
+            let mut pen = Pen::new(
+                &mut self.lines,
+                world.get::<Camera>(thing.entity).and_then(followed).unwrap_or(thing.place),
+                ink(thing),
+            );
             if let Some(shape) = world.get::<Shape>(thing.entity) {
                 pen.shape(shape, eye);
             }

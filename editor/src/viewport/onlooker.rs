@@ -27,6 +27,10 @@ impl Onlooker {
         self.steering = None;
     }
 
+    pub(crate) fn has_moved(&self) -> bool {
+        self.steering.is_some()
+    }
+
     pub(crate) fn camera(&self, games: Camera) -> Camera {
         self.steering
             .as_ref()

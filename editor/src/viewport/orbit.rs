@@ -48,7 +48,13 @@ impl Orbit {
     }
 
     pub(super) fn camera(&self) -> Camera {
-        Camera { position: self.eye(), rotation: self.rotation(), vertical_fov: FIELD_OF_VIEW, near: 0.02 }
+        Camera {
+            position: self.eye(),
+            rotation: self.rotation(),
+            vertical_fov: FIELD_OF_VIEW,
+            near: 0.02,
+            parallel: None,
+        }
     }
 
     /// Swings the eye round the pivot, by angles to the right and down on the screen.

@@ -107,12 +107,11 @@ impl Things {
     /// Where a thing is seen to be. A camera that follows something is behind that, wherever it was put.
     pub(super) fn seen_at(&self, world: &World, thing: &Thing) -> Vec3 {
         let camera = (thing.look == Look::Camera).then(|| world.get::<Camera>(thing.entity)).flatten();
-        camera.and_then(|camera| Some((camera, self.get(camera.follow)?))).map_or(
-            thing.place.position,
-            |(camera, followed)| {
-                followed.place.position + camera.offset + thing.place.rotation * Vec3::Z * camera.distance
-            },
-        )
+        camera
+            .and_then(|camera| Some((camera, self.get(camera.follow)?)))
+            .map_or(thing.place.position, |(camera, followed)| {
+                camera.resting_place(thing.place, followed.place).position
+            })
     }
 
     /// The first drawn surface along a ray. A shape that the ray starts in is not drawn, and so is not met.

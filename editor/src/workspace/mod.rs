@@ -160,6 +160,10 @@ impl Workspace {
         self.play.window_event(event);
     }
 
+    pub(crate) fn play(&mut self) -> &mut Play {
+        &mut self.play
+    }
+
     /// Shows everything once. Returns where to go, when the game is to be closed.
     pub(crate) fn show(&mut self, ui: &Ui, preferences: &mut Preferences) -> Option<Destination> {
         self.follow_files();

@@ -39,6 +39,8 @@ pub(crate) struct Body {
     pub core: Vec3,
     pub core_radius: f32,
     pub shape: Shape,
+    /// Its centre of mass, from its origin.
+    pub centre: Vec3,
     pub is_round: bool,
     pub motion: Motion,
     pub trigger: bool,
@@ -91,6 +93,7 @@ impl Body {
             core,
             core_radius,
             is_round: shape.is_round(),
+            centre: shape.centre_of_mass(),
             shape,
             motion: def.motion,
             trigger: def.trigger,
@@ -146,6 +149,7 @@ impl Body {
             self.stray,
             self.swing,
             self.core.length(),
+            self.centre.length(),
             self.core_radius,
             self.rest_time,
             self.odometer as f32,
@@ -172,15 +176,15 @@ impl Body {
         self.velocity == Vec3::ZERO && self.angular_velocity == Vec3::ZERO
     }
 
-    /// Where its shape's origin is.
+    /// Where the origin is that it was defined with.
     #[inline]
     pub(crate) fn origin(&self) -> Pose {
-        self.pose().shifted(-self.shape.centre_of_mass())
+        self.pose().shifted(-self.centre)
     }
 
-    /// Where its centre of mass would be with its shape's origin at `origin`.
+    /// Where its centre of mass would be with its origin at `origin`.
     pub(crate) fn centred(&self, origin: Pose) -> Result<Pose, Error> {
-        origin.checked()?.shifted(self.shape.centre_of_mass()).checked()
+        origin.checked()?.shifted(self.centre).checked()
     }
 
     /// The user value of one of its parts.
@@ -198,6 +202,25 @@ impl Body {
     pub(crate) fn set_pose(&mut self, pose: Pose) {
         self.place.position = pose.position;
         self.place.rotation = pose.rotation;
+    }
+
+    /// Makes it a capsule whose middle is at `centre` from its origin, which stays where it is.
+    pub(crate) fn become_capsule(&mut self, radius: f32, half_height: f32, centre: Vec3) {
+        self.place.position += self.place.rotation * (centre - self.centre);
+        (self.shape, self.centre, self.is_round) = (Shape::Capsule { radius, half_height }, centre, true);
+        (self.place.radius, self.swing) = (radius + half_height, half_height);
+        (self.core, self.core_radius) = (Vec3::ZERO, radius);
+    }
+
+    /// The steady velocity that takes `point` where this body will carry it in the next step.
+    pub(crate) fn carries(&self, point: Vec3, dt: f32) -> Vec3 {
+        let offset = point - self.place.position;
+        match self.motion {
+            Motion::Kinematic if self.angular_velocity != Vec3::ZERO => {
+                self.velocity + (Quat::from_scaled_axis(self.angular_velocity * dt) * offset - offset) / dt
+            }
+            _ => self.velocity_at(offset),
+        }
     }
 
     /// Takes as much of the velocities as the body's kind allows.

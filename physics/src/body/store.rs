@@ -17,6 +17,12 @@ pub struct BodyId {
     generation: u32,
 }
 
+impl BodyId {
+    pub(crate) fn slot(self) -> u32 {
+        self.slot
+    }
+}
+
 /// Every body, by slot. A free slot keeps its last body, unread.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bodies {

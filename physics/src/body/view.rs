@@ -19,9 +19,14 @@ impl<'a> BodyView<'a> {
         self.id
     }
 
-    /// Where its shape's origin is.
+    /// Where the origin is of the shape that it was defined with.
     pub fn pose(&self) -> Pose {
         self.body.origin()
+    }
+
+    /// Where the origin of [`BodyView::shape`] is. Only for a character does it differ.
+    pub fn shape_pose(&self) -> Pose {
+        self.body.pose().shifted(-self.body.shape.centre_of_mass())
     }
 
     /// Where its centre of mass is.

@@ -92,7 +92,26 @@ pub(super) fn complete(closest: Vec3, margin: f32, patch: &mut Patch) {
 
 impl Pair<'_> {
     /// The direction that shows the widest gap, and the point midway between the closest points.
+    #[inline]
     pub(crate) fn closest(&self) -> (Axis, Vec3) {
+        self.closest_to_ball().unwrap_or_else(|| self.closest_by_search())
+    }
+
+    /// The same, if B is a ball whose middle is clear of a simple A.
+    #[inline]
+    pub(super) fn closest_to_ball(&self) -> Option<(Axis, Vec3)> {
+        /// Nearer than this many metres, rounding would pick the direction.
+        const CLEAR: f32 = 1e-3;
+        let Convex::Sphere { radius } = self.b else { return None };
+        let nearest = self.a.nearest(self.relative.position)?;
+        let (normal, distance) = (self.relative.position - nearest).normalize_and_length();
+        (distance > CLEAR).then(|| {
+            (Axis { normal, gap: distance - radius }, nearest + normal * ((distance - radius) / 2.0))
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn closest_by_search(&self) -> (Axis, Vec3) {
         let face = self.best_faces().0;
         match self.search(face.gap.max(0.0)) {
             Some((axis, point)) => (if axis.gap > face.gap + f32::EPSILON { axis } else { face }, point),

@@ -102,6 +102,32 @@ mod tests {
     use crate::Pose;
 
     #[test]
+    fn a_ball_is_as_far_from_a_simple_shape_as_the_search_finds() {
+        let (mut rng, mut compared) = (Rng::with_seed(2), 0);
+        for _ in 0..3000 {
+            let mut vector = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
+            let (half_extents, relative) = (vector() * 0.3 + 0.5, Pose::at(vector() * 2.0));
+            let (radius, half_height) = (half_extents.x, half_extents.y);
+            let mut compare = |a: Convex<'_>| {
+                let pair = Pair { a, b: Convex::Sphere { radius: 0.3 }, relative };
+                let Some((fast, point)) = pair.closest_to_ball() else { return };
+                let (searched, found) = pair.closest_by_search();
+                assert!((fast.gap - searched.gap).abs() < 0.002 && point.distance(found) < 0.02);
+                compared += 1;
+            };
+            [
+                Convex::Box { half_extents },
+                Convex::Sphere { radius },
+                Convex::Capsule { radius, half_height },
+            ]
+            .map(&mut compare);
+            let mesh = crate::Mesh::new(&[vector(), vector(), vector()], &[[0, 1, 2]]).unwrap();
+            crate::Shape::Mesh(mesh).pieces(&mut |piece| compare(piece.convex));
+        }
+        assert!(compared > 10_000, "{compared}");
+    }
+
+    #[test]
     fn the_time_of_impact_is_parrys() {
         let (mut rng, mut hits) = (Rng::with_seed(1), 0);
         for round in 0..5000 {

@@ -22,15 +22,19 @@ impl World {
         max_distance: f32,
         filter: Filter<'_>,
     ) -> Option<Hit> {
-        let ray = ray(origin, direction, max_distance)?;
+        self.first_met(ray(origin, direction, max_distance)?, &filter).map(|found| self.hit(found))
+    }
+
+    #[inline(always)]
+    pub(super) fn first_met(&self, ray: Beam, filter: &Filter<'_>) -> Option<Found> {
         let mut nearest = Nearest { reach: ray.reach, found: None };
         self.broad_phase.along(self.lanes, ray, |slot| {
-            if let Some(found) = self.meet_ray(slot, Beam { reach: nearest.reach, ..ray }, &filter) {
+            if let Some(found) = self.meet_ray(slot, Beam { reach: nearest.reach, ..ray }, filter) {
                 nearest.offer(found);
             }
             nearest.reach
         });
-        nearest.found.map(|found| self.hit(found))
+        nearest.found
     }
 
     /// The first hit on every body along a ray, from near to far.

@@ -1,12 +1,16 @@
 //! Asking what is where. An answer never depends on the order in which the tree offers bodies: a tie goes to the lower slot.
 
 mod casts;
+mod feeler;
 mod nearness;
 mod sliding;
+mod underlay;
 
 use glam::Vec3;
 
+pub(crate) use self::feeler::Feeler;
 pub use self::sliding::Slide;
+pub(crate) use self::underlay::Underlay;
 use crate::{BodyId, BodyView, World};
 
 /// Which bodies a query sees.
@@ -58,12 +62,12 @@ pub struct Hit {
 
 /// A [`Hit`] before it is known to be the one.
 #[derive(Clone, Copy)]
-struct Found {
-    slot: u32,
+pub(crate) struct Found {
+    pub slot: u32,
     part: u16,
-    point: Vec3,
-    normal: Vec3,
-    distance: f32,
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub distance: f32,
 }
 
 /// The nearest so far, within a reach.

@@ -3,8 +3,8 @@
 use glam::{Mat3, Vec2, Vec3};
 use parry3d::shape::{Ball, Capsule, Cuboid, SupportMap};
 
-use super::Triangle;
 use super::hull::Polyhedron;
+use super::{Triangle, nearest_on_triangle};
 use crate::Pose;
 use crate::tree::Bounds;
 
@@ -188,6 +188,21 @@ impl Convex<'_> {
             Self::Triangle(triangle) => triangle.farthest(direction),
         };
         point - self.lopsidedness()
+    }
+
+    /// Its point that is nearest to `point`, for the shapes that make that easy. A fast path, tested against parry.
+    #[inline]
+    pub(crate) fn nearest(self, point: Vec3) -> Option<Vec3> {
+        let rounded = |core: Vec3, radius: f32| core + (point - core).clamp_length_max(radius);
+        match self {
+            Self::Box { half_extents } => Some(point.max(-half_extents).min(half_extents)),
+            Self::Sphere { radius } => Some(rounded(Vec3::ZERO, radius)),
+            Self::Capsule { radius, half_height } => {
+                Some(rounded(Vec3::Y * point.y.max(-half_height).min(half_height), radius))
+            }
+            Self::Triangle(triangle) => Some(nearest_on_triangle(triangle.corners, point)),
+            _ => None,
+        }
     }
 
     /// Visits the outward normal of each flat face, with the face's distance from the centre.

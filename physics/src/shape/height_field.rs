@@ -111,6 +111,16 @@ impl HeightField {
         }
     }
 
+    pub(super) fn corners_within(&self, region: Bounds, mut visit: impl FnMut([Vec3; 3])) {
+        let Bounds { min, max } = region.scaled(self.scale.recip());
+        for z in self.cells(1, min.z, max.z) {
+            for x in self.cells(0, min.x, max.x) {
+                let point = |step: [i32; 2]| self.point([x, z], step).unwrap_or_default();
+                HALVES.into_iter().for_each(|[[a, b, c], _]| visit([point(a), point(b), point(c)]));
+            }
+        }
+    }
+
     /// Goes strip by strip, across whichever of X and Z the beam runs more along.
     pub(super) fn pieces_along(&self, beam: Beam, test: &mut dyn FnMut(Piece<'_>) -> f32) {
         /// In unscaled height, so that rounding loses no level cell.

@@ -82,14 +82,23 @@ impl Mesh {
         self.data.points[index as usize] * self.scale
     }
 
+    #[inline]
+    fn corners(&self, index: u32) -> [Vec3; 3] {
+        let [a, b, c] = self.data.triangles[index as usize];
+        [self.point(a), self.point(b), self.point(c)]
+    }
+
     fn offer<T>(&self, index: u32, visit: &mut dyn FnMut(Piece<'_>) -> T) -> Option<T> {
-        let beyond = self.data.beyond[index as usize].map(|far| (far != BORDER).then(|| self.point(far)));
-        Triangle::offer(
-            self.data.triangles[index as usize].map(|corner| self.point(corner)),
-            beyond,
-            false,
-            visit,
-        )
+        let (far, point) =
+            (self.data.beyond[index as usize], |far: u32| (far != BORDER).then(|| self.point(far)));
+        Triangle::offer(self.corners(index), [point(far[0]), point(far[1]), point(far[2])], false, visit)
+    }
+
+    #[inline]
+    pub(super) fn corners_within(&self, region: Bounds, mut visit: impl FnMut([Vec3; 3])) {
+        self.data.tree.overlapping(Lanes::best(), region.scaled(self.scale.recip()), |index| {
+            visit(self.corners(index))
+        });
     }
 
     pub(super) fn pieces_within(&self, region: Bounds, visit: &mut dyn FnMut(Piece<'_>)) {

@@ -24,7 +24,7 @@ pub(crate) use self::convex::{Convex, MAX_CORNERS, Side, Vectors};
 pub use self::height_field::HeightField;
 pub use self::hull::Hull;
 pub use self::mesh::Mesh;
-pub(crate) use self::triangle::Triangle;
+pub(crate) use self::triangle::{Triangle, nearest_on_triangle};
 use crate::Pose;
 use crate::error::{Error, WORLD_LIMIT, check, ensure};
 use crate::tree::{Beam, Bounds};
@@ -104,6 +104,12 @@ impl Shape {
             Self::Cone { .. } | Self::Ramp { .. } => self.convex().map_or(Vec3::ZERO, Convex::lopsidedness),
             _ => Vec3::ZERO,
         }
+    }
+
+    /// The lowest and the highest corner of the box that just holds it, from its origin.
+    pub fn corners(&self) -> [Vec3; 2] {
+        let Bounds { min, max } = self.bounds(Pose::at(self.centre_of_mass()));
+        [min, max]
     }
 
     #[inline]
@@ -249,6 +255,21 @@ impl Shape {
             Self::HeightField(field) => field.pieces_within(region, visit),
             Self::Compound(compound) => compound.pieces_within(region, visit),
             _ => self.convex().map(Piece::whole).into_iter().for_each(visit),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_surface(&self) -> bool {
+        matches!(self, Self::Mesh(_) | Self::HeightField(_))
+    }
+
+    /// If it is a surface, visits the corners of the same pieces, which is much quicker.
+    #[inline]
+    pub(crate) fn corners_within(&self, region: Bounds, visit: impl FnMut([Vec3; 3])) {
+        match self {
+            Self::Mesh(mesh) => mesh.corners_within(region, visit),
+            Self::HeightField(field) => field.corners_within(region, visit),
+            _ => {}
         }
     }
 

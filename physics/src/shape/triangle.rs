@@ -30,7 +30,9 @@ impl Triangle {
     ) -> Option<T> {
         let [a, b, c] = corners;
         let (middle, normal) = ((a + b + c) / 3.0, (b - a).cross(c - a).try_normalize()?);
-        let (corners, beyond) = (corners.map(|it| it - middle), beyond.map(|it| it.map(|it| it - middle)));
+        // Written out, as `map` over an array is often not inlined.
+        let moved = |edge: usize| beyond[edge].map(|far| far - middle);
+        let (corners, beyond) = ([a - middle, b - middle, c - middle], [moved(0), moved(1), moved(2)]);
         let triangle = Self { corners, normal, beyond, is_ground };
         Some(visit(Piece { convex: Convex::Triangle(&triangle), pose: Pose::at(middle), part: 0 }))
     }
@@ -100,4 +102,21 @@ impl Triangle {
         let is_within = |edge| self.edge(edge).cross(point - self.corners[edge]).dot(self.normal) >= 0.0;
         (distance >= 0.0 && (0..3).all(is_within)).then(|| (distance, self.normal * descent.signum()))
     }
+}
+
+/// The point of a triangle with some area that is nearest to `point`.
+#[inline]
+pub(crate) fn nearest_on_triangle([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
+    let across = (b - a).cross(c - a);
+    let mut nearest = (f32::MAX, point - (point - a).project_onto(across));
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (edge, offset) = (to - from, point - from);
+        if edge.cross(offset).dot(across) < 0.0 {
+            let on_edge = edge * (offset.dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
+            if on_edge.distance_squared(offset) < nearest.0 {
+                nearest = (on_edge.distance_squared(offset), from + on_edge);
+            }
+        }
+    }
+    nearest.1
 }

@@ -1,9 +1,10 @@
-//! Advances the awake bodies by one step, in substeps, under forces, joints and contacts.
+//! Advances the awake bodies by one step, in substeps, under forces, wheels, joints and contacts.
 
 mod colouring;
 mod contacts;
 mod joints;
 mod motion;
+mod wheels;
 
 use std::f32::consts::TAU;
 
@@ -14,7 +15,10 @@ pub(crate) use self::colouring::ManifoldId;
 use self::colouring::{Colouring, Entry};
 use self::contacts::{Batch, ManifoldShares};
 use self::joints::JointSolver;
+pub(crate) use self::motion::turned;
 use self::motion::{FIXED_ROW, Motions, Tables};
+use self::wheels::Wheels;
+pub(crate) use self::wheels::{Patch, Spring, Tyre};
 use crate::World;
 use crate::body::Bodies;
 use crate::contact::{Contact, Contacts};
@@ -23,7 +27,7 @@ use crate::slot_set::bits;
 use crate::threads::{Hand, Loan, Share};
 
 /// Stiffness grows with the square of this. With fewer than six, a tower of 30 buckles under its own weight.
-const SUBSTEPS: usize = 6;
+pub(crate) const SUBSTEPS: usize = 6;
 /// The natural frequency of an overlapping point, in cycles a substep. Above 0.25, stacks begin to shiver.
 const CONTACT_FREQUENCY: f32 = 0.245;
 /// Far over critical, so that an overlap eases apart and never rings.
@@ -85,6 +89,7 @@ pub(crate) struct Solver {
     pub motions: Motions,
     colouring: Colouring,
     joints: JointSolver,
+    pub wheels: Wheels,
     batches: Vec<Line>,
     /// By thread: manifolds that have touched in this step, whose bodies were not touching before.
     pub began: Vec<Vec<ManifoldId>>,
@@ -93,15 +98,17 @@ pub(crate) struct Solver {
 impl Solver {
     /// Works out the step. Bodies are left as they were until [`Motions::store`].
     pub(crate) fn solve(&mut self, world: &mut World, dt: f32) {
-        let World { bodies, contacts, joints, lanes, threads, settings, .. } = world;
+        let World { bodies, contacts, joints, vehicles, lanes, threads, settings, .. } = world;
         let h = dt / SUBSTEPS as f32;
         self.motions.load(bodies, settings.gravity, h);
         let mut plan = Plan::new(settings.gravity, h, self.motions.has_locks());
         self.colour(bodies, contacts, &mut plan);
         self.colouring.finish(lanes.width());
         self.joints.load(joints, bodies, &self.motions, h);
+        self.wheels.load(bodies, &self.motions, h);
 
-        let Self { motions, colouring, joints: joint_solver, batches, began } = self;
+        let Self { motions, colouring, joints: joint_solver, wheels, batches, began } = self;
+        let (has_wheels, wheel_loan) = (!wheels.is_idle(), Loan::new(std::slice::from_mut(wheels)));
         let lines = (colouring.entries.len() * size_of::<Batch<f32>>()).div_ceil(size_of::<Line>());
         batches.resize(batches.len().max(lines), Line::zeroed());
         let (has_joints, (tables, givens)) = (!joint_solver.is_idle(), motions.lend());
@@ -113,10 +120,16 @@ impl Solver {
             #[allow(unsafe_code)]
             // SAFETY: `Substeps` uses shares only within blocks. A block has its rows or its batches to itself. The
             // batches of a stage of several blocks are of one colour, so they are of different contacts, write
-            // different rows, and read besides only fixed ones. Joints are a stage of one block.
-            let ([velocity, untouched, push, travel], batches, joints, manifolds) = unsafe {
+            // different rows, and read besides only fixed ones. Wheels and joints are each a stage of one block.
+            let ([velocity, untouched, push, travel], batches, joints, wheels, manifolds) = unsafe {
                 let manifolds = ManifoldShares { first: first.share(), more: more.share() };
-                (tables.each_ref().map(|table| table.share()), batches.share(), joint_loan.share(), manifolds)
+                (
+                    tables.each_ref().map(|table| table.share()),
+                    batches.share(),
+                    joint_loan.share(),
+                    wheel_loan.share(),
+                    manifolds,
+                )
             };
             let (tables, joints) =
                 (Tables { velocity, untouched, push, travel, givens }, has_joints.then_some(joints));
@@ -126,6 +139,7 @@ impl Solver {
                 batches,
                 manifolds,
                 joints,
+                wheels: has_wheels.then_some(wheels),
                 colouring,
                 bodies,
                 pairs,
@@ -134,6 +148,7 @@ impl Solver {
             });
         });
         self.joints.store(joints);
+        self.wheels.store(vehicles, &self.motions, h);
     }
 
     fn colour(&mut self, bodies: &Bodies, contacts: &Contacts, plan: &mut Plan) {
@@ -162,6 +177,7 @@ struct Substeps<'a, 'h> {
     batches: Share<'a, f32>,
     manifolds: ManifoldShares<'a>,
     joints: Option<Share<'a, JointSolver>>,
+    wheels: Option<Share<'a, Wheels>>,
     colouring: &'a Colouring,
     bodies: &'a Bodies,
     pairs: &'a [Contact],
@@ -180,6 +196,7 @@ impl Kernel for Substeps<'_, '_> {
             mut batches,
             mut manifolds,
             mut joints,
+            mut wheels,
             colouring,
             bodies,
             pairs,
@@ -214,6 +231,9 @@ impl Kernel for Substeps<'_, '_> {
         for substep in 1..=SUBSTEPS {
             while let Some(rows) = hand.next(&rows, ROW_GRAIN) {
                 tables.accelerate(rows, substep == 1);
+            }
+            while let Some(wheels) = wheels.as_mut().filter(|_| hand.next(&(0..1), 1).is_some()) {
+                wheels[0].solve(&mut tables, plan.h);
             }
             on_joints(hand, &mut tables, JointSolver::solve);
             each_batch!(|batch, entries| batch.solve(entries, &mut tables, plan));

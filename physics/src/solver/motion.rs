@@ -184,9 +184,14 @@ impl Motions {
         if bodies.awake.contains(slot) { self.rows[slot as usize] } else { STILL }
     }
 
+    /// How far the step has moved and turned a row's body.
+    pub(super) fn travel(&self, row: u32) -> (Vec3, Vec3) {
+        self.changing[3][(row & !FIXED_ROW) as usize].vectors()
+    }
+
     /// How far the step has taken a body's centre.
     pub(crate) fn shift(&self, slot: u32, bodies: &Bodies) -> Vec3 {
-        self.changing[3][(self.row(slot, bodies) & !FIXED_ROW) as usize].vectors().0
+        self.travel(self.row(slot, bodies)).0
     }
 
     /// Adds the dynamic bodies that the step takes far, for their size.
@@ -263,7 +268,7 @@ impl Tables<'_> {
 }
 
 #[inline]
-pub(super) fn turned(rotation: Quat, turn: Vec3) -> Quat {
+pub(crate) fn turned(rotation: Quat, turn: Vec3) -> Quat {
     /// Below this squared angle, two terms of the series for tan(θ/2) are exact to an `f32`.
     const SMALL: f32 = 0.003;
     let squared = turn.length_squared();

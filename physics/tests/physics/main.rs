@@ -1,5 +1,6 @@
 //! The physics world, tested through its public interface against answers worked out by hand.
 
+mod characters;
 mod composites;
 mod determinism;
 mod edits;
@@ -8,6 +9,7 @@ mod events;
 mod filters;
 mod impacts;
 mod joints;
+mod jumps;
 mod motors;
 mod pushes;
 mod queries;
@@ -17,3 +19,4 @@ mod solids;
 mod stacks;
 mod surfaces;
 mod textbook;
+mod vehicles;

@@ -217,6 +217,11 @@ impl Commands {
         record!(self.cmd_set_front_face(front));
     }
 
+    /// That of what follows, in a pipeline that fades.
+    pub(crate) fn opacity(&self, opacity: f32) {
+        record!(self.cmd_set_blend_constants(&[opacity; 4]));
+    }
+
     pub(crate) fn pipeline(&self, pipeline: &Pipeline) {
         record!(self.cmd_bind_pipeline(vk::PipelineBindPoint::GRAPHICS, pipeline.raw.handle));
     }

@@ -23,6 +23,17 @@ pub(crate) struct VertexStream {
     pub(crate) attributes: &'static [(vk::Format, usize)],
 }
 
+/// What becomes of what the target holds.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Blend {
+    #[default]
+    Replace,
+    /// The output has its opacity multiplied in, and is laid over it.
+    Over,
+    /// The two are mixed by `Commands::opacity`, and depth is not written.
+    Fade,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PipelineDesc<'a> {
     /// Its vertex stage is named `vertex`.
@@ -32,8 +43,7 @@ pub(crate) struct PipelineDesc<'a> {
     pub(crate) streams: &'a [VertexStream],
     /// Whether there is a depth buffer, in which nearer is greater. Back faces are then culled.
     pub(crate) depth: bool,
-    /// Whether the output, with its opacity multiplied in, is laid over what is there.
-    pub(crate) blend: bool,
+    pub(crate) blend: Blend,
     /// 0 is taken as 1.
     pub(crate) samples: u32,
 }
@@ -66,11 +76,13 @@ impl Pipeline {
             .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples.max(1)));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth)
-            .depth_write_enable(desc.depth)
+            .depth_write_enable(desc.depth && desc.blend != Blend::Fade)
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let (format, blending) = desc.color.map(|(_, format)| (format, blending(desc.blend))).unzip();
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blending.as_slice());
-        let states = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR, vk::DynamicState::FRONT_FACE];
+        let mut states =
+            vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR, vk::DynamicState::FRONT_FACE];
+        states.extend((desc.blend == Blend::Fade).then_some(vk::DynamicState::BLEND_CONSTANTS));
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
         let mut targets = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(format.as_slice())
@@ -107,12 +119,16 @@ fn vertex_layout(
     (bindings, attributes)
 }
 
-fn blending(enabled: bool) -> vk::PipelineColorBlendAttachmentState {
+fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    let (new, old) = match blend {
+        Blend::Fade => (vk::BlendFactor::CONSTANT_ALPHA, vk::BlendFactor::ONE_MINUS_CONSTANT_ALPHA),
+        Blend::Replace | Blend::Over => (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
+    };
     vk::PipelineColorBlendAttachmentState::default()
-        .blend_enable(enabled)
-        .src_color_blend_factor(vk::BlendFactor::ONE)
-        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-        .src_alpha_blend_factor(vk::BlendFactor::ONE)
-        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .blend_enable(blend != Blend::Replace)
+        .src_color_blend_factor(new)
+        .dst_color_blend_factor(old)
+        .src_alpha_blend_factor(new)
+        .dst_alpha_blend_factor(old)
         .color_write_mask(vk::ColorComponentFlags::RGBA)
 }

@@ -4,7 +4,7 @@ use ash::vk::{Format, VertexInputRate};
 use glam::{Vec2, Vec4};
 
 use super::{Preparing, Recording};
-use crate::gpu::{Layouts, PerFrame, Pipeline, PipelineDesc, StreamBuffer, VertexStream, shader};
+use crate::gpu::{Blend, Layouts, PerFrame, Pipeline, PipelineDesc, StreamBuffer, VertexStream, shader};
 use crate::resources::Texture;
 use crate::{Camera, Line, Quality, Result};
 
@@ -25,6 +25,7 @@ pub(super) struct LinePass {
     buffers: PerFrame<StreamBuffer>,
     lines: Vec<LineData>,
     size: Vec2,
+    slack: f32,
 }
 
 impl LinePass {
@@ -33,11 +34,17 @@ impl LinePass {
             shader: quality.pick(shader!("lines_fast"), shader!("lines_full")),
             color: Some((c"fragment", format)),
             streams: STREAMS,
-            blend: true,
+            blend: Blend::Over,
             ..Default::default()
         };
         let buffers = PerFrame::new(|| StreamBuffer::new(layouts.device()))?;
-        Ok(Self { pipeline: Pipeline::new(layouts, desc)?, buffers, lines: Vec::new(), size: Vec2::ONE })
+        Ok(Self {
+            pipeline: Pipeline::new(layouts, desc)?,
+            buffers,
+            lines: Vec::new(),
+            size: Vec2::ONE,
+            slack: 0.0,
+        })
     }
 
     pub(super) fn prepare(
@@ -48,6 +55,8 @@ impl LinePass {
         size: [u32; 2],
     ) -> Result<()> {
         self.size = Vec2::from(size.map(|side| side as f32));
+        // An orthographic depth is spread evenly over kilometres.
+        self.slack = if camera.parallel.is_some() { 1e-5 } else { 0.003 };
         let clip_from_offset = camera.clip_from_offset(self.size.x / self.size.y);
         self.lines.clear();
         self.lines.extend(lines.iter().filter_map(|line| {
@@ -55,7 +64,7 @@ impl LinePass {
             let shares = part_in_view(from, to)?;
             let [start, end] = shares.map(|share| {
                 let at = from.lerp(to, share);
-                let at = at.truncate() / at.w.max(camera.near);
+                let at = at.truncate() / at.w.max(camera.near.min(1.0));
                 ((at.truncate() * 0.5 + 0.5) * self.size).extend(at.z)
             });
             let [first, last] = line.colors.map(|color| color.rgb.extend(color.alpha));
@@ -70,7 +79,7 @@ impl LinePass {
         if !self.lines.is_empty() {
             gpu.commands.pipeline(&self.pipeline);
             gpu.commands.bind(gpu.layouts, 1, depth);
-            gpu.commands.constants(gpu.layouts, &self.size);
+            gpu.commands.constants(gpu.layouts, &[self.size.x, self.size.y, self.slack]);
             gpu.commands.vertices(0, self.buffers.get(gpu.slot).buffer());
             gpu.commands.quads(self.lines.len() as u32);
         }

@@ -142,7 +142,7 @@ impl Passes {
         let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades);
         self.views.get_mut(slot).resource.write(bytemuck::bytes_of(&uniform));
         let scene_size = self.quality.scene_size(size);
-        self.scene.prepare(gpu, scene_size, &self.list.seen)?;
+        self.scene.prepare(gpu, scene_size, &self.list)?;
         if let Some(occlusion) = &mut self.occlusion {
             occlusion.prepare(gpu, scene_size)?;
         }
@@ -186,7 +186,7 @@ impl Passes {
         gpu.commands.end_part("shadows");
         gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
         gpu.commands.bind(gpu.layouts, 1, shadows);
-        self.scene.record(gpu, &self.list.seen);
+        self.scene.record(gpu, &self.list);
         gpu.commands.end_part("scene");
         if let Some(occlusion) = &self.occlusion {
             occlusion.record(gpu, self.scene.targets()[1]);

@@ -7,7 +7,9 @@ use ash::vk::{Format, VertexInputRate};
 use super::{PREPARED, Preparing, Recording};
 use crate::canvas::Run;
 use crate::frame::Pixels;
-use crate::gpu::{Layouts, PerFrame, Pipeline, PipelineDesc, Sampling, StreamBuffer, VertexStream, shader};
+use crate::gpu::{
+    Blend, Layouts, PerFrame, Pipeline, PipelineDesc, Sampling, StreamBuffer, VertexStream, shader,
+};
 use crate::resources::Texture;
 use crate::{Canvas, CanvasVertex, Result};
 
@@ -36,7 +38,7 @@ impl OverlayPass {
             shader: shader!("overlay"),
             color,
             streams: STREAMS,
-            blend: true,
+            blend: Blend::Over,
             ..Default::default()
         };
         let stream = || PerFrame::new(|| StreamBuffer::new(layouts.device()));

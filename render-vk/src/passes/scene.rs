@@ -1,4 +1,4 @@
-//! Draws the lit meshes, and then the sky behind them, in linear light.
+//! Draws the lit meshes, then the sky behind them, and then what is see-through, in linear light.
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::mem::offset_of;
@@ -7,8 +7,8 @@ use ash::vk::{Format, VertexInputRate};
 use wirework_assets::{Image, Vertex, texture};
 
 use super::{PREPARED, Preparing, Recording};
-use crate::draw_list::{Batch, InstanceData};
-use crate::gpu::{DEPTH_FORMAT, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader};
+use crate::draw_list::{Batch, DrawList, InstanceData};
+use crate::gpu::{Blend, DEPTH_FORMAT, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader};
 use crate::resources::Texture;
 use crate::{Pattern, Quality, Result};
 
@@ -46,13 +46,19 @@ struct PatternTexture {
     repeats: f32,
 }
 
-pub(super) struct ScenePass {
+/// One for each kind of pattern.
+struct MeshPipelines {
     plain: Pipeline,
     textured: Pipeline,
     grid: Pipeline,
+}
+
+pub(super) struct ScenePass {
+    opaque: MeshPipelines,
+    /// They are made when they are first needed.
+    faint: Option<MeshPipelines>,
     sky: Pipeline,
-    samples: u32,
-    format: Format,
+    quality: Quality,
     light: Option<Texture>,
     depth: Option<Texture>,
     clouds: Option<Texture>,
@@ -60,25 +66,48 @@ pub(super) struct ScenePass {
     patterns: BTreeMap<Pattern, Option<PatternTexture>>,
 }
 
-impl ScenePass {
-    pub(super) fn new(layouts: &Layouts, quality: Quality) -> Result<Self> {
-        // Fast quality tone maps as it shades, which spares a software driver a slow format.
-        let (samples, format) = quality.pick((1, Format::R8G8B8A8_UNORM), (4, Format::R16G16B16A16_SFLOAT));
-        let pipeline = |shader, fragment, streams| {
-            let color = Some((fragment, format));
+/// The scene's samples and format. Fast quality tone maps as it shades, which spares a software driver a slow format.
+fn target(quality: Quality) -> (u32, Format) {
+    quality.pick((1, Format::R8G8B8A8_UNORM), (4, Format::R16G16B16A16_SFLOAT))
+}
+
+impl MeshPipelines {
+    fn new(layouts: &Layouts, quality: Quality, blend: Blend) -> Result<Self> {
+        let ((samples, format), shader) =
+            (target(quality), quality.pick(shader!("mesh_fast"), shader!("mesh_full")));
+        let pipeline = |fragment| {
             Pipeline::new(
                 layouts,
-                PipelineDesc { shader, color, streams, depth: true, blend: false, samples },
+                PipelineDesc {
+                    shader,
+                    color: Some((fragment, format)),
+                    streams: STREAMS,
+                    depth: true,
+                    blend,
+                    samples,
+                },
             )
         };
-        let mesh = quality.pick(shader!("mesh_fast"), shader!("mesh_full"));
-        Ok(Self {
-            plain: pipeline(mesh, c"plain", STREAMS)?,
-            textured: pipeline(mesh, c"textured", STREAMS)?,
-            grid: pipeline(mesh, c"grid", STREAMS)?,
-            sky: pipeline(quality.pick(shader!("sky_fast"), shader!("sky_full")), c"fragment", &[])?,
+        Ok(Self { plain: pipeline(c"plain")?, textured: pipeline(c"textured")?, grid: pipeline(c"grid")? })
+    }
+}
+
+impl ScenePass {
+    pub(super) fn new(layouts: &Layouts, quality: Quality) -> Result<Self> {
+        let ((samples, format), shader) =
+            (target(quality), quality.pick(shader!("sky_fast"), shader!("sky_full")));
+        let sky = PipelineDesc {
+            shader,
+            color: Some((c"fragment", format)),
+            depth: true,
             samples,
-            format,
+            ..Default::default()
+        };
+        Ok(Self {
+            opaque: MeshPipelines::new(layouts, quality, Blend::Replace)?,
+            faint: None,
+            sky: Pipeline::new(layouts, sky)?,
+            quality,
             light: None,
             depth: None,
             clouds: None,
@@ -86,18 +115,19 @@ impl ScenePass {
         })
     }
 
-    pub(super) fn prepare(
-        &mut self,
-        gpu: &mut Preparing<'_>,
-        size: [u32; 2],
-        batches: &[Batch],
-    ) -> Result<()> {
-        gpu.fit_target(&mut self.light, size, self.format, self.samples)?;
-        gpu.fit_target(&mut self.depth, size, DEPTH_FORMAT, self.samples)?;
+    pub(super) fn prepare(&mut self, gpu: &mut Preparing<'_>, size: [u32; 2], list: &DrawList) -> Result<()> {
+        let (samples, format) = target(self.quality);
+        gpu.fit_target(&mut self.light, size, format, samples)?;
+        gpu.fit_target(&mut self.depth, size, DEPTH_FORMAT, samples)?;
+        if self.faint.is_none() && !list.faint.is_empty() {
+            self.faint = Some(MeshPipelines::new(gpu.layouts, self.quality, Blend::Fade)?);
+        }
         if self.clouds.is_none() {
             self.clouds = Some(upload_data(gpu, &texture::clouds())?);
         }
-        for pattern in batches.iter().map(|batch| batch.kind.pattern) {
+        for pattern in
+            list.seen.iter().chain(list.faint.iter().map(|(batch, _)| batch)).map(|batch| batch.kind.pattern)
+        {
             if let Entry::Vacant(entry) = self.patterns.entry(pattern) {
                 entry.insert(generate(gpu, pattern)?);
             }
@@ -111,32 +141,35 @@ impl ScenePass {
     }
 
     /// The view, shadows and instances must be bound.
-    pub(super) fn record(&self, gpu: &Recording<'_>, batches: &[Batch]) {
+    pub(super) fn record(&self, gpu: &Recording<'_>, list: &DrawList) {
         let (commands, [light, depth]) = (gpu.commands, self.targets().map(|target| target.resource.get()));
         commands.discard(light, Use::Sampled, Use::ColorTarget);
         commands.discard(depth, Use::Sampled, Use::DepthTarget);
         commands.pass(Some(light), Some(depth), false, || {
-            batches.iter().for_each(|batch| self.draw(gpu, batch));
+            list.seen.iter().for_each(|batch| self.draw(gpu, batch, None));
             commands.pipeline(&self.sky);
             commands.mirror(false);
             commands.bind(gpu.layouts, 2, self.clouds.as_ref().expect(PREPARED));
             commands.cover_viewport();
+            list.faint.iter().for_each(|(batch, opacity)| self.draw(gpu, batch, Some(*opacity)));
         });
         commands.transition(light, Use::ColorTarget, Use::Sampled);
         commands.transition(depth, Use::DepthTarget, Use::Sampled);
     }
 
-    fn draw(&self, gpu: &Recording<'_>, batch: &Batch) {
+    fn draw(&self, gpu: &Recording<'_>, batch: &Batch, opacity: Option<f32>) {
+        let pipelines = if opacity.is_some() { self.faint.as_ref().expect(PREPARED) } else { &self.opaque };
         let (commands, mesh) = (gpu.commands, gpu.resources.mesh(batch.kind.mesh).expect(PREPARED));
         let (pipeline, repeats) = match &self.patterns[&batch.kind.pattern] {
             Some(pattern) => {
                 commands.bind(gpu.layouts, 2, &pattern.texture);
-                (&self.textured, pattern.repeats)
+                (&pipelines.textured, pattern.repeats)
             }
-            None if batch.kind.pattern == Pattern::Grid => (&self.grid, 0.0),
-            None => (&self.plain, 0.0),
+            None if batch.kind.pattern == Pattern::Grid => (&pipelines.grid, 0.0),
+            None => (&pipelines.plain, 0.0),
         };
         commands.pipeline(pipeline);
+        opacity.into_iter().for_each(|opacity| commands.opacity(opacity));
         commands.mirror(batch.kind.mirrored);
         commands.constants(gpu.layouts, &[mesh.bevel, repeats]);
         mesh.draw(commands, batch.instances.clone());

@@ -2,6 +2,7 @@
 
 use winit::event::{MouseButton as Button, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{CursorGrabMode, Window};
 use wirework_ecs::Vec2;
 use wirework_render_vk::Rect;
 use wirework_sim::{DeviceEvent, Key, MouseButton};
@@ -14,12 +15,57 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 pub struct Desk {
     /// In pixels, while it is over the window.
     cursor: Option<Vec2>,
+    is_captured: bool,
+    /// The player has taken the pointer back, until the next click on the game.
+    is_freed: bool,
 }
 
 impl Desk {
+    /// Hides and holds the pointer while a game wants that and the player allows it, or lets it go.
+    pub fn capture(&mut self, window: &Window, is_wanted: bool) {
+        let captures = is_wanted && !self.is_freed;
+        if captures != self.is_captured {
+            // Each system has one of the two. A window that is not yet on screen has neither, so it is asked again.
+            let modes: &[CursorGrabMode] = if captures {
+                &[CursorGrabMode::Locked, CursorGrabMode::Confined]
+            } else {
+                &[CursorGrabMode::None]
+            };
+            self.is_captured = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok()) && captures;
+            window.set_cursor_visible(!self.is_captured);
+        }
+    }
+
+    /// Forgets that the player has taken the pointer back, as for a new play.
+    pub fn allow_capture(&mut self) {
+        self.is_freed = false;
+    }
+
+    /// Whether the pointer is held.
+    pub fn is_captured(&self) -> bool {
+        self.is_captured
+    }
+
+    /// Calls `emit` with what a movement of the mouse itself means, which matters only while the pointer is held.
+    pub fn translate_motion(&self, event: &winit::event::DeviceEvent, mut emit: impl FnMut(DeviceEvent)) {
+        if let winit::event::DeviceEvent::MouseMotion { delta: (right, down) } = *event
+            && self.is_captured
+        {
+            emit(DeviceEvent::MouseMoved(Vec2::new(right as f32, -down as f32)));
+            emit(DeviceEvent::PointerAt(Vec2::splat(0.5)));
+        }
+    }
+
     /// Calls `emit` with what the event means to a game that is shown in `area` of the window.
     pub fn translate(&mut self, event: &WindowEvent, area: Rect, mut emit: impl FnMut(DeviceEvent)) {
+        let is_over_game = self.cursor.is_some_and(|at| at.cmpge(area.min).all() && at.cmplt(area.max).all());
         match *event {
+            WindowEvent::KeyboardInput { ref event, .. }
+                if self.is_captured && event.physical_key == KeyCode::Escape =>
+            {
+                self.is_freed |= event.state.is_pressed();
+            }
+            WindowEvent::CursorMoved { .. } if self.is_captured => self.cursor = None,
             // A key that is already down when the window gains the focus was meant for another window.
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key
@@ -29,11 +75,12 @@ impl Desk {
                 }
             }
             WindowEvent::MouseInput { state, button, .. } if let Some(button) = mouse_button(button) => {
+                self.is_freed &= !(state.is_pressed() && is_over_game);
                 emit(DeviceEvent::MouseButton(button, state.is_pressed()));
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let at = Vec2::new(position.x as f32, position.y as f32);
-                if let Some(from) = self.cursor.replace(at) {
+                if let Some(from) = self.cursor.replace(at).filter(|_| !self.is_freed) {
                     emit(DeviceEvent::MouseMoved((at - from) * Vec2::new(1.0, -1.0)));
                 }
                 emit(DeviceEvent::PointerAt((at - area.min) / (area.max - area.min)));
@@ -43,7 +90,10 @@ impl Desk {
                 MouseScrollDelta::LineDelta(_, notches) => notches,
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
             })),
-            WindowEvent::Focused(false) => emit(DeviceEvent::FocusLost),
+            WindowEvent::Focused(false) => {
+                self.is_freed |= self.is_captured;
+                emit(DeviceEvent::FocusLost);
+            }
             _ => {}
         }
     }

@@ -1,6 +1,7 @@
 //! Where things are between two ticks.
 
 use wirework_ecs::{Entity, Stamp, Transform, World};
+use wirework_sim::Simulation;
 
 #[derive(Clone, Copy)]
 struct Track {
@@ -19,20 +20,31 @@ pub(crate) struct Interpolation {
 }
 
 impl Interpolation {
-    pub(crate) fn after_tick(&mut self, world: &World) {
+    pub(crate) fn after_tick(&mut self, simulation: &Simulation) {
+        self.follow(simulation.world(), |posed| simulation.posed(posed), |entity| simulation.drawn(entity));
+    }
+
+    /// `posed` adds the entities for which `drawn` may have changed though their Transforms have not.
+    fn follow(
+        &mut self,
+        world: &World,
+        posed: impl FnOnce(&mut Vec<Entity>),
+        drawn: impl Fn(Entity) -> Option<Transform>,
+    ) {
         for entity in self.moved.drain(..) {
             if let Some(Some(track)) = self.tracks.get_mut(entity.index() as usize) {
                 track.before = track.now;
             }
         }
         world.moved(self.seen, &mut self.moved);
+        posed(&mut self.moved);
         self.seen = world.stamp();
         for &entity in &self.moved {
             let index = entity.index() as usize;
             self.tracks.resize(self.tracks.len().max(index + 1), None);
-            let before = self.tracks[index].filter(|track| track.entity == entity).map(|track| track.now);
+            let before = self.tracks[index].filter(|track| track.entity == entity).map(|track| track.before);
             self.tracks[index] =
-                world.world_transform(entity).map(|now| Track { entity, before: before.unwrap_or(now), now });
+                drawn(entity).map(|now| Track { entity, before: before.unwrap_or(now), now });
         }
     }
 
@@ -62,24 +74,27 @@ mod tests {
     fn things_are_drawn_between_ticks_rest_where_they_stopped_and_appear_where_they_are() {
         let mut world = World::new(Registry::new().into());
         let mut interpolation = Interpolation::default();
+        let tick = |it: &mut Interpolation, world: &World| {
+            it.follow(world, |_| (), |entity| world.world_transform(entity))
+        };
         let [parent, child] = [0.0, 10.0].map(|x| world.spawn((Transform::at(Vec3::X * x),)));
         world.set_parent(child, Some(parent)).unwrap();
-        interpolation.after_tick(&world);
+        tick(&mut interpolation, &world);
         let x = |interpolation: &Interpolation, world: &World, entity| {
             interpolation.place(world, entity, 0.25).map(|at| at.position.x)
         };
 
         world.get_mut::<Transform>(parent).unwrap().position.x = 4.0;
-        interpolation.after_tick(&world);
+        tick(&mut interpolation, &world);
         assert_eq!([parent, child].map(|entity| x(&interpolation, &world, entity)), [Some(1.0), Some(11.0)]);
 
-        interpolation.after_tick(&world);
+        tick(&mut interpolation, &world);
         assert_eq!(x(&interpolation, &world, parent), Some(4.0));
 
         world.despawn(child);
         assert_eq!(x(&interpolation, &world, child), None);
         let heir = world.spawn((Transform::at(Vec3::X * -8.0),));
-        interpolation.after_tick(&world);
+        tick(&mut interpolation, &world);
         assert_eq!((heir.index(), x(&interpolation, &world, heir)), (child.index(), Some(-8.0)));
     }
 }

@@ -18,6 +18,7 @@ mod cords;
 mod crash;
 mod desk;
 mod diagnostics;
+mod fading;
 mod hud;
 mod interpolation;
 mod pads;

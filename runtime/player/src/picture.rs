@@ -11,9 +11,12 @@ use crate::{Error, Scenery, camera, draw_hud};
 /// Draws a game as it stands, with no window.
 pub fn screenshot(session: &Session, size: [u32; 2]) -> Result<Image, Error> {
     let mut picture = Picture::new(Renderer::offscreen(size, Options::default())?);
-    let world = session.simulation().world();
-    let (image, _) = picture.render(session, |entity| world.world_transform(entity), Renderer::capture)?;
-    Ok(image)
+    picture.render(
+        session,
+        session.viewpoint(),
+        |entity| session.simulation().drawn(entity),
+        Renderer::capture,
+    )
 }
 
 pub(crate) struct Picture {
@@ -45,12 +48,19 @@ impl Picture {
     pub(crate) fn render<T>(
         &mut self,
         session: &Session,
+        viewpoint: Viewpoint,
         place: impl Fn(Entity) -> Option<Transform>,
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
-    ) -> Result<(T, Viewpoint), Error> {
-        let (viewpoint, area) = (session.viewpoint(&place), self.area());
+    ) -> Result<T, Error> {
+        let area = self.area();
         let physics_from = self.shows_physics.then_some(viewpoint.position);
-        self.scenery.gather_game(&mut self.renderer, session.simulation(), place, physics_from)?;
+        self.scenery.gather_game(
+            &mut self.renderer,
+            session.simulation(),
+            place,
+            Some(viewpoint),
+            physics_from,
+        )?;
         self.hud.clear();
         draw_hud(&mut self.hud, session, viewpoint.crosshair, area);
         self.renderer.time_passes(self.diagnostics.is_shown);
@@ -68,7 +78,7 @@ impl Picture {
         let result = output(&mut self.renderer, &frame)?;
         match self.renderer.validation().map(|validation| validation.take_messages()) {
             Some(messages) if !messages.is_empty() => Err(Error::Validation(messages)),
-            _ => Ok((result, viewpoint)),
+            _ => Ok(result),
         }
     }
 }

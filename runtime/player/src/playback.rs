@@ -6,7 +6,7 @@ use std::sync::Arc;
 use wirework_audio::Output;
 use wirework_ecs::{Entity, Transform};
 use wirework_sim::debug::Debugger;
-use wirework_sim::{Cue, CueKind, DeviceEvent, Session};
+use wirework_sim::{Cue, CueKind, DeviceEvent, Session, Viewpoint};
 
 use crate::Error;
 use crate::interpolation::Interpolation;
@@ -29,7 +29,7 @@ impl Playback {
     /// It is silent until [`open_speakers`](Self::open_speakers) succeeds.
     pub fn new(session: &Session) -> Playback {
         let mut interpolation = Interpolation::default();
-        interpolation.after_tick(session.simulation().world());
+        interpolation.after_tick(session.simulation());
         Playback {
             pads: Pads::open(),
             speakers: None,
@@ -92,12 +92,12 @@ impl Playback {
 
     fn start_following(&mut self, session: &Session) {
         self.interpolation = Interpolation::default();
-        self.interpolation.after_tick(session.simulation().world());
+        self.interpolation.after_tick(session.simulation());
     }
 
     fn show(&mut self, session: &Session, fraction: f32) {
         self.fraction = fraction;
-        let viewpoint = session.viewpoint(|entity| self.place(session, entity));
+        let viewpoint = self.viewpoint(session);
         if let Some((speakers, _)) = &mut self.speakers {
             speakers.set_listener(listener(viewpoint));
         }
@@ -116,7 +116,7 @@ impl Playback {
             }
         }
         if self.is_following {
-            self.interpolation.after_tick(session.simulation().world());
+            self.interpolation.after_tick(session.simulation());
         }
     }
 
@@ -131,8 +131,15 @@ impl Playback {
         if self.is_following {
             self.interpolation.place(world, entity, self.fraction)
         } else {
-            world.world_transform(entity)
+            session.simulation().drawn(entity)
         }
+    }
+
+    /// Where the player looks from at this frame.
+    pub fn viewpoint(&self, session: &Session) -> Viewpoint {
+        session.viewpoint_between(if self.is_following { self.fraction } else { 1.0 }, |entity| {
+            self.place(session, entity)
+        })
     }
 }
 

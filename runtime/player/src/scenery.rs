@@ -9,6 +9,7 @@ use wirework_render_vk::{self as render, Camera, Instance, Line, Material, MeshI
 use wirework_sim::{DebugLine, Hidden, Joint, JointKind, Pattern, Shape, ShapeKind, Simulation, Viewpoint};
 
 use crate::cords;
+use crate::fading::Fading;
 
 /// Capsules whose height, in widths, agrees to one part in this many share a mesh. It keeps a capsule that
 /// grows from making a mesh each frame, and stretches a cap by less than the eye can see.
@@ -36,6 +37,7 @@ pub struct Scenery {
     meshes: BTreeMap<Solid, (MeshId, bool)>,
     instances: Vec<Instance>,
     lines: Vec<Line>,
+    fading: Fading,
 }
 
 impl Scenery {
@@ -46,18 +48,21 @@ impl Scenery {
         world: &World,
         place: impl Fn(Entity) -> Option<Transform>,
     ) -> render::Result<()> {
+        self.fading.begin(None, 0);
         self.gather_all(renderer, world, &place, &|_| None)
     }
 
-    /// The same for a game, with its lines, which show faintly through what is in front of them. With `physics_from`, they
-    /// also show the physics as it is seen from that point.
+    /// The same for a game, with its lines, which show faintly through what is in front of them. What hides the subject of
+    /// `viewpoint` is see-through. With `physics_from`, the lines also show the physics as it is seen from that point.
     pub fn gather_game(
         &mut self,
         renderer: &mut Renderer,
         simulation: &Simulation,
         place: impl Fn(Entity) -> Option<Transform>,
+        viewpoint: Option<Viewpoint>,
         physics_from: Option<Vec3>,
     ) -> render::Result<()> {
+        self.fading.begin(viewpoint, simulation.ticks());
         let line = |it: &DebugLine, width: f32| Line {
             ends: it.ends,
             colors: [linear(it.color); 2],
@@ -85,13 +90,16 @@ impl Scenery {
             if let Some(transform) = place(entity).filter(|_| shape.visible && !Hidden::covers(world, entity))
                 && let Some((solid, scale)) = Solid::of(shape, shape.extent(transform.scale))
             {
-                let mesh = self.mesh(renderer, solid, shape)?;
+                let (mesh, opacity) = (
+                    self.mesh(renderer, solid, shape)?,
+                    self.fading.opacity(world, entity, shape, transform),
+                );
                 let transform =
                     Mat4::from_scale_rotation_translation(scale, transform.rotation, transform.position);
                 self.instances.push(Instance {
                     mesh,
                     transform,
-                    material: material(shape),
+                    material: Material { opacity, ..material(shape) },
                     seed: entity.index(),
                 });
             }
@@ -194,8 +202,8 @@ fn capsule_height(step: i32) -> f32 {
 }
 
 /// The renderer's camera for a game's view.
-pub fn camera(Viewpoint { position, rotation, field_of_view, .. }: Viewpoint) -> Camera {
-    Camera { position, rotation, vertical_fov: field_of_view.to_radians(), ..Camera::default() }
+pub fn camera(Viewpoint { position, rotation, field_of_view, parallel, .. }: Viewpoint) -> Camera {
+    Camera { position, rotation, vertical_fov: field_of_view.to_radians(), parallel, ..Camera::default() }
 }
 
 pub(crate) fn linear(color: wirework_ecs::Color) -> Color {
@@ -216,5 +224,6 @@ fn material(shape: &Shape) -> Material {
         roughness: shape.roughness,
         glow: shape.glow,
         pattern,
+        opacity: 1.0,
     }
 }

@@ -45,8 +45,7 @@ pub struct Soundtrack {
 impl Soundtrack {
     /// Adds one tick's length of sound, starting what that tick's cues ask for.
     pub fn add_tick(&mut self, session: &Session, cues: &[Cue]) {
-        let world = session.simulation().world();
-        self.mixer.set_listener(listener(session.viewpoint(|entity| world.world_transform(entity))));
+        self.mixer.set_listener(listener(session.viewpoint()));
         for (sound, play) in cues.iter().filter_map(|cue| self.sounds.of(cue)) {
             self.mixer.play(sound, play);
         }

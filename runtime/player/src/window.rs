@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anstream::eprintln;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{ModifiersState, NamedKey};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
@@ -220,9 +220,15 @@ impl Player<'_> {
         let started = self.session.simulation().has_started();
         let Some(screen) = self.screen.as_mut().filter(|_| started) else { return Ok(()) };
         let place = |entity| self.playback.place(self.session, entity);
-        let ((), viewpoint) = screen.picture.render(self.session, place, Renderer::draw)?;
-        if std::mem::replace(&mut screen.cursor_hidden, viewpoint.crosshair) != viewpoint.crosshair {
-            screen.window.set_cursor_visible(!viewpoint.crosshair);
+        let viewpoint = self.playback.viewpoint(self.session);
+        screen.picture.render(self.session, viewpoint, place, Renderer::draw)?;
+        let (was_captured, is_hidden) =
+            (self.desk.is_captured(), viewpoint.crosshair && !viewpoint.captures_pointer);
+        self.desk.capture(&screen.window, viewpoint.captures_pointer);
+        if std::mem::replace(&mut screen.cursor_hidden, is_hidden) != is_hidden
+            || was_captured != self.desk.is_captured()
+        {
+            screen.window.set_cursor_visible(!is_hidden && !self.desk.is_captured());
         }
         Ok(())
     }
@@ -278,6 +284,10 @@ impl ApplicationHandler for Player<'_> {
                 self.session.device_event(event);
             }),
         }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: winit::event::DeviceEvent) {
+        self.desk.translate_motion(&event, |event| self.session.device_event(event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

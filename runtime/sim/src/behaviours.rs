@@ -29,13 +29,21 @@ pub(crate) fn built_in() -> Vec<Behaviour> {
         "collectible",
         "damager",
         "door",
+        "driver",
+        "first_person",
         "health",
         "interactable",
         "level_exit",
         "mover",
+        "racer",
+        "racetrack",
+        "rival",
         "rotator",
         "spawner",
-        "timer"
+        "tank",
+        "third_person",
+        "timer",
+        "top_down"
     ]
     .into()
 }
@@ -52,7 +60,7 @@ struct Shared {
     is_news: bool,
 }
 
-const EVENTS: [Shared; 8] = [
+const EVENTS: [Shared; 10] = [
     Shared {
         name: "damage",
         description: "Asks `health` to take some points. A `damager` sends it, and so can any graph.",
@@ -107,6 +115,20 @@ const EVENTS: [Shared; 8] = [
         description: "A `timer` has run out. Its entity and the level hear this.",
         synonyms: "timeout time_up",
         outputs: &[("timer", Type::Entity)],
+        is_news: true,
+    },
+    Shared {
+        name: "lap_done",
+        description: "A `racer` has ended a lap, counted from 1, in some seconds. It, its `racetrack` and the level hear this.",
+        synonyms: "lap_time",
+        outputs: &[("who", Type::Entity), ("lap", Type::Int), ("seconds", Type::Float)],
+        is_news: true,
+    },
+    Shared {
+        name: "finished",
+        description: "A `racer` has ended its last lap. It, its `racetrack` and the level hear this.",
+        synonyms: "finish_line race_over",
+        outputs: &[("who", Type::Entity), ("place", Type::Int), ("seconds", Type::Float)],
         is_news: true,
     },
 ];

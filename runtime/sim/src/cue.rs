@@ -1,6 +1,6 @@
 //! What a tick tells whoever presents the game. The simulation never calls presentation.
 
-use wirework_ecs::{Entity, Text, Vec3};
+use wirework_ecs::{Entity, Text, Vec2, Vec3};
 use wirework_graph::Fault;
 
 /// Something to play, print or react to. Running a tick again gives the same cues, so a listener can drop a
@@ -32,6 +32,15 @@ pub enum CueKind {
         /// A factor on its speed.
         pitch: f32,
     },
+    /// The view shakes.
+    Shake {
+        /// By how many degrees at first.
+        strength: f32,
+        /// For how long.
+        seconds: f32,
+    },
+    /// The view is kicked by some degrees, right and up, and settles again.
+    Recoil(Vec2),
     /// A graph's `log` node ran.
     Log(Text),
     /// A graph's run was stopped, or the physics refused a body. The game goes on.

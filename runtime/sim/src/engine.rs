@@ -9,7 +9,8 @@ use wirework_physics::Threads;
 use crate::behaviours::{self, Behaviour};
 use crate::controls::{self, Devices};
 use crate::features::{
-    self, bodies::ContactEvents, checkpoints, joints, outcome::Outcome, saving::SavingEvents,
+    self, bodies::ContactEvents, characters::CharacterEvents, checkpoints, joints, outcome::Outcome,
+    saving::SavingEvents, vehicles,
 };
 use crate::input::InputWires;
 use crate::stage::Stage;
@@ -87,6 +88,8 @@ pub(crate) struct Wires {
     pub saving: SavingEvents,
     pub respawned: EventId,
     pub joint_broke: EventId,
+    pub characters: CharacterEvents,
+    pub crashed: EventId,
 }
 
 impl Wires {
@@ -118,6 +121,8 @@ impl Wires {
             saving: SavingEvents::declare(environment),
             respawned: checkpoints::declare_respawned(environment),
             joint_broke: joints::declare_broke(environment),
+            characters: CharacterEvents::declare(environment),
+            crashed: vehicles::declare_crashed(environment),
         }
     }
 }
@@ -136,4 +141,16 @@ pub(crate) fn add_event(
         outputs,
         sendable: false,
     })
+}
+
+/// The same for one that the level hears too, whoever it is sent to.
+pub(crate) fn add_news(
+    environment: &mut Environment,
+    name: &str,
+    description: &str,
+    outputs: &[(&str, Type)],
+) -> EventId {
+    let event = add_event(environment, name, description, outputs);
+    environment.let_level_overhear(event);
+    event
 }

@@ -64,6 +64,16 @@ pub(crate) fn is_down(value: Vec2) -> bool {
     value.length_squared() >= 0.25
 }
 
+/// An action's value as a [`PlayerInput`] holds it.
+pub(crate) fn as_input(value: Value) -> Vec2 {
+    match value {
+        Value::Bool(true) => Vec2::X,
+        Value::Float(value) => Vec2::new(value, 0.0),
+        Value::Vec2(value) => value,
+        _ => Vec2::ZERO,
+    }
+}
+
 /// One of the game's actions, and how graphs see it.
 #[derive(Clone)]
 pub(crate) struct Action {
@@ -123,6 +133,11 @@ impl InputWires {
                 ),
             ],
         }
+    }
+
+    /// An action's value in the last input, by its place.
+    pub(crate) fn value(&self, action: usize, machine: &Machine) -> Vec2 {
+        as_input(machine.global(self.actions[action].value))
     }
 
     /// The view that the last input had.

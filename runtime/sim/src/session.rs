@@ -9,6 +9,7 @@ use crate::Error;
 use crate::controls::{Controls, DeviceEvent};
 use crate::cue::Cue;
 use crate::features::camera::Viewpoint;
+use crate::features::outcome::Outcome;
 use crate::game::Game;
 use crate::input::{Command, Input};
 use crate::problem::Problem;
@@ -186,34 +187,36 @@ impl Session {
 
     /// The next tick's input.
     pub(crate) fn take_input(&mut self) -> Input {
-        let (done, world, is_scripted) =
-            (self.simulation.ticks(), self.simulation.world(), self.is_scripted());
-        self.controls.recall(None, world, self.aspect);
+        let (done, stage, is_scripted) =
+            (self.simulation.ticks(), &self.simulation.stage, self.is_scripted());
+        self.controls.recall(None, stage, self.aspect);
         let player = match &mut self.driver {
             Driver::Replay(replay) if let Some(input) = replay.input(done + 1, self.simulation.game()) => {
-                self.controls.recall(input.players.first(), world, self.aspect);
+                self.controls.recall(input.players.first(), stage, self.aspect);
                 self.controls.keep_recalled();
                 return input;
             }
             Driver::Scenario(scenario) if is_scripted => {
-                let mut player = self.controls.take_input(world, SCENARIO_ASPECT);
+                let mut player = self.controls.take_input(stage, SCENARIO_ASPECT);
                 if scenario.overrule(&mut player, done, self.simulation.game()) {
-                    self.controls.recall(Some(&player), world, self.aspect);
+                    self.controls.recall(Some(&player), stage, self.aspect);
                 }
                 player
             }
-            _ => self.controls.take_input(world, self.aspect),
+            _ => self.controls.take_input(stage, self.aspect),
         };
         self.live_tick = Some(done + 1);
         Input { players: vec![player], commands: self.storage.commands(&self.simulation.stage.play) }
     }
 
-    /// Does what the tick that has just ended asks of the storage and the view, if it was played and not repeated.
+    /// Has the camera follow the tick that has just ended. If that was played and not repeated, does what it asks of the
+    /// storage and the view.
     pub(crate) fn serve(&mut self) {
         let stage = &self.simulation.stage;
+        self.controls.follow(stage, self.simulation.machine.pace());
         if self.live_tick.take_if(|tick| *tick == stage.play.tick).is_some() {
             self.storage.carry_out(&stage.orders, &stage.play.shelf.records);
-            stage.loaded.iter().for_each(|(_, view)| self.controls.look(*view, &stage.world));
+            stage.loaded.iter().for_each(|(_, view)| self.controls.look(*view, stage));
         }
     }
 
@@ -251,9 +254,18 @@ impl Session {
         cues
     }
 
-    /// Where the player looks from, at this very frame. `place` says where each entity is being drawn.
-    pub fn viewpoint(&self, place: impl Fn(Entity) -> Option<Transform>) -> Viewpoint {
-        Viewpoint::of(self.simulation.world(), self.controls.turned(), place)
+    /// Where the player looks from, as the last tick left things.
+    pub fn viewpoint(&self) -> Viewpoint {
+        self.viewpoint_between(1.0, |entity| self.simulation.drawn(entity))
+    }
+
+    /// The same at a frame that lies a fraction of the way through that tick. `place` says where each entity is being drawn.
+    pub fn viewpoint_between(&self, fraction: f32, place: impl Fn(Entity) -> Option<Transform>) -> Viewpoint {
+        let viewpoint = self.controls.viewpoint(&self.simulation.stage, fraction, &place);
+        let is_in_play = self.simulation.machine.pace() > 0.0
+            && self.simulation.outcome().0 == Outcome::Playing
+            && !self.is_scripted();
+        Viewpoint { captures_pointer: viewpoint.captures_pointer && is_in_play, ..viewpoint }
     }
 
     /// The pointer, from (0, 0) at the window's top left to (1, 1).

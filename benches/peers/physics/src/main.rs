@@ -1,8 +1,9 @@
-//! The peers in the `physics/` and `quality/` cases. A peer is one module and one entry of the list below.
+//! The peers in the `physics/`, `quality/` and `movers/` cases. A peer is one module and one entry of the list below.
 
 mod box3d;
 mod jolt;
 mod rapier;
+mod rapier_movers;
 
 use std::process::ExitCode;
 
@@ -13,6 +14,8 @@ fn main() -> ExitCode {
         Engine::physics::<rapier::Rapier>("rapier"),
         Engine::physics::<box3d::Box3d>("box3d"),
         Engine::physics::<jolt::Jolt>("jolt"),
+        Engine::walking::<rapier_movers::Walkers>("rapier"),
+        Engine::driving::<rapier_movers::Cars>("rapier"),
     ];
     serve(if cfg!(feature = "threaded-rapier") { &engines[..1] } else { &engines })
 }

@@ -6,7 +6,7 @@ use rapier3d::prelude::{
 use wirework_cases::{Crate, Physics, Ray, Scene};
 
 pub struct Rapier {
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
     crates: Vec<RigidBodyHandle>,
 }
 

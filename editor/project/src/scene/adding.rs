@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use wirework_ecs::{Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World};
 use wirework_graph::{choose, from_angles};
-use wirework_sim::{Blueprint, Body, Camera, Copied, Label, Motion, Part, Shape, ShapeKind};
+use wirework_sim::{Blueprint, Body, Camera, Character, Copied, Label, Motion, Part, Shape, ShapeKind};
 
 use super::writer::{UNKNOWN, Writer, table_of};
 use super::{Scene, entity_at, index_of};
@@ -19,6 +19,10 @@ pub enum NewEntity {
     Shape(ShapeKind),
     /// Only a place, to hang other entities or graphs on.
     Empty,
+    /// A capsule that can walk.
+    Character,
+    /// A vehicle with four wheels. It has no parent, whichever is given.
+    Car,
     /// A camera that looks at the point given.
     Camera,
     /// Text on the screen.
@@ -107,6 +111,16 @@ impl Scene {
                 place.position.y += solid(&mut part, shape, true);
                 "trigger".to_owned()
             }
+            NewEntity::Character => {
+                place.position.y += 0.9;
+                self.give(
+                    &mut part,
+                    Shape { kind: ShapeKind::Capsule, size: Vec3::new(0.8, 1.8, 0.8), ..Shape::default() },
+                );
+                self.give(&mut part, Character::default());
+                "character".to_owned()
+            }
+            NewEntity::Car => return self.paste_as(&car_on(ground), "Add"),
             NewEntity::Empty => "empty".to_owned(),
             NewEntity::Camera => {
                 place.position += Vec3::new(0.0, 3.0, 7.0);
@@ -181,4 +195,27 @@ impl Scene {
         let root = world.world_transform(entity_at(0)).unwrap_or_default();
         bottoms.reduce(f32::min).map_or(0.0, |bottom| root.position.y - bottom)
     }
+}
+
+/// The text of a car that stands on a point.
+fn car_on(ground: Vec3) -> String {
+    let [x, y, z] = (ground + Vec3::Y * 0.62).to_array().map(|it| (it * 1000.0).round() / 1000.0);
+    let wheel = |(name, x, z): (&str, f32, f32)| {
+        format!(
+            "\n[entities.wheel_{name}]\nparent = \"car\"\nTransform = {{ position = [{x}, -0.28, {z}], rotation = [0, 0, 90] }}\n\
+             Shape = {{ cylinder = [0.68, 0.26, 0.68], color = \"#22252b\" }}\n"
+        )
+    };
+    let wheels = [
+        ("front_left", -0.85, -1.3),
+        ("front_right", 0.85, -1.3),
+        ("rear_left", -0.85, 1.3),
+        ("rear_right", 0.85, 1.3),
+    ];
+    format!(
+        "[entities.car]\nTransform = {{ position = [{x}, {y}, {z}] }}\nShape = {{ box = [1.7, 0.6, 4], color = \"#d8452f\", roughness = 0.35 }}\n\
+         Vehicle = {{}}\n\n[entities.cabin]\nparent = \"car\"\nTransform = {{ position = [0, 0.52, 0.3] }}\n\
+         Shape = {{ box = [1.5, 0.45, 1.9], color = \"#1d2733\", roughness = 0.2 }}\nCollider = {{}}\n{}",
+        wheels.map(wheel).concat()
+    )
 }

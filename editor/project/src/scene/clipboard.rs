@@ -102,6 +102,10 @@ impl Scene {
     /// Adds the entities in the text of a level or a prefab, under names that are free. A name of an entity that is
     /// neither there nor here is cleared.
     pub fn paste(&self, text: &str) -> Result<Edit, Refusal> {
+        self.paste_as(text, "Paste")
+    }
+
+    pub(super) fn paste_as(&self, text: &str, verb: &str) -> Result<Edit, Refusal> {
         let text = text.replace("\r\n", "\n");
         let tables = toml_edit::Document::parse(&text).ok();
         let tables = tables.filter(|found| {
@@ -119,7 +123,7 @@ impl Scene {
         };
         let tops =
             tables.keys(&["entities"]).into_iter().filter(is_top).map(|name| added[&name].clone()).collect();
-        Ok(self.edit_named(files.checked(&self.files)?, "Paste", tops))
+        Ok(self.edit_named(files.checked(&self.files)?, verb, tops))
     }
 
     /// Adds entities' tables, and gives the name that each has got.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::btree_map::Entry;
 
 use wirework_ecs::{ComponentId, Entity, Reflect, Registry, Text, Transform, Type, Value, Vec3};
-use wirework_sim::{Blueprint, Body, Collider, Groups, Joint, Motion, Name, Part, Shape};
+use wirework_sim::{Blueprint, Body, Character, Collider, Groups, Joint, Motion, Name, Part, Shape, Vehicle};
 
 use super::writer::formulas;
 use super::{Scene, index_of};
@@ -132,13 +132,18 @@ impl Scene {
     pub fn add_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
         let [shape, body, joint] = [Registry::id::<Shape>, Registry::id::<Body>, Registry::id::<Joint>]
             .map(|id| id(self.world.registry()));
+        let is_mover = [Registry::id::<Character>, Registry::id::<Vehicle>]
+            .iter()
+            .any(|id| id(self.world.registry()) == Some(component));
         self.change_components(entities, component, "Add", "to", |entity, part, base| {
             let needs_body = Some(component) == body
                 || Some(component) == joint && Body::holder(&self.world, entity).is_none();
-            let needed = [shape.filter(|_| !self.has_collider(entity)), body]
-                .into_iter()
-                .flatten()
-                .filter(|_| needs_body);
+            let needed = [
+                shape.filter(|_| !self.has_collider(entity) && (needs_body || is_mover)),
+                body.filter(|_| needs_body),
+            ]
+            .into_iter()
+            .flatten();
             for id in needed.chain([component]) {
                 if let Entry::Vacant(entry) = part.components.entry(id) {
                     let inherited = base.and_then(|base| base.components.get(&id).cloned());
@@ -146,8 +151,9 @@ impl Scene {
                     part.formulas.extend(base.into_iter().flat_map(|base| formulas(base, id)));
                 }
             }
-            if let Some(values) =
-                body.filter(|_| Some(component) == joint).and_then(|body| part.components.get_mut(&body))
+            if let Some(values) = body
+                .filter(|_| Some(component) == joint || is_mover)
+                .and_then(|body| part.components.get_mut(&body))
                 && values[0] == Motion::Static.to_value()
             {
                 values[0] = Motion::Dynamic.to_value();
@@ -177,7 +183,8 @@ impl Scene {
             .map(|id| id(self.world.registry()));
         self.change_components(entities, component, "Remove", "from", |entity, part, _| {
             part.components.remove(&component);
-            let is_solid = part.components.keys().any(|&id| [shape, collider].contains(&Some(id)))
+            let is_solid = ![shape, collider].contains(&Some(component))
+                || part.components.keys().any(|&id| [shape, collider].contains(&Some(id)))
                 || self.world.children(entity).iter().any(|&child| self.is_part(child));
             part.components.retain(|&id, _| is_solid || Some(id) != body);
         })

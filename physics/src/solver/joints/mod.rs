@@ -120,7 +120,7 @@ impl JointSolver {
                     ([Some(joint.body), joint.other], usize::from(joint.body != self.slots[parent]));
                 let frames = [0, 1].map(|i| {
                     ends[i].map_or(joint.settings.frames[i], |body| {
-                        joint.settings.frames[i].moved(-bodies[body].shape.centre_of_mass())
+                        joint.settings.frames[i].moved(-bodies[body].centre)
                     })
                 });
                 let links = if side == 0 { [parent, child] } else { [child, parent] };

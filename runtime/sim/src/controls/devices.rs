@@ -6,6 +6,7 @@ use wirework_ecs::{Registry, Text, Vec2, World};
 use wirework_graph::Host;
 
 use super::buttons::{Key, MouseButton, PadButton, Side};
+use crate::features::camera::Look;
 
 /// Something that a device did. A window, a scenario and a test all speak in these.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +47,7 @@ pub(crate) struct Devices {
     pub(super) mouse_buttons: Vec<MouseButton>,
     pub(super) pad: Pad,
     pub(super) pointer: Vec2,
-    /// How far the player has turned the camera from the way that it was placed: yaw and pitch in degrees.
-    pub(super) turned: Vec2,
+    pub(super) look: Look,
     /// The seconds that frames have added up to.
     pub(super) clock: f64,
     pub(super) log: Vec<Text>,
@@ -59,14 +59,14 @@ pub(crate) struct Devices {
 
 impl Devices {
     pub(super) fn new() -> Devices {
-        let (keys, mouse_buttons, pad, turned, clock, log, mouse, wheel) = Default::default();
+        let (keys, mouse_buttons, pad, look, clock, log, mouse, wheel) = Default::default();
         let nothing = World::new(Arc::new(Registry::new()));
         Devices {
             keys,
             mouse_buttons,
             pad,
             pointer: Vec2::splat(0.5),
-            turned,
+            look,
             clock,
             log,
             mouse,
@@ -98,6 +98,7 @@ impl Devices {
     /// How far the mouse and its wheel moved in this frame.
     pub(super) fn end_frame(&mut self, seconds: f32) -> (Vec2, f32) {
         self.clock += f64::from(seconds);
+        self.look.pass_time(seconds);
         (std::mem::take(&mut self.mouse), std::mem::take(&mut self.wheel))
     }
 }

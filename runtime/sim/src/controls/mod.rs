@@ -10,7 +10,7 @@ mod nodes;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use wirework_ecs::{Entity, Registry, Text, Type, Value, Vec2, World};
+use wirework_ecs::{Entity, Registry, Text, Transform, Type, Value, Vec2};
 use wirework_graph::debug::Watcher;
 use wirework_graph::{
     Environment, EventId, InstanceId, Linked, Machine, Progress, Recipient, Variable, VariableKind,
@@ -22,9 +22,10 @@ pub(crate) use self::devices::Devices;
 pub(crate) use self::nodes::library;
 use crate::cue::{Cue, CueKind};
 use crate::engine::add_event;
-use crate::features::camera::Viewpoint;
+use crate::features::camera::{Look, Rig, Viewpoint};
 use crate::game::Game;
-use crate::input::{PlayerInput, is_down};
+use crate::input::{PlayerInput, as_input, is_down};
+use crate::stage::Stage;
 
 /// How many presses and releases of one action wait for ticks to take them. It is even, so that dropping
 /// the oldest two keeps them alternating.
@@ -82,8 +83,9 @@ pub(crate) struct Controls {
     pub is_held: bool,
     waiting: VecDeque<Stimulus>,
     is_running: bool,
-    /// The turn and the pointer of a past moment that is being shown, in place of the devices' own.
-    recalled: Option<[Vec2; 2]>,
+    rig: Rig,
+    /// The look and the pointer of a past moment that is being shown, in place of the devices' own.
+    recalled: Option<(Look, Vec2)>,
 }
 
 fn latches(game: &Game) -> Vec<Latch> {
@@ -91,16 +93,15 @@ fn latches(game: &Game) -> Vec<Latch> {
     actions(game.controls.linked.programs()[0].variables()).map(latch).collect()
 }
 
-/// How far the camera has to be turned to give a view.
-fn turn_for(view: [i16; 2], world: &World) -> Vec2 {
-    Vec2::from(view.map(f32::from)) / PlayerInput::PER_DEGREE - Viewpoint::at_rest(world, Vec2::ZERO).angles()
+fn degrees(view: [i16; 2]) -> Vec2 {
+    Vec2::from(view.map(f32::from)) / PlayerInput::PER_DEGREE
 }
 
 impl Controls {
     pub(crate) fn new(game: Arc<Game>) -> Controls {
         let (mut machine, latches) = (Machine::new(game.controls.linked.clone(), 0), latches(&game));
         let instance = machine.attach(0, Entity::NONE, &[]).expect("an empty machine has room for a graph");
-        let (is_held, waiting, is_running, recalled) = Default::default();
+        let (is_held, waiting, is_running, rig, recalled) = Default::default();
         Controls {
             game,
             machine,
@@ -110,6 +111,7 @@ impl Controls {
             is_held,
             waiting,
             is_running,
+            rig,
             recalled,
         }
     }
@@ -180,12 +182,7 @@ impl Controls {
 
     fn latch(&mut self) {
         for latch in &mut self.latches {
-            let now = match self.machine.variable(self.instance, latch.variable) {
-                Some(Value::Bool(true)) => Vec2::X,
-                Some(Value::Float(value)) => Vec2::new(value, 0.0),
-                Some(Value::Vec2(value)) => value,
-                _ => Vec2::ZERO,
-            };
+            let now = self.machine.variable(self.instance, latch.variable).map_or(Vec2::ZERO, as_input);
             if is_down(std::mem::replace(&mut latch.now, now)) != is_down(now) {
                 if latch.changes.len() == MAX_LATCHED {
                     latch.changes.drain(..2);
@@ -196,36 +193,51 @@ impl Controls {
     }
 
     /// The next tick's input. Each tick takes one change of each action, so a tap lasts at least a tick.
-    pub(crate) fn take_input(&mut self, world: &World, aspect: f32) -> PlayerInput {
+    pub(crate) fn take_input(&mut self, stage: &Stage, aspect: f32) -> PlayerInput {
         let take = |latch: &mut Latch| {
             latch.changes.pop_front().filter(|_| !latch.changes.is_empty()).unwrap_or(latch.now)
         };
-        let viewpoint = Viewpoint::at_rest(world, self.devices.turned);
+        let (viewpoint, view) = self.rig.aim(stage, &self.devices.look);
+        let [aim_from, aim_direction] = viewpoint.through(self.devices.pointer, aspect);
         PlayerInput {
             actions: self.latches.iter_mut().map(take).collect(),
-            view: (viewpoint.angles() * PlayerInput::PER_DEGREE).round().as_i16vec2().into(),
-            aim_from: viewpoint.position,
-            aim_direction: viewpoint.through(self.devices.pointer, aspect),
+            view: (view * PlayerInput::PER_DEGREE).round().as_i16vec2().into(),
+            aim_from,
+            aim_direction,
         }
     }
 
     /// Shows the view and the pointer as a recorded player had them, or with `None` as the devices have them.
-    pub(crate) fn recall(&mut self, player: Option<&PlayerInput>, world: &World, aspect: f32) {
+    pub(crate) fn recall(&mut self, player: Option<&PlayerInput>, stage: &Stage, aspect: f32) {
         self.recalled = player.map(|player| {
-            let turned = turn_for(player.view, world);
-            [turned, Viewpoint::at_rest(world, turned).pointer_at(player.aim_direction, aspect)]
+            let look =
+                self.rig.look_for(stage, self.devices.look, degrees(player.view), Some(player.aim_from));
+            (look, self.rig.aim(stage, &look).0.pointer_at([player.aim_from, player.aim_direction], aspect))
         });
     }
 
     /// Turns the view to the angles that an input has.
-    pub(crate) fn look(&mut self, view: [i16; 2], world: &World) {
-        (self.devices.turned, self.recalled) = (turn_for(view, world), None);
+    pub(crate) fn look(&mut self, view: [i16; 2], stage: &Stage) {
+        (self.devices.look, self.recalled) =
+            (self.rig.look_for(stage, self.devices.look, degrees(view), None), None);
+    }
+
+    /// Moves the camera on by the tick that has just ended.
+    pub(crate) fn follow(&mut self, stage: &Stage, pace: f32) {
+        let mut look = self.shown_look();
+        self.rig.follow(stage, pace, &mut look);
+        match &mut self.recalled {
+            Some((recalled, _)) => {
+                (*recalled, self.devices.look) = (look, self.devices.look.freed_like(&look))
+            }
+            None => self.devices.look = look,
+        }
     }
 
     /// Has the devices go on from the view and the pointer that are shown.
     pub(crate) fn keep_recalled(&mut self) {
-        if let Some([turned, pointer]) = self.recalled.take() {
-            self.devices.turned = turned;
+        if let Some((look, pointer)) = self.recalled.take() {
+            self.devices.look = look;
             self.devices.apply(DeviceEvent::PointerAt(pointer));
         }
     }
@@ -240,11 +252,20 @@ impl Controls {
             .collect()
     }
 
-    pub(crate) fn turned(&self) -> Vec2 {
-        self.recalled.map_or(self.devices.turned, |[turned, _]| turned)
+    fn shown_look(&self) -> Look {
+        self.recalled.map_or(self.devices.look, |(look, _)| look)
+    }
+
+    pub(crate) fn viewpoint(
+        &self,
+        stage: &Stage,
+        fraction: f32,
+        place: &dyn Fn(Entity) -> Option<Transform>,
+    ) -> Viewpoint {
+        self.rig.viewpoint(stage, &self.shown_look(), fraction, place)
     }
 
     pub(crate) fn pointer(&self) -> Vec2 {
-        self.recalled.map_or(self.devices.pointer, |[_, pointer]| pointer)
+        self.recalled.map_or(self.devices.pointer, |(_, pointer)| pointer)
     }
 }

@@ -1,6 +1,6 @@
 //! The nodes of the controls graph: devices, modifiers, and the view.
 
-use wirework_ecs::{Bits, Vec2};
+use wirework_ecs::{Bits, Vec2, Vec3};
 use wirework_graph::{Library, Refusal, Shown, nodes};
 
 use super::buttons::{Key, MouseButton, PadButton, Side};
@@ -64,10 +64,13 @@ pub(crate) fn library() -> Library<Devices> {
     nodes! { library, "View", call;
         /// Turns the camera by some degrees, right and up. It tilts no further than `down` and `up` from the way
         /// that it was placed.
-        Step turn_view(degrees: Vec2; down: f32 = 80.0, up: f32 = 80.0) {
-            let turned = &mut call.host.turned;
-            *turned = Vec2::new((turned.x - degrees.x) % 360.0, (turned.y + degrees.y).min(up).max(-down));
-        }
+        Step turn_view(degrees: Vec2; down: f32 = 80.0, up: f32 = 80.0) { call.host.look.turn(degrees, [down, up]) }
+        /// Brings the camera nearer by some notches of a wheel, within its `nearest` and `farthest`.
+        #[also = "dolly scroll"]
+        Step zoom_view(notches: f32) { call.host.look.zoom_in(notches) }
+        /// Flies a `fly` camera by some metres, right, up and forwards; or pans a `top_down` one, farther when it is zoomed out.
+        #[also = "pan fly scroll"]
+        Step move_view(; right: f32 = 0.0, up: f32 = 0.0, forward: f32 = 0.0) { call.host.look.shift(Vec3::new(right, up, forward)) }
         /// Moves the pointer right and up, by a share of the window's width and height.
         Step move_pointer(by: Vec2) {
             call.host.apply(DeviceEvent::PointerAt(call.host.pointer + Vec2::new(by.x, -by.y)));

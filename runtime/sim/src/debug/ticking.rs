@@ -115,7 +115,7 @@ impl Debugger {
     fn recall(&mut self, tick: u64) -> Option<Input> {
         let session = &mut self.session;
         let input = self.history.inputs.input(tick, session.simulation.game())?;
-        session.controls.recall(input.players.first(), session.simulation.world(), session.aspect);
+        session.controls.recall(input.players.first(), &session.simulation.stage, session.aspect);
         Some(input)
     }
 

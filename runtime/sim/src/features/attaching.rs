@@ -1,6 +1,6 @@
 //! Giving entities components and graphs in play, and taking them away.
 
-use wirework_ecs::{ComponentId, Entity, Text, Value};
+use wirework_ecs::{ComponentId, Entity, List, Text, Value};
 use wirework_graph::{InstanceId, Machine, Refusal, VariableKind, nodes};
 
 use super::asset;
@@ -68,6 +68,16 @@ pub(super) fn install(engine: &mut Engine) {
                 given.or_else(|| world.field(entity, field).ok()).unwrap_or_else(|| info.default.clone())
             }).collect();
             world.insert_values(entity, id, &values)?;
+        }
+        /// Every entity that has a component.
+        #[also = "get_all_actors_of_class find_objects_of_type query"]
+        #[example = "log(all_with(\"Vehicle\"))"]
+        Pure all_with(component: ComponentName) -> List<Entity> {
+            call.spend(call.host.world.len())?;
+            let (id, world) = (call.host.component(&component)?, &call.host.world);
+            let mut all: Vec<Entity> = world.query::<Entity>().filter(|&entity| world.has(entity, id)).collect();
+            all.sort_unstable();
+            all.into_iter().collect()
         }
         /// Takes a component from an entity, if it has it.
         #[also = "destroy_component"]

@@ -1,6 +1,6 @@
 //! Reaching a game's variables and actions by name, for graphs that have to work in any game.
 
-use wirework_ecs::{Text, Type, Value};
+use wirework_ecs::{Text, Type, Value, Vec2};
 use wirework_graph::{Call, Environment, Refusal, Shown, nodes};
 
 use super::asset;
@@ -37,13 +37,11 @@ fn change(call: &mut Call<'_, Stage>, name: &VariableName, to: impl Fn(f64) -> f
 }
 
 impl Stage {
-    fn was_pressed(&self, name: &str) -> Result<bool, Refusal> {
-        match self.game.actions().position(|action| *action == name) {
-            Some(index) => Ok(self.play.pressed.contains(&index)),
-            None => Err(Refusal(format!(
-                "there is no action `{name}`; add it to the controls graph, as in `action {name} = key(\"E\")`"
-            ))),
-        }
+    /// An action's place among the game's.
+    fn action(&self, name: &str) -> Result<usize, Refusal> {
+        self.game.actions().position(|action| *action == name).ok_or_else(|| {
+            Refusal(format!("there is no action `{name}`; add it to the controls graph, as in `action {name} = key(\"E\")`"))
+        })
     }
 }
 
@@ -60,7 +58,18 @@ pub(super) fn install(engine: &mut Engine) {
         /// Whether the action that a parameter names went down in this tick. Where the action is known, use `on pressed`.
         #[also = "is_action_just_pressed was_input_key_just_pressed"]
         #[reads = ""]
-        Pure was_pressed(name: Text) -> bool { call.host.was_pressed(&name)? }
+        Pure was_pressed(name: Text) -> bool { call.host.play.pressed.contains(&call.host.action(&name)?) }
+        /// Whether the action that a parameter names is down. Where the action is known, read it from `input`.
+        #[also = "is_action_pressed is_input_key_down"]
+        #[reads = ""]
+        Pure is_held(name: Text) -> bool { call.host.play.held.get(call.host.action(&name)?) == Some(&true) }
+        /// The value of the action that a parameter names. That of a button or an axis is in `x`.
+        #[also = "get_vector get_axis stick"]
+        #[reads = ""]
+        Pure action_value(name: Text) -> Vec2 { call.host.game.wires.input.value(call.host.action(&name)?, call.machine) }
+        /// Whether the controls graph has an action of that name.
+        #[reads = ""]
+        Pure has_action(name: Text) -> bool { call.host.game.actions().any(|action| *action == name) }
         /// Whether a text is empty, or a parameter such as a group, a prefab or a level has none chosen.
         #[also = "is_empty is_unset"]
         #[reads = ""]

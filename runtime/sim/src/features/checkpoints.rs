@@ -4,7 +4,7 @@ use wirework_ecs::{ComponentId, Entity, Quat, Transform, Type, Value, Vec3, comp
 use wirework_graph::{Call, Environment, EventId, Optional, Recipient, Refusal, nodes};
 
 use super::hierarchy::upwards;
-use crate::engine::{Engine, add_event};
+use crate::engine::{Engine, add_news};
 use crate::stage::Stage;
 
 component! {
@@ -19,9 +19,7 @@ component! {
 
 pub(crate) fn declare_respawned(environment: &mut Environment) -> EventId {
     let description = "An entity has been put back by `respawn`. It and the level hear this.";
-    let event = add_event(environment, "respawned", description, &[("who", Type::Entity)]);
-    environment.let_level_overhear(event);
-    event
+    add_news(environment, "respawned", description, &[("who", Type::Entity)])
 }
 
 impl Stage {

@@ -16,7 +16,7 @@ pub(crate) fn upwards(world: &World, entity: Entity) -> impl Iterator<Item = Ent
 }
 
 /// The rotation whose -Z is along a direction, with its top upwards.
-fn facing(direction: Vec3) -> Quat {
+pub(super) fn facing(direction: Vec3) -> Quat {
     let level = direction.with_y(0.0).length();
     let yaw = if level > 0.0 { libm::atan2f(-direction.x, -direction.z) } else { 0.0 };
     from_angles(Vec3::new(libm::atan2f(direction.y, level), yaw, 0.0).map(f32::to_degrees))

@@ -11,6 +11,7 @@ use super::asset;
 use super::hierarchy::check_parent;
 use super::origins::Built;
 use crate::engine::Engine;
+use crate::stage::Stage;
 
 /// How many entities a game may have.
 pub(crate) const MAX_ENTITIES: usize = 1_000_000;
@@ -273,6 +274,15 @@ impl SpawnCount {
     }
 }
 
+impl Stage {
+    pub(super) fn add_entity(&mut self, place: Transform) -> Result<Entity, Refusal> {
+        if self.world.len() >= MAX_ENTITIES {
+            return Err(Refusal(format!("the game has reached its limit of {MAX_ENTITIES} entities")));
+        }
+        Ok(self.world.spawn((place,)))
+    }
+}
+
 pub(super) fn install(engine: &mut Engine) {
     let library = &mut engine.nodes;
     nodes! { library, "Entities", call;
@@ -294,6 +304,12 @@ pub(super) fn install(engine: &mut Engine) {
             let placed = (at, call.host.placement(root)?.rotation);
             call.host.play.origins.add(Built::new(prefab.0, blueprint, &entities, Some(placed)));
             root
+        }
+        /// Makes an entity that has only a place, for `add_component` to make something of.
+        #[also = "create new_entity blank"]
+        Step spawn_empty(; at: Vec3) -> Entity {
+            call.host.spawned.add(at)?;
+            call.host.add_entity(Transform::at(at))?
         }
     }
 }

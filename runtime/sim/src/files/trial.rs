@@ -10,10 +10,12 @@ use wirework_physics as physics;
 use super::document::Document;
 use super::graphs::Graphs;
 use crate::features::bodies::{Bodies, Body, Collider, Motion};
+use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
+use crate::features::vehicles::Vehicle;
 
 /// Where a part of a blueprint comes from.
 #[derive(Clone)]
@@ -45,6 +47,8 @@ impl Trial<'_> {
             registry.id::<Shape>(),
             registry.id::<Body>(),
             registry.id::<Collider>(),
+            registry.id::<Character>(),
+            registry.id::<Vehicle>(),
         ];
         let mut entities = vec![Entity::NONE; parts.len()];
         let moved = (0..parts.len()).filter(|&index| parents(index).any(|above| !self.origins[above].kept));
@@ -78,8 +82,12 @@ impl Trial<'_> {
         let (joint, own) = (world.get::<Joint>(probe)?, holder(index));
         let is_derived = self.blueprint.parts[index].formulas.keys().any(|(component, _)| *component == id);
         let body = world.registry().id::<Body>()?;
-        let is_fixed =
-            |part: usize| self.blueprint.parts[part].components[&body][0] != Motion::Dynamic.to_value();
+        let is_fixed = |part: usize| {
+            self.blueprint.parts[part]
+                .components
+                .get(&body)
+                .is_some_and(|it| it[0] != Motion::Dynamic.to_value())
+        };
         let (message, help) = match () {
             _ if own.is_some() && joint.to != Entity::NONE && holder(joint.to.index() as usize) == own => (
                 "this joint holds a body to itself",
@@ -140,8 +148,11 @@ impl Trial<'_> {
         let refused: BTreeMap<Entity, _> =
             bodies.sync(&mut world).into_iter().map(|(entity, _, error)| (entity, error)).collect();
         let (collider, joint) = (world.registry().id::<Collider>()?, world.registry().id::<Joint>()?);
+        let solid = [Some(body), world.registry().id::<Character>(), world.registry().id::<Vehicle>()];
         let holder = |index: usize| {
-            parents(index).find(|&above| blueprint.parts[above].components.contains_key(&body))
+            parents(index).find(|&above| {
+                solid.iter().flatten().any(|id| blueprint.parts[above].components.contains_key(id))
+            })
         };
         let has = |index: &usize, component| blueprint.parts[*index].components.contains_key(&component);
         let with_colliders: BTreeSet<usize> =
@@ -185,13 +196,16 @@ impl Trial<'_> {
                     );
                 }
                 _ if *placed => {}
+                (Some(body), _) if let Some((message, help)) = misfit(&world, entity, body) => {
+                    document.warn(span, message, help)
+                }
                 (Some(Body { trigger: true, motion: Motion::Dynamic, gravity_scale, .. }), _)
                     if *gravity_scale != 0.0 =>
                 {
                     let help = "give its Body `motion = \"static\"`, or `\"kinematic\"` if a graph moves it";
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
-                _ if !(has(&index, body) || has(&index, collider) && holder(index).is_some())
+                _ if !(holder(index) == Some(index) || has(&index, collider) && holder(index).is_some())
                     && part.graphs.iter().all(|graph| !self.graphs.builders.contains(&graph.program))
                     && let Some(graph) =
                         part.graphs.iter().find(|graph| self.graphs.awaits_contact(graph.program)) =>
@@ -210,5 +224,36 @@ impl Trial<'_> {
             }
         }
         Some(())
+    }
+}
+
+/// What is wrong with a character or a vehicle, and what to do about it.
+fn misfit(world: &World, entity: Entity, body: &Body) -> Option<(String, &'static str)> {
+    let (walks, vehicle) = (world.get::<Character>(entity).is_some(), world.get::<Vehicle>(entity));
+    match vehicle {
+        Some(_) if walks => Some((
+            "this entity is both a Character and a Vehicle, so it only drives".to_owned(),
+            "remove one of them",
+        )),
+        _ if (walks || vehicle.is_some()) && (body.motion != Motion::Dynamic || body.trigger) => Some((
+            format!(
+                "this {} cannot move, as its Body is not dynamic or is a trigger",
+                if walks { "Character" } else { "Vehicle" }
+            ),
+            "make the Body's `motion` dynamic, unless a graph will",
+        )),
+        _ => {
+            let (vehicle, [starting, stopping]) = vehicle.map(|it| (it, it.least_times()))?;
+            let (what, time, least) = [
+                ("time_to_100", vehicle.time_to_100, starting),
+                ("stopping_time", vehicle.stopping_time, stopping),
+            ]
+            .into_iter()
+            .find(|&(_, time, least)| time < 0.9 * least)?;
+            Some((
+                format!("this Vehicle's `{what}` is {time} s, but its tyres need about {least:.1} s"),
+                "give it more `grip`, or more time",
+            ))
+        }
     }
 }

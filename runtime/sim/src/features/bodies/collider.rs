@@ -126,6 +126,13 @@ pub(super) fn assemble(
     }
 }
 
+/// What an entity that has a `scale` in the world would collide as.
+pub(crate) fn solid_of(world: &World, entity: Entity, scale: Vec3) -> Option<physics::Shape> {
+    let mut pieces = Vec::new();
+    find_pieces(world, entity, scale, &mut pieces);
+    assemble(world, entity, &pieces).ok()
+}
+
 impl Collider {
     /// Hands `draw` the ends of lines on an entity's collider, as [`Shape::trace`] does.
     pub fn trace(world: &World, entity: Entity, eye: Vec3, reach: f32, draw: &mut dyn FnMut([Vec3; 2])) {

@@ -1,9 +1,10 @@
-//! The physics as lines: what each body collides as, whether it sleeps, where it presses, and its joints.
+//! The physics as lines: what each body collides as, whether it sleeps, where it presses, its joints and its wheels.
 
-use wirework_ecs::{Color, Vec3};
-use wirework_physics::{BodyView, Motion};
+use wirework_ecs::{Color, Entity, Quat, Vec3};
+use wirework_physics::{BodyView, Motion, Pose, Shape};
 
 use crate::features::lines::DebugLine;
+use crate::features::vehicles::{FoundWheel, Vehicle, wheel_pose};
 use crate::simulation::Simulation;
 
 const AWAKE: Color = Color::rgb(0.49, 1.0, 0.54);
@@ -36,7 +37,7 @@ impl Simulation {
         bodies.sort_by_cached_key(|body| body.centre_of_mass().distance_squared(eye).to_bits());
         for body in bodies {
             if lines.len() < MOST {
-                body.shape().trace(body.pose(), eye, REACH, &mut |ends| {
+                body.shape().trace(body.shape_pose(), eye, REACH, &mut |ends| {
                     lines.extend((lines.len() < 2 * MOST).then(|| DebugLine::new(ends, color(&body))));
                 });
             }
@@ -47,6 +48,28 @@ impl Simulation {
             DebugLine::new([point - normal * (NORMAL / 2.0), point + normal * (NORMAL / 2.0)], CONTACT)
         }));
         self.stage.bodies.joints.trace(physics, &mut lines);
+        self.stage.bodies.movers.keys().for_each(|&mover| _ = self.trace_wheels(mover, &mut lines));
         lines
+    }
+
+    /// Each is in the colour of a contact while it bears a load.
+    fn trace_wheels(&self, vehicle: Entity, lines: &mut Vec<DebugLine>) -> Option<()> {
+        let (bodies, id) = (&self.stage.bodies, self.stage.bodies.id(vehicle)?);
+        let (car, forward) =
+            (bodies.physics.body(id)?.pose(), self.world().get::<Vehicle>(vehicle)?.forward());
+        for (FoundWheel { wheel, .. }, state) in bodies.wheels(vehicle).iter().zip(bodies.physics.wheels(id))
+        {
+            let Pose { position, rotation } = wheel_pose(wheel, state, car, forward);
+            let pose = Pose {
+                position,
+                rotation: rotation * car.rotation * Quat::from_rotation_arc(Vec3::Y, forward.cross(Vec3::Y)),
+            };
+            let (tyre, color) = (
+                Shape::Cylinder { radius: wheel.radius, half_height: wheel.width / 2.0 },
+                if state.load > 0.0 { CONTACT } else { AWAKE },
+            );
+            tyre.trace(pose, position, REACH, &mut |ends| lines.push(DebugLine::new(ends, color)));
+        }
+        Some(())
     }
 }

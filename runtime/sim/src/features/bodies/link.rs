@@ -4,6 +4,7 @@
 //! what its link last saw, so a restored world, in which everything looks changed, behaves the same.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,12 +12,15 @@ use wirework_ecs::{ComponentId, Entity, List, Stamp, Text, Transform, Vec3, Worl
 use wirework_physics::{self as physics, BodyDef, BodyId, Pose, Settings};
 
 use super::collider::{Piece, assemble, find_pieces};
+use super::role::{Role, embody};
 use super::saved::Meeting;
 use super::{Body, Collider, Layers, Motion, entity_of, user_of};
+use crate::features::characters::{Character, Figure};
 use crate::features::hiding::Hidden;
 use crate::features::joints::{Joint, Joints};
 use crate::features::names::Groups;
 use crate::features::shapes::{Shape, pose_of};
+use crate::features::vehicles::{FoundWheel, Vehicle, corner_wheels, find_wheels};
 
 /// What a body is made from.
 #[derive(Serialize, Deserialize)]
@@ -24,6 +28,7 @@ struct Recipe {
     body: Body,
     groups: List<Text>,
     pieces: Vec<Piece>,
+    role: Role,
 }
 
 /// An entity's body.
@@ -36,7 +41,7 @@ struct Link {
     pose: Pose,
 }
 
-/// What the physics has refused: whose it was, whether it was a `body` or a `joint`, and why.
+/// What the physics has refused: whose it was, whether it was a `body`, a `character`, a `vehicle` or a `joint`, and why.
 pub(crate) type Refused = (Entity, &'static str, physics::Error);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,6 +53,9 @@ pub(crate) struct Bodies {
     links: Vec<Option<Link>>,
     /// The body that each child is a part of.
     parts: BTreeMap<Entity, Entity>,
+    /// The characters and vehicles, and the wheels that each vehicle had when its body was made.
+    pub movers: BTreeMap<Entity, Figure>,
+    wheels: BTreeMap<Entity, Vec<FoundWheel>>,
     /// What touched what in a game that has been loaded, until the physics has had a step to find that out again.
     pub(super) remembered: BTreeSet<Meeting>,
     #[serde(skip)]
@@ -70,6 +78,7 @@ fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
     let all = world.registry();
     [all.id::<Body>(), all.id::<Shape>(), all.id::<Transform>(), all.id::<Collider>(), all.id::<Joint>()]
         .into_iter()
+        .chain([all.id::<Character>(), all.id::<Vehicle>()])
         .flatten()
 }
 
@@ -78,7 +87,7 @@ impl Bodies {
         watched(world).for_each(|component| world.watch_removals(component));
         let mut physics = physics::World::new(Settings { gravity, ..Settings::default() });
         layers.apart().for_each(|[a, b]| _ = physics.set_layers_meet(a, b, false));
-        let (joints, links, parts, remembered, seen, changed, moved, pieces, has_new_cast) =
+        let (joints, links, parts, movers, wheels, remembered, seen, changed, moved, pieces, has_new_cast) =
             Default::default();
         Bodies {
             physics,
@@ -86,6 +95,8 @@ impl Bodies {
             layers,
             links,
             parts,
+            movers,
+            wheels,
             remembered,
             seen,
             changed,
@@ -112,6 +123,10 @@ impl Bodies {
         self.link(entity)?.id
     }
 
+    pub(crate) fn wheels(&self, entity: Entity) -> &[FoundWheel] {
+        self.wheels.get(&entity).map_or(&[], Vec::as_slice)
+    }
+
     /// If the entity has just been moved, it then gets a new body, at rest and touching nothing.
     pub(crate) fn drop_body(&mut self, entity: Entity) -> Result<(), physics::Error> {
         let gone = self
@@ -120,6 +135,8 @@ impl Bodies {
             .and_then(|link| link.take_if(|link| link.entity == entity));
         let Some(Link { id, recipe, .. }) = gone else { return Ok(()) };
         self.forget_parts(entity, &recipe);
+        self.movers.remove(&entity);
+        self.wheels.remove(&entity);
         self.has_new_cast = true;
         id.map_or(Ok(()), |id| self.physics.remove(id))
     }
@@ -139,8 +156,13 @@ impl Bodies {
 
     /// Adds, changes, moves and removes bodies and joints to match the entities, and returns what the physics refused.
     pub(crate) fn sync(&mut self, world: &mut World) -> Vec<Refused> {
-        let since = std::mem::replace(&mut self.seen, world.stamp());
         let (mut changed, mut refused) = (std::mem::take(&mut self.changed), Vec::new());
+        let first_mover = changed.len();
+        changed.extend(world.changed::<Character>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Vehicle>(self.seen).map(|(entity, _)| entity));
+        changed[first_mover..].sort_unstable();
+        changed[first_mover..].iter().for_each(|&entity| embody(world, entity));
+        let since = std::mem::replace(&mut self.seen, world.stamp());
         let carried = changed.len();
         watched(world).for_each(|component| changed.extend(world.take_removed(component)));
         self.has_new_cast |= changed.len() > carried;
@@ -175,6 +197,7 @@ impl Bodies {
         changed.dedup();
         for entity in changed.drain(..) {
             refused.extend(self.sync_one(world, entity).err().map(|error| (entity, "body", error)));
+            refused.extend(self.tune(world, entity).err());
         }
         self.changed = changed;
         let (links, has_new_cast) = (&self.links, std::mem::take(&mut self.has_new_cast));
@@ -200,7 +223,10 @@ impl Bodies {
         let (id, has_moved, old) = (link.id, link.pose != pose, &link.recipe);
         let passes_alike =
             old.body == *body && groups.map_or(old.groups.is_empty(), |groups| old.groups == *groups);
-        if old.pieces != self.pieces || !passes_alike && !old.body.is_built_like(body) {
+        if old.pieces != self.pieces
+            || old.role != Role::of(world, entity, body)
+            || !passes_alike && !old.body.is_built_like(body)
+        {
             return self.remake(world, entity, body, pose);
         }
         let Some(id) = id else {
@@ -221,6 +247,15 @@ impl Bodies {
         }
     }
 
+    fn tune(&mut self, world: &World, entity: Entity) -> Result<(), Refused> {
+        let Some((id, role)) = self.link(entity).and_then(|link| Some((link.id?, link.recipe.role))) else {
+            return Ok(());
+        };
+        let (wheels, what) =
+            self.wheels.get(&entity).map_or((&[][..], "character"), |wheels| (wheels, "vehicle"));
+        role.tune((world, entity), (&mut self.physics, id), wheels).map_err(|error| (entity, what, error))
+    }
+
     /// Makes an entity's body afresh from `self.pieces`. One that the physics refuses is gone.
     fn remake(
         &mut self,
@@ -229,22 +264,29 @@ impl Bodies {
         body: &Body,
         pose: Pose,
     ) -> Result<(), physics::Error> {
-        let old = self.id(entity);
+        let (old, old_role) =
+            (self.id(entity), self.link(entity).map(|link| discriminant(&link.recipe.role)));
         let recipe = self.keep(world, entity, body, None, pose);
         let made = assemble(world, entity, &recipe.pieces).and_then(|shape| {
+            self.cast(world, entity, recipe.role, &shape);
             let def = BodyDef {
                 shape,
                 pose,
                 passing: body.passing(&recipe.groups, &self.layers),
                 user: user_of(entity),
-                ..body.def()
+                ..recipe.role.shapes(body.def())
             };
             let Some(old) = old.and_then(|id| self.physics.body(id)) else { return self.physics.add(&def) };
             let keeps_moving = body.motion == Motion::Dynamic;
             let (velocity, angular_velocity) =
                 if keeps_moving { (old.velocity(), old.angular_velocity()) } else { Default::default() };
-            let id = old.id();
-            self.physics.redefine(id, &BodyDef { velocity, angular_velocity, ..def }).map(|()| id)
+            let (id, def) = (old.id(), BodyDef { velocity, angular_velocity, ..def });
+            // A body that is redefined stays a character or a vehicle.
+            if old_role == Some(discriminant(&recipe.role)) {
+                self.physics.redefine(id, &def).map(|()| id)
+            } else {
+                self.physics.add(&def)
+            }
         });
         let id = made.as_ref().ok().copied();
         self.links[entity.index() as usize].iter_mut().for_each(|link| link.id = id);
@@ -253,6 +295,20 @@ impl Bodies {
             old.map(|old| self.physics.remove(old)).transpose()?;
         }
         made.map(drop)
+    }
+
+    /// Notes whether an entity that collides as `shape` is a character or a vehicle, and finds a vehicle's wheels.
+    fn cast(&mut self, world: &World, entity: Entity, role: Role, shape: &physics::Shape) {
+        self.wheels.remove(&entity);
+        if role == Role::Plain {
+            self.movers.remove(&entity);
+            return;
+        }
+        self.movers.entry(entity).or_default();
+        if let Role::Vehicle { .. } = role {
+            let found = find_wheels(world, entity, world.world_transform(entity).unwrap_or_default().scale);
+            self.wheels.insert(entity, if found.len() < 3 { corner_wheels(shape.corners()) } else { found });
+        }
     }
 
     /// Notes that an entity is now as `body` and `self.pieces` say.
@@ -266,7 +322,12 @@ impl Bodies {
     ) -> Arc<Recipe> {
         let groups = world.get::<Groups>(entity).map(|it| it.names.clone()).unwrap_or_default();
         let (recipe, index) = (
-            Arc::new(Recipe { body: body.clone(), groups, pieces: self.pieces.clone() }),
+            Arc::new(Recipe {
+                body: body.clone(),
+                groups,
+                pieces: self.pieces.clone(),
+                role: Role::of(world, entity, body),
+            }),
             entity.index() as usize,
         );
         self.links.resize(self.links.len().max(index + 1), None);

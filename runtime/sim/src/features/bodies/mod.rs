@@ -8,19 +8,21 @@ mod layers;
 mod link;
 mod nodes;
 mod queries;
+mod role;
 mod saved;
 
 use wirework_ecs::Entity;
 use wirework_graph::{Host, Machine};
 
 pub use self::body::{Body, LockedAxes, Motion};
+pub(crate) use self::collider::solid_of;
 pub use self::collider::{Collider, ColliderKind};
 pub(crate) use self::events::ContactEvents;
 pub(crate) use self::layers::LayerName;
 pub use self::layers::Layers;
 pub(crate) use self::link::{Bodies, Refused};
 pub(crate) use self::saved::SavedBodies;
-use super::joints;
+use super::{characters, joints, vehicles};
 use crate::cue::CueKind;
 use crate::engine::Engine;
 use crate::simulation::DT;
@@ -77,6 +79,10 @@ pub(crate) fn step(stage: &mut Stage, machine: &mut Machine) {
         bodies.write_back(&mut stage.world);
         broken.extend_from_slice(bodies.physics.broken_joints());
         events::post_changes(stage, machine);
+        if !stage.bodies.movers.is_empty() {
+            characters::after_step(stage, machine, dt);
+            vehicles::after_step(stage, machine);
+        }
     }
     if steps == 0.0 {
         // Forces would otherwise pile up through a pause.

@@ -116,7 +116,10 @@ impl Stage {
                 && upwards(world, entity_of(other.user())).all(|above| above != entity)
         };
         let layers = if holder.is_some() { u32::MAX } else { bodies.physics.layers_met_by(0) };
-        Ok(ask(&bodies.physics, &shape, pose_of(place), Filter { layers, ..Filter::only(&accepts) })?)
+        // A character's capsule need not be round its origin.
+        let offset = own.map_or(Vec3::ZERO, |body| body.shape_pose().position - body.pose().position);
+        let pose = Pose { position: place.position + offset, ..pose_of(place) };
+        Ok(ask(&bodies.physics, &shape, pose, Filter { layers, ..Filter::only(&accepts) })?)
     }
 }
 

@@ -13,6 +13,7 @@ use super::camera::Camera;
 use super::hiding::Hidden;
 use super::names::{EntityName, GroupName, Groups, Name};
 use super::shapes::Shape;
+use super::vehicles::Vehicle;
 use crate::engine::Engine;
 use crate::stage::Stage;
 
@@ -158,12 +159,14 @@ pub(super) fn install(engine: &mut Engine) {
         #[also = "get get_node lookup get_actor"]
         #[reads = "Name"]
         Pure find(name: EntityName) -> Entity { call.host.named(&name.0).unwrap_or_default() }
-        /// The entity that is called `player`, or else the one that the camera follows, or none.
+        /// The entity that is called `player`, or else the one that the camera follows, or none. While that is in a
+        /// vehicle, it is the vehicle.
         #[also = "get_player_character get_player_pawn hero"]
-        #[reads = "Name Camera"]
+        #[reads = "Name Camera Vehicle"]
         Pure find_player() -> Entity {
             let named = call.host.named("player");
-            named.or_else(|| Some(Camera::active(&call.host.world)?.1.follow)).unwrap_or_default()
+            let player = named.or_else(|| Some(Camera::active(&call.host.world)?.1.follow)).unwrap_or_default();
+            Vehicle::ridden_by(&call.host.world, player).unwrap_or(player)
         }
         /// Every entity in a group.
         #[also = "tag tagged get_nodes_in_group get_all_actors_with_tag"]

@@ -13,7 +13,6 @@ pub(crate) use self::link::{Joints, SavedJoint};
 use super::bodies::{self, Body};
 use super::hierarchy::check_parent;
 use super::names::Name;
-use super::spawning::MAX_ENTITIES;
 use crate::engine::{Engine, add_event};
 use crate::simulation::Simulation;
 use crate::stage::Stage;
@@ -95,17 +94,16 @@ pub(super) fn install(engine: &mut Engine) {
             let stage = &mut *call.host;
             let holder = Body::holder(&stage.world, entity).ok_or_else(|| stage.lacks(entity, "Body"))?;
             let (place, other) = (stage.placement(entity)?, (to != Entity::NONE).then(|| stage.placement(to)).transpose()?);
-            let refusal = match () {
-                _ if Body::holder(&stage.world, to) == Some(holder) => Some("a body cannot be joined to itself".to_owned()),
-                _ if stage.world.len() >= MAX_ENTITIES => Some(format!("the game has reached its limit of {MAX_ENTITIES} entities")),
-                _ => None,
-            };
-            refusal.map_or(Ok(()), |cause| Err(Refusal(cause)))?;
+            if Body::holder(&stage.world, to) == Some(holder) {
+                return Err(Refusal("a body cannot be joined to itself".to_owned()));
+            }
             let at = at.0.unwrap_or(place.position);
             let end = other_end.0.unwrap_or(other.map_or(at, |other| other.position));
             let (axis, other_anchor) = (place.rotation.conjugate() * axis, other.unwrap_or(Transform { position: at, ..place }).inverse_transform_point(end));
             let joint = Joint { kind, to, axis, other_anchor, breaking_force, ..Joint::default() };
-            let child = stage.world.spawn((Transform::at(place.inverse_transform_point(at)), Name { text: "joint".into() }, joint));
+            let child = stage.add_entity(Transform::at(place.inverse_transform_point(at)))?;
+            stage.world.insert(child, Name { text: "joint".into() });
+            stage.world.insert(child, joint);
             stage.world.set_parent(child, Some(entity))?;
             bodies::sync(stage);
             child

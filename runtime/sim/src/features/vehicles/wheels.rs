@@ -1,0 +1,104 @@
+//! Finding a vehicle's wheels among its children, and where they are drawn.
+
+use serde::{Deserialize, Serialize};
+use wirework_ecs::{Entity, Quat, Transform, Vec3, World};
+use wirework_physics::{Pose, Wheel, WheelView};
+
+use super::Vehicle;
+use crate::features::bodies::Body;
+use crate::features::names::Name;
+use crate::features::shapes::Shape;
+
+/// A wheel, and the entities that are drawn as it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct FoundWheel {
+    pub wheel: Wheel,
+    pub parts: Vec<Entity>,
+}
+
+/// Whether a name says that it is a road wheel or a part of one, if it says either way.
+fn is_wheel(name: &str) -> Option<bool> {
+    let mut spaced = String::new();
+    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
+        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    let has = |wanted: &[&str]| {
+        spaced.split(|it: char| !it.is_alphabetic()).any(|word| wanted.contains(&word.trim_end_matches('s')))
+    };
+    let is_named = spaced.contains("wheel") || spaced.contains("tyre") || has(&["tire", "rim"]);
+    is_named.then(|| !spaced.contains("steering") && !has(&["spare", "arch", "well", "guard"]))
+}
+
+/// Those below an entity that has a `scale` in the world. Shapes whose middles are within a larger one turn with it.
+pub(crate) fn find_wheels(world: &World, entity: Entity, scale: Vec3) -> Vec<FoundWheel> {
+    let across = world.get::<Vehicle>(entity).map_or(Vec3::X, |it| it.forward().cross(Vec3::Y).abs());
+    let (mut shapes, mut waiting) =
+        (Vec::new(), vec![(entity, Transform { scale, ..Transform::IDENTITY }, false)]);
+    while let Some((parent, outer, is_within)) = waiting.pop() {
+        for &child in world.children(parent).iter().filter(|&&child| world.get::<Body>(child).is_none()) {
+            let place = world.get::<Transform>(child).map_or(outer, |local| local.then(outer));
+            let is_part = world.get::<Name>(child).and_then(|name| is_wheel(&name.text)).unwrap_or(is_within);
+            if let Some(shape) = world.get::<Shape>(child).filter(|_| is_part) {
+                let reach = shape.reach(place.scale);
+                let half: Vec3 =
+                    Vec3::AXES.map(|axis| (place.rotation * (axis * reach)).abs()).into_iter().sum();
+                shapes.push((
+                    child,
+                    Wheel { position: place.position, radius: half.y, width: 2.0 * half.dot(across) },
+                ));
+            }
+            waiting.push((child, place, is_part));
+        }
+    }
+    shapes.sort_by(|a, b| b.1.radius.total_cmp(&a.1.radius));
+    let mut wheels: Vec<FoundWheel> = Vec::new();
+    for (part, wheel) in shapes {
+        match wheels
+            .iter_mut()
+            .find(|it| it.wheel.position.distance(wheel.position) < it.wheel.radius.max(it.wheel.width / 2.0))
+        {
+            Some(larger) => larger.parts.push(part),
+            None => wheels.push(FoundWheel { wheel, parts: vec![part] }),
+        }
+    }
+    wheels
+}
+
+/// Four unseen wheels at the lower corners of a box.
+pub(crate) fn corner_wheels([low, high]: [Vec3; 2]) -> Vec<FoundWheel> {
+    let (middle, half) = ((low + high) / 2.0, (high - low) / 2.0);
+    let radius = 0.16 * half.x.max(half.z);
+    let inset = if half.z >= half.x { Vec3::new(0.9, 0.0, 0.7) } else { Vec3::new(0.7, 0.0, 0.9) };
+    let wheel = |(x, z): (f32, f32)| {
+        let position = (middle + half * inset * Vec3::new(x, 0.0, z)).with_y(low.y + 0.4 * radius);
+        FoundWheel { wheel: Wheel { position, radius, width: 0.7 * radius }, parts: Vec::new() }
+    };
+    [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(wheel).into()
+}
+
+/// Where a wheel's middle is, and how it is turned from its rest, on a vehicle at `car` that faces its own `forward`.
+pub(crate) fn wheel_pose(wheel: &Wheel, state: WheelView, car: Pose, forward: Vec3) -> Pose {
+    let own =
+        Quat::from_rotation_y(state.steering) * Quat::from_axis_angle(Vec3::Y.cross(forward), state.angle);
+    Pose {
+        position: car.point(wheel.position + Vec3::Y * state.raised),
+        rotation: car.rotation * own * car.rotation.conjugate(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn wheels_are_told_by_name_as_people_and_their_tools_write_it() {
+        for name in ["wheel", "Wheel_FL", "frontLeftTire", "TYRE.003", "rim 2", "rearwheel", "Rims"] {
+            assert_eq!(super::is_wheel(name), Some(true), "{name}");
+        }
+        for name in ["SteeringWheel", "spare_tyre", "wheel_arch"] {
+            assert_eq!(super::is_wheel(name), Some(false), "{name}");
+        }
+        for name in ["trim", "entire_body", "primary"] {
+            assert_eq!(super::is_wheel(name), None, "{name}");
+        }
+    }
+}
