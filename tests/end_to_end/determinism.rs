@@ -4,12 +4,14 @@ use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, S
 
 use crate::program::{Ran, Scratch, repository};
 
-const PLAYS: [(&str, &str); 5] = [
+const PLAYS: [(&str, &str); 7] = [
     ("collector", "gamepad"),
     ("crates", "win"),
     ("empty", "walk"),
     ("physics-yard", "win"),
     ("physics-yard", "tools"),
+    ("platformer", "moves"),
+    ("racing", "start"),
 ];
 
 /// The hash after each tick of a scenario, with `between` run before each.

@@ -103,3 +103,17 @@ fn lines_and_prompts_are_drawn_and_what_is_hidden_is_not() {
     assert!(shares(&before).iter().all(|&share| share > 0.001), "{:?}", shares(&before));
     assert_eq!(shares(&after), [0.0; 3]);
 }
+
+#[test]
+fn the_player_is_seen_through_a_pillar_unless_the_camera_says_not() {
+    let scratch = Scratch::with("empty");
+    scratch.edit("game/levels/main.toml", "[entities.help]", "[entities.pillar]\nTransform = { position = [0, 2, 3] }\nShape = { box = [2, 4, 0.5], color = \"#2030a0\" }\n[entities.help]");
+    let orange = || {
+        scratch.run("screenshot game -o a.png --size 320x180").ok();
+        let picture = image::open(scratch.path("a.png")).unwrap().into_rgb8();
+        picture.pixels().filter(|it| it[0] > it[2].saturating_add(40)).count()
+    };
+    assert!(orange() > 300);
+    scratch.edit("game/levels/main.toml", "distance = 7,", "distance = 7, see_through = 0,");
+    assert_eq!(orange(), 0);
+}

@@ -2,12 +2,17 @@ use crate::program::Scratch;
 
 #[test]
 fn every_template_is_clean_canonical_and_passes_its_scenarios() {
-    assert_eq!(Scratch::new().run("templates").ok(), "collector\ncrates\nempty\nphysics-yard\n");
+    assert_eq!(
+        Scratch::new().run("templates").ok(),
+        "collector\ncrates\nempty\nphysics-yard\nplatformer\nracing\n"
+    );
     for (template, summary) in [
         ("collector", "5 passed, 0 failed\n"),
         ("crates", "3 passed, 0 failed\n"),
         ("empty", "2 passed, 0 failed\n"),
         ("physics-yard", "3 passed, 0 failed\n"),
+        ("platformer", "3 passed, 0 failed\n"),
+        ("racing", "3 passed, 0 failed\n"),
     ] {
         let scratch = Scratch::with(template);
         assert_eq!(scratch.run("check game").ok(), "0 errors, 0 warnings\n");

@@ -93,7 +93,7 @@ fn bind_a_key(desktop: &mut Desktop) {
     answer(desktop, "dash pressed");
     desktop.press("Tab");
     answer(desktop, "set velocity");
-    answer(desktop, "forward(self.Transform.rotation) * 12");
+    answer(desktop, "forward(self.Transform.rotation) * 15");
     desktop.find("status/no problems");
 }
 

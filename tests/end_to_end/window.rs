@@ -46,3 +46,29 @@ fn crates_survives_resizing_and_hiding_is_won_with_the_mouse_and_replays_headles
     assert!(out.starts_with("the game is won\ntick "), "{out}");
     assert_eq!(scratch.run("run game --headless --replay a.replay").ok(), out);
 }
+
+#[test]
+fn a_captured_pointer_turns_the_view_past_the_window_s_edge_until_escape_frees_it() {
+    let scratch = Scratch::with("empty");
+    scratch.edit("game/levels/main.toml", "distance = 7,", "distance = 7, captures_pointer = true,");
+    scratch.edit(
+        "game/controls.wire",
+        "if mouse_button(\"right\") then mouse * 0.25",
+        "if true then mouse * 0.05",
+    );
+    let watcher = "when view.yaw < -100 {\n  find(\"floor\").Shape.color = \"#ffd45e\"\n}\non pressed restart {\n  log(view.yaw)";
+    scratch.edit("game/graphs/rules.wire", "on pressed restart {\n  restart()", watcher);
+    let mut desktop = Desktop::start(&scratch, "run game", [640, 480], "^game$");
+    desktop.xdotool(
+        "windowsize WINDOW 320 240 windowfocus --sync WINDOW mousemove --window WINDOW 100 100 click 1",
+    );
+    // That is 2,000 pixels, on a screen of 640.
+    desktop.wait("the view to have turned", |desktop| {
+        desktop.xdotool("mousemove_relative 100 0 mousemove_relative 100 0");
+        (share(&desktop.picture()?, WHOLE, |[red, _, blue]| red > blue + 60) > 0.3).then_some(())
+    });
+    desktop.xdotool("key Escape sleep 0.7 key r sleep 0.4 mousemove_relative -- -60 0 sleep 0.4 key r sleep 0.4 key Escape");
+    let out = desktop.ended().ok();
+    let yaws: Vec<&str> = out.lines().filter(|line| line.contains("-1")).collect();
+    assert!(yaws.len() == 2 && yaws[0] == yaws[1], "{out}");
+}

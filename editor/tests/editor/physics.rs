@@ -47,3 +47,31 @@ fn a_joint_frees_its_body_and_shows_only_the_fields_that_matter() {
     rig.click("choice/spring");
     assert_eq!(shown(&rig), [false, true, true]);
 }
+
+#[test]
+fn a_character_and_a_car_are_added_ready_to_move_and_a_shape_can_become_one() {
+    let mut rig = open("[entities.robot]\nShape = {}\nBody = { motion = 'static' }\n");
+    rig.click("hierarchy/entity/robot");
+    rig.click("inspector/add");
+    rig.click("component/Character");
+    assert!(rig.project().text(LEVEL).unwrap().ends_with("Body = {}\nCharacter = {}\n"));
+    for (what, field) in [("character", "Character/jump_height"), ("car", "Vehicle/top_speed")] {
+        rig.click("hierarchy/add");
+        rig.click(&format!("add/{what}"));
+        assert!(rig.sees(&format!("inspector/{field}")));
+    }
+    assert_eq!(rig.project().text(LEVEL).unwrap().matches("[entities.wheel_").count(), 4);
+    assert!(rig.project().loaded().problems.is_empty());
+}
+
+#[test]
+fn a_camera_shows_only_the_fields_of_its_kind() {
+    let mut rig = open("[entities.eye]\nCamera = {}\n");
+    rig.click("hierarchy/entity/eye");
+    let shown =
+        |rig: &Rig| ["distance", "bob", "swing"].map(|field| rig.sees(&format!("inspector/Camera/{field}")));
+    assert_eq!(shown(&rig), [true, false, false]);
+    rig.click("inspector/Camera/kind");
+    rig.click("choice/first_person");
+    assert_eq!(shown(&rig), [false, true, false]);
+}

@@ -5,6 +5,7 @@ mod embedding;
 mod lifetime;
 mod lighting;
 mod overlay;
+mod seeing;
 mod shadows;
 mod stage;
 mod startup;

@@ -143,8 +143,7 @@ fn the_view_turns_at_once_and_reaches_graphs_with_the_aim_at_the_next_tick() {
     game.device_event(DeviceEvent::MouseMoved(Vec2::new(90.0, 0.0)));
     game.device_event(DeviceEvent::PointerAt(Vec2::new(0.5, 1.0)));
     game.advance(0.001, u64::MAX, |_| panic!("no tick is due"));
-    let forward = game.viewpoint(|entity| game.simulation().world().world_transform(entity)).rotation
-        * wirework_ecs::Vec3::NEG_Z;
+    let forward = game.viewpoint().rotation * wirework_ecs::Vec3::NEG_Z;
     assert!(forward.x > 0.999);
 
     game.tick();

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use wirework_sim::{CueKind, Driver, Engine, Game, Loaded, Session, Source, Start, Storage};
+use wirework_ecs::{Entity, Reflect, Transform};
+use wirework_sim::{
+    CueKind, DeviceEvent, Driver, Engine, Game, Key, Loaded, Session, Source, Start, Storage,
+};
 
 pub(crate) const SETTINGS: &str = "format = 1\nname = \"Test\"\nstart = \"main\"\n[variables]\nscore = 0\n";
 pub(crate) const FLOOR: &str = "
@@ -70,4 +73,53 @@ pub(crate) fn value(session: &mut Session, expression: &str) -> String {
 pub(crate) fn assert_near(session: &mut Session, expression: &str, wanted: f32, tolerance: f32) {
     let found: f32 = value(session, expression).parse().unwrap();
     assert!((found - wanted).abs() <= tolerance, "{expression} is {found}, not {wanted}");
+}
+
+/// Controls for walking and driving, with 1 and 2 to save and load. The mouse turns the view a degree a pixel.
+pub(crate) const CONTROLS: &str = "action move = key_stick(up: \"W\", left: \"A\", down: \"S\", right: \"D\") + pad_stick(\"left\")
+action jump = key(\"Space\")\naction sprint = key(\"LeftShift\")\naction crouch = key(\"C\")\naction interact = key(\"E\")
+action save = key(\"1\")\naction load = key(\"2\")
+on frame(seconds, mouse, wheel) { turn_view(mouse); zoom_view(wheel); move_view(right: pad_stick(\"right\").x * seconds, forward: pad_stick(\"right\").y * seconds) }";
+
+/// A level with those controls, a floor, these entities and one graph.
+pub(crate) fn playable(entities: &str, graph: &str) -> Session {
+    session(&[
+        ("controls.wire", CONTROLS),
+        (
+            "levels/main.toml",
+            &format!(
+                "graphs = \"graphs/main.wire\"\n{}{entities}",
+                FLOOR.replace("100, 1, 100", "900, 1, 900")
+            ),
+        ),
+        (
+            "graphs/main.wire",
+            &format!("on pressed save {{ save_game() }}\non pressed load {{ load_game() }}\n{graph}"),
+        ),
+    ])
+}
+
+/// Holds keys down for some ticks, and gives what was said.
+pub(crate) fn hold(session: &mut Session, keys: &[Key], ticks: u32) -> Vec<String> {
+    keys.iter().for_each(|&key| session.device_event(DeviceEvent::Key(key, true)));
+    let said = run(session, ticks);
+    keys.iter().for_each(|&key| session.device_event(DeviceEvent::Key(key, false)));
+    said
+}
+
+pub(crate) fn entity(session: &mut Session, name: &str) -> Entity {
+    Entity::from_value(&session.simulation_mut().evaluate(&format!("find(\"{name}\")")).unwrap().value)
+        .unwrap()
+}
+
+pub(crate) fn drawn(session: &mut Session, name: &str) -> Transform {
+    let entity = entity(session, name);
+    session.simulation().drawn(entity).unwrap()
+}
+
+/// A static box.
+pub(crate) fn block(name: &str, [x, y, z]: [f32; 3], size: [f32; 3]) -> String {
+    format!(
+        "[entities.{name}]\nTransform = {{ position = [{x}, {y}, {z}] }}\nShape = {{ box = {size:?} }}\nBody = {{ motion = 'static' }}\n"
+    )
 }

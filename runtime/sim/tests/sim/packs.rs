@@ -29,6 +29,8 @@ fn a_packed_game_passes_its_scenarios_with_the_same_hashes() {
         "templates/crates",
         "templates/empty",
         "templates/physics-yard",
+        "templates/platformer",
+        "templates/racing",
         "examples/bank",
     ] {
         let source = open_folder(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap();

@@ -18,14 +18,22 @@ use crate::stage::Stage;
 /// A subject that is this many metres from where its velocity would have taken it has been put there.
 const LEAP: f32 = 3.0;
 
+/// A glide from one camera to another.
+#[derive(Clone, Copy)]
+struct Blend {
+    from: Viewpoint,
+    /// Where the subject was, if the first view goes on with it.
+    beside: Option<Vec3>,
+    seconds: f32,
+}
+
 #[derive(Default)]
 pub(crate) struct Rig {
     /// The tick that it has last followed, with its camera, its subject and its view.
     last: Option<(u64, Shot, Viewpoint)>,
     /// After the tick before that, and after that one.
     sways: [Sway; 2],
-    /// The view that it is gliding from, and in how many seconds.
-    blend: Option<(Viewpoint, f32)>,
+    blend: Option<Blend>,
     /// In degrees, and how many of those it loses a second.
     shake: [f32; 2],
     recoil: [Spring; 2],
@@ -71,7 +79,7 @@ impl Rig {
         self.jostle(stage, &shot, DT * pace, look);
         self.keep_in_sight(stage, &shot, look);
         let sway = &mut self.sways[1];
-        sway.blending = self.blend.map_or(0.0, |(_, seconds)| (sway.blending - DT / seconds).max(0.0));
+        sway.blending = self.blend.map_or(0.0, |blend| (sway.blending - DT / blend.seconds).max(0.0));
         look.freedom = Freedom {
             kind: Some(shot.camera.kind),
             placed: shot.placed.rotation,
@@ -98,7 +106,12 @@ impl Rig {
             look.turned.x = yaw - angles(new.placed.rotation).x;
         }
         if new.camera.blend > 0.0 {
-            self.blend = Some((view, new.camera.blend));
+            let goes_along = old.subject == new.subject && old.camera.kind != CameraKind::Fixed;
+            self.blend = Some(Blend {
+                from: view,
+                beside: old.target.filter(|_| goes_along).map(|it| it.position),
+                seconds: new.camera.blend,
+            });
             self.sways.iter_mut().for_each(|sway| sway.blending = 1.0);
         }
     }
@@ -206,10 +219,12 @@ impl Rig {
         if sway.jolt != Vec3::ZERO {
             view.rotation *= from_angles(sway.jolt);
         }
+        let Some(Blend { mut from, beside, .. }) = self.blend.filter(|_| sway.blending > 0.0) else {
+            return view;
+        };
+        from.position += beside.zip(shot.target).map_or(Vec3::ZERO, |(then, now)| now.position - then);
         let done = 1.0 - sway.blending;
-        self.blend
-            .filter(|_| done < 1.0)
-            .map_or(view, |(from, _)| view.blended_from(&from, done * done * (3.0 - 2.0 * done)))
+        view.blended_from(&from, done * done * (3.0 - 2.0 * done))
     }
 
     /// The view that is drawn, a fraction of the way through the last tick, with each entity where `place` says.

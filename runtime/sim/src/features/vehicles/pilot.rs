@@ -44,8 +44,9 @@ impl Pilot<'_> {
         }
         let (heading, speed) = (level(forward).normalize_or(Vec2::NEG_Y), view.speed.max(0.0));
         let aim = self.aim(here, LOOK_AHEAD.0 + LOOK_AHEAD.1 * speed);
-        let ahead = self.ahead(body, forward, 3.0 + 0.8 * speed);
-        let way = self.round(ahead.map(|(other, _)| other), body, aim) - here;
+        let reach = 4.0 + 1.2 * speed;
+        let (way, ahead) =
+            (self.round(body, aim - here, reach), self.first_met(body, forward, reach, 1.0, false));
         // To the right, in radians.
         let angle = libm::atan2f(heading.perp_dot(way), heading.dot(way));
         if is_backing_up(view, angle, ahead.is_some_and(|(_, room)| room < 2.0)) {
@@ -56,7 +57,11 @@ impl Pilot<'_> {
         let missed = curvature + body.angular_velocity().y / speed.max(CREEP);
         let steering = self.physics.steering_for(self.id, curvature + 0.7 * missed)?.clamp(-1.0, 1.0);
         let for_turn = (1.2 * self.cornering() / curvature.abs().max(1e-6)).sqrt().max(CREEP);
-        let spare = self.fastest(here).min(for_turn) - view.speed;
+        let behind = ahead.filter(|(other, _)| other.motion() == Motion::Dynamic);
+        let for_traffic = behind.map_or(f32::MAX, |(other, room)| {
+            other.velocity().dot(forward).max(0.0) + CREEP + (2.0 * self.braking() * room).sqrt()
+        });
+        let spare = self.fastest(here).min(for_turn).min(for_traffic) - view.speed;
         Some(Pedals {
             throttle: (0.6 * spare).clamp(0.0, 1.0),
             steering,
@@ -67,6 +72,10 @@ impl Pilot<'_> {
 
     fn cornering(&self) -> f32 {
         (CORNERING * self.vehicle.grip * self.effort * self.effort).max(0.01)
+    }
+
+    fn braking(&self) -> f32 {
+        (BRAKING * self.vehicle.grip).min(0.8 * 100.0 / KMH / self.vehicle.stopping_time).max(0.01)
     }
 
     fn has_arrived(&self, here: Vec2, speed: f32) -> bool {
@@ -95,8 +104,6 @@ impl Pilot<'_> {
 
     /// The speed from which it can still brake for each corner, and for the end.
     fn fastest(&self, here: Vec2) -> f32 {
-        let braking =
-            (BRAKING * self.vehicle.grip).min(0.8 * 100.0 / KMH / self.vehicle.stopping_time).max(0.01);
         let (mut fastest, mut distance) =
             (self.vehicle.top_speed / KMH * self.effort, here.distance(level(self.route[1])));
         for index in 1..self.route.len() {
@@ -104,7 +111,7 @@ impl Pilot<'_> {
             let next = self.route.get(index + 1).copied().map(level);
             let squared = next.map_or(0.0, |next| self.cornering() * self.radius([before, point, next]));
             let room = distance - if next.is_some() { self.within } else { self.within / 2.0 };
-            fastest = fastest.min((squared + 2.0 * braking * room.max(0.0)).sqrt());
+            fastest = fastest.min((squared + 2.0 * self.braking() * room.max(0.0)).sqrt());
             distance += next.map_or(0.0, |next| next.distance(point));
         }
         fastest
@@ -120,30 +127,47 @@ impl Pilot<'_> {
             .max(CREEP * CREEP / self.cornering())
     }
 
-    /// What is in front of it, other than the road, and how many metres from its nose.
-    fn ahead(&self, body: BodyView<'_>, forward: Vec3, reach: f32) -> Option<(BodyView<'_>, f32)> {
-        let [low, high] = body.shape().corners();
-        let (half, accepts) = ((high - low) / 2.0, |other: BodyView<'_>| {
-            other.id() != self.id && !self.physics.pass_through(self.id, other.id())
-        });
-        let (probe, from) = (
-            physics::Shape::Box { half_extents: half * Vec3::new(1.0, 0.3, 1.0) },
-            body.pose().place(Pose::at(low + half)),
-        );
-        let hit = self.physics.cast_shape(&probe, from, forward, reach, Filter::only(&accepts)).ok()??;
+    /// What it would run into along a direction if it were some times as wide, other than the road, and how soon in metres.
+    fn first_met(
+        &self,
+        body: BodyView<'_>,
+        direction: Vec3,
+        reach: f32,
+        times: f32,
+        is_loose: bool,
+    ) -> Option<(BodyView<'_>, f32)> {
+        let accepts = |other: BodyView<'_>| {
+            other.id() != self.id
+                && (!is_loose || other.motion() == Motion::Dynamic)
+                && !self.physics.pass_through(self.id, other.id())
+        };
+        let ([low, high], across) = (body.shape().corners(), self.vehicle.forward().cross(Vec3::Y).abs());
+        let probe = physics::Shape::Box {
+            half_extents: (high - low) / 2.0 * (Vec3::new(1.0, 0.3, 1.0) + across * (times - 1.0)),
+        };
+        let from = body.pose().place(Pose::at((low + high) / 2.0));
+        let hit = self.physics.cast_shape(&probe, from, direction, reach, Filter::only(&accepts)).ok()??;
         Some((self.physics.body(hit.body).filter(|_| hit.normal.y < 0.5)?, hit.distance))
     }
 
-    /// The aim, moved aside to get round something loose that it is catching up with.
-    fn round(&self, other: Option<BodyView<'_>>, body: BodyView<'_>, aim: Vec2) -> Vec2 {
-        let is_slower = |it: &BodyView<'_>| {
-            it.motion() == Motion::Dynamic && (body.velocity() - it.velocity()).dot(body.velocity()) > 0.0
+    /// The way to its aim, turned aside to get round something loose that it is catching up with.
+    fn round(&self, body: BodyView<'_>, way: Vec2, reach: f32) -> Vec2 {
+        /// In its own widths: the lane that it keeps clear, and how far from the middle of something it passes.
+        const LANE: f32 = 1.8;
+        const BERTH: f32 = 1.6;
+        let direction = Vec3::new(way.x, 0.0, way.y).reject_from_normalized(body.pose().rotation * Vec3::Y);
+        let is_slower =
+            |(it, _): &(BodyView<'_>, f32)| (body.velocity() - it.velocity()).dot(direction) > 0.0;
+        let Some((other, _)) = self.first_met(body, direction, reach, LANE, true).filter(is_slower) else {
+            return way;
         };
-        let Some(other) = other.filter(is_slower) else { return aim };
-        let ([low, high], here) = (body.shape().corners(), level(body.pose().position));
-        let (right, berth) = ((aim - here).normalize_or_zero().perp(), 1.5 * level(high - low).min_element());
-        let beside = (level(other.centre_of_mass()) - here).dot(right);
-        aim - right * (berth - beside.abs()).max(0.0).copysign(beside)
+        let ([low, high], offset) =
+            (body.shape().corners(), level(other.centre_of_mass() - body.pose().position));
+        let right = way.normalize_or_zero().perp();
+        let aside = (BERTH * level(high - low).min_element() - offset.dot(right).abs())
+            .max(0.0)
+            .copysign(offset.dot(right));
+        way - right * aside
     }
 }
 
