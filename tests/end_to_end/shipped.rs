@@ -52,6 +52,10 @@ fn every_template_plays_in_a_window_with_its_source_gone_and_gives_the_same_hash
             share(picture, WHOLE, |[r, g, b]| r.max(g).max(b) > 80) > 0.5
         });
         desktop.xdotool("keydown d mousemove --window WINDOW 600 400 click 1 sleep 0.3 keyup d key Escape");
+        // A game that has captured the pointer only gives it back at the first press.
+        if template == "platformer" {
+            desktop.xdotool("sleep 1 key Escape");
+        }
         let played = desktop.ended().ok();
         let again = Scratch::with(template);
         assert_eq!(

@@ -51,11 +51,7 @@ fn crates_survives_resizing_and_hiding_is_won_with_the_mouse_and_replays_headles
 fn a_captured_pointer_turns_the_view_past_the_window_s_edge_until_escape_frees_it() {
     let scratch = Scratch::with("empty");
     scratch.edit("game/levels/main.toml", "distance = 7,", "distance = 7, captures_pointer = true,");
-    scratch.edit(
-        "game/controls.wire",
-        "if mouse_button(\"right\") then mouse * 0.25",
-        "if true then mouse * 0.05",
-    );
+    scratch.edit("game/controls.wire", "mouse * 0.2", "mouse * 0.05");
     let watcher = "when view.yaw < -100 {\n  find(\"floor\").Shape.color = \"#ffd45e\"\n}\non pressed restart {\n  log(view.yaw)";
     scratch.edit("game/graphs/rules.wire", "on pressed restart {\n  restart()", watcher);
     let mut desktop = Desktop::start(&scratch, "run game", [640, 480], "^game$");

@@ -21,6 +21,18 @@ pub(super) fn add<H: Host>(library: &mut Library<H>) {
             let whole = seconds.ceil() as u32;
             format!("{}:{:02}", whole / 60, whole % 60).into()
         }
+        /// Some seconds as a stopwatch shows them, to a tenth: `1:05.3`.
+        #[also = "lap_time race_time format_time"]
+        Pure stopwatch_text(seconds: f32) -> Text {
+            let tenths = (seconds * 10.0).round() as u32;
+            format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10).into()
+        }
+        /// A place in English: `1st`, `2nd`, `11th`.
+        #[also = "rank position nth"]
+        Pure ordinal(place: i32) -> Text {
+            let last = if (11..14).contains(&(place % 100)) { 0 } else { place % 10 };
+            format!("{place}{}", ["th", "st", "nd", "rd"].get(last as usize).unwrap_or(&"th")).into()
+        }
         /// The number that a text spells, or else `otherwise`.
         #[also = "parse to_float"]
         Pure number(text: Text; otherwise: f32 = 0.0) -> f32 {

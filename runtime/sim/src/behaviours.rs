@@ -35,6 +35,7 @@ pub(crate) fn built_in() -> Vec<Behaviour> {
         "interactable",
         "level_exit",
         "mover",
+        "race_signs",
         "racer",
         "racetrack",
         "rival",

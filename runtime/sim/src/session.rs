@@ -9,7 +9,6 @@ use crate::Error;
 use crate::controls::{Controls, DeviceEvent};
 use crate::cue::Cue;
 use crate::features::camera::Viewpoint;
-use crate::features::outcome::Outcome;
 use crate::game::Game;
 use crate::input::{Command, Input};
 use crate::problem::Problem;
@@ -213,8 +212,9 @@ impl Session {
     /// storage and the view.
     pub(crate) fn serve(&mut self) {
         let stage = &self.simulation.stage;
-        self.controls.follow(stage, self.simulation.machine.pace());
-        if self.live_tick.take_if(|tick| *tick == stage.play.tick).is_some() {
+        let is_live = self.live_tick.take_if(|tick| *tick == stage.play.tick).is_some();
+        self.controls.follow(stage, self.simulation.machine.pace(), is_live);
+        if is_live {
             self.storage.carry_out(&stage.orders, &stage.play.shelf.records);
             stage.loaded.iter().for_each(|(_, view)| self.controls.look(*view, stage));
         }
@@ -262,10 +262,7 @@ impl Session {
     /// The same at a frame that lies a fraction of the way through that tick. `place` says where each entity is being drawn.
     pub fn viewpoint_between(&self, fraction: f32, place: impl Fn(Entity) -> Option<Transform>) -> Viewpoint {
         let viewpoint = self.controls.viewpoint(&self.simulation.stage, fraction, &place);
-        let is_in_play = self.simulation.machine.pace() > 0.0
-            && self.simulation.outcome().0 == Outcome::Playing
-            && !self.is_scripted();
-        Viewpoint { captures_pointer: viewpoint.captures_pointer && is_in_play, ..viewpoint }
+        Viewpoint { captures_pointer: viewpoint.captures_pointer && !self.is_scripted(), ..viewpoint }
     }
 
     /// The pointer, from (0, 0) at the window's top left to (1, 1).

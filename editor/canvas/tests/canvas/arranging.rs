@@ -10,6 +10,7 @@ const TWO: &str = "on start {\n  wait(1)\n  log(\"a\")\n}\n\non tick {\n  log(\"
 
 #[test]
 fn template_graphs_have_no_overlap_no_backward_value_and_fit_a_window_legibly() {
+    let mut too_large = Vec::new();
     for (name, sheet) in template_sheets() {
         assert_no_overlap(&name, &sheet);
         assert_reopens_the_same(&sheet);
@@ -29,8 +30,9 @@ fn template_graphs_have_no_overlap_no_backward_value_and_fit_a_window_legibly() 
         let zoom = (Vec2::new(1920.0, 1080.0) / sheet.bounds().size()).min_element();
         // The graphs that a beginner starts from are the short ones.
         let least = if name.starts_with("crates/") || name.starts_with("empty/") { 0.9 } else { 0.6 };
-        assert!(zoom > least, "{name} needs a zoom of {zoom}");
+        too_large.extend((zoom <= least).then(|| format!("{name} needs a zoom of {zoom}")));
     }
+    assert_eq!(too_large, [""; 0]);
 }
 
 #[test]

@@ -84,6 +84,8 @@ pub(crate) struct Controls {
     waiting: VecDeque<Stimulus>,
     is_running: bool,
     rig: Rig,
+    /// That of a past moment that is being shown.
+    past_rig: Option<Rig>,
     /// The look and the pointer of a past moment that is being shown, in place of the devices' own.
     recalled: Option<(Look, Vec2)>,
 }
@@ -101,7 +103,7 @@ impl Controls {
     pub(crate) fn new(game: Arc<Game>) -> Controls {
         let (mut machine, latches) = (Machine::new(game.controls.linked.clone(), 0), latches(&game));
         let instance = machine.attach(0, Entity::NONE, &[]).expect("an empty machine has room for a graph");
-        let (is_held, waiting, is_running, rig, recalled) = Default::default();
+        let (is_held, waiting, is_running, rig, past_rig, recalled) = Default::default();
         Controls {
             game,
             machine,
@@ -112,6 +114,7 @@ impl Controls {
             waiting,
             is_running,
             rig,
+            past_rig,
             recalled,
         }
     }
@@ -210,9 +213,19 @@ impl Controls {
     /// Shows the view and the pointer as a recorded player had them, or with `None` as the devices have them.
     pub(crate) fn recall(&mut self, player: Option<&PlayerInput>, stage: &Stage, aspect: f32) {
         self.recalled = player.map(|player| {
-            let look =
-                self.rig.look_for(stage, self.devices.look, degrees(player.view), Some(player.aim_from));
-            (look, self.rig.aim(stage, &look).0.pointer_at([player.aim_from, player.aim_direction], aspect))
+            let look = self.shown_rig().look_for(
+                stage,
+                self.devices.look,
+                degrees(player.view),
+                Some(player.aim_from),
+            );
+            (
+                look,
+                self.shown_rig()
+                    .aim(stage, &look)
+                    .0
+                    .pointer_at([player.aim_from, player.aim_direction], aspect),
+            )
         });
     }
 
@@ -222,16 +235,20 @@ impl Controls {
             (self.rig.look_for(stage, self.devices.look, degrees(view), None), None);
     }
 
-    /// Moves the camera on by the tick that has just ended.
-    pub(crate) fn follow(&mut self, stage: &Stage, pace: f32) {
-        let mut look = self.shown_look();
-        self.rig.follow(stage, pace, &mut look);
-        match &mut self.recalled {
-            Some((recalled, _)) => {
-                (*recalled, self.devices.look) = (look, self.devices.look.freed_like(&look))
-            }
-            None => self.devices.look = look,
+    /// Moves the camera on by the tick that has just ended. One that is only run again leaves the camera of the present as it
+    /// is, or going back would change what is aimed at next.
+    pub(crate) fn follow(&mut self, stage: &Stage, pace: f32, is_live: bool) {
+        if is_live || self.rig.tick().is_none_or(|last| last + 1 == stage.play.tick) {
+            self.rig.follow(stage, pace, &mut self.devices.look);
+            self.past_rig = None;
+        } else {
+            let mut look = self.shown_look();
+            self.past_rig.get_or_insert_default().follow(stage, pace, &mut look);
         }
+    }
+
+    fn shown_rig(&self) -> &Rig {
+        self.past_rig.as_ref().unwrap_or(&self.rig)
     }
 
     /// Has the devices go on from the view and the pointer that are shown.
@@ -262,7 +279,9 @@ impl Controls {
         fraction: f32,
         place: &dyn Fn(Entity) -> Option<Transform>,
     ) -> Viewpoint {
-        self.rig.viewpoint(stage, &self.shown_look(), fraction, place)
+        let mut viewpoint = self.shown_rig().viewpoint(stage, &self.shown_look(), fraction, place);
+        viewpoint.captures_pointer &= self.recalled.is_none() && self.devices.look.captures_pointer();
+        viewpoint
     }
 
     pub(crate) fn pointer(&self) -> Vec2 {

@@ -65,6 +65,9 @@ pub(crate) fn library() -> Library<Devices> {
         /// Turns the camera by some degrees, right and up. It tilts no further than `down` and `up` from the way
         /// that it was placed.
         Step turn_view(degrees: Vec2; down: f32 = 80.0, up: f32 = 80.0) { call.host.look.turn(degrees, [down, up]) }
+        /// Whether the camera `captures_pointer`, and the game is neither paused nor over. The mouse should then turn the view.
+        #[also = "mouse_look mouse_mode is_cursor_locked"]
+        Pure pointer_captured() -> bool { call.host.look.captures_pointer() }
         /// Brings the camera nearer by some notches of a wheel, within its `nearest` and `farthest`.
         #[also = "dolly scroll"]
         Step zoom_view(notches: f32) { call.host.look.zoom_in(notches) }

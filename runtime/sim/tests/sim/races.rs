@@ -38,7 +38,7 @@ fn square(cars: &str, graph: &str) -> Session {
     };
     let gates: String =
         [(0, -40), (60, -40), (60, 40), (0, 40)].into_iter().enumerate().map(corner).collect();
-    let line = "[entities.line]\ngraphs = [{ use = 'behaviours/racetrack.wire', checkpoints = 'gates', laps = 2, countdown = 1, place_in = 'score' }]\n";
+    let line = "[entities.line]\ngraphs = [{ use = 'behaviours/racetrack.wire', checkpoints = 'gates', laps = 2, countdown = 1 }, { use = 'behaviours/race_signs.wire', place_in = 'score' }]\n";
     playable(&format!("{cars}{gates}{line}"), graph)
 }
 

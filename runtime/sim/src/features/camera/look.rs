@@ -30,6 +30,7 @@ pub(super) struct Freedom {
     pub zoom: [f32; 2],
     /// Whether it drifts back behind what it follows.
     pub recentres: bool,
+    pub captures_pointer: bool,
 }
 
 impl Look {
@@ -40,6 +41,10 @@ impl Look {
                 Vec2::new((self.turned.x - by.x) % 360.0, (self.turned.y + by.y).min(up).max(-down));
             self.idle = if by == Vec2::ZERO { self.idle } else { 0.0 };
         }
+    }
+
+    pub(crate) fn captures_pointer(&self) -> bool {
+        self.freedom.captures_pointer
     }
 
     pub(crate) fn zoom_in(&mut self, notches: f32) {
@@ -61,11 +66,6 @@ impl Look {
                 _ => Vec3::ZERO,
             };
         self.moved = moved.clamp_length_max(wirework_physics::WORLD_LIMIT);
-    }
-
-    /// This look, under the camera that another is for.
-    pub(crate) fn freed_like(self, other: &Look) -> Look {
-        Look { freedom: other.freedom, ..self }
     }
 
     pub(crate) fn pass_time(&mut self, seconds: f32) {

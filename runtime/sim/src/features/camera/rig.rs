@@ -11,6 +11,7 @@ use super::{CameraKind, Look, Viewpoint};
 use crate::cue::CueKind;
 use crate::features::characters::Character;
 use crate::features::easing::{Spring, share_closed};
+use crate::features::outcome::Outcome;
 use crate::features::vehicles::{KMH, Vehicle};
 use crate::simulation::DT;
 use crate::stage::Stage;
@@ -86,8 +87,16 @@ impl Rig {
             zoom: [shot.camera.nearest.min(1.0), shot.camera.farthest.max(1.0)]
                 .map(|it| libm::logf(it.max(0.01))),
             recentres: shot.camera.kind == CameraKind::Follow && velocity.length() > 2.0,
+            captures_pointer: shot.camera.captures_pointer
+                && pace > 0.0
+                && stage.play.ending.outcome == Outcome::Playing,
         };
         self.last = Some((tick, shot, self.drawn(stage, &shot, self.sways[1], look)));
+    }
+
+    /// The tick that it has last followed.
+    pub(crate) fn tick(&self) -> Option<u64> {
+        self.last.map(|(tick, ..)| tick)
     }
 
     /// Starts afresh from where the camera's settings have it.
@@ -205,10 +214,14 @@ impl Rig {
         sway.pull += (pull - sway.pull) * share_closed(if pull > sway.pull { LAGS[1] } else { LAGS[2] }, DT);
     }
 
-    /// The sway at a fraction of the way through the last tick, unless it has yet to see this camera.
+    /// The sway at a fraction of the way through the last tick, unless it has yet to see this camera at about this time.
     fn sway(&self, stage: &Stage, shot: &Shot, fraction: f32) -> Sway {
         match self.last {
-            Some((_, old, _)) if old.entity == shot.entity => self.sways[0].lerp(self.sways[1], fraction),
+            Some((tick, old, _))
+                if old.entity == shot.entity && (tick..=tick + 1).contains(&stage.play.tick) =>
+            {
+                self.sways[0].lerp(self.sways[1], fraction)
+            }
             _ => at_rest(stage, shot),
         }
     }
@@ -248,11 +261,12 @@ impl Rig {
 
     /// A look that gives some yaw and pitch, and for a camera that the player moves, comes from a point.
     pub(crate) fn look_for(&self, stage: &Stage, mut look: Look, view: Vec2, from: Option<Vec3>) -> Look {
+        let kind = Shot::of(&stage.world, &|entity| stage.drawn(entity)).camera.kind;
         look.turned = Vec2::ZERO;
-        if !matches!(look.freedom.kind, Some(CameraKind::TopDown | CameraKind::Fixed)) {
+        if !matches!(kind, CameraKind::TopDown | CameraKind::Fixed) {
             look.turned = view - self.aim(stage, &look).1;
         }
-        if matches!(look.freedom.kind, Some(CameraKind::TopDown | CameraKind::Fly)) {
+        if matches!(kind, CameraKind::TopDown | CameraKind::Fly) {
             let view = self.aim(stage, &look).0;
             look.moved +=
                 from.filter(|_| view.parallel.is_none()).map_or(Vec3::ZERO, |from| from - view.position);

@@ -10,7 +10,8 @@ use wirework_sim::{Driver, Engine, Game, Replay, Scenario, Session, Source, Star
 
 use super::*;
 
-const PLAYS: [(&str, &str); 3] = [("collector", "lose_by_hits"), ("crates", "win"), ("empty", "walk")];
+const PLAYS: [(&str, &str); 4] =
+    [("racing", "start"), ("collector", "lose_by_hits"), ("crates", "win"), ("empty", "walk")];
 
 fn template(name: &str) -> (Source, Arc<Game>) {
     let source =
