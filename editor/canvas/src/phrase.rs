@@ -138,15 +138,21 @@ impl Sheet {
         readers.take(self.index.keys.len() + 1).find(|&id| self.is_card(id))
     }
 
-    /// The empty inputs of a formula card.
+    /// The empty inputs of a formula card, in the order that they are read.
     pub(crate) fn blanks(&self, id: NodeId) -> Vec<Slot> {
-        let of_node = |id: NodeId| {
-            let empty = self.inputs(id).into_iter().filter(move |pin| {
-                pin.fallback == Fallback::Required && self.graph[id].input(&pin.name).is_none()
-            });
-            empty.map(move |pin| Slot(id, pin.name))
-        };
-        self.nested(id).into_iter().flat_map(of_node).collect()
+        let backwards = |node: NodeId| self.inputs(node).into_iter().rev().map(move |pin| (node, pin));
+        let (mut left, mut blanks): (Vec<_>, _) = (backwards(id).collect(), Vec::new());
+        while let Some((node, pin)) = left.pop() {
+            let slot = Slot(node, pin.name);
+            match self.source(&slot) {
+                Some((from, _)) if !self.is_card(from) && from != id => left.extend(backwards(from)),
+                _ if pin.fallback == Fallback::Required && self.graph[node].input(&slot.1).is_none() => {
+                    blanks.push(slot)
+                }
+                _ => {}
+            }
+        }
+        blanks
     }
 
     pub(crate) fn target(&self, id: NodeId) -> Target {

@@ -120,7 +120,8 @@ mod tests {
                 Convex::Sphere { radius },
                 Convex::Capsule { radius, half_height },
             ]
-            .map(&mut compare);
+            .into_iter()
+            .for_each(&mut compare);
             let mesh = crate::Mesh::new(&[vector(), vector(), vector()], &[[0, 1, 2]]).unwrap();
             crate::Shape::Mesh(mesh).pieces(&mut |piece| compare(piece.convex));
         }

@@ -34,6 +34,7 @@ pub(crate) fn built_in() -> Vec<Behaviour> {
         "health",
         "interactable",
         "level_exit",
+        "marshal",
         "mover",
         "race_signs",
         "racer",

@@ -131,21 +131,23 @@ impl Builder {
                 )
                 .collect()
         };
+        // A wire from a card that the formula does not name is typed as a blank, and pulled afterwards.
+        let is_pulled = |from: NodeId| {
+            let (source, formula) = (&model.graph()[from], model.retypable(id).unwrap_or_default());
+            !source.kind.is_root() && source.name.as_ref().is_none_or(|name| !formula.contains(name))
+        };
         if let Some(mut formula) = model.retypable(id) {
-            // A wire from a card without a name is typed as a blank, and pulled afterwards.
             for slot in inputs(model, id).iter().filter(|_| model.is_formula(id)) {
                 if let Some(Source::Wire(from, pin)) =
                     model.graph()[slot.0].input(&slot.1).map(|input| &input.source)
-                    && let source = &model.graph()[*from]
-                    && source.name.is_none()
-                    && !source.kind.is_root()
+                    && is_pulled(*from)
                 {
-                    let shown = match &source.kind {
+                    let shown = match &model.graph()[*from].kind {
                         _ if pin != "result" => pin.clone(),
                         Kind::Call(name) => name.replace('.', "_"),
                         _ => "value".to_owned(),
                     };
-                    formula = formula.replacen(&shown, "_", 1);
+                    formula = blanked(&formula, &shown);
                 }
             }
             self.run(Command::Retype(new, formula));
@@ -167,13 +169,13 @@ impl Builder {
                         Port::Input(target.unwrap()),
                     ));
                 }
-                Some(Source::Wire(from, pin))
-                    if model.graph()[*from].name.is_none() && !model.graph()[*from].kind.is_root() =>
-                {
-                    let blanks = inputs(&self.sheet, new)
+                Some(Source::Wire(from, pin)) if is_pulled(*from) => {
+                    let mut blanks = inputs(&self.sheet, new)
                         .into_iter()
                         .filter(|slot| self.sheet.graph()[slot.0].input(&slot.1).is_none());
-                    let leftmost = blanks.min_by_key(|slot| (slot.0, slot.1.clone())).unwrap();
+                    let leftmost = blanks
+                        .next()
+                        .unwrap_or_else(|| panic!("no blank for {pin} in {:?}", model.retypable(id)));
                     self.run(Command::Connect(
                         Port::Output(self.made[from], pin.clone()),
                         Port::Input(leftmost),
@@ -185,7 +187,17 @@ impl Builder {
     }
 }
 
-/// A graph's items, each as its lines, whatever their order, and with the inputs of functions named.
+/// A formula with a blank for the first whole word that is `shown`, or that with a number after it.
+fn blanked(formula: &str, shown: &str) -> String {
+    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut words = formula.match_indices(shown).filter(|(at, _)| !formula[..*at].ends_with(is_letter));
+    let rest =
+        |at: usize| formula[at + shown.len()..].trim_start_matches(|it: char| it == '_' || it.is_numeric());
+    let (at, _) = words.find(|(at, _)| !rest(*at).starts_with(is_letter)).unwrap();
+    format!("{}_{}", &formula[..at], rest(at))
+}
+
+/// A graph's items, each as its lines, whatever their order or that of an event's outputs, and with the inputs of functions named.
 fn items(sheet: &Sheet) -> Vec<String> {
     let mut graph = sheet.graph().clone();
     graph.header.clear();
@@ -204,7 +216,10 @@ fn items(sheet: &Sheet) -> Vec<String> {
     let text = graph.to_text(&sheet.vocabulary().catalog);
     let mut items = vec![String::new()];
     for line in text.lines().filter(|line| !line.is_empty()) {
-        *items.last_mut().unwrap() += &format!("{line}\n");
+        let mut parts: Vec<&str> = line.split(['(', ',', ')']).map(str::trim).collect();
+        parts.sort();
+        let sorted = line.starts_with("on ").then(|| parts.join(" "));
+        *items.last_mut().unwrap() += &format!("{}\n", sorted.as_deref().unwrap_or(line));
         if !line.starts_with([' ', '#']) && !line.ends_with('{') {
             items.push(String::new());
         }

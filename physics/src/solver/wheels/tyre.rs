@@ -45,7 +45,7 @@ pub(crate) struct Patch {
     pub best_slip: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Spring {
     pub preload: f32,
     pub stiffness: f32,
@@ -66,6 +66,7 @@ struct Lever {
     inverse_mass: Vec3,
 }
 
+#[derive(Default)]
 pub(crate) struct Tyre {
     pub patch: Option<Patch>,
     spring: Spring,
@@ -127,40 +128,15 @@ impl Lever {
 impl Tyre {
     #[inline]
     pub(crate) fn new(corner: &Corner, patch: Option<Patch>, spring: Spring, mass: f32, radius: f32) -> Self {
-        let (
-            own,
-            under,
-            answers,
-            drive,
-            brake,
-            fastest,
-            limits_drive,
-            limits_brake,
-            yielding,
-            inertia,
-            per_usual,
-        ) = Default::default();
-        let (state, impulses, ground_row, mass) =
-            (corner.state, patch.map_or(Vec3::ZERO, |_| corner.impulses), STILL, [mass, mass.recip()]);
         Self {
             patch,
             spring,
-            drive,
-            brake,
-            fastest,
-            limits_drive,
-            limits_brake,
-            mass,
+            mass: [mass, mass.recip()],
             radius,
-            state,
-            impulses,
-            own,
-            under,
-            ground_row,
-            answers,
-            yielding,
-            inertia,
-            per_usual,
+            state: corner.state,
+            impulses: patch.map_or(Vec3::ZERO, |_| corner.impulses),
+            ground_row: STILL,
+            ..Self::default()
         }
     }
 
