@@ -42,12 +42,14 @@ pub(super) fn print(reference: &Json) {
     items(&reference["values"])
         .iter()
         .for_each(|value| listing.entry("VALUES", &signature(value), &described(value)));
-    for component in items(&reference["components"]) {
-        let heading = format!("COMPONENT {}: {}", text(&component["name"]), described(component));
-        listing.under(&heading);
-        items(&component["fields"])
-            .iter()
-            .for_each(|field| listing.entry(&heading, &signature(field), &described(field)));
+    for (list, noun) in [("components", "COMPONENT"), ("behaviours", "BEHAVIOUR")] {
+        for entry in items(&reference[list]) {
+            let heading = format!("{noun} {}: {}", text(&entry["name"]), described(entry));
+            listing.under(&heading);
+            items(&entry["fields"])
+                .iter()
+                .for_each(|field| listing.entry(&heading, &signature(field), &described(field)));
+        }
     }
     for (name, words) in choices(reference) {
         listing.entry("CHOICES, which are written in quotes", name, &words);

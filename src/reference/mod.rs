@@ -5,22 +5,32 @@ mod listing;
 mod page;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anstream::println;
 use serde_json::{Value as Json, json};
+use wirework_assets::Source;
 use wirework_ecs::{ComponentInfo, Type, Value};
-use wirework_graph::{Catalog, Declaration, Environment, Fallback, Pin, PinType, Role, show, suggest};
-use wirework_sim::Engine;
+use wirework_graph::{
+    Catalog, Declaration, Environment, Fallback, Interface, Pin, PinType, Role, show, suggest,
+};
+use wirework_sim::{Engine, Game, GraphFile};
 
 use crate::Failure;
 
-pub(crate) fn print(engine: &Engine, word: Option<&str>, json: bool, markdown: bool) -> Result<(), Failure> {
+pub(crate) fn print(
+    engine: &Arc<Engine>,
+    word: Option<&str>,
+    json: bool,
+    markdown: bool,
+) -> Result<(), Failure> {
     let (game, controls) = (engine.environment(), engine.control_environment());
     let mut reference = json!({
         "nodes": nodes(engine.nodes.catalog(), engine.control_catalog()),
         "events": events(&game, &controls),
         "values": game.globals().iter().map(|global| typed(&global.path, &global.ty, json!({ "description": global.description }))).collect::<Json>(),
         "components": engine.components.iter().map(|(_, info)| component(info)).collect::<Json>(),
+        "behaviours": behaviours(engine),
     });
     if let Some(word) = word {
         narrow(&mut reference, word)?;
@@ -120,6 +130,23 @@ fn component(info: &ComponentInfo) -> Json {
     json!({ "name": info.name, "description": info.doc, "fields": fields.collect::<Json>() })
 }
 
+/// As a game with no files of its own has them.
+fn behaviours(engine: &Arc<Engine>) -> Json {
+    let draft = Game::load(engine.clone(), &Source::memory("", [("game.toml", "")])).draft;
+    let describe = |graph: &GraphFile| {
+        let fields = graph.parameters.iter().map(|it| {
+            let default = it.default.as_ref().map(|value| written(value, &it.ty));
+            typed(
+                &it.name,
+                &it.ty,
+                json!({ "description": it.description.replace('\n', " "), "default": default }),
+            )
+        });
+        json!({ "name": Interface::name_of(&graph.file), "description": graph.description.replace('\n', " "), "fields": fields.collect::<Json>() })
+    };
+    draft.graphs.iter().map(describe).collect()
+}
+
 /// `more`, with a name and a type.
 fn typed(name: &str, ty: &Type, mut more: Json) -> Json {
     (more["name"], more["type"]) = (name.into(), ty.to_string().into());
@@ -174,7 +201,7 @@ fn gives(node: &Json) -> String {
 
 /// Each type of choice, with its words.
 fn choices(reference: &Json) -> BTreeMap<&str, String> {
-    let lists = [("nodes", "inputs"), ("components", "fields")];
+    let lists = [("nodes", "inputs"), ("components", "fields"), ("behaviours", "fields")];
     let pins = lists
         .into_iter()
         .flat_map(|(list, pins)| items(&reference[list]).iter().flat_map(move |entry| items(&entry[pins])));

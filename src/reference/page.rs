@@ -63,10 +63,14 @@ pub(super) fn print(reference: &Json) {
     table("## Events", &["Event", "When"], items(&reference["events"]).iter().map(event));
     let value = |value: &Json| vec![format!("`{}`", signature(value)), described(value)];
     table("## Values", &["Value", "Is"], items(&reference["values"]).iter().map(value));
-    println!("\n## Components");
-    for component in items(&reference["components"]) {
-        let heading = format!("### {}\n\n{}", text(&component["name"]), described(component));
-        table(&heading, &["Field", "Is"], items(&component["fields"]).iter().map(value));
+    for (list, title, noun) in
+        [("components", "Components", "Field"), ("behaviours", "Behaviours", "Parameter")]
+    {
+        println!("\n## {title}");
+        for entry in items(&reference[list]) {
+            let heading = format!("### {}\n\n{}", text(&entry["name"]), described(entry));
+            table(&heading, &[noun, "Is"], items(&entry["fields"]).iter().map(value));
+        }
     }
     let choice = |(name, words): (&str, String)| vec![format!("`{name}`"), words];
     table(

@@ -167,9 +167,13 @@ fn nodes_describes_every_node_event_and_component() {
     let scratch = Scratch::new();
     let reference: Value = serde_json::from_str(&scratch.run("nodes --json").ok()).unwrap();
     let text = scratch.run("nodes").ok();
-    for (list, sample) in
-        [("nodes", "raycast"), ("events", "hit"), ("values", "aim.from"), ("components", "Body")]
-    {
+    for (list, sample) in [
+        ("nodes", "raycast"),
+        ("events", "hit"),
+        ("values", "aim.from"),
+        ("components", "Body"),
+        ("behaviours", "racetrack"),
+    ] {
         let entries = reference[list].as_array().unwrap();
         assert!(entries.iter().any(|entry| entry["name"] == sample));
         for entry in

@@ -7,7 +7,7 @@ use wirework_sim::Shape;
 
 use super::behaviours::offer_behaviours;
 use super::chosen::{Chosen, Shared, only};
-use super::row::{Deriving, Done, Naming, Row};
+use super::row::{Deriving, Done, Naming, Row, widest_label};
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::Icon;
@@ -86,6 +86,7 @@ pub(super) fn show_component(
         let is_derived = chosen.entities.last().is_some_and(|&last| scene.formula(last, id, index).is_some());
         (!fields[index].1 && !is_derived).then_some(&fields[index].0)
     };
+    let widest_label = widest_label(ui, info.fields.iter().map(|field| field.name.as_str()));
     for (index, (field, (value, is_mixed))) in info.fields.iter().zip(fields).enumerate().filter(|_| open) {
         let overrides = only(&chosen.overrides, Override::Field(id, index));
         let formula = chosen.entities.last().and_then(|&last| scene.formula(last, id, index));
@@ -96,6 +97,7 @@ pub(super) fn show_component(
         let row = Row {
             name: &format!("{name}/{}", field.name),
             label: &field.name,
+            widest_label,
             help: &field.doc,
             ty: &field.ty,
             range: field.range,

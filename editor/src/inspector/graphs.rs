@@ -8,7 +8,7 @@ use wirework_sim::GraphFile;
 
 use super::behaviours::{self, copy_button};
 use super::chosen::only;
-use super::row::{Deriving, Done, Naming, Row};
+use super::row::{Deriving, Done, Naming, Row, widest_label};
 use crate::dragged::{Dragged, drop_target};
 use crate::prompt::Question;
 use crate::request::Request;
@@ -86,6 +86,7 @@ fn show_graph(
         Holder::Game(_) => None,
         Holder::Level(scene) | Holder::Entities(scene, _) => Some(scene),
     };
+    let widest_label = widest_label(ui, graph.parameters.iter().map(|it| it.name.as_str()));
     for parameter in &graph.parameters {
         let blank = holder.draft().names.environment().default_of(&parameter.ty);
         let given = holder.given(which, parameter.index);
@@ -96,6 +97,7 @@ fn show_graph(
         let row = Row {
             name: &format!("{name}/{}", parameter.name),
             label: &parameter.name,
+            widest_label,
             help: &format!("{}{}", parameter.description, if shown.is_none() { unknown } else { "" }),
             ty: &parameter.ty,
             range: None,

@@ -161,6 +161,7 @@ fn show_level(ui: &Ui, project: &Project, scene: &Scene, requests: &mut Vec<Requ
     let close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), px(ROW_GAP)]));
     let gravity = Value::Vec3(scene.blueprint().gravity);
     let row = Row {
+        widest_label: 0.0,
         name: "inspector/gravity",
         label: "gravity",
         help: "How fast things fall, in metres a second each second.",

@@ -9,11 +9,17 @@ use wirework_sim::Draft;
 
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
-use crate::widgets::{Edited, Hints, elided, marked, menu_item, popup, property, text_field, tooltip, value};
+use crate::widgets::{
+    Edited, Hints, elided, marked, menu_item, popup, property_among, text_field, tooltip, value,
+};
 
 /// `field_of_view` as `Field of view`.
 pub(crate) fn title(name: &str) -> String {
     capitalized(&name.replace('_', " "))
+}
+
+pub(super) fn widest_label<'a>(ui: &Ui, names: impl Iterator<Item = &'a str>) -> f32 {
+    names.map(|name| ui.calc_text_size(title(name))[0]).fold(0.0, f32::max)
 }
 
 /// What the entities and assets in values are called.
@@ -151,6 +157,8 @@ pub(super) struct Row<'a> {
     /// Its landmark.
     pub name: &'a str,
     pub label: &'a str,
+    /// From [`widest_label`], for the rows that it lines up with.
+    pub widest_label: f32,
     pub help: &'a str,
     pub ty: &'a Type,
     pub range: Option<(f32, f32)>,
@@ -173,7 +181,13 @@ impl<'a> Row<'a> {
         ];
         let notes: Vec<&str> =
             notes.iter().filter(|(is_so, note)| *is_so && !note.is_empty()).map(|(_, note)| *note).collect();
-        property(ui, &title(self.label), &notes.join("\n"));
+        let has_three_parts = matches!(self.ty, Type::Vec3 | Type::Rotation);
+        property_among(
+            ui,
+            &title(self.label),
+            &notes.join("\n"),
+            if has_three_parts { 0.0 } else { self.widest_label },
+        );
         let (start, width) = (ui.cursor_screen_pos(), ui.calc_item_width());
         let is_hovered = ui.is_window_hovered() && ui.is_mouse_hovering_rect([left, top], corner);
         if is_hovered && ui.io().mouse_pos[0] < start[0] && ui.is_mouse_released(MouseButton::Right) {

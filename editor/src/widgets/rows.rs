@@ -9,12 +9,20 @@ use crate::theme::{self, Font, Icon, Rgba, px};
 /// The share of a property's row that its label takes, and the most that this may be, before scaling.
 const LABEL_SHARE: f32 = 0.34;
 const WIDEST_LABEL: f32 = 150.0;
+/// The share that long labels may take.
+const LONG_LABEL_SHARE: f32 = 0.58;
 
 /// Starts a row with a label that `help` explains. The next widget fills the rest of it. Until then the label is
 /// the last widget, so it can be given a context menu.
 pub(crate) fn property(ui: &Ui, label: &str, help: &str) {
+    property_among(ui, label, help, 0.0);
+}
+
+/// A [`property`] that lines up with others, whose widest label is so many pixels.
+pub(crate) fn property_among(ui: &Ui, label: &str, help: &str, widest: f32) {
     let ([left, _], width) = (ui.cursor_pos(), ui.content_region_avail()[0]);
-    let room = (width * LABEL_SHARE).min(px(WIDEST_LABEL)).round();
+    let usual = (width * LABEL_SHARE).min(px(WIDEST_LABEL));
+    let room = (widest + px(6.0)).min(width * LONG_LABEL_SHARE).max(usual).round();
     let shown = elided(ui, label, room - px(4.0));
     ui.align_text_to_frame_padding();
     ui.text_colored(theme::mix(theme::DIM, theme::TEXT, 0.35), &shown);

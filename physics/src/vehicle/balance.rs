@@ -21,10 +21,12 @@ impl World {
                 .map(|edge| &self.contacts.pairs[edge.contact as usize])
                 .any(|it| it.touching && !it.trigger)
         };
+        let [_, up, forward] = axes(self.bodies[slot].place.rotation, vehicle.settings.forward);
+        // On its wheels alone and at speed, it is driving along a wall or round a loop.
+        let is_lying = vehicle.settings.rights_itself
+            && up.y < OVERTURNED
+            && (is_touching() || is_down && self.bodies[slot].velocity.length() < 2.0);
         let (is_flying, body) = (!is_down && !is_touching(), &mut self.bodies[slot]);
-        let [_, up, forward] = axes(body.place.rotation, vehicle.settings.forward);
-        let is_lying =
-            vehicle.settings.rights_itself && up.y < OVERTURNED && !is_flying && body.velocity.length() < 2.0;
         vehicle.overturned = if is_lying && vehicle.righting == 0.0 { vehicle.overturned + dt } else { 0.0 };
         let (mut velocity, mut spin) = (body.velocity, body.angular_velocity);
         if vehicle.overturned > PATIENCE {

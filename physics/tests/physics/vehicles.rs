@@ -388,6 +388,15 @@ fn it_rights_itself_from_its_side_and_its_roof_unless_that_is_off() {
 }
 
 #[test]
+fn it_rights_itself_while_it_still_slides() {
+    let pose = Pose { position: Vec3::Y, rotation: Quat::from_rotation_z(std::f32::consts::PI) };
+    let mut car = Car::new(road(), pose, Default::default());
+    car.scene.set_velocity(car.id, Vec3::NEG_Z * 30.0).unwrap();
+    let seconds = car.until(Pedals::default(), |it| it.view().wheels_down == 4 && it.axis(Vec3::Y).y > 0.99);
+    assert!(seconds < 3.0 && car.view().speed > 15.0, "{seconds} {:?}", car.view());
+}
+
+#[test]
 fn it_levels_itself_in_the_air() {
     let tilt = |air_levelling: f32| {
         let pose = Pose { position: Vec3::Y * 50.0, rotation: Quat::from_rotation_x(0.8) };

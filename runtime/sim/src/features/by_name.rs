@@ -13,6 +13,8 @@ asset! {
 }
 
 const SCOPE: &str = "game.";
+const BUTTON: &str = r#"key("E")"#;
+const STICK: &str = r#"key_stick(up: "W", left: "A", down: "S", right: "D")"#;
 
 /// Declares the names, once the environment has the game's variables.
 pub(crate) fn declare(environment: &mut Environment) {
@@ -37,10 +39,12 @@ fn change(call: &mut Call<'_, Stage>, name: &VariableName, to: impl Fn(f64) -> f
 }
 
 impl Stage {
-    /// An action's place among the game's.
-    fn action(&self, name: &str) -> Result<usize, Refusal> {
+    /// An action's place among the game's. If there is none, `example` is what it could be.
+    fn action(&self, name: &str, example: &str) -> Result<usize, Refusal> {
         self.game.actions().position(|action| *action == name).ok_or_else(|| {
-            Refusal(format!("there is no action `{name}`; add it to the controls graph, as in `action {name} = key(\"E\")`"))
+            Refusal(format!(
+                "there is no action `{name}`; add it to the controls graph, as in `action {name} = {example}`"
+            ))
         })
     }
 }
@@ -58,15 +62,15 @@ pub(super) fn install(engine: &mut Engine) {
         /// Whether the action that a parameter names went down in this tick. Where the action is known, use `on pressed`.
         #[also = "is_action_just_pressed was_input_key_just_pressed"]
         #[reads = ""]
-        Pure was_pressed(name: Text) -> bool { call.host.play.pressed.contains(&call.host.action(&name)?) }
+        Pure was_pressed(name: Text) -> bool { call.host.play.pressed.contains(&call.host.action(&name, BUTTON)?) }
         /// Whether the action that a parameter names is down. Where the action is known, read it from `input`.
         #[also = "is_action_pressed is_input_key_down"]
         #[reads = ""]
-        Pure is_held(name: Text) -> bool { call.host.play.held.get(call.host.action(&name)?) == Some(&true) }
+        Pure is_held(name: Text) -> bool { call.host.play.held.get(call.host.action(&name, BUTTON)?) == Some(&true) }
         /// The value of the action that a parameter names. That of a button or an axis is in `x`.
         #[also = "get_vector get_axis stick"]
         #[reads = ""]
-        Pure action_value(name: Text) -> Vec2 { call.host.game.wires.input.value(call.host.action(&name)?, call.machine) }
+        Pure action_value(name: Text) -> Vec2 { call.host.game.wires.input.value(call.host.action(&name, STICK)?, call.machine) }
         /// Whether the controls graph has an action of that name.
         #[reads = ""]
         Pure has_action(name: Text) -> bool { call.host.game.actions().any(|action| *action == name) }

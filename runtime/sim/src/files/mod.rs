@@ -14,6 +14,7 @@ mod formulas;
 mod graphs;
 mod load;
 mod mentions;
+mod misfits;
 mod parameters;
 mod programs;
 mod scenario;

@@ -9,10 +9,12 @@ use wirework_physics as physics;
 
 use super::document::Document;
 use super::graphs::Graphs;
+use super::misfits::{misfit, shapeless};
 use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
+use crate::features::names::Name;
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
 use crate::features::vehicles::Vehicle;
@@ -44,6 +46,7 @@ impl Trial<'_> {
         let registry = world.registry();
         let solid = [
             Some(ComponentId::TRANSFORM),
+            registry.id::<Name>(),
             registry.id::<Shape>(),
             registry.id::<Body>(),
             registry.id::<Collider>(),
@@ -51,7 +54,12 @@ impl Trial<'_> {
             registry.id::<Vehicle>(),
         ];
         let mut entities = vec![Entity::NONE; parts.len()];
-        let moved = (0..parts.len()).filter(|&index| parents(index).any(|above| !self.origins[above].kept));
+        // A vehicle is judged by all its wheels together.
+        let vehicle = registry.id::<Vehicle>();
+        let is_new = |part: usize| {
+            !self.origins[part].kept || vehicle.is_some_and(|id| parts[part].components.contains_key(&id))
+        };
+        let moved = (0..parts.len()).filter(|&index| parents(index).any(is_new));
         for index in moved.flat_map(parents) {
             if entities[index] == Entity::NONE {
                 entities[index] = world.spawn((Transform::IDENTITY,));
@@ -175,11 +183,8 @@ impl Trial<'_> {
                     );
                 }
                 (Some(_), _) if world.get::<Shape>(entity).is_none() && !with_colliders.contains(&index) => {
-                    document.warn(
-                        span,
-                        "this entity has a `Body` but no `Shape`",
-                        "give it one: `Shape = { box = [1, 1, 1] }`",
-                    );
+                    let (message, help) = shapeless(&world, entity);
+                    document.warn(span, message, help);
                 }
                 (_, Some(error @ physics::Error::Unfit(_))) => {
                     document.warn(
@@ -196,7 +201,7 @@ impl Trial<'_> {
                     );
                 }
                 _ if *placed => {}
-                (Some(body), _) if let Some((message, help)) = misfit(&world, entity, body) => {
+                (Some(body), _) if let Some((message, help)) = misfit(&world, &bodies, entity, body) => {
                     document.warn(span, message, help)
                 }
                 (Some(Body { trigger: true, motion: Motion::Dynamic, gravity_scale, .. }), _)
@@ -224,36 +229,5 @@ impl Trial<'_> {
             }
         }
         Some(())
-    }
-}
-
-/// What is wrong with a character or a vehicle, and what to do about it.
-fn misfit(world: &World, entity: Entity, body: &Body) -> Option<(String, &'static str)> {
-    let (walks, vehicle) = (world.get::<Character>(entity).is_some(), world.get::<Vehicle>(entity));
-    match vehicle {
-        Some(_) if walks => Some((
-            "this entity is both a Character and a Vehicle, so it only drives".to_owned(),
-            "remove one of them",
-        )),
-        _ if (walks || vehicle.is_some()) && (body.motion != Motion::Dynamic || body.trigger) => Some((
-            format!(
-                "this {} cannot move, as its Body is not dynamic or is a trigger",
-                if walks { "Character" } else { "Vehicle" }
-            ),
-            "make the Body's `motion` dynamic, unless a graph will",
-        )),
-        _ => {
-            let (vehicle, [starting, stopping]) = vehicle.map(|it| (it, it.least_times()))?;
-            let (what, time, least) = [
-                ("time_to_100", vehicle.time_to_100, starting),
-                ("stopping_time", vehicle.stopping_time, stopping),
-            ]
-            .into_iter()
-            .find(|&(_, time, least)| time < 0.9 * least)?;
-            Some((
-                format!("this Vehicle's `{what}` is {time} s, but its tyres need about {least:.1} s"),
-                "give it more `grip`, or more time",
-            ))
-        }
     }
 }

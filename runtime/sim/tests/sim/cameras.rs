@@ -108,7 +108,7 @@ fn a_follow_camera_swings_behind_widens_with_speed_and_drifts_back_from_a_look()
 
 #[test]
 fn a_first_person_view_bobs_leans_dips_and_crouches_while_its_aim_stays_steady() {
-    let mut game = watching("first_person", "kind = 'first_person'", "", "");
+    let mut game = watching("first_person", "kind = 'first_person', offset = [0, 5, 0]", "", "");
     let range = |game: &mut Session, key: Key, ticks: u32| {
         let heights = (0..ticks).map(|_| (hold(game, &[key], 1), game.viewpoint().position.y).1);
         heights.fold([f32::MAX, f32::MIN], |[low, high], it| [low.min(it), high.max(it)])

@@ -210,3 +210,11 @@ fn one_that_cannot_move_is_a_warning() {
     )]);
     assert!(loaded.game.is_some() && loaded.problems[0].message.starts_with("this Character cannot move"));
 }
+
+#[test]
+fn a_static_block_that_is_given_the_mover_carries_it() {
+    let lift = block("lift", [0.0, -0.2, 0.0], [2.0, 0.5, 2.0]) + "graphs = 'behaviours/mover.wire'\n";
+    let mut game = playable(&(player("third_person", "") + &lift), "");
+    assert_eq!(run(&mut game, 120), [""; 0]);
+    assert_near(&mut game, "position_of(find_player()).x", 3.0, 0.1);
+}

@@ -1,18 +1,22 @@
 //! The behaviours that make a race.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use wirework_sim::{Driver, Engine, Game, Key, Session, Start, open_folder};
+use wirework_sim::{DeviceEvent, Driver, Engine, Game, Key, Session, Start, open_folder};
 
 use crate::fixture::*;
 use crate::vehicles::car;
 
+fn template() -> Arc<Game> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../templates/racing");
+    Game::load(Engine::new().into(), &open_folder(&folder).unwrap()).game.unwrap()
+}
+
 /// The player's car is left on the grid, where the rivals have to get round it on each lap.
 #[test]
 fn the_template_s_rivals_finish_twenty_races_by_themselves() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../templates/racing");
-    let game = Game::load(Engine::new().into(), &open_folder(&folder).unwrap()).game.unwrap();
-    let mut times = Vec::new();
+    let (game, mut times) = (template(), Vec::new());
     for seed in 0..20 {
         let mut race =
             Session::new(game.clone(), &Start { seed, ..Start::default() }, Driver::Devices).unwrap();
@@ -85,4 +89,25 @@ fn a_checkpoint_that_is_skipped_does_not_count_and_a_trapped_rival_puts_itself_b
         value(&mut game, "[find_player().racer.passed, min(find(\"other\").racer.passed, 1), game.score]"),
         "[0, 1, 2]"
     );
+}
+
+#[test]
+fn the_throttle_alone_takes_the_template_s_car_round_upright_and_last() {
+    let mut race = Session::new(template(), &Start::default(), Driver::Devices).unwrap();
+    race.device_event(DeviceEvent::Key(Key::W, true));
+    for _ in 0..300 {
+        run(&mut race, 30);
+        assert_eq!(value(&mut race, "up(rotation_of(find_player())).y > 0.7"), "true");
+    }
+    assert_eq!(value(&mut race, "[game.lap, game.place]"), "[3, 4]");
+}
+
+#[test]
+fn reset_puts_the_player_back_at_its_last_checkpoint() {
+    let mut race = Session::new(template(), &Start::default(), Driver::Devices).unwrap();
+    hold(&mut race, &[Key::W], 600);
+    hold(&mut race, &[Key::R], 2);
+    let gate = "find(\"start_line\").racetrack.gate(find_player().racer.passed - 1)";
+    assert_near(&mut race, &format!("length(flat(position_of(find_player()) - {gate}))"), 0.0, 3.1);
+    assert_near(&mut race, "gauges(find_player()).speed", 0.0, 1.0);
 }

@@ -158,3 +158,40 @@ fn figures_that_its_tyres_cannot_reach_are_a_warning() {
         "this Vehicle's `time_to_100` is 3 s, but its tyres need about 6.1 s"
     );
 }
+
+#[test]
+fn wheels_that_cannot_carry_it_are_a_warning() {
+    let sound = format!("graphs = 'graphs/main.wire'\n{}", car("car", [0.0; 2], "Vehicle = {}"));
+    for (level, warnings) in [
+        (sound.clone(), &[][..]),
+        (
+            sound.replace("wheel_r", "weel_r"),
+            &["this Vehicle needs 3 wheels and has 2, so it rides on four unseen ones"],
+        ),
+        (
+            sound.replace(", -0.3, ", ", 0.5, "),
+            &["this Vehicle lies on its underside, as no wheel reaches below that"],
+        ),
+        (
+            sound.replace("car_wheel_fl]", "car_wheel_fl]\nBody = {}"),
+            &["this wheel has a `Body`, so it is no part of its Vehicle"],
+        ),
+        (
+            sound.clone() + "[entities.ghost]\nCharacter = {}",
+            &["this entity has a `Character` but no `Shape`"],
+        ),
+    ] {
+        let problems = load(&[("levels/main.toml", &level)]).problems;
+        assert_eq!(Vec::from_iter(problems.iter().map(|it| &it.message)), warnings);
+    }
+}
+
+#[test]
+fn a_character_that_is_given_the_driver_stays_one_and_says_so() {
+    let mut game = playable(&player("driver", ""), "");
+    assert_eq!(
+        hold(&mut game, &[Key::W], 30),
+        ["player is a Character: put the driver behaviour on its car instead"]
+    );
+    assert_eq!(value(&mut game, "has_component(find_player(), \"Vehicle\")"), "false");
+}

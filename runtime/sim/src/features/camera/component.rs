@@ -5,7 +5,7 @@ use wirework_ecs::{Entity, Vec3, World, component, reflect_enum};
 reflect_enum! {
     /// How a camera moves.
     pub enum CameraKind {
-        /// Round what it follows, as the player turns the view. With nothing to follow, it turns where it stands.
+        /// Third person: round what it follows, as the player turns the view. With nothing to follow, it turns where it stands.
         Orbit = "orbit",
         /// Behind what it follows, swinging round as that turns: for cars.
         Follow = "follow",
@@ -35,7 +35,7 @@ component! {
         /// How far behind that entity it stays, in metres.
         distance: f32 = 6.0 => range(0.0, 10_000.0).only_if("orthographic kind=orbit|follow|shoulder|top_down"),
         /// The point that it looks at, from that entity's middle.
-        offset: Vec3 = Vec3::ZERO => only_if("kind=orbit|follow|shoulder|top_down|first_person|fixed"),
+        offset: Vec3 = Vec3::ZERO => only_if("kind=orbit|follow|shoulder|top_down|fixed"),
         /// How far to the right of that entity it is, in metres.
         side: f32 = 0.8 => range(-100.0, 100.0).only_if("kind=shoulder"),
         /// How far round that entity it is, in degrees: 180 looks at its face.

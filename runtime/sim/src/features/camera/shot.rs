@@ -105,8 +105,9 @@ impl Shot {
 
     /// The point that it looks at, before any lag.
     pub(super) fn focus(&self) -> Option<Vec3> {
-        let eyes = if self.camera.kind == CameraKind::FirstPerson { self.camera.eye_height } else { 0.0 };
-        self.target.map(|it| it.position + (self.camera.offset + Vec3::Y * eyes) * it.scale)
+        let Camera { kind, eye_height, offset, .. } = self.camera;
+        let offset = if kind == CameraKind::FirstPerson { Vec3::Y * eye_height } else { offset };
+        self.target.map(|it| it.position + offset * it.scale)
     }
 
     /// The way that it looks before the player turns it.

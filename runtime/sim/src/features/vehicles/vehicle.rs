@@ -43,7 +43,7 @@ component! {
         time_to_100: f32 = 6.0 => range(0.1, 1000.0),
         /// The seconds that it takes to stop from 100 km/h, if its tyres allow.
         stopping_time: f32 = 3.0 => range(0.1, 1000.0),
-        /// In km/h.
+        /// In km/h. It is never more than its top speed.
         reverse_speed: f32 = 36.0 => range(0.0, 1000.0),
         /// How many forward gears it has. It changes them by itself.
         gears: i32 = 5 => range(1.0, 12.0),
@@ -112,7 +112,7 @@ impl Vehicle {
             top_speed: self.top_speed / KMH,
             time_to_100: self.time_to_100,
             stopping_time: self.stopping_time,
-            reverse_speed: self.reverse_speed / KMH,
+            reverse_speed: self.reverse_speed.min(self.top_speed) / KMH,
             gears: self.gears.max(0) as u32,
             drive: match self.driven_wheels {
                 DrivenWheels::All => physics::Drive::All,

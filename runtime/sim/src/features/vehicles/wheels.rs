@@ -30,6 +30,13 @@ fn is_wheel(name: &str) -> Option<bool> {
     is_named.then(|| !spaced.contains("steering") && !has(&["spare", "arch", "well", "guard"]))
 }
 
+/// Whether a body is named as a wheel of a vehicle above it.
+pub(crate) fn is_loose_wheel(world: &World, body: Entity) -> bool {
+    let mut above = std::iter::successors(world.parent(body), |&child| world.parent(child));
+    above.any(|it| world.get::<Vehicle>(it).is_some())
+        && world.get::<Name>(body).and_then(|name| is_wheel(&name.text)) == Some(true)
+}
+
 /// Those below an entity that has a `scale` in the world. Shapes whose middles are within a larger one turn with it.
 pub(crate) fn find_wheels(world: &World, entity: Entity, scale: Vec3) -> Vec<FoundWheel> {
     let across = world.get::<Vehicle>(entity).map_or(Vec3::X, |it| it.forward().cross(Vec3::Y).abs());
