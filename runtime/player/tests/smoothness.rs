@@ -41,10 +41,13 @@ fn jitter(frames: &[(f32, Vec3, Vec3)], of: fn(&(f32, Vec3, Vec3)) -> Vec3) -> f
 /// A frame that was a tick out would be 8 cm off for the walker, and 20 cm for the car.
 #[test]
 fn a_walker_a_car_and_their_cameras_move_evenly_at_30_and_at_144_uneven_frames_a_second() {
-    for (template, keys, from) in
-        [("empty", &[Key::W, Key::D][..], 1.0), ("platformer", &[Key::W], 1.0), ("racing", &[Key::W], 4.5)]
-    {
-        for (rate, most) in [(30.0, 0.008), (144.0, 0.002)] {
+    // The platformer's hero runs up its stairs, so its true path is curved.
+    for (template, keys, from, slack) in [
+        ("empty", &[Key::W, Key::D][..], 1.0, 1.0),
+        ("platformer", &[Key::W], 1.0, 2.5),
+        ("racing", &[Key::W], 4.5, 1.0),
+    ] {
+        for (rate, most) in [(30.0, 0.008 * slack), (144.0, 0.002 * slack)] {
             let frames = frames(template, keys, from, rate);
             assert!(frames[0].1.distance(frames[frames.len() - 1].1) > 4.0);
             let (camera, player) = (jitter(&frames, |it| it.1), jitter(&frames, |it| it.2));

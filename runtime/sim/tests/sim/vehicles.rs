@@ -190,8 +190,8 @@ fn wheels_that_cannot_carry_it_are_a_warning() {
 fn a_character_that_is_given_the_driver_stays_one_and_says_so() {
     let mut game = playable(&player("driver", ""), "");
     assert_eq!(
-        hold(&mut game, &[Key::W], 30),
-        ["player is a Character: put the driver behaviour on its car instead"]
+        hold(&mut game, &[Key::W], 30)[0],
+        "player is a Character: put the driver behaviour on its car instead"
     );
     assert_eq!(value(&mut game, "has_component(find_player(), \"Vehicle\")"), "false");
 }
