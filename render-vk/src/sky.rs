@@ -18,7 +18,7 @@ pub struct Sky {
     pub horizon: Color,
     /// The colour of the land beyond the level, which also bounces light up at it.
     pub ground: Color,
-    /// The distance in metres at which haze has taken two thirds of a colour; infinity for none.
+    /// The distance in metres at which haze has taken two thirds of a colour; infinity for none. From high up it is further.
     pub haze_distance: f32,
     /// Cloud cover, from 0 to 1.
     pub clouds: f32,
@@ -46,6 +46,13 @@ impl Default for Sky {
 const CLOUD_OPACITY: f32 = 0.8;
 
 impl Sky {
+    /// Haze lies low, so that what is seen from above is clear.
+    pub(crate) fn haze_distance_from(&self, height: f32) -> f32 {
+        /// For each metre of height.
+        const CLEAR: f32 = 8.0;
+        self.haze_distance.max(CLEAR * height)
+    }
+
     pub(crate) fn sun(&self) -> Vec3 {
         self.sun_direction.normalize_or(Vec3::Y)
     }

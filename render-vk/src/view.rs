@@ -36,7 +36,9 @@ impl ViewUniform {
             right_and_parallel: (rotation * Vec3::X * spread.x).extend(camera.parallel.unwrap_or(0.0)),
             down: pad(rotation * Vec3::NEG_Y * spread.y),
             forward_and_near: (rotation * Vec3::NEG_Z).extend(camera.near),
-            camera_and_haze_density: camera.position.extend(sky.haze_distance.recip()),
+            camera_and_haze_density: camera
+                .position
+                .extend(sky.haze_distance_from(camera.position.y).recip()),
             sun_and_exposure: sky.sun().extend(sky.exposure),
             sunlight_and_shadow_reach: sky.sunlight().extend(REACH[CASCADES - 1]),
             zenith: pad(sky.zenith.rgb),

@@ -152,6 +152,8 @@ impl Chooser {
         for index in 0..self.templates.all.len() {
             if index % CARDS_ACROSS > 0 {
                 ui.same_line_with_spacing(0.0, gap);
+            } else if index > 0 {
+                ui.dummy([0.0, gap - 2.0 * ui.clone_style().item_spacing[1]]);
             }
             self.card(ui, index, ((width + gap) / CARDS_ACROSS as f32 - gap).floor());
         }

@@ -1,4 +1,4 @@
-//! Orthographic views, and seeing through things.
+//! Orthographic views, and seeing through things and through haze.
 
 use glam::Vec3;
 use wirework_render_vk::{Camera, Color, Line, Material, Quality};
@@ -64,4 +64,15 @@ fn what_is_see_through_shows_what_is_behind_it_and_keeps_its_shadow() {
             "{quality:?}"
         );
     }
+}
+
+#[test]
+fn haze_hides_what_is_far_along_the_ground_but_not_what_is_as_far_below() {
+    let mut stage = Stage::new(Quality::Fast);
+    stage.add_box(Vec3::ZERO, Vec3::splat(100.0), matt(0xd02020));
+    let is_clear = [Vec3::new(0.0, 2.0, 600.0), Vec3::new(0.0, 360.0, 480.0)].map(|eye| {
+        stage.camera = Camera::looking_at(eye, Vec3::ZERO);
+        is_red(stage.shoot().at(Vec3::ZERO))
+    });
+    assert_eq!(is_clear, [false, true]);
 }
