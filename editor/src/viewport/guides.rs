@@ -127,14 +127,7 @@ impl Guides {
         });
         let by_distance = ahead.map(|thing| (thing.place.position.distance(eye) - thing.radius, thing));
         for thing in nearest(by_distance.collect(), MOST_OUTLINES) {
-            let followed = |camera: &Camera| {
-                Some(camera.resting_place(thing.place, sight.survey.things.get(camera.follow)?.place))
-            };
-            let mut pen = Pen::new(
-                &mut self.lines,
-                world.get::<Camera>(thing.entity).and_then(followed).unwrap_or(thing.place),
-                ink(thing),
-            );
+            let mut pen = Pen::new(&mut self.lines, sight.survey.things.seen_place(world, thing), ink(thing));
             if let Some(shape) = world.get::<Shape>(thing.entity) {
                 pen.shape(shape, eye);
             }

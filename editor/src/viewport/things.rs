@@ -104,14 +104,16 @@ impl Things {
         self.all.iter().flatten()
     }
 
-    /// Where a thing is seen to be. A camera that follows something is behind that, wherever it was put.
-    pub(super) fn seen_at(&self, world: &World, thing: &Thing) -> Vec3 {
+    /// How a thing is seen to stand. A camera that follows something is behind that, wherever it was put.
+    pub(super) fn seen_place(&self, world: &World, thing: &Thing) -> Transform {
         let camera = (thing.look == Look::Camera).then(|| world.get::<Camera>(thing.entity)).flatten();
         camera
-            .and_then(|camera| Some((camera, self.get(camera.follow)?)))
-            .map_or(thing.place.position, |(camera, followed)| {
-                camera.resting_place(thing.place, followed.place).position
-            })
+            .and_then(|camera| Some(camera.resting_place(thing.place, self.get(camera.follow)?.place)))
+            .unwrap_or(thing.place)
+    }
+
+    pub(super) fn seen_at(&self, world: &World, thing: &Thing) -> Vec3 {
+        self.seen_place(world, thing).position
     }
 
     /// The first drawn surface along a ray. A shape that the ray starts in is not drawn, and so is not met.

@@ -94,6 +94,11 @@ impl Bodies {
         BodyId { slot, generation: self.generations[slot as usize] }
     }
 
+    /// Whether a body that was asleep is now awake, or gone.
+    pub(crate) fn has_stirred(&self, id: BodyId) -> bool {
+        !self.slot(id).is_ok_and(|slot| !self.awake.contains(slot))
+    }
+
     pub(crate) fn slot(&self, id: BodyId) -> Result<u32, Error> {
         if self.live.contains(id.slot) && self.id(id.slot) == id {
             Ok(id.slot)

@@ -29,8 +29,7 @@ impl World {
     fn rouse(&mut self, slot: u32, character: &Character) -> bool {
         let (Character { stride, jump, settings, .. }, is_awake) =
             (character, self.bodies.awake.contains(slot));
-        let is_shaken =
-            |ground: Ground| !self.bodies.slot(ground.body).is_ok_and(|it| !self.bodies.awake.contains(it));
+        let is_shaken = |ground: Ground| self.bodies.has_stirred(ground.body);
         let is_busy = stride.velocity != Vec3::ZERO
             || jump.wanted.is_some()
             || character.stunned > 0.0

@@ -179,8 +179,7 @@ impl World {
     /// Wakes a vehicle that is driven or whose ground has stirred, and returns whether it is awake.
     fn rouse_vehicle(&mut self, slot: u32, vehicle: &mut Vehicle) -> bool {
         let is_awake = self.bodies.awake.contains(slot);
-        let is_shaken =
-            |ground: BodyId| !self.bodies.slot(ground).is_ok_and(|it| !self.bodies.awake.contains(it));
+        let is_shaken = |ground: BodyId| self.bodies.has_stirred(ground);
         let is_busy = vehicle.pedals.throttle != 0.0
             || vehicle.pedals.steering != vehicle.steering
             || vehicle.overturned > 0.0;

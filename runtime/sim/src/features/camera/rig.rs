@@ -50,7 +50,7 @@ pub(crate) struct Rig {
 impl Rig {
     /// Moves on by the tick that has just ended, in which `pace` times as much game time passed.
     pub(crate) fn follow(&mut self, stage: &Stage, pace: f32, look: &mut Look) {
-        let (shot, tick) = (Shot::of(&stage.world, &|entity| stage.drawn(entity)), stage.play.tick);
+        let (shot, tick) = (Shot::after_tick(stage), stage.play.tick);
         let cues = || stage.cues.iter().rev().take_while(|cue| cue.tick == tick).map(|cue| &cue.kind);
         if !stage.play.has_started || cues().any(|cue| *cue == CueKind::Restarted) {
             (*self, *look) = Default::default();
@@ -254,14 +254,14 @@ impl Rig {
 
     /// After the last tick: the view that is aimed with, and the yaw and pitch that the player means by it.
     pub(crate) fn aim(&self, stage: &Stage, look: &Look) -> (Viewpoint, Vec2) {
-        let shot = Shot::of(&stage.world, &|entity| stage.drawn(entity));
+        let shot = Shot::after_tick(stage);
         let sway = self.sway(stage, &shot, 1.0);
         (steady(stage, &shot, &sway, look), angles(turn(shot.base(&sway), look.turned)))
     }
 
     /// A look that gives some yaw and pitch, and for a camera that the player moves, comes from a point.
     pub(crate) fn look_for(&self, stage: &Stage, mut look: Look, view: Vec2, from: Option<Vec3>) -> Look {
-        let kind = Shot::of(&stage.world, &|entity| stage.drawn(entity)).camera.kind;
+        let kind = Shot::after_tick(stage).camera.kind;
         look.turned = Vec2::ZERO;
         if !matches!(kind, CameraKind::TopDown | CameraKind::Fixed) {
             look.turned = view - self.aim(stage, &look).1;

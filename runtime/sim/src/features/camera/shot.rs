@@ -7,6 +7,7 @@ use super::look::{angles, turn};
 use super::{Camera, CameraKind, Look, Viewpoint};
 use crate::features::hierarchy::facing;
 use crate::features::vehicles::Vehicle;
+use crate::stage::Stage;
 
 /// The steepest that lifting makes a view, in degrees.
 const STEEPEST: f32 = 85.0;
@@ -70,6 +71,11 @@ pub(super) struct Shot {
 }
 
 impl Shot {
+    /// With each entity as the last tick left it drawn.
+    pub(super) fn after_tick(stage: &Stage) -> Shot {
+        Shot::of(&stage.world, &|entity| stage.drawn(entity))
+    }
+
     /// A level without a camera is seen from above its middle.
     pub(super) fn of(world: &World, place: &dyn Fn(Entity) -> Option<Transform>) -> Shot {
         let above =

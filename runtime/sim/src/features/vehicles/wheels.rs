@@ -6,6 +6,7 @@ use wirework_physics::{Pose, Wheel, WheelView};
 
 use super::Vehicle;
 use crate::features::bodies::Body;
+use crate::features::hierarchy::upwards;
 use crate::features::names::Name;
 use crate::features::shapes::Shape;
 
@@ -32,8 +33,7 @@ fn is_wheel(name: &str) -> Option<bool> {
 
 /// Whether a body is named as a wheel of a vehicle above it.
 pub(crate) fn is_loose_wheel(world: &World, body: Entity) -> bool {
-    let mut above = std::iter::successors(world.parent(body), |&child| world.parent(child));
-    above.any(|it| world.get::<Vehicle>(it).is_some())
+    upwards(world, body).skip(1).any(|it| world.get::<Vehicle>(it).is_some())
         && world.get::<Name>(body).and_then(|name| is_wheel(&name.text)) == Some(true)
 }
 
