@@ -7,6 +7,7 @@ use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 const MESH: &[&str] = &["view", "tone", "store", "atmosphere", "shadowing", "lighting", "mesh"];
+const MODEL: &[&str] = &["view", "tone", "store", "atmosphere", "shadowing", "lighting", "deform", "model"];
 const SKY: &[&str] = &["view", "tone", "store", "atmosphere", "cover", "sky"];
 
 /// Each shader's name, the declarations that make it a variant, and the files that it is joined from.
@@ -14,6 +15,9 @@ const SHADERS: &[(&str, &str, &[&str])] = &[
     ("caster", "", &["caster"]),
     ("mesh_fast", "const HDR = false; const SHADOW_TAPS = 2;", MESH),
     ("mesh_full", "const HDR = true; const SHADOW_TAPS = 3;", MESH),
+    ("model_caster", "", &["deform", "model_caster"]),
+    ("model_fast", "const HDR = false; const SHADOW_TAPS = 2;", MODEL),
+    ("model_full", "const HDR = true; const SHADOW_TAPS = 3;", MODEL),
     ("sky_fast", "const HDR = false;", SKY),
     ("sky_full", "const HDR = true;", SKY),
     ("occlusion", "", &["view", "cover", "occlusion"]),
@@ -44,9 +48,9 @@ fn compile(source: &str) -> Result<Vec<u32>, String> {
             .map_err(|error| error.emit_to_string(source))?;
     let options = spv::Options {
         lang_version: (1, 3),
-        // The default flags flip Y. These shaders are written for Vulkan's own clip space.
-        flags: spv::WriterFlags::empty(),
-        // Its counters would keep drivers from unrolling the loops, which all have fixed bounds.
+        // The default flags flip Y. These shaders are written for Vulkan's own clip space. A model may be dots.
+        flags: spv::WriterFlags::FORCE_POINT_SIZE,
+        // Its counters would keep drivers from unrolling the loops, which all end.
         force_loop_bounding: false,
         ..Default::default()
     };

@@ -72,8 +72,18 @@ pub(crate) enum Command {
         #[command(flatten)]
         play: Play,
     },
-    /// Draw a game or a graph to a PNG file, with no window
+    /// Draw a game, a model or a graph to a PNG file, with no window
     Screenshot(Screenshot),
+    /// Import one model or image, and describe it
+    Inspect {
+        /// The file, or a built-in model such as models/person
+        file: PathBuf,
+        /// Print the result as one JSON value
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        moment: Moment,
+    },
     /// Make a game into one executable, with its licence notices and a zip of both
     Ship {
         /// The game's folder
@@ -111,7 +121,7 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Screenshot {
-    /// The game's folder, or a .wire file
+    /// The game's folder, a model or a .wire file
     pub path: PathBuf,
     /// The file to write
     #[arg(short, long, value_name = "PNG", value_parser = PathBufValueParser::new().try_map(png))]
@@ -121,6 +131,22 @@ pub(crate) struct Screenshot {
     pub size: [u32; 2],
     #[command(flatten)]
     pub play: Play,
+    #[command(flatten)]
+    pub moment: Moment,
+}
+
+#[derive(Args)]
+pub(crate) struct Moment {
+    /// Pose a model by this clip [default: with --time, its first]
+    #[arg(long, value_name = "NAME")]
+    pub clip: Option<String>,
+    /// Pose it as it is at this time on its file's timeline [default: the clip's start]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds)]
+    pub time: Option<f32>,
+}
+
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    text.trim().parse().ok().filter(|it: &f32| it.is_finite()).ok_or("write a number of seconds, such as 0.5")
 }
 
 fn target(name: String) -> Target {

@@ -7,9 +7,9 @@ use anstream::println;
 use serde_json::json;
 use wirework_assets::write_file;
 use wirework_player::command::report;
-use wirework_sim::{Engine, Game, Loaded, Problem, Scenario, open_folder, reformat};
+use wirework_sim::{Engine, Game, Loaded, Problem, Scenario, reformat};
 
-use crate::run::source;
+use crate::run::{open, source};
 use crate::{Failure, counted};
 
 pub(crate) fn check(engine: &Arc<Engine>, folder: &Path, json: bool) -> Result<(), Failure> {
@@ -27,9 +27,9 @@ pub(crate) fn check(engine: &Arc<Engine>, folder: &Path, json: bool) -> Result<(
 }
 
 fn problems(engine: &Arc<Engine>, folder: &Path) -> Vec<Problem> {
-    let source = match open_folder(folder) {
+    let source = match open(folder) {
         Ok(source) => source,
-        Err(problem) => return vec![problem],
+        Err(problem) => return vec![*problem],
     };
     let Loaded { mut problems, names, game, .. } = Game::load(engine.clone(), &source);
     problems.extend(game.and_then(|game| wirework_ship::icon(folder, &game).err()).map(|problem| *problem));

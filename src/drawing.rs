@@ -6,18 +6,19 @@ use std::sync::Arc;
 use anstream::eprintln;
 use wirework_assets::read_text;
 use wirework_canvas::{Sheet, Vocabulary, picture};
-use wirework_sim::{Engine, Game, open_folder};
+use wirework_sim::{Engine, Game};
 
 use crate::Failure;
 use crate::arguments::Screenshot;
+use crate::run::game_around;
 
 /// A graph in a game's folder is drawn with that game's events and variables, and any other with the engine's.
 pub(crate) fn screenshot(engine: &Arc<Engine>, arguments: &Screenshot) -> Result<(), Failure> {
     let path = &arguments.path;
     let text = read_text(path).map_err(Failure::at(path))?;
     let whole = std::path::absolute(path)?;
-    let game = whole.ancestors().skip(1).find_map(|folder| open_folder(folder).ok());
-    let names = game.map(|source| Game::load(engine.clone(), &source).draft.names.clone());
+    let names =
+        game_around(&whole).map(|(_, source)| Game::load(engine.clone(), &source).draft.names.clone());
     let is_controls = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("controls.wire"));
     let (catalog, environment) = match names {
         _ if is_controls => (engine.control_catalog(), engine.control_environment()),

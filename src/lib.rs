@@ -13,6 +13,7 @@ mod debug;
 #[cfg(feature = "editor")]
 mod drawing;
 mod edit;
+mod models;
 mod reference;
 mod run;
 mod ship;
@@ -43,6 +44,7 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Test { game }) => test::test(&engine, &game),
         Some(Command::Debug { game, play }) => debug::debug(&engine, &game, &play),
         Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
+        Some(Command::Inspect { file, json, moment }) => models::inspect(&engine, &file, &moment, json),
         Some(Command::Ship { game, output, target, player }) => {
             ship::ship(&engine, game, output, target, player)
         }

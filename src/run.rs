@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use wirework_import::{Cache, Library};
 use wirework_player::command::{self, Console, Run, begin, can_be_written, fast_forward, report};
-use wirework_sim::{Engine, Game, Source, open_folder};
+use wirework_sim::{Engine, Game, Problem, Source, open_folder};
 
 use crate::Failure;
 use crate::arguments::Screenshot;
@@ -17,7 +18,17 @@ pub(crate) fn load(engine: &Arc<Engine>, source: &Source) -> Result<Arc<Game>, F
 }
 
 pub(crate) fn source(folder: &Path) -> Result<Source, Failure> {
-    open_folder(folder).map_err(|problem| report([problem]))
+    open(folder).map_err(|problem| report([*problem]))
+}
+
+/// A game's files, with its models.
+pub(crate) fn open(folder: &Path) -> Result<Source, Box<Problem>> {
+    Ok(open_folder(folder)?.with_importer(Some(Arc::new(Library::new(folder, Cache::for_user())))))
+}
+
+/// The game that a file is in, given its whole path.
+pub(crate) fn game_around(file: &Path) -> Option<(&Path, Source)> {
+    file.ancestors().skip(1).find_map(|folder| Some((folder, open(folder).ok()?)))
 }
 
 pub(crate) fn run(engine: &Arc<Engine>, folder: &Path, flags: &Run) -> Result<(), Failure> {
@@ -30,6 +41,15 @@ pub(crate) fn run(engine: &Arc<Engine>, folder: &Path, flags: &Run) -> Result<()
 
 pub(crate) fn screenshot(engine: &Arc<Engine>, arguments: &Screenshot) -> Result<(), Failure> {
     can_be_written(&arguments.output)?;
+    if crate::models::names_model(&arguments.path) {
+        return crate::models::screenshot(engine, arguments);
+    }
+    if arguments.moment.clip.is_some() || arguments.moment.time.is_some() {
+        return Err(Failure::Cause(format!(
+            "{} is no model, so it has no clips; `--ticks` moves a game on",
+            arguments.path.display()
+        )));
+    }
     #[cfg(feature = "editor")]
     if crate::drawing::is_graph(&arguments.path) {
         return crate::drawing::screenshot(engine, arguments);

@@ -1,5 +1,5 @@
 //! Plain picture data, and the generators that make it: meshes and their basic shapes, images and
-//! PNG files, surface textures, and text shaped into glyphs. Nothing here needs a GPU.
+//! PNG files, surface textures, text shaped into glyphs, and models with their skeletons and clips. Nothing here needs a GPU.
 //!
 //! ```
 //! use wirework_assets::{Color, Image, Mesh};
@@ -10,6 +10,14 @@
 //! let image = Image::from_fn([2, 2], |_, _| Color::hex(0xff8000).to_srgb8());
 //! assert_eq!(image.pixel(1, 1), [255, 128, 0, 255]);
 //! ```
+
+// A tick reads these three, so they keep to what is deterministic.
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod built_in;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod model;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod skeleton;
 
 mod color;
 mod file_name;

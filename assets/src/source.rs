@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::model::Importer;
+
 /// The largest text file that is read, in bytes.
 const MAX_TEXT: u64 = 64 << 20;
 /// How the name of a file that is still being written begins.
@@ -20,6 +22,7 @@ const UNFINISHED: &str = ".wirework-writing-";
 pub struct Source {
     root: PathBuf,
     files: BTreeMap<String, File>,
+    importer: Option<Arc<dyn Importer>>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +58,7 @@ impl Source {
                 path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
             files.insert(parts.join("/").nfc().collect(), File::Disk(path));
         }
-        Ok(Source { root: root.to_owned(), files })
+        Ok(Source { root: root.to_owned(), files, importer: None })
     }
 
     /// Files in memory, as (name, bytes). Messages say that they are in the folder `label`.
@@ -65,7 +68,7 @@ impl Source {
     ) -> Source {
         let files =
             files.into_iter().map(|(name, bytes)| (name.into(), File::Memory(bytes.into()))).collect();
-        Source { root: label.into(), files }
+        Source { root: label.into(), files, importer: None }
     }
 
     /// Files that have been read already, each as [`read_text`] gave it. Messages call them by their names.
@@ -73,7 +76,18 @@ impl Source {
         files: impl IntoIterator<Item = (String, Result<Arc<str>, Arc<io::Error>>)>,
     ) -> Source {
         let files = files.into_iter().map(|(name, read)| (name, File::Read(read))).collect();
-        Source { root: PathBuf::new(), files }
+        Source { root: PathBuf::new(), files, importer: None }
+    }
+
+    /// The same files, whose models this imports. Without one, a game has only the built-in models.
+    #[must_use]
+    pub fn with_importer(self, importer: Option<Arc<dyn Importer>>) -> Source {
+        Source { importer, ..self }
+    }
+
+    /// What imports its models.
+    pub fn importer(&self) -> Option<&Arc<dyn Importer>> {
+        self.importer.as_ref()
     }
 
     /// Every file's name, in order.

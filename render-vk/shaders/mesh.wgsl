@@ -70,7 +70,7 @@ fn surface(point: Point, albedo: vec3f, relief: vec2f) -> Surface {
     let face = normalize(point.normal);
     let lean = relief + bevel(point);
     let normal = normalize(face + point.tangent * lean.x + cross(point.tangent, face) * (lean.y * point.size.z));
-    return Surface(point.offset, face, normal, albedo, point.finish.x, point.finish.y, point.finish.z);
+    return Surface(point.offset, face, normal, albedo, point.finish.x, point.finish.y, albedo * point.finish.z, 1.0);
 }
 
 @fragment

@@ -31,6 +31,19 @@ struct View {
     depth_bias: f32,
     // Each cascade's centre along those axes, half its side, and the side of its texels.
     cascades: array<vec4f, 4>,
+    lamp_count: u32,
+    lamps: array<Lamp, 16>,
+}
+
+struct Lamp {
+    offset: vec3f,
+    // 0 for one that is as far off as the sun.
+    range: f32,
+    color: vec3f,
+    // It is as strong as `cone_scale * cosine + cone_bias` at an angle from its direction.
+    cone_scale: f32,
+    direction: vec3f,
+    cone_bias: f32,
 }
 
 // How far an orthographic camera sees, as in frame.rs.

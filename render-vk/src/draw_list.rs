@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 use crate::cascades::{CASCADES, Cascades};
 use crate::{Camera, Instance, MeshId, Pattern, Result};
@@ -11,8 +11,8 @@ use crate::{Camera, Instance, MeshId, Pattern, Result};
 /// A smoother surface would shrink the sun's highlight to less than a pixel.
 const LEAST_ROUGHNESS: f32 = 0.08;
 /// The bits for the camera's view, after those of the cascades: of what is opaque, and of what is not.
-const SEEN: u8 = 1 << CASCADES;
-const FAINT: u8 = SEEN << 1;
+pub(crate) const SEEN: u8 = 1 << CASCADES;
+pub(crate) const FAINT: u8 = SEEN << 1;
 
 /// `Instance` in `mesh.wgsl`.
 #[repr(C)]
@@ -34,6 +34,38 @@ impl Bounds {
     /// How far the box reaches from its centre, as a dot product with `direction`.
     pub(crate) fn reach(&self, direction: Vec3) -> f32 {
         self.half_edges.mul_transpose_vec3(direction).abs().element_sum()
+    }
+}
+
+/// The camera's view and those of the cascades.
+pub(crate) struct Sight<'a> {
+    pub(crate) eye: Vec3,
+    inwards: [Vec4; 4],
+    cascades: &'a Cascades,
+}
+
+impl<'a> Sight<'a> {
+    pub(crate) fn new(camera: &Camera, aspect: f32, cascades: &'a Cascades) -> Self {
+        let clip = camera.clip_from_offset(aspect);
+        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
+        Self { eye: camera.position, inwards: [w + x, w - x, w + y, w - y], cascades }
+    }
+
+    /// For a box with a transform: a bit for each cascade that it is in, and [`SEEN`] or [`FAINT`]; and the square of its distance.
+    pub(crate) fn views(&self, transform: Mat4, (low, high): (Vec3, Vec3), opacity: f32) -> (u8, f32) {
+        let centre = transform.transform_point3((low + high) / 2.0) - self.eye;
+        let half_edges = Mat3::from_mat4(transform) * Mat3::from_diagonal((high - low) / 2.0);
+        let bounds = Bounds { centre, half_edges };
+        let seen = self
+            .inwards
+            .iter()
+            .all(|&side| centre.extend(1.0).dot(side) + bounds.reach(side.truncate()) > 0.0);
+        let sight = match opacity {
+            opacity if !seen || opacity <= 0.0 => 0,
+            opacity if opacity < 1.0 => FAINT,
+            _ => SEEN,
+        };
+        (self.cascades.touched_by(&bounds) | sight, centre.length_squared())
     }
 }
 
@@ -64,8 +96,8 @@ struct Survivor {
 pub(crate) struct DrawList {
     pub(crate) instances: Vec<InstanceData>,
     pub(crate) seen: Vec<Batch>,
-    /// Each instance that is see-through, from far to near, with its opacity.
-    pub(crate) faint: Vec<(Batch, f32)>,
+    /// Each instance that is see-through, from far to near, with its opacity and the square of its distance.
+    pub(crate) faint: Vec<(Batch, f32, f32)>,
     pub(crate) casters: [Vec<Batch>; CASCADES],
     survivors: Vec<Survivor>,
 }
@@ -75,37 +107,22 @@ impl DrawList {
     pub(crate) fn build(
         &mut self,
         instances: &[Instance],
-        (camera, aspect): (&Camera, f32),
-        cascades: &Cascades,
+        sight: &Sight<'_>,
         mesh_bounds: impl Fn(MeshId) -> Result<(Vec3, Vec3)>,
     ) -> Result<()> {
-        let clip = camera.clip_from_offset(aspect);
-        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
-        let inwards = [w + x, w - x, w + y, w - y];
         self.survivors.clear();
         for (index, instance) in instances.iter().enumerate().filter(|(_, it)| it.transform.is_finite()) {
-            let (low, high) = mesh_bounds(instance.mesh)?;
-            let linear = Mat3::from_mat4(instance.transform);
-            let centre = instance.transform.transform_point3((low + high) / 2.0) - camera.position;
-            let bounds = Bounds { centre, half_edges: linear * Mat3::from_diagonal((high - low) / 2.0) };
-            let seen = inwards
-                .iter()
-                .all(|&side| centre.extend(1.0).dot(side) + bounds.reach(side.truncate()) > 0.0);
-            let sight = match instance.material.opacity {
-                opacity if !seen || opacity <= 0.0 => 0,
-                opacity if opacity < 1.0 => FAINT,
-                _ => SEEN,
-            };
-            let views = cascades.touched_by(&bounds) | sight;
+            let Instance { mesh, transform, material, .. } = *instance;
+            let (views, distance) = sight.views(transform, mesh_bounds(mesh)?, material.opacity);
             if views != 0 {
-                let (pattern, mirrored) = (instance.material.pattern, linear.determinant() < 0.0);
-                let kind = Kind { pattern, mesh: instance.mesh, mirrored };
-                self.survivors.push(Survivor { kind, distance: centre.length_squared(), index, views });
+                let mirrored = Mat3::from_mat4(transform).determinant() < 0.0;
+                let kind = Kind { pattern: material.pattern, mesh, mirrored };
+                self.survivors.push(Survivor { kind, distance, index, views });
             }
         }
         // Nearest first, so that the depth test spares the shading of what is behind.
         self.survivors.sort_by(|a, b| a.kind.cmp(&b.kind).then(a.distance.total_cmp(&b.distance)));
-        self.gather(instances, camera.position);
+        self.gather(instances, sight.eye);
         Ok(())
     }
 
@@ -125,10 +142,14 @@ impl DrawList {
         self.faint.clear();
         self.survivors.retain(|survivor| survivor.views & FAINT != 0);
         self.survivors.sort_by(|a, b| b.distance.total_cmp(&a.distance));
-        for &Survivor { kind, index, .. } in &self.survivors {
+        for &Survivor { kind, index, distance, .. } in &self.survivors {
             let at = self.instances.len() as u32;
             self.instances.push(pack(&instances[index], eye));
-            self.faint.push((Batch { kind, instances: at..at + 1 }, instances[index].material.opacity));
+            self.faint.push((
+                Batch { kind, instances: at..at + 1 },
+                instances[index].material.opacity,
+                distance,
+            ));
         }
     }
 }
@@ -153,8 +174,6 @@ fn pack(instance: &Instance, eye: Vec3) -> InstanceData {
 
 #[cfg(test)]
 mod tests {
-    use glam::Mat4;
-
     use super::*;
     use crate::Material;
 
@@ -169,8 +188,10 @@ mod tests {
         };
         let instances: Vec<_> = places.into_iter().map(cube).collect();
         let (mut list, cascades) = (DrawList::default(), Cascades::fit(&camera, 1.0, Vec3::Y, 1024));
-        list.build(&instances, (&camera, 1.0), &cascades, |_| Ok((Vec3::splat(-0.5), Vec3::splat(0.5))))
-            .unwrap();
+        list.build(&instances, &Sight::new(&camera, 1.0, &cascades), |_| {
+            Ok((Vec3::splat(-0.5), Vec3::splat(0.5)))
+        })
+        .unwrap();
         list
     }
 

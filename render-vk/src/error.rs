@@ -48,6 +48,9 @@ pub enum Error {
     /// A mesh is malformed.
     #[error(transparent)]
     Mesh(#[from] MeshError),
+    /// A model is malformed.
+    #[error("cannot draw a model: {0}")]
+    Model(String),
     /// The frame, or a call that prepares for one, holds something that cannot be drawn.
     #[error("cannot draw: {0}")]
     Invalid(&'static str),

@@ -3,9 +3,9 @@
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 use wirework_assets::Color;
 
-use crate::{Canvas, MeshId, Sky};
+use crate::{Canvas, MeshId, Models, Sky};
 
-/// Everything in one picture. Only meshes, textures and the last scene are kept from one frame to the next.
+/// Everything in one picture. Only meshes, models, textures and the last scene are kept from one frame to the next.
 #[derive(Clone, Copy, Default)]
 pub struct Frame<'a> {
     /// Where the scene is seen from.
@@ -14,7 +14,9 @@ pub struct Frame<'a> {
     pub sky: Sky,
     /// What is in the scene, in any order.
     pub instances: &'a [Instance],
-    /// Names this camera, sky and instances. While it and the viewport's size stay the same, the scene is not
+    /// The models in it.
+    pub models: Option<&'a Models>,
+    /// Names this camera, sky, instances and models. While it and the viewport's size stay the same, the scene is not
     /// drawn again, and a frame costs little more than its overlay. With `None` it is always drawn.
     pub revision: Option<u64>,
     /// Drawn over the scene, in order.

@@ -1,4 +1,4 @@
-//! Wirework's Vulkan renderer. It is handed a [`Frame`] (a camera, a sky, mesh instances and a 2D
+//! Wirework's Vulkan renderer. It is handed a [`Frame`] (a camera, a sky, mesh instances, models and a 2D
 //! [`Canvas`]) and draws it to a window or to an image, by the same path. It knows nothing of
 //! entities, games or any window library. `docs/rendering.md` describes the passes.
 //!
@@ -25,6 +25,7 @@ mod draw_list;
 mod error;
 mod frame;
 mod gpu;
+mod models;
 mod options;
 mod passes;
 mod renderer;
@@ -39,8 +40,9 @@ pub use crate::canvas::{Canvas, CanvasVertex, TextStyle};
 pub use crate::error::{Error, Result};
 pub use crate::frame::{Camera, Frame, Instance, Line, Material, Pattern, Rect};
 pub use crate::gpu::Validation;
+pub use crate::models::{Look, Models};
 pub use crate::options::{Options, Quality};
 pub use crate::renderer::Renderer;
-pub use crate::resources::{MeshId, TextureId};
+pub use crate::resources::{MeshId, ModelId, TextureId};
 pub use crate::sky::Sky;
 pub use crate::statistics::Statistics;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use wirework_assets::model::Model;
 use wirework_assets::{Image, Mesh};
 
 use crate::gpu::{
@@ -11,7 +12,7 @@ use crate::gpu::{
 };
 use crate::passes::{Passes, Preparing, Recording, SceneView};
 use crate::resources::Resources;
-use crate::{Frame, MeshId, Options, Quality, Result, Statistics, TextureId, Validation};
+use crate::{Frame, MeshId, ModelId, Options, Quality, Result, Statistics, TextureId, Validation};
 
 /// Draws frames to a window, or offscreen.
 pub struct Renderer {
@@ -123,6 +124,16 @@ impl Renderer {
     /// Frees a mesh, once the frames that use it have finished.
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<()> {
         self.resources.remove_mesh(&mut self.queue, id)
+    }
+
+    /// Copies a model's meshes and textures to the device.
+    pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
+        self.resources.add_model(&self.layouts, model)
+    }
+
+    /// Frees a model, once the frames that use it have finished.
+    pub fn remove_model(&mut self, id: ModelId) -> Result<()> {
+        self.resources.remove_model(&mut self.queue, id)
     }
 
     /// Copies an image to the device, for a [`Canvas`](crate::Canvas) to draw.

@@ -1,19 +1,26 @@
-//! Meshes and textures on the device. Their data is copied at the start of the next frame, so
+//! Meshes, models and textures on the device. Their data is copied at the start of the next frame, so
 //! adding one never waits for the device.
 
 use ash::vk;
 use glam::Vec3;
+use wirework_assets::model::Model;
 use wirework_assets::{Image, Mesh};
 
 use crate::gpu::{Binding, Buffer, Commands, GpuImage, ImageDesc, ImageRef, Layouts, Queue, Sampling};
+use crate::models::stored::StoredModel;
 use crate::{Error, Result};
 
 const NO_MESH: Error = Error::Invalid("a mesh was removed, or belongs to another renderer");
+const NO_MODEL: Error = Error::Invalid("a model was removed, or belongs to another renderer");
 const NO_TEXTURE: Error = Error::Invalid("a texture was removed, or belongs to another renderer");
 
 /// Names a mesh in the renderer that it was added to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(pub(crate) u32);
+
+/// Names a model in the renderer that it was added to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelId(u32);
 
 /// Names a texture in the renderer that it was added to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +53,7 @@ enum Destination {
 #[derive(Default)]
 pub(crate) struct Resources {
     meshes: Vec<Option<GpuMesh>>,
+    models: Vec<Option<StoredModel>>,
     textures: Vec<Option<Texture>>,
     uploads: Vec<(Buffer, Destination)>,
 }
@@ -61,18 +69,54 @@ impl Resources {
 
     pub(crate) fn add_mesh(&mut self, layouts: &Layouts, mesh: &Mesh) -> Result<MeshId> {
         mesh.check()?;
-        let stage = |bytes: &[u8], usage| -> Result<_> {
-            let buffer = Buffer::resident(layouts.device(), bytes.len(), usage)?;
-            Ok(((Buffer::staging(layouts.device(), bytes)?, Destination::Buffer(buffer.handle())), buffer))
-        };
-        let (first, vertices) =
-            stage(bytemuck::cast_slice(&mesh.vertices), vk::BufferUsageFlags::VERTEX_BUFFER)?;
-        let (second, indices) =
-            stage(bytemuck::cast_slice(&mesh.indices), vk::BufferUsageFlags::INDEX_BUFFER)?;
-        self.uploads.extend([first, second]);
-        let (index_count, bevel) = (mesh.indices.len() as u32, mesh.bevel.max(0.0));
-        self.meshes.push(Some(GpuMesh { vertices, indices, index_count, bounds: mesh.bounds(), bevel }));
+        let stored =
+            self.upload_mesh(layouts, bytemuck::cast_slice(&mesh.vertices), &mesh.indices, mesh.bounds())?;
+        self.meshes.push(Some(GpuMesh { bevel: mesh.bevel.max(0.0), ..stored }));
         Ok(MeshId(self.meshes.len() as u32 - 1))
+    }
+
+    pub(crate) fn model(&self, id: ModelId) -> Result<&StoredModel> {
+        self.models.get(id.0 as usize).and_then(Option::as_ref).ok_or(NO_MODEL)
+    }
+
+    pub(crate) fn add_model(&mut self, layouts: &Layouts, model: &Model) -> Result<ModelId> {
+        model.check().map_err(Error::Model)?;
+        let waiting = self.uploads.len();
+        // What a failure drops must not be copied to.
+        let stored = self.store_model(layouts, model).inspect_err(|_| self.uploads.truncate(waiting))?;
+        self.models.push(Some(stored));
+        Ok(ModelId(self.models.len() as u32 - 1))
+    }
+
+    pub(crate) fn remove_model(&mut self, queue: &mut Queue, id: ModelId) -> Result<()> {
+        queue.retire(self.models.get_mut(id.0 as usize).and_then(Option::take).ok_or(NO_MODEL)?);
+        Ok(())
+    }
+
+    pub(crate) fn upload_mesh(
+        &mut self,
+        layouts: &Layouts,
+        vertices: &[u8],
+        indices: &[u32],
+        bounds: (Vec3, Vec3),
+    ) -> Result<GpuMesh> {
+        let (index_count, waiting) = (indices.len() as u32, self.uploads.len());
+        let vertices = self.upload_buffer(layouts, vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?;
+        let indices =
+            self.upload_buffer(layouts, bytemuck::cast_slice(indices), vk::BufferUsageFlags::INDEX_BUFFER);
+        let indices = indices.inspect_err(|_| self.uploads.truncate(waiting))?;
+        Ok(GpuMesh { vertices, indices, index_count, bounds, bevel: 0.0 })
+    }
+
+    pub(crate) fn upload_buffer(
+        &mut self,
+        layouts: &Layouts,
+        bytes: &[u8],
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Buffer> {
+        let buffer = Buffer::resident(layouts.device(), bytes.len(), usage)?;
+        self.uploads.push((Buffer::staging(layouts.device(), bytes)?, Destination::Buffer(buffer.handle())));
+        Ok(buffer)
     }
 
     pub(crate) fn remove_mesh(&mut self, queue: &mut Queue, id: MeshId) -> Result<()> {
@@ -118,8 +162,7 @@ impl Resources {
         self.upload(layouts, image.size(), vk::Format::R8G8B8A8_SRGB, image.bytes(), Sampling::Clamped)
     }
 
-    /// A texture for the caller to keep, and to retire rather than drop. All but a single-channel
-    /// one, which is a mask that is drawn at its own size, get mipmaps.
+    /// A texture for the caller to keep, and to retire rather than drop.
     pub(crate) fn upload(
         &mut self,
         layouts: &Layouts,
@@ -128,14 +171,24 @@ impl Resources {
         bytes: &[u8],
         sampling: Sampling,
     ) -> Result<Texture> {
+        let image = self.upload_image(layouts, size, format, bytes)?;
+        layouts.texture(image, sampling).inspect_err(|_| _ = self.uploads.pop())
+    }
+
+    /// All but a single-channel image, which is a mask that is drawn at its own size, get mipmaps.
+    pub(crate) fn upload_image(
+        &mut self,
+        layouts: &Layouts,
+        size: [u32; 2],
+        format: vk::Format,
+        bytes: &[u8],
+    ) -> Result<GpuImage> {
         use vk::ImageUsageFlags as Usage;
         let levels = if format == vk::Format::R8_UNORM { 1 } else { size[0].max(size[1]).max(1).ilog2() + 1 };
         let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let image = GpuImage::new(layouts.device(), ImageDesc { size, format, usage, samples: 1, levels })?;
-        let texture = layouts.texture(image, sampling)?;
-        self.uploads
-            .push((Buffer::staging(layouts.device(), bytes)?, Destination::Image(texture.resource.get())));
-        Ok(texture)
+        self.uploads.push((Buffer::staging(layouts.device(), bytes)?, Destination::Image(image.get())));
+        Ok(image)
     }
 
     pub(crate) fn record_uploads(&mut self, commands: &Commands, queue: &mut Queue) {
@@ -148,8 +201,9 @@ impl Resources {
                 Destination::Image(image) => commands.fill_texture(source, image),
             }
         }
-        let reads = vk::AccessFlags2::VERTEX_ATTRIBUTE_READ | vk::AccessFlags2::INDEX_READ;
-        commands.finish_copies(vk::PipelineStageFlags2::VERTEX_INPUT, reads);
+        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+        let reads = Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ | Access::SHADER_READ;
+        commands.finish_copies(Stage::VERTEX_INPUT | Stage::VERTEX_SHADER, reads);
         queue.retire(std::mem::take(&mut self.uploads));
     }
 }

@@ -90,7 +90,7 @@ pub(crate) fn debug(engine: &Arc<Engine>, folder: &Path, play: &Play) -> Result<
 impl Terminal<'_> {
     /// Has files that have changed take effect from the next tick.
     fn follow_files(&mut self) {
-        let Ok(source) = wirework_sim::open_folder(self.folder) else { return };
+        let Ok(source) = crate::run::open(self.folder) else { return };
         let loaded = Game::load(self.engine.clone(), &source);
         let errors: Vec<_> = loaded.problems.iter().filter(|it| it.is_error()).collect();
         let complaint = match loaded.game.map(|game| (self.debugger.reload(&game), game)) {

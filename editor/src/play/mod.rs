@@ -221,7 +221,7 @@ impl Play {
         }
         let session = run.debugger.session();
         if run.debugger.halt().is_some() {
-            let picked = self.onlooker.steer(ui, camera(viewpoint), area, session.simulation().world());
+            let picked = self.onlooker.steer(ui, camera(viewpoint), area, session.simulation());
             actions.extend(picked.map(|entity| Action::Debug(Order::Inspect(entity))));
         } else if hovered && viewpoint.crosshair && !viewpoint.captures_pointer || self.desk.is_captured() {
             ui.set_mouse_cursor(None);
@@ -248,7 +248,7 @@ impl Play {
         self.scenery.gather_game(
             renderer,
             session.simulation(),
-            |entity| playback.place(session, entity),
+            (|entity| playback.place(session, entity), playback.share()),
             Some(playback.viewpoint(session)).filter(|_| !self.onlooker.has_moved()),
             physics_from,
         )
@@ -264,9 +264,7 @@ impl Play {
     /// What the renderer is to draw at the viewport's mark, if the game is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
         let camera = self.onlooker.camera(camera(self.run.as_ref()?.viewpoint()));
-        let (instances, lines, viewport) =
-            (self.scenery.instances(), self.scenery.lines(), Some(self.shown?.area));
-        Some(Frame { camera, viewport, instances, lines, ..Frame::default() })
+        Some(Frame { viewport: Some(self.shown?.area), ..self.scenery.frame(camera) })
     }
 
     /// Why the game is not running what the user has written, if it is not.

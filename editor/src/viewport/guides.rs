@@ -1,9 +1,9 @@
 //! What is shown in a scene that a player would not see: the grid, outlines, joints and icons.
 
 use glam::Vec2;
-use wirework_ecs::{Entity, Transform};
+use wirework_ecs::{Entity, Transform, World};
 use wirework_render_vk::Line;
-use wirework_sim::{Body, Camera, Collider, Joint, Shape};
+use wirework_sim::{Body, Camera, Collider, Joint, ModelPart, Shape};
 
 use super::grid;
 use super::lens::Lens;
@@ -61,7 +61,7 @@ impl Guides {
         }
         let world = sight.scene.world();
         let marked = survey.things.iter().filter(|thing| match thing.look {
-            Look::Solid if world.get::<Collider>(thing.entity).is_some() => false,
+            Look::Solid if has_own_solid(world, thing) => false,
             Look::Solid => thing.trigger.is_some_and(|trigger| trigger || tools.colliders),
             look => matches!(look, Look::Unseen | Look::Camera),
         });
@@ -92,13 +92,19 @@ impl Guides {
         let is_trigger = |entity: Entity| {
             Body::holder(world, entity).and_then(|it| world.get::<Body>(it)).is_some_and(|it| it.trigger)
         };
-        let colliders = world
-            .query::<(Entity, &Collider)>()
-            .map(|(entity, _)| entity)
-            .filter(|&it| is_chosen(it) || is_trigger(it));
+        // A selected model's triangles would hide it, so they wait to be asked for.
+        let is_wanted =
+            |it: Entity| shows_all || is_trigger(it) || is_chosen(it) && world.get::<Collider>(it).is_some();
+        let colliders = sight
+            .survey
+            .things
+            .iter()
+            .filter(|it| has_own_solid(world, it))
+            .map(|it| it.entity)
+            .filter(|&it| is_wanted(it));
         for entity in nearest(colliders.filter_map(with_distance).collect(), MOST_OUTLINES) {
             let ink = ink(if is_trigger(entity) { TRIGGER } else { COLLIDER }, 1.5, 0.35);
-            Pen::new(&mut self.lines, Transform::IDENTITY, ink).collider(world, entity, eye);
+            Pen::new(&mut self.lines, Transform::IDENTITY, ink).collider(sight.scene, entity, eye);
         }
         let joints = world
             .query::<(Entity, &Joint)>()
@@ -131,11 +137,19 @@ impl Guides {
             if let Some(shape) = world.get::<Shape>(thing.entity) {
                 pen.shape(shape, eye);
             }
+            thing.bounds.into_iter().for_each(|bounds| pen.box_between(bounds));
             if let Some(camera) = world.get::<Camera>(thing.entity) {
                 pen.frustum(camera.field_of_view, frustum);
             }
         }
     }
+}
+
+/// Whether it collides as something other than a Shape.
+fn has_own_solid(world: &World, thing: &Thing) -> bool {
+    let is_in_body = || thing.trigger.is_some() || world.get::<ModelPart>(thing.entity).is_some();
+    world.get::<Collider>(thing.entity).is_some()
+        || thing.bounds.is_some() && world.get::<Shape>(thing.entity).is_none() && is_in_body()
 }
 
 fn ink(color: Rgba, width: f32, hidden: f32) -> Ink {

@@ -22,7 +22,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Vec2, Vec3};
 use imgui::{Key, MouseCursor, Ui};
-use wirework_player::Scenery;
+use wirework_ecs::Entity;
+use wirework_player::{Preview, Scenery};
 use wirework_project::{Place, Scene, short_name};
 use wirework_render_vk::{self as render, Camera, Frame, Rect, Renderer};
 
@@ -59,10 +60,13 @@ pub(crate) struct Viewport {
     /// What to do about the selection once it is next shown.
     wish: Option<Wish>,
     scenery: Scenery,
-    /// The survey's changes and the camera that the renderer was last given, and the revision that stands for them.
-    drawn: Option<(u64, Camera)>,
+    /// What the renderer was last given, and the revision that stands for that.
+    drawn: Option<(Contents, Camera)>,
     revision: Option<u64>,
 }
+
+/// The survey's changes, and the moment of a clip that an entity is shown at.
+type Contents = (u64, Option<(Entity, String, f32)>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Wish {
@@ -238,15 +242,21 @@ impl Viewport {
     }
 
     /// Lists the scene's instances, if they have changed.
-    pub(crate) fn prepare(&mut self, renderer: &mut Renderer, scene: &Scene) -> render::Result<()> {
-        let now = (self.survey.changes, self.steering.orbit.camera());
+    pub(crate) fn prepare(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        preview: Option<Preview<'_>>,
+    ) -> render::Result<()> {
+        let moment = preview.map(|it| (it.entity, it.clip.to_owned(), it.time));
+        let now = ((self.survey.changes, moment), self.steering.orbit.camera());
         // An edit after this step's `show` has left the survey behind, and another step will follow.
-        if !self.is_shown || self.drawn == Some(now) || !self.survey.is_of(scene) {
+        if !self.is_shown || self.drawn.as_ref() == Some(&now) || !self.survey.is_of(scene) {
             return Ok(());
         }
-        if self.drawn.is_none_or(|(changes, _)| changes != now.0) {
+        if self.drawn.as_ref().is_none_or(|(contents, _)| *contents != now.0) {
             let place = |entity| self.survey.things.get(entity).map(|thing| thing.place);
-            self.scenery.gather(renderer, scene.world(), place)?;
+            self.scenery.gather(renderer, (scene.world(), scene.models()), place, preview)?;
         }
         (self.drawn, self.revision) = (Some(now), Some(NEXT_REVISION.fetch_add(1, Ordering::Relaxed)));
         Ok(())
@@ -255,12 +265,10 @@ impl Viewport {
     /// What the renderer is to draw at the viewport's mark, if it is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
         self.is_shown.then(|| Frame {
-            camera: self.steering.orbit.camera(),
-            instances: self.scenery.instances(),
             revision: self.revision,
             lines: &self.guides.lines,
             viewport: self.area,
-            ..Frame::default()
+            ..self.scenery.frame(self.steering.orbit.camera())
         })
     }
 }

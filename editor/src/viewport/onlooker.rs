@@ -2,8 +2,9 @@
 
 use glam::{EulerRot, Vec2};
 use imgui::{MouseButton, Ui};
-use wirework_ecs::{Entity, World};
+use wirework_ecs::Entity;
 use wirework_render_vk::{Camera, Rect};
+use wirework_sim::Simulation;
 
 use super::lens::Lens;
 use super::orbit::Orbit;
@@ -38,9 +39,16 @@ impl Onlooker {
     }
 
     /// Takes the mouse over the picture, which is the last widget. Returns the entity that was clicked, or none for the sky.
-    pub(crate) fn steer(&mut self, ui: &Ui, games: Camera, area: Rect, world: &World) -> Option<Entity> {
+    pub(crate) fn steer(
+        &mut self,
+        ui: &Ui,
+        games: Camera,
+        area: Rect,
+        simulation: &Simulation,
+    ) -> Option<Entity> {
+        let (world, models) = (simulation.world(), simulation.game().names().models());
         let (io, lens) = (ui.io(), Lens { camera: self.camera(games), area });
-        let cast = |pixel: Vec2| Things::of(world).cast(world, lens.ray(pixel));
+        let cast = |pixel: Vec2| Things::of(world, models).cast(world, models, lens.ray(pixel));
         let buttons = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
         let dragging = buttons.into_iter().find(|&it| ui.is_item_active() && ui.is_mouse_dragging(it));
         let flies = ui.is_item_active() && ui.is_mouse_down(MouseButton::Right);

@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use wirework_ecs::{Entity, Transform, World};
+use wirework_ecs::{Entity, Transform};
+use wirework_project::Scene;
 use wirework_render_vk::{Color, Line};
 use wirework_sim::{Collider, Shape, ShapeKind};
 
@@ -106,18 +107,20 @@ impl<'a> Pen<'a> {
                     .map(|it| it.bounds())
                     .unwrap_or_default()
                     .map(|corner| corner * 2.0 * half);
-                let middle = Transform {
-                    position: self.place.position + self.place.rotation * low.midpoint(high),
-                    ..self.place
-                };
-                Pen { lines: self.lines, place: middle, ink: self.ink }.prism((high - low) / 2.0, &SQUARE);
+                self.box_between([low, high]);
             }
         }
     }
 
+    pub(super) fn box_between(&mut self, [low, high]: [Vec3; 2]) {
+        let position = self.place.position + self.place.rotation * low.midpoint(high);
+        Pen { lines: self.lines, place: Transform { position, ..self.place }, ink: self.ink }
+            .prism((high - low) / 2.0, &SQUARE);
+    }
+
     /// What an entity collides as.
-    pub(super) fn collider(&mut self, world: &World, entity: Entity, eye: Vec3) {
-        Collider::trace(world, entity, eye, REACH, &mut |ends| self.in_world(ends));
+    pub(super) fn collider(&mut self, scene: &Scene, entity: Entity, eye: Vec3) {
+        Collider::trace(scene.world(), scene.models(), entity, eye, REACH, &mut |ends| self.in_world(ends));
     }
 
     /// The circle along which the eye's rays graze a ball, or only its part on one `side`.

@@ -46,10 +46,12 @@ impl Survey {
     pub(super) fn update(&mut self, scene: &Scene, selection: &[String]) {
         let is_new = !self.is_of(scene);
         if is_new {
-            (self.things, self.scene) =
-                (Things::of(scene.world()), Some((scene.file().to_owned(), scene.revision())));
+            (self.things, self.scene) = (
+                Things::of(scene.world(), scene.models()),
+                Some((scene.file().to_owned(), scene.revision())),
+            );
         }
-        let changed = is_new || self.things.catch_up(scene.world());
+        let changed = is_new || self.things.catch_up(scene.world(), scene.models());
         let reselected = is_new || self.names != selection;
         if reselected {
             (self.names, self.selected) = (selection.to_vec(), scene.find_all(selection));
@@ -88,7 +90,14 @@ impl Sight<'_> {
     /// The entity whose icon or surface is at a pixel. `icons` are those in view, from far to near.
     pub(super) fn entity_at(&self, icons: &[(Entity, Vec2)], pixel: Vec2) -> Option<Entity> {
         let icon = icons.iter().rfind(|(_, at)| at.distance(pixel) <= px(ICON)).map(|&(entity, _)| entity);
-        icon.or_else(|| Some(self.survey.things.cast(self.scene.world(), self.lens.ray(pixel))?.entity))
+        icon.or_else(|| {
+            Some(
+                self.survey
+                    .things
+                    .cast(self.scene.world(), self.scene.models(), self.lens.ray(pixel))?
+                    .entity,
+            )
+        })
     }
 
     /// Whether an entity is small enough on the screen to be worth pointing out. The ground is under every pixel.
@@ -115,7 +124,7 @@ impl Sight<'_> {
     /// The point of a surface that is at a pixel.
     pub(super) fn surface_at(&self, pixel: Vec2) -> Option<Vec3> {
         let ray = self.lens.ray(pixel);
-        self.survey.things.cast(self.scene.world(), ray).map(|hit| ray.at(hit.distance))
+        self.survey.things.cast(self.scene.world(), self.scene.models(), ray).map(|hit| ray.at(hit.distance))
     }
 
     /// The same; or else the ground there; or else, in the sky, a point as far away as the pivot.
@@ -135,7 +144,8 @@ impl Sight<'_> {
         let places = rows.flat_map(|row| [0.0, 1.0, -1.0, 2.0, -2.0].map(|column| row + right * column));
         let mut landings = places.map(|place| {
             let origin = ((place * 2.0).round() / 2.0).with_y(place.y + 1.0);
-            let hit = things.cast(self.scene.world(), Ray { origin, direction: Vec3::NEG_Y });
+            let hit =
+                things.cast(self.scene.world(), self.scene.models(), Ray { origin, direction: Vec3::NEG_Y });
             (origin.with_y(hit.map_or(0.0, |hit| origin.y - hit.distance)), hit.map(|hit| hit.entity))
         });
         let is_free = |&(point, floor): &(Vec3, Option<Entity>)| {

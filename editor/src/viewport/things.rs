@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use wirework_ecs::{Entity, Stamp, Transform, World};
 use wirework_render_vk::Rect;
-use wirework_sim::{Body, Camera, Collider, Joint, Label, Shape};
+use wirework_sim::{Body, Camera, Collider, Joint, Label, Model, ModelPart, Models, Shape, Shown};
 
 use super::lens::{Lens, Ray, contains};
 
@@ -16,7 +16,7 @@ const BACKDROP_RADIUS: f32 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Look {
-    /// A shape that is drawn.
+    /// A shape or a model that is drawn, or a part of a model.
     Solid,
     /// A shape that is not drawn, and so has an icon.
     Unseen,
@@ -32,10 +32,23 @@ pub(super) struct Thing {
     /// In the world.
     pub place: Transform,
     pub look: Look,
-    /// Of the ball that holds its shape.
+    /// Of the ball round that place which holds its shape and its model.
     pub radius: f32,
+    /// The lowest and highest corners of its model or its part of one, along its own axes and with its scale.
+    pub bounds: Option<[Vec3; 2]>,
     /// With a body, whether that is a trigger.
     pub trigger: Option<bool>,
+}
+
+impl Thing {
+    fn cast(&self, world: &World, models: &Models, Ray { origin, direction }: Ray) -> Option<f32> {
+        let (shape, shown) = (world.get::<Shape>(self.entity), Shown::of(world, models, self.entity));
+        let distances = [
+            shape.filter(|it| it.visible).and_then(|it| Some(it.cast_ray(self.place, origin, direction)?.0)),
+            shown.filter(|it| it.model.visible).and_then(|it| it.cast_ray(self.place, origin, direction)),
+        ];
+        distances.into_iter().flatten().filter(|&distance| distance > 0.0).reduce(f32::min)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,42 +66,52 @@ pub(super) struct Things {
 }
 
 impl Things {
-    pub(super) fn of(world: &World) -> Things {
+    pub(super) fn of(world: &World, models: &Models) -> Things {
         let mut things = Things { seen: world.stamp(), ..Things::default() };
-        world.query::<(Entity, &Transform)>().for_each(|(entity, _)| things.read(world, entity));
+        world.query::<(Entity, &Transform)>().for_each(|(entity, _)| things.read(world, models, entity));
         things.list_icons();
         things
     }
 
     /// Takes in what previews have changed in the same world, and says whether there was any.
-    pub(super) fn catch_up(&mut self, world: &World) -> bool {
+    pub(super) fn catch_up(&mut self, world: &World, models: &Models) -> bool {
         let mut changed = Vec::new();
         world.moved(self.seen, &mut changed);
         changed.extend(world.changed::<Shape>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Camera>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Collider>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Joint>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Model>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<ModelPart>(self.seen).map(|(entity, _)| entity));
         self.seen = world.stamp();
-        changed.iter().for_each(|&entity| self.read(world, entity));
+        changed.iter().for_each(|&entity| self.read(world, models, entity));
         if !changed.is_empty() {
             self.list_icons();
         }
         !changed.is_empty()
     }
 
-    fn read(&mut self, world: &World, entity: Entity) {
+    fn read(&mut self, world: &World, models: &Models, entity: Entity) {
         let (shape, place) = (world.get::<Shape>(entity), world.world_transform(entity).unwrap_or_default());
+        let shown = Shown::of(world, models, entity);
+        let of_part =
+            || Shown::above(world, models, entity)?.part_bounds(&world.get::<ModelPart>(entity)?.part);
+        let bounds =
+            shown.map(|it| it.bounds()).or_else(of_part).map(|it| it.map(|corner| corner * place.scale));
         let look = match shape {
+            _ if bounds.is_some() && shown.is_none_or(|it| it.model.visible) => Look::Solid,
             Some(shape) if shape.visible => Look::Solid,
-            Some(_) => Look::Unseen,
-            None if world.get::<Camera>(entity).is_some() => Look::Camera,
-            None if world.get::<Label>(entity).is_some() => Look::Label,
-            None => Look::Empty,
+            _ if shape.is_some() || bounds.is_some() => Look::Unseen,
+            _ if world.get::<Camera>(entity).is_some() => Look::Camera,
+            _ if world.get::<Label>(entity).is_some() => Look::Label,
+            _ => Look::Empty,
         };
-        let radius = shape.map_or(ICON_RADIUS, |shape| shape.reach(place.scale).length());
+        let reaches =
+            [shape.map(|it| it.reach(place.scale)), bounds.map(|[low, high]| low.abs().max(high.abs()))];
+        let radius = reaches.into_iter().flatten().map(Vec3::length).reduce(f32::max).unwrap_or(ICON_RADIUS);
         let (index, trigger) = (entity.index() as usize, world.get::<Body>(entity).map(|body| body.trigger));
         self.all.resize(self.all.len().max(index + 1), None);
-        self.all[index] = Some(Thing { entity, place, look, radius, trigger });
+        self.all[index] = Some(Thing { entity, place, look, radius, bounds, trigger });
     }
 
     fn list_icons(&mut self) {
@@ -117,7 +140,7 @@ impl Things {
     }
 
     /// The first drawn surface along a ray. A shape that the ray starts in is not drawn, and so is not met.
-    pub(super) fn cast(&self, world: &World, ray: Ray) -> Option<Hit> {
+    pub(super) fn cast(&self, world: &World, models: &Models, ray: Ray) -> Option<Hit> {
         let mut nearest: Option<Hit> = None;
         for thing in self.iter().filter(|thing| thing.look == Look::Solid) {
             let offset = thing.place.position - ray.origin;
@@ -125,9 +148,7 @@ impl Things {
             let limit = nearest.map_or(f32::MAX, |hit| hit.distance);
             if along - thing.radius < limit
                 && (offset - ray.direction * along).length_squared() <= thing.radius * thing.radius
-                && let Some(shape) = world.get::<Shape>(thing.entity)
-                && let Some((distance, _)) = shape.cast_ray(thing.place, ray.origin, ray.direction)
-                && distance > 0.0
+                && let Some(distance) = thing.cast(world, models, ray)
                 && distance < limit
             {
                 nearest = Some(Hit { entity: thing.entity, distance });
@@ -164,7 +185,13 @@ impl Things {
     pub(super) fn ball(&self, world: &World, entities: &[Entity]) -> Option<(Vec3, f32)> {
         let things =
             entities.iter().filter_map(|&entity| self.get(entity)).filter(|thing| thing.look != Look::Label);
-        let balls: Vec<_> = things.map(|thing| (self.seen_at(world, thing), thing.radius)).collect();
+        let ball = |thing: &Thing| match thing.bounds {
+            Some([low, high]) => {
+                (thing.place.position + thing.place.rotation * low.midpoint(high), low.distance(high) / 2.0)
+            }
+            None => (self.seen_at(world, thing), thing.radius),
+        };
+        let balls: Vec<_> = things.map(ball).collect();
         let (low, high) = balls.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &(at, radius)| {
             (low.min(at - radius), high.max(at + radius))
         });
@@ -231,7 +258,9 @@ mod tests {
             let shape = add(&mut world, kind, 2.0, Vec3::ZERO);
             add(&mut world, ShapeKind::Box, 3.0, Vec3::X * 9.0);
             let rays = [from_the_side(0.0, -0.2), from_the_side(-0.9, 0.8), from_the_side(0.9, 0.8)];
-            let met = rays.map(|ray| Things::of(&world).cast(&world, ray).unwrap().entity);
+            let met = rays.map(|ray| {
+                Things::of(&world, &Models::default()).cast(&world, &Models::default(), ray).unwrap().entity
+            });
             assert_eq!(met, hits.map(|hit| if hit { shape } else { wall }), "{kind:?}");
         }
     }
@@ -241,7 +270,7 @@ mod tests {
         let (mut world, lens) = (world(), Lens::from_eye(Vec3::new(0.0, 5.0, 10.0)));
         add(&mut world, ShapeKind::Plane, 600.0, Vec3::ZERO);
         let [near, _] = [1.0, 9.0].map(|x| add(&mut world, ShapeKind::Box, 1.0, Vec3::X * x));
-        let things = Things::of(&world);
+        let things = Things::of(&world, &Models::default());
         let boxed = things.within(&world, &lens, around(lens.project(Vec3::ZERO).unwrap(), 100.0));
         assert_eq!(boxed.collect::<Vec<_>>(), [near]);
         let (centre, radius) = things.heart(&world).unwrap();
@@ -254,10 +283,10 @@ mod tests {
         let [parent, child] = [0.0, 2.0].map(|y| add(&mut world, ShapeKind::Box, 1.0, Vec3::Y * y));
         world.set_parent(child, Some(parent)).unwrap();
         let camera = world.spawn((Transform::IDENTITY, Camera { follow: parent, ..Camera::default() }));
-        let mut things = Things::of(&world);
-        assert!(!things.catch_up(&world));
+        let mut things = Things::of(&world, &Models::default());
+        assert!(!things.catch_up(&world, &Models::default()));
         world.set_world_transform(parent, Transform::at(Vec3::X));
-        assert!(things.catch_up(&world));
+        assert!(things.catch_up(&world, &Models::default()));
         let seen = [child, camera].map(|entity| things.seen_at(&world, things.get(entity).unwrap()));
         assert_eq!(seen, [Vec3::new(1.0, 2.0, 0.0), Vec3::new(1.0, 0.0, 6.0)]);
     }

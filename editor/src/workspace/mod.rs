@@ -274,7 +274,7 @@ impl Workspace {
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
         self.profiler.prepare(renderer);
         self.play.prepare(renderer)?;
-        self.scene.iter().try_for_each(|scene| self.viewport.prepare(renderer, scene))
+        self.scene.iter().try_for_each(|scene| self.viewport.prepare(renderer, scene, None))
     }
 
     /// Paints at a panel's mark. The clip is already set on the canvas.

@@ -110,6 +110,11 @@ impl<H> Call<'_, H> {
         Ok(&mut self.registers.words[first.index()..][..LASTING_WORDS.into()])
     }
 
+    /// Whether a lasting node is only beginning.
+    pub fn is_first(&self) -> bool {
+        !self.is_again
+    }
+
     /// Has a [`Role::Lasting`](crate::Role) node run again in the next tick. Unless it asks, it is done.
     pub fn go_on(&mut self) -> Result<(), Refusal> {
         self.lasting()?[0] = 1;

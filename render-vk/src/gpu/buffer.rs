@@ -13,7 +13,7 @@ use crate::Result;
 pub(crate) struct Buffer {
     raw: Owned<vk::Buffer>,
     memory: Memory,
-    pub(super) len: usize,
+    pub(crate) len: usize,
 }
 
 impl Buffer {

@@ -231,6 +231,20 @@ impl Commands {
         record!(self.cmd_bind_descriptor_sets(point, layout, set, &[binding.set], &[]));
     }
 
+    pub(crate) fn bind_model(&self, layouts: &Layouts, material: &Binding<Buffer>, poses: &Binding<Buffer>) {
+        let (point, layout) = (vk::PipelineBindPoint::GRAPHICS, layouts.model_pipeline.handle);
+        record!(self.cmd_bind_descriptor_sets(point, layout, 2, &[material.set, poses.set], &[]));
+    }
+
+    /// Says, for a pipeline of models, whether the backs of what follows are drawn too.
+    pub(crate) fn draw_backs(&self, draws: bool) {
+        record!(self.cmd_set_cull_mode(if draws {
+            vk::CullModeFlags::NONE
+        } else {
+            vk::CullModeFlags::BACK
+        }));
+    }
+
     pub(crate) fn constants(&self, layouts: &Layouts, value: &impl Pod) {
         record!(self.cmd_push_constants(layouts.pipeline.handle, STAGES, 0, bytemuck::bytes_of(value)));
     }

@@ -32,13 +32,15 @@ pub(crate) enum Blend {
     Over,
     /// The two are mixed by `Commands::opacity`, and depth is not written.
     Fade,
+    /// The same, by the output's own opacity.
+    Glass,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PipelineDesc<'a> {
     /// Its vertex stage is named `vertex`.
     pub(crate) shader: &'a [u8],
-    /// The fragment stage's name and its target's format; `None` to write only depth.
+    /// The fragment stage's name and its target's format, which is undefined if it only discards; `None` to write only depth.
     pub(crate) color: Option<(&'a std::ffi::CStr, vk::Format)>,
     pub(crate) streams: &'a [VertexStream],
     /// Whether there is a depth buffer, in which nearer is greater. Back faces are then culled.
@@ -46,6 +48,8 @@ pub(crate) struct PipelineDesc<'a> {
     pub(crate) blend: Blend,
     /// 0 is taken as 1.
     pub(crate) samples: u32,
+    /// With this it has the layout for models, draws such primitives, and culls as `Commands::draw_backs` says.
+    pub(crate) model: Option<vk::PrimitiveTopology>,
 }
 
 pub(crate) struct Pipeline {
@@ -68,7 +72,7 @@ impl Pipeline {
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+            .topology(desc.model.unwrap_or(vk::PrimitiveTopology::TRIANGLE_LIST));
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let cull = if desc.depth { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(cull).line_width(1.0);
@@ -76,13 +80,15 @@ impl Pipeline {
             .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples.max(1)));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth)
-            .depth_write_enable(desc.depth && desc.blend != Blend::Fade)
+            .depth_write_enable(desc.depth && !matches!(desc.blend, Blend::Fade | Blend::Glass))
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let (format, blending) = desc.color.map(|(_, format)| (format, blending(desc.blend))).unzip();
+        let format = desc.color.map(|it| it.1).filter(|&format| format != vk::Format::UNDEFINED);
+        let blending = format.map(|_| blending(desc.blend));
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blending.as_slice());
         let mut states =
             vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR, vk::DynamicState::FRONT_FACE];
         states.extend((desc.blend == Blend::Fade).then_some(vk::DynamicState::BLEND_CONSTANTS));
+        states.extend(desc.model.map(|_| vk::DynamicState::CULL_MODE));
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
         let mut targets = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(format.as_slice())
@@ -97,9 +103,9 @@ impl Pipeline {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(layouts.pipeline.handle)
+            .layout(desc.model.map_or(layouts.pipeline.handle, |_| layouts.model_pipeline.handle))
             .push_next(&mut targets);
-        // SAFETY: Every shader is written for the one layout, and `desc` matches its inputs and outputs.
+        // SAFETY: Every shader is written for its layout, and `desc` matches its inputs and outputs.
         Ok(Self { raw: unsafe { Owned::new(layouts.device(), &info) }? })
     }
 }
@@ -122,13 +128,14 @@ fn vertex_layout(
 fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     let (new, old) = match blend {
         Blend::Fade => (vk::BlendFactor::CONSTANT_ALPHA, vk::BlendFactor::ONE_MINUS_CONSTANT_ALPHA),
+        Blend::Glass => (vk::BlendFactor::SRC_ALPHA, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
         Blend::Replace | Blend::Over => (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
     };
     vk::PipelineColorBlendAttachmentState::default()
         .blend_enable(blend != Blend::Replace)
         .src_color_blend_factor(new)
         .dst_color_blend_factor(old)
-        .src_alpha_blend_factor(new)
+        .src_alpha_blend_factor(if blend == Blend::Glass { vk::BlendFactor::ZERO } else { new })
         .dst_alpha_blend_factor(old)
         .color_write_mask(vk::ColorComponentFlags::RGBA)
 }

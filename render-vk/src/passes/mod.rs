@@ -5,6 +5,7 @@
 
 mod finish;
 mod lines;
+mod models;
 mod occlusion;
 mod overlay;
 mod scene;
@@ -14,12 +15,13 @@ use ash::vk;
 
 use self::finish::FinishPass;
 use self::lines::LinePass;
+use self::models::ModelPass;
 use self::occlusion::OcclusionPass;
 use self::overlay::OverlayPass;
 use self::scene::ScenePass;
 use self::shadow::ShadowPass;
 use crate::cascades::Cascades;
-use crate::draw_list::DrawList;
+use crate::draw_list::{DrawList, Sight};
 use crate::frame::Pixels;
 use crate::gpu::{
     Binding, Buffer, Commands, GpuImage, ImageDesc, ImageRef, Layouts, PerFrame, Queue, Sampling,
@@ -27,7 +29,7 @@ use crate::gpu::{
 };
 use crate::resources::{Resources, Texture};
 use crate::view::ViewUniform;
-use crate::{Error, Frame, Quality, Result};
+use crate::{Error, Frame, Models, Quality, Result};
 
 /// What a pass may use while it prepares.
 pub(crate) struct Preparing<'a> {
@@ -71,6 +73,7 @@ pub(crate) struct SceneView {
 pub(crate) struct Passes {
     shadow: ShadowPass,
     scene: ScenePass,
+    models: ModelPass,
     occlusion: Option<OcclusionPass>,
     finish: FinishPass,
     lines: LinePass,
@@ -89,6 +92,7 @@ impl Passes {
         Ok(Self {
             shadow: ShadowPass::new(layouts, quality)?,
             scene: ScenePass::new(layouts, quality)?,
+            models: ModelPass::new(layouts, quality)?,
             occlusion: (quality == Quality::Full).then(|| OcclusionPass::new(layouts)).transpose()?,
             finish: FinishPass::new(layouts, quality, format)?,
             overlay: OverlayPass::new(layouts, format)?,
@@ -136,10 +140,12 @@ impl Passes {
     ) -> Result<Cascades> {
         let (camera, aspect, slot) = (&frame.camera, size[0] as f32 / size[1] as f32, gpu.queue.slot());
         let cascades = Cascades::fit(camera, aspect, frame.sky.sun(), self.shadow.cascade_texels());
-        self.list
-            .build(frame.instances, (camera, aspect), &cascades, |id| Ok(gpu.resources.mesh(id)?.bounds))?;
+        let (sight, none) = (Sight::new(camera, aspect, &cascades), Models::default());
+        let models = frame.models.unwrap_or(&none);
+        self.list.build(frame.instances, &sight, |id| Ok(gpu.resources.mesh(id)?.bounds))?;
+        self.models.prepare(gpu, models, &sight)?;
         self.instances.get_mut(slot).fill(&self.list.instances)?;
-        let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades);
+        let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades, models);
         self.views.get_mut(slot).resource.write(bytemuck::bytes_of(&uniform));
         let scene_size = self.quality.scene_size(size);
         self.scene.prepare(gpu, scene_size, &self.list)?;
@@ -181,12 +187,12 @@ impl Passes {
     }
 
     fn record_scene(&self, gpu: &Recording<'_>, cascades: &Cascades) {
-        gpu.commands.vertices(1, self.instances.get(gpu.slot).buffer());
-        let shadows = self.shadow.record(gpu, cascades, &self.list.casters);
+        let instances = self.instances.get(gpu.slot).buffer();
+        let shadows = self.shadow.record(gpu, cascades, (&self.list.casters, instances), &self.models);
         gpu.commands.end_part("shadows");
         gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
         gpu.commands.bind(gpu.layouts, 1, shadows);
-        self.scene.record(gpu, &self.list);
+        self.scene.record(gpu, (&self.list, instances), &self.models);
         gpu.commands.end_part("scene");
         if let Some(occlusion) = &self.occlusion {
             occlusion.record(gpu, self.scene.targets()[1]);

@@ -4,11 +4,15 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::mem::offset_of;
 
 use ash::vk::{Format, VertexInputRate};
+use glam::Mat4;
 use wirework_assets::{Image, Vertex, texture};
 
+use super::models::{ModelPass, Role};
 use super::{PREPARED, Preparing, Recording};
 use crate::draw_list::{Batch, DrawList, InstanceData};
-use crate::gpu::{Blend, DEPTH_FORMAT, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader};
+use crate::gpu::{
+    Blend, Buffer, DEPTH_FORMAT, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader,
+};
 use crate::resources::Texture;
 use crate::{Pattern, Quality, Result};
 
@@ -67,7 +71,7 @@ pub(super) struct ScenePass {
 }
 
 /// The scene's samples and format. Fast quality tone maps as it shades, which spares a software driver a slow format.
-fn target(quality: Quality) -> (u32, Format) {
+pub(super) fn target(quality: Quality) -> (u32, Format) {
     quality.pick((1, Format::R8G8B8A8_UNORM), (4, Format::R16G16B16A16_SFLOAT))
 }
 
@@ -85,6 +89,7 @@ impl MeshPipelines {
                     depth: true,
                     blend,
                     samples,
+                    model: None,
                 },
             )
         };
@@ -126,7 +131,7 @@ impl ScenePass {
             self.clouds = Some(upload_data(gpu, &texture::clouds())?);
         }
         for pattern in
-            list.seen.iter().chain(list.faint.iter().map(|(batch, _)| batch)).map(|batch| batch.kind.pattern)
+            list.seen.iter().chain(list.faint.iter().map(|(batch, ..)| batch)).map(|batch| batch.kind.pattern)
         {
             if let Entry::Vacant(entry) = self.patterns.entry(pattern) {
                 entry.insert(generate(gpu, pattern)?);
@@ -140,18 +145,36 @@ impl ScenePass {
         [&self.light, &self.depth].map(|target| target.as_ref().expect(PREPARED))
     }
 
-    /// The view, shadows and instances must be bound.
-    pub(super) fn record(&self, gpu: &Recording<'_>, list: &DrawList) {
+    /// The view and the shadows must be bound.
+    pub(super) fn record(
+        &self,
+        gpu: &Recording<'_>,
+        (list, instances): (&DrawList, &Buffer),
+        models: &ModelPass,
+    ) {
         let (commands, [light, depth]) = (gpu.commands, self.targets().map(|target| target.resource.get()));
         commands.discard(light, Use::Sampled, Use::ColorTarget);
         commands.discard(depth, Use::Sampled, Use::DepthTarget);
         commands.pass(Some(light), Some(depth), false, || {
+            models.list.seen.iter().for_each(|batch| models.draw(gpu, Role::Opaque, batch, Mat4::IDENTITY));
+            commands.vertices(1, instances);
             list.seen.iter().for_each(|batch| self.draw(gpu, batch, None));
             commands.pipeline(&self.sky);
             commands.mirror(false);
             commands.bind(gpu.layouts, 2, self.clouds.as_ref().expect(PREPARED));
             commands.cover_viewport();
-            list.faint.iter().for_each(|(batch, opacity)| self.draw(gpu, batch, Some(*opacity)));
+            let mut pieces = models.list.faint.iter().peekable();
+            let mut draw_pieces_beyond = |distance: f32| {
+                while let Some((batch, _)) = pieces.next_if(|it| it.1 >= distance) {
+                    models.draw(gpu, Role::Faint, batch, Mat4::IDENTITY);
+                }
+            };
+            for (batch, opacity, distance) in &list.faint {
+                draw_pieces_beyond(*distance);
+                commands.vertices(1, instances);
+                self.draw(gpu, batch, Some(*opacity));
+            }
+            draw_pieces_beyond(0.0);
         });
         commands.transition(light, Use::ColorTarget, Use::Sampled);
         commands.transition(depth, Use::DepthTarget, Use::Sampled);

@@ -3,12 +3,14 @@
 use ash::vk::{Format, VertexInputRate};
 use wirework_assets::Vertex;
 
+use super::models::{ModelPass, Role};
 use super::{PREPARED, Recording};
 use crate::cascades::{CASCADES, Cascades};
 use crate::draw_list::{Batch, InstanceData};
 use crate::frame::Pixels;
 use crate::gpu::{
-    DEPTH_FORMAT, GpuImage, ImageDesc, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream, shader,
+    Buffer, DEPTH_FORMAT, GpuImage, ImageDesc, Layouts, Pipeline, PipelineDesc, Sampling, Use, VertexStream,
+    shader,
 };
 use crate::resources::Texture;
 use crate::{Quality, Result};
@@ -50,15 +52,18 @@ impl ShadowPass {
         &self,
         gpu: &Recording<'_>,
         cascades: &Cascades,
-        casters: &[Vec<Batch>; CASCADES],
+        (casters, instances): (&[Vec<Batch>; CASCADES], &Buffer),
+        models: &ModelPass,
     ) -> &Texture {
         let (commands, map, side) = (gpu.commands, self.map.resource.get(), self.cascade_texels());
         commands.discard(map, Use::Sampled, Use::DepthTarget);
         commands.pass(None, Some(map), true, || {
-            commands.pipeline(&self.pipeline);
             for (index, batches) in (0..).zip(casters) {
+                let clip = cascades.clip_from_offset(index as usize);
+                commands.pipeline(&self.pipeline);
+                commands.vertices(1, instances);
                 commands.viewport(Pixels { origin: [index % 2 * side, index / 2 * side], size: [side; 2] });
-                commands.constants(gpu.layouts, &cascades.clip_from_offset(index as usize));
+                commands.constants(gpu.layouts, &clip);
                 for batch in batches {
                     commands.mirror(batch.kind.mirrored);
                     gpu.resources
@@ -66,6 +71,9 @@ impl ShadowPass {
                         .expect(PREPARED)
                         .draw(commands, batch.instances.clone());
                 }
+                models.list.casters[index as usize]
+                    .iter()
+                    .for_each(|it| models.draw(gpu, Role::Caster, it, clip));
             }
         });
         commands.transition(map, Use::DepthTarget, Use::Sampled);

@@ -3,8 +3,8 @@
 use glam::{Mat4, Quat, Vec3};
 use wirework_assets::{Image, Mesh};
 use wirework_render_vk::{
-    Camera, Canvas, Color, Frame, Instance, Line, Material, MeshId, Options, Quality, Rect, Renderer, Sky,
-    Validation,
+    Camera, Canvas, Color, Frame, Instance, Line, Material, MeshId, Models, Options, Quality, Rect, Renderer,
+    Sky, Validation,
 };
 
 pub(crate) const SIZE: [u32; 2] = [192, 128];
@@ -15,6 +15,7 @@ pub(crate) struct Stage {
     pub(crate) camera: Camera,
     pub(crate) sky: Sky,
     pub(crate) instances: Vec<Instance>,
+    pub(crate) models: Models,
     pub(crate) revision: Option<u64>,
     pub(crate) lines: Vec<Line>,
     pub(crate) viewport: Option<Rect>,
@@ -44,6 +45,7 @@ impl Stage {
             camera: Camera::looking_at(Vec3::Z * 5.0, Vec3::ZERO),
             sky: Sky { clouds: 0.0, ..Sky::default() },
             instances: Vec::new(),
+            models: Models::default(),
             revision: None,
             lines: Vec::new(),
             viewport: None,
@@ -80,6 +82,7 @@ impl Stage {
                 viewport,
                 lines: &self.lines,
                 instances: &self.instances,
+                models: Some(&self.models),
                 overlay: Some(&self.canvas),
             },
         )

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use wirework_ecs::{Entity, Transform, Vec3, World};
-use wirework_sim::{Shape, ShapeKind, Viewpoint};
+use wirework_sim::{Shape, ShapeKind, Shown, Viewpoint};
 
 /// The opacity of what is in the way, and how much that changes in a tick.
 const FAINTEST: f32 = 0.25;
 const RATE: f32 = 0.09;
 
-/// The opacity of each shape that has not all of it.
+/// The opacity of each shape and model that has not all of it.
 #[derive(Default)]
 pub(crate) struct Fading {
     /// Each with whether it has been asked about in this frame.
@@ -28,16 +28,39 @@ impl Fading {
         self.opacities.retain(|_, (opacity, is_drawn)| std::mem::take(is_drawn) && *opacity < 1.0);
     }
 
-    pub(crate) fn opacity(&mut self, world: &World, entity: Entity, shape: &Shape, place: Transform) -> f32 {
-        let Some(viewpoint) = &self.viewpoint else { return 1.0 };
-        let is_subject = || {
-            std::iter::successors(Some(entity), |&child| world.parent(child))
-                .any(|it| it == viewpoint.subject)
+    /// Whether the eye looks out of an entity, or of one above it.
+    pub(crate) fn is_inside(&self, world: &World, entity: Entity) -> bool {
+        self.viewpoint.is_some_and(|it| it.is_inside && is_subject(&it, world, entity))
+    }
+
+    pub(crate) fn opacity_of_shape(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        shape: &Shape,
+        place: Transform,
+    ) -> f32 {
+        // The camera keeps out of the ground.
+        let cast = |from, way| {
+            Some(shape.cast_ray(place, from, way).filter(|_| shape.kind != ShapeKind::HeightField)?.0)
         };
-        if viewpoint.is_inside && is_subject() {
+        self.opacity(world, entity, |eye| hides(eye, (place.position, shape.reach(place.scale)), cast))
+    }
+
+    pub(crate) fn opacity_of_model(&mut self, world: &World, shown: &Shown<'_>, place: Transform) -> f32 {
+        self.opacity(world, shown.entity, |eye| {
+            let [low, high] = shown.bounds();
+            let ball = (place.transform_point(low.midpoint(high)), (high - low) / 2.0 * place.scale);
+            hides(eye, ball, |from, way| shown.cast_ray(place, from, way))
+        })
+    }
+
+    fn opacity(&mut self, world: &World, entity: Entity, hides: impl FnOnce(&Viewpoint) -> bool) -> f32 {
+        let Some(viewpoint) = &self.viewpoint else { return 1.0 };
+        if self.is_inside(world, entity) {
             return 0.0;
         }
-        let wanted = if hides(viewpoint, shape, place) && !is_subject() { FAINTEST } else { 1.0 };
+        let wanted = if hides(viewpoint) && !is_subject(viewpoint, world, entity) { FAINTEST } else { 1.0 };
         if wanted == 1.0 && !self.opacities.contains_key(&entity) {
             return 1.0;
         }
@@ -47,16 +70,23 @@ impl Fading {
     }
 }
 
-/// Whether a shape is between the eye and the point that has to be seen, and is not round that point.
-fn hides(viewpoint: &Viewpoint, shape: &Shape, place: Transform) -> bool {
+fn is_subject(viewpoint: &Viewpoint, world: &World, entity: Entity) -> bool {
+    std::iter::successors(Some(entity), |&child| world.parent(child)).any(|it| it == viewpoint.subject)
+}
+
+/// Whether something is between the eye and the point that has to be seen, and is not round that point. It has a `middle`
+/// and a `reach` from that, and `cast` says how far a ray goes before it meets it.
+fn hides(
+    viewpoint: &Viewpoint,
+    (middle, reach): (Vec3, Vec3),
+    cast: impl FnOnce(Vec3, Vec3) -> Option<f32>,
+) -> bool {
     let Some(target) = viewpoint.sees_through_to else { return false };
     let (way, length) = match viewpoint.parallel {
         Some(distance) => (viewpoint.rotation * Vec3::Z, 2.0 * distance),
         None => (viewpoint.position - target).normalize_and_length(),
     };
-    let nearest = target + way * (place.position - target).dot(way).min(length).max(0.0);
-    // The camera keeps out of the ground.
-    shape.kind != ShapeKind::HeightField
-        && nearest.distance(place.position) <= shape.reach(place.scale).length()
-        && shape.cast_ray(place, target, way).is_some_and(|(distance, _)| distance > 0.0 && distance < length)
+    let nearest = target + way * (middle - target).dot(way).min(length).max(0.0);
+    nearest.distance(middle) <= reach.length()
+        && cast(target, way).is_some_and(|distance| distance > 0.0 && distance < length)
 }

@@ -14,7 +14,7 @@ pub fn screenshot(session: &Session, size: [u32; 2]) -> Result<Image, Error> {
     picture.render(
         session,
         session.viewpoint(),
-        |entity| session.simulation().drawn(entity),
+        (|entity| session.simulation().drawn(entity), 1.0),
         Renderer::capture,
     )
 }
@@ -44,12 +44,12 @@ impl Picture {
         Rect::new(0.0, 0.0, width, height)
     }
 
-    /// Describes the frame, with each entity where `place` says, and hands it to `output`.
+    /// Describes the frame, with each entity's place and the share of the last tick that is shown, and hands it to `output`.
     pub(crate) fn render<T>(
         &mut self,
         session: &Session,
         viewpoint: Viewpoint,
-        place: impl Fn(Entity) -> Option<Transform>,
+        between: (impl Fn(Entity) -> Option<Transform>, f32),
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> Result<T, Error> {
         let area = self.area();
@@ -57,7 +57,7 @@ impl Picture {
         self.scenery.gather_game(
             &mut self.renderer,
             session.simulation(),
-            place,
+            between,
             Some(viewpoint),
             physics_from,
         )?;
@@ -73,8 +73,7 @@ impl Picture {
                 &self.renderer.statistics(),
             );
         }
-        let (camera, instances, lines) = (camera(viewpoint), self.scenery.instances(), self.scenery.lines());
-        let frame = Frame { camera, instances, lines, overlay: Some(&self.hud), ..Frame::default() };
+        let frame = Frame { overlay: Some(&self.hud), ..self.scenery.frame(camera(viewpoint)) };
         let result = output(&mut self.renderer, &frame)?;
         match self.renderer.validation().map(|validation| validation.take_messages()) {
             Some(messages) if !messages.is_empty() => Err(Error::Validation(messages)),

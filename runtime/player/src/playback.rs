@@ -137,9 +137,12 @@ impl Playback {
 
     /// Where the player looks from at this frame.
     pub fn viewpoint(&self, session: &Session) -> Viewpoint {
-        session.viewpoint_between(if self.is_following { self.fraction } else { 1.0 }, |entity| {
-            self.place(session, entity)
-        })
+        session.viewpoint_between(self.share(), |entity| self.place(session, entity))
+    }
+
+    /// How far this frame is from the last tick but one to the last.
+    pub fn share(&self) -> f32 {
+        if self.is_following { self.fraction } else { 1.0 }
     }
 }
 

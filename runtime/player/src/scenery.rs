@@ -1,15 +1,18 @@
-//! Turns a world's shapes, ropes and springs into instances for the renderer.
+//! Turns a world's shapes, ropes and springs into instances for the renderer, and gathers its `figures` with them.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use wirework_assets::{Color, Mesh};
 use wirework_ecs::{Entity, Mat4, Quat, Transform, Vec3, World};
-use wirework_render_vk::{self as render, Camera, Instance, Line, Material, MeshId, Renderer};
-use wirework_sim::{DebugLine, Hidden, Joint, JointKind, Pattern, Shape, ShapeKind, Simulation, Viewpoint};
+use wirework_render_vk::{self as render, Camera, Frame, Instance, Line, Material, MeshId, Renderer};
+use wirework_sim::{
+    DebugLine, Hidden, Joint, JointKind, Models, Pattern, Shape, ShapeKind, Simulation, Viewpoint,
+};
 
 use crate::cords;
 use crate::fading::Fading;
+use crate::figures::{Figures, Posing, Preview};
 
 /// Capsules whose height, in widths, agrees to one part in this many share a mesh. It keeps a capsule that
 /// grows from making a mesh each frame, and stretches a cap by less than the eye can see.
@@ -38,6 +41,7 @@ pub struct Scenery {
     instances: Vec<Instance>,
     lines: Vec<Line>,
     fading: Fading,
+    figures: Figures,
 }
 
 impl Scenery {
@@ -45,20 +49,22 @@ impl Scenery {
     pub fn gather(
         &mut self,
         renderer: &mut Renderer,
-        world: &World,
+        (world, models): (&World, &Models),
         place: impl Fn(Entity) -> Option<Transform>,
+        preview: Option<Preview<'_>>,
     ) -> render::Result<()> {
         self.fading.begin(None, 0);
+        self.figures.gather(renderer, (world, models), &place, Posing::Still(preview), &mut self.fading)?;
         self.gather_all(renderer, world, &place, &|_| None)
     }
 
-    /// The same for a game, with its lines, which show faintly through what is in front of them. What hides the subject of
+    /// The same for a game, a `share` of the way through its last tick, with its lines, which show faintly through what is in front of them. What hides the subject of
     /// `viewpoint` is see-through. With `physics_from`, the lines also show the physics as it is seen from that point.
     pub fn gather_game(
         &mut self,
         renderer: &mut Renderer,
         simulation: &Simulation,
-        place: impl Fn(Entity) -> Option<Transform>,
+        (place, share): (impl Fn(Entity) -> Option<Transform>, f32),
         viewpoint: Option<Viewpoint>,
         physics_from: Option<Vec3>,
     ) -> render::Result<()> {
@@ -74,6 +80,11 @@ impl Scenery {
             physics_from.into_iter().flat_map(|eye| simulation.physics_lines(eye)).map(|it| line(&it, 1.5)),
         );
         self.lines.extend(simulation.lines().iter().map(|it| line(it, 2.0)));
+        let (shown, posing) = (
+            (simulation.world(), simulation.game().names().models()),
+            Posing::Played(simulation, share, viewpoint),
+        );
+        self.figures.gather(renderer, shown, &place, posing, &mut self.fading)?;
         self.gather_all(renderer, simulation.world(), &place, &|entity| simulation.fixed_end_of(entity))
     }
 
@@ -92,7 +103,7 @@ impl Scenery {
             {
                 let (mesh, opacity) = (
                     self.mesh(renderer, solid, shape)?,
-                    self.fading.opacity(world, entity, shape, transform),
+                    self.fading.opacity_of_shape(world, entity, shape, transform),
                 );
                 let transform =
                     Mat4::from_scale_rotation_translation(scale, transform.rotation, transform.position);
@@ -149,14 +160,15 @@ impl Scenery {
         Ok(*mesh)
     }
 
-    /// The lines that were last gathered.
-    pub fn lines(&self) -> &[Line] {
-        &self.lines
-    }
-
-    /// The instances that were last gathered.
-    pub fn instances(&self) -> &[Instance] {
-        &self.instances
+    /// What was last gathered, as a camera sees it.
+    pub fn frame(&self, camera: Camera) -> Frame<'_> {
+        Frame {
+            camera,
+            instances: &self.instances,
+            models: Some(&self.figures.gathered),
+            lines: &self.lines,
+            ..Frame::default()
+        }
     }
 }
 

@@ -221,7 +221,7 @@ impl Player<'_> {
         let Some(screen) = self.screen.as_mut().filter(|_| started) else { return Ok(()) };
         let place = |entity| self.playback.place(self.session, entity);
         let viewpoint = self.playback.viewpoint(self.session);
-        screen.picture.render(self.session, viewpoint, place, Renderer::draw)?;
+        screen.picture.render(self.session, viewpoint, (place, self.playback.share()), Renderer::draw)?;
         let (was_captured, is_hidden) =
             (self.desk.is_captured(), viewpoint.crosshair && !viewpoint.captures_pointer);
         self.desk.capture(&screen.window, viewpoint.captures_pointer);

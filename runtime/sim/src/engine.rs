@@ -9,8 +9,8 @@ use wirework_physics::Threads;
 use crate::behaviours::{self, Behaviour};
 use crate::controls::{self, Devices};
 use crate::features::{
-    self, bodies::ContactEvents, characters::CharacterEvents, checkpoints, joints, outcome::Outcome,
-    saving::SavingEvents, vehicles,
+    self, animation::ClipEvents, bodies::ContactEvents, characters::CharacterEvents, checkpoints, joints,
+    outcome::Outcome, saving::SavingEvents, vehicles,
 };
 use crate::input::InputWires;
 use crate::stage::Stage;
@@ -90,6 +90,7 @@ pub(crate) struct Wires {
     pub joint_broke: EventId,
     pub characters: CharacterEvents,
     pub crashed: EventId,
+    pub clips: ClipEvents,
 }
 
 impl Wires {
@@ -123,6 +124,7 @@ impl Wires {
             joint_broke: joints::declare_broke(environment),
             characters: CharacterEvents::declare(environment),
             crashed: vehicles::declare_crashed(environment),
+            clips: ClipEvents::declare(environment),
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::controls::ControlsGraph;
 use crate::draft::Draft;
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::Layers;
+use crate::features::models::Models;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::level_name;
 use crate::problem::Problem;
@@ -63,11 +64,12 @@ pub struct Names {
     pub(crate) control_environment: Environment,
     pub(crate) levels: Vec<Text>,
     pub(crate) layers: Arc<Layers>,
+    pub(crate) models: Arc<Models>,
 }
 
 /// What reading a game found.
 pub struct Loaded {
-    /// The game, unless one of the problems is an error.
+    /// The game, unless one of the problems is an error, or a model that it uses is still being imported.
     pub game: Option<Arc<Game>>,
     /// Its names, unless `game.toml` cannot be read.
     pub names: Option<Names>,
@@ -129,6 +131,11 @@ impl Names {
     /// The game's layers.
     pub fn layers(&self) -> &Layers {
         &self.layers
+    }
+
+    /// The game's models.
+    pub fn models(&self) -> &Models {
+        &self.models
     }
 
     /// What the controls graph can see.

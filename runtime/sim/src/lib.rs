@@ -58,13 +58,18 @@ pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
 pub use crate::cue::{Cue, CueKind};
 pub use crate::draft::{BlueprintFile, Draft, GraphFile, Parameter, TableFile};
 pub use crate::engine::Engine;
+pub use crate::features::animation::{Animator, Limp, Poser, Socket};
 pub use crate::features::bodies::{Body, Collider, ColliderKind, Layers, LockedAxes, Motion};
 pub use crate::features::camera::{Camera, CameraKind, Viewpoint};
-pub use crate::features::characters::Character;
+pub use crate::features::characters::{Character, Wobble};
 pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label};
 pub use crate::features::joints::{Joint, JointKind, Motor};
 pub use crate::features::lines::DebugLine;
+pub use crate::features::models::{
+    Clip, ClipSettings, Held, Model, ModelFront, ModelPart, ModelSettings, Models, PartRole, PartSurface,
+    Rig, Shown,
+};
 pub use crate::features::names::{Groups, Name};
 pub use crate::features::outcome::Outcome;
 pub use crate::features::shapes::{Pattern, Sculpture, Shape, ShapeKind};

@@ -29,6 +29,9 @@ impl Game {
         if self.names.layers != earlier.names.layers {
             return Err(Error("the layers have changed, so the game has to start again".to_owned()));
         }
+        if let Some(model) = earlier.names.models.first_changed(&self.names.models) {
+            return Err(Error(format!("the model `{model}` has changed, so the game has to start again")));
+        }
         match earlier.levels.keys().find(|level| !self.levels.contains_key(*level)) {
             Some(level) => Err(Error(format!("the level `{level}` is gone, so the game has to start again"))),
             None => Ok(()),
@@ -43,7 +46,7 @@ impl Simulation {
         let world = World::restore(game.names.environment.registry().clone(), &old.world.snapshot())
             .expect("its components are among the new game's");
         let (mut bodies, mut play) = (old.bodies.clone(), old.play.clone());
-        bodies.restored(&world).expect("they are a running game's");
+        bodies.restored(&world, &game.names.models).expect("they are a running game's");
         let was_held =
             |name| old.game.actions().zip(&old.play.held).any(|(other, &held)| other == name && held);
         (play.held, play.pressed) = (game.actions().map(was_held).collect(), Vec::new());

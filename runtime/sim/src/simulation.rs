@@ -11,6 +11,7 @@ use wirework_physics::Lanes;
 use crate::Error;
 use crate::cue::{Cue, CueKind};
 use crate::derived;
+use crate::features::animation;
 use crate::features::bodies;
 use crate::features::levels;
 use crate::features::lines::DebugLine;
@@ -35,7 +36,9 @@ const TICK: &[(&str, Phase)] = &[
     (GRAPHS, Phase::System(queue_time)),
     (GRAPHS, Phase::Graphs),
     ("added systems", Phase::System(added_systems)),
+    ("animation", Phase::System(animation::advance)),
     ("physics", Phase::System(bodies::step)),
+    ("animation", Phase::System(animation::settle)),
     (GRAPHS, Phase::Graphs),
     (GRAPHS, Phase::System(|_, machine| machine.watch())),
     (GRAPHS, Phase::Graphs),

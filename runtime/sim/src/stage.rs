@@ -7,6 +7,7 @@ use wirework_ecs::{Entity, Text, World};
 use wirework_graph::{Batching, Host, InstanceId, Machine, Refusal, TICKS_PER_SECOND};
 
 use crate::cue::{Cue, CueKind};
+use crate::features::animation::Animations;
 use crate::features::bodies::{self, Bodies};
 use crate::features::finding::Indexes;
 use crate::features::hud::Message;
@@ -67,6 +68,7 @@ pub(crate) struct Play {
     pub message: Option<Message>,
     pub prompt: Option<Text>,
     pub lines: Vec<DebugLine>,
+    pub animations: Animations,
     pub origins: Origins,
     pub shelf: Shelf,
 }

@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use wirework_ecs::{ComponentId, Entity, Text, Transform, Value, World};
-use wirework_sim::{Blueprint, Draft, Part};
+use wirework_sim::{Blueprint, Draft, Models, Part};
 
 pub use self::adding::NewEntity;
 pub use self::graphs::{Attached, Holder};
@@ -120,6 +120,11 @@ impl Scene {
     /// The game that it is part of.
     pub fn draft(&self) -> &Draft {
         &self.files.draft
+    }
+
+    /// The game's models.
+    pub fn models(&self) -> &Models {
+        self.files.draft.names.models()
     }
 
     /// What its file says, with each entity's part at that entity's index.

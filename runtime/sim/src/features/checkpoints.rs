@@ -45,6 +45,7 @@ fn respawn(call: &mut Call<'_, Stage>, entity: Entity) -> Result<(), Refusal> {
     call.spend(call.host.play.origins.level.parts.len())?;
     let stage = &mut *call.host;
     let (own, _) = stage.frames(entity)?;
+    stage.forget_limpness(entity);
     let checkpoint = stage.world.get::<Checkpoint>(entity).map(|it| (it.position, it.rotation));
     match checkpoint.or_else(|| stage.play.origins.rooted_at(entity)?.placed) {
         Some((position, rotation)) => stage.put(entity, Some(position), Some(rotation))?,

@@ -58,7 +58,7 @@ impl Stage {
 }
 
 /// Whether an entity can be given children.
-pub(super) fn check_parent(call: &mut Call<'_, Stage>, parent: Entity) -> Result<(), Refusal> {
+pub(crate) fn check_parent(call: &mut Call<'_, Stage>, parent: Entity) -> Result<(), Refusal> {
     if !call.host.world.contains(parent) {
         return Err(Refusal("the parent has been destroyed".to_owned()));
     }

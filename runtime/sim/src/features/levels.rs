@@ -35,7 +35,12 @@ pub(crate) fn begin(game: Arc<Game>, mut play: Play) -> Result<(Stage, Machine),
     machine.set_global(game.wires.dt, DT.to_value());
     let mut world = World::new(game.names.environment.registry().clone());
     let (bodies, level) = (
-        Bodies::new(&mut world, game.levels[&play.first_level].gravity, game.names.layers.clone()),
+        Bodies::new(
+            &mut world,
+            game.levels[&play.first_level].gravity,
+            game.names.layers.clone(),
+            game.names.models.clone(),
+        ),
         play.first_level.clone(),
     );
     let attached = spawning::attach(&game.graphs, Entity::NONE, &[], &mut machine);
@@ -78,13 +83,19 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
     machine.set_global(stage.game.wires.outcome, Outcome::Playing.to_value());
     (stage.play.ending, stage.play.prompt) = (Ending::default(), None);
     stage.play.lines.clear();
+    stage.play.animations = Default::default();
 
     let world = &mut stage.world;
     let roots: Vec<Entity> =
         world.query::<Entity>().filter(|&entity| world.parent(entity).is_none()).collect();
     roots.into_iter().for_each(|entity| _ = world.despawn(entity));
     let lanes = stage.bodies.physics.lanes();
-    stage.bodies = Bodies::new(world, stage.game.levels[&level].gravity, stage.game.names.layers.clone());
+    stage.bodies = Bodies::new(
+        world,
+        stage.game.levels[&level].gravity,
+        stage.game.names.layers.clone(),
+        stage.game.names.models.clone(),
+    );
     stage.bodies.physics.set_threads(stage.game.names.engine.threads.clone());
     stage.bodies.physics.set_lanes(lanes);
 

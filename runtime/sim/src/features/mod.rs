@@ -1,5 +1,6 @@
 //! What games are made of. Each module holds one feature's components, systems and nodes.
 
+pub(crate) mod animation;
 pub(crate) mod attaching;
 pub(crate) mod bodies;
 pub(crate) mod by_name;
@@ -14,6 +15,7 @@ pub(crate) mod hud;
 pub(crate) mod joints;
 pub(crate) mod levels;
 pub(crate) mod lines;
+pub(crate) mod models;
 pub(crate) mod names;
 pub(crate) mod origins;
 pub(crate) mod outcome;
@@ -37,6 +39,8 @@ pub(crate) fn install(engine: &mut Engine) {
     hierarchy::install(engine);
     tweens::install(engine);
     shapes::install(engine);
+    models::install(engine);
+    animation::install(engine);
     bodies::install(engine);
     joints::install(engine);
     characters::install(engine);

@@ -19,7 +19,9 @@ impl Stage {
         };
         let outer = self.world.world_transform(*mover)?;
         Some(match self.character_view(*mover) {
-            Some(view) => figure.draw(place, outer.position + Vec3::Y * view.feet),
+            Some(view) => {
+                figure.draw(place, outer.position + Vec3::Y * view.feet, self.crouches_by_clip(entity))
+            }
             None => self.on_wheel(entity, place, *mover, outer).unwrap_or(place),
         })
     }

@@ -275,7 +275,7 @@ impl SpawnCount {
 }
 
 impl Stage {
-    pub(super) fn add_entity(&mut self, place: Transform) -> Result<Entity, Refusal> {
+    pub(crate) fn add_entity(&mut self, place: Transform) -> Result<Entity, Refusal> {
         if self.world.len() >= MAX_ENTITIES {
             return Err(Refusal(format!("the game has reached its limit of {MAX_ENTITIES} entities")));
         }

@@ -15,6 +15,7 @@ use super::graphs::Graphs;
 use super::settings::ENTITY_KEYS;
 use super::trial::{Origin, Trial};
 use super::values::Values;
+use crate::features::models::Models;
 use crate::features::names::{Groups, Name};
 use crate::features::spawning::{Blueprint, Part};
 
@@ -43,6 +44,7 @@ fn kept(part: &Part) -> Origin {
 /// Reads the files of one game, each prefab once.
 pub(super) struct Reader<'a> {
     environment: &'a Environment,
+    models: &'a Arc<Models>,
     graphs: &'a Graphs,
     prefab_names: &'a [Text],
     prefab_files: &'a [Option<Document<'a>>],
@@ -54,12 +56,20 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(
-        environment: &'a Environment,
+        (environment, models): (&'a Environment, &'a Arc<Models>),
         graphs: &'a Graphs,
         prefab_names: &'a [Text],
         prefab_files: &'a [Option<Document<'a>>],
     ) -> Self {
-        Reader { environment, graphs, prefab_names, prefab_files, prefabs: BTreeMap::new(), open: Vec::new() }
+        Reader {
+            environment,
+            models,
+            graphs,
+            prefab_names,
+            prefab_files,
+            prefabs: BTreeMap::new(),
+            open: Vec::new(),
+        }
     }
 
     /// With an `excerpt`, the document is only that, and `None` says that the whole file has to be read.
@@ -179,7 +189,7 @@ impl<'a> Reader<'a> {
     }
 
     fn try_out(&self, document: &Document<'_>, blueprint: &Blueprint, origins: &[Origin]) {
-        Trial { document, graphs: self.graphs, blueprint, origins }
+        Trial { document, graphs: self.graphs, models: self.models, blueprint, origins }
             .run(World::new(self.environment.registry().clone()));
     }
 

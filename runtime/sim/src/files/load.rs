@@ -19,6 +19,7 @@ use super::excerpt::{Context, Excerpt, Memory, changed_names};
 use super::formulas::{Formulas, Reading};
 use super::graphs::{Graphs, compile_file};
 use super::mentions::Mentions;
+use super::models::{check_models, read_models};
 use super::programs::Programs;
 use super::settings::Settings;
 use super::tables::{declare_tables, read_tables};
@@ -30,10 +31,12 @@ use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::LayerName;
 use crate::features::levels::LevelName;
+use crate::features::models::{self, Models};
 use crate::features::names::{EntityName, GroupName, Groups, Name};
 use crate::features::sounds::{self, SoundName};
 use crate::features::spawning::PrefabPath;
 use crate::game::{Game, Loaded, Names};
+use crate::pack::Reach;
 use crate::problem::TextFile;
 
 /// The files of one kind; `None` stands for one that cannot be read.
@@ -108,9 +111,11 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let mentions = levels.iter().chain(&prefabs).all(Option::is_some).then_some(&mentions);
     let level_names: Vec<Text> = level_files.names.iter().map(|file| level_name(file).into()).collect();
     let layers = Arc::new(settings.layers());
+    let models = Arc::new(read_models(source, earlier.map(|it| &*it.names.models), problems));
     let with_assets = |registry| {
         let mut environment = environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
         environment.set_assets(LayerName::KIND, Some(layers.names().to_vec()));
+        declare_models(&mut environment, &models);
         environment
     };
 
@@ -139,11 +144,17 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let (described, compiled) = programs.compile(catalog, &environment, problems);
     problems.mute(was_muted);
     let graphs = Graphs { compiled, names: programs.paths(), contacts, builders: programs.builders() };
-    let names =
-        Names { engine, environment, control_environment: controls.environment, levels: level_names, layers };
+    let names = Names {
+        engine,
+        environment,
+        control_environment: controls.environment,
+        levels: level_names,
+        layers,
+        models,
+    };
     let environment = &names.environment;
 
-    let mut reader = Reader::new(environment, &graphs, &prefab_files.names, &prefabs);
+    let mut reader = Reader::new((&names.environment, &names.models), &graphs, &prefab_files.names, &prefabs);
     let read_prefabs: Vec<BlueprintFile> = (prefab_files.names.iter().enumerate())
         .map(|(index, file)| BlueprintFile { file: file.clone(), blueprint: reader.prefab(index) })
         .collect();
@@ -191,6 +202,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     if !problems.has_errors() {
         let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files, &table_files];
         game = playable(&draft, graphs, formulas.as_ref(), controls.graph, wires, fingerprint(files))
+            .and_then(|game| with_models(game, source, problems))
             .map(Arc::new);
         if let Some((formulas, game)) = formulas.zip(game.as_mut()) {
             formulas.attach(&mut draft, game);
@@ -202,6 +214,25 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         draft: draft.into(),
         problems: problems.take_sorted(),
     })
+}
+
+/// The game, once each model that it can come to has been imported.
+fn with_models(game: Game, source: &Source, problems: &Problems) -> Option<Game> {
+    // Looking through all of a large game takes time, and one with no assets has nothing to import.
+    let has_assets = source.importer().is_some_and(|it| !it.names().is_empty())
+        || names_in(source, "assets", "toml").next().is_some();
+    let texts = if has_assets { Reach::from_anywhere(&game).texts } else { Default::default() };
+    Some(Game {
+        fingerprint: game.fingerprint ^ check_models(source, &game.names.models, &texts, problems)?,
+        ..game
+    })
+}
+
+fn declare_models(environment: &mut Environment, all: &Models) {
+    environment.set_assets(models::MODEL, Some(all.names().cloned().collect()));
+    [models::CLIP, models::BONE, models::PART]
+        .into_iter()
+        .for_each(|kind| environment.set_assets(kind, None));
 }
 
 fn read_levels(

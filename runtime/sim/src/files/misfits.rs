@@ -4,6 +4,7 @@ use wirework_ecs::{Entity, Vec3, World};
 
 use crate::features::bodies::{Bodies, Body, Motion};
 use crate::features::characters::Character;
+use crate::features::models::Models;
 use crate::features::vehicles::{Vehicle, find_wheels, is_loose_wheel};
 
 pub(super) type Misfit = (String, &'static str);
@@ -22,7 +23,7 @@ pub(super) fn shapeless(world: &World, entity: Entity) -> Misfit {
     (format!("this entity has a `{component}` but no `Shape`"), help)
 }
 
-pub(super) fn misfit(world: &World, bodies: &Bodies, entity: Entity, body: &Body) -> Option<Misfit> {
+pub(super) fn misfit(world: &World, made: (&Bodies, &Models), entity: Entity, body: &Body) -> Option<Misfit> {
     let (walks, vehicle) = (world.get::<Character>(entity).is_some(), world.get::<Vehicle>(entity));
     match vehicle {
         Some(_) if walks => Some((
@@ -36,7 +37,7 @@ pub(super) fn misfit(world: &World, bodies: &Bodies, entity: Entity, body: &Body
             ),
             "make the Body's `motion` dynamic, unless a graph will",
         )),
-        Some(vehicle) => out_of_reach(vehicle).or_else(|| useless_wheels(world, bodies, entity)),
+        Some(vehicle) => out_of_reach(vehicle).or_else(|| useless_wheels(world, made, entity)),
         None => is_loose_wheel(world, entity).then(|| {
             ("this wheel has a `Body`, so it is no part of its Vehicle".to_owned(), "remove the Body")
         }),
@@ -55,8 +56,9 @@ fn out_of_reach(vehicle: &Vehicle) -> Option<Misfit> {
     ))
 }
 
-fn useless_wheels(world: &World, bodies: &Bodies, entity: Entity) -> Option<Misfit> {
-    let found = find_wheels(world, entity, world.world_transform(entity).map_or(Vec3::ONE, |it| it.scale));
+fn useless_wheels(world: &World, (bodies, models): (&Bodies, &Models), entity: Entity) -> Option<Misfit> {
+    let found =
+        find_wheels(world, models, entity, world.world_transform(entity).map_or(Vec3::ONE, |it| it.scale));
     let [underside, _] = bodies.physics.body(bodies.id(entity)?)?.shape().corners();
     match found.len() {
         0 => None,

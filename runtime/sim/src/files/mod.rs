@@ -2,7 +2,7 @@
 //!
 //! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `types`,
 //! `tables`, `entities`, `copies`, `components` and `scenario`; `programs` compiles the `.wire` files, `graphs` attaches
-//! and formats them, and `parameters` describes them. `formulas` compiles derived fields, and `excerpt` spares reading a
+//! and formats them, and `parameters` describes them. `formulas` compiles derived fields, `models` has the models imported, and `excerpt` spares reading a
 //! level again. A function that returns `None` has already said why.
 
 mod components;
@@ -15,6 +15,7 @@ mod graphs;
 mod load;
 mod mentions;
 mod misfits;
+mod models;
 mod parameters;
 mod programs;
 mod scenario;
@@ -36,7 +37,7 @@ use crate::problem::{Problem, TextFile};
 
 const SETTINGS: &str = "game.toml";
 const CONTROLS: &str = "controls.wire";
-const FOLDERS: [&str; 5] = ["graphs", "levels", "prefabs", "tables", "tests"];
+const FOLDERS: [&str; 6] = ["assets", "graphs", "levels", "prefabs", "tables", "tests"];
 
 /// The files of the game in a folder.
 pub fn open_folder(folder: &Path) -> Result<Source, Problem> {

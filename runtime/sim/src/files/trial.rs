@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use wirework_ecs::{ComponentId, Entity, Reflect, Transform, Value, Vec3, World};
 use wirework_physics as physics;
@@ -10,10 +11,12 @@ use wirework_physics as physics;
 use super::document::Document;
 use super::graphs::Graphs;
 use super::misfits::{misfit, shapeless};
+use super::models::unknown_name;
 use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
+use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
@@ -33,6 +36,7 @@ pub(super) struct Origin {
 pub(super) struct Trial<'a> {
     pub document: &'a Document<'a>,
     pub graphs: &'a Graphs,
+    pub models: &'a Arc<Models>,
     pub blueprint: &'a Blueprint,
     /// By part.
     pub origins: &'a [Origin],
@@ -48,6 +52,8 @@ impl Trial<'_> {
             Some(ComponentId::TRANSFORM),
             registry.id::<Name>(),
             registry.id::<Shape>(),
+            registry.id::<Model>(),
+            registry.id::<ModelPart>(),
             registry.id::<Body>(),
             registry.id::<Collider>(),
             registry.id::<Character>(),
@@ -151,12 +157,13 @@ impl Trial<'_> {
                 "use fewer entities",
             );
         }
-        let mut bodies = Bodies::new(&mut world, Vec3::ZERO, Default::default());
+        let mut bodies = Bodies::new(&mut world, Vec3::ZERO, Default::default(), self.models.clone());
         let (entities, body) = (self.build(&mut world), world.registry().id::<Body>()?);
         let refused: BTreeMap<Entity, _> =
             bodies.sync(&mut world).into_iter().map(|(entity, _, error)| (entity, error)).collect();
         let (collider, joint) = (world.registry().id::<Collider>()?, world.registry().id::<Joint>()?);
         let solid = [Some(body), world.registry().id::<Character>(), world.registry().id::<Vehicle>()];
+        let (model, model_part) = (world.registry().id::<Model>()?, world.registry().id::<ModelPart>()?);
         let holder = |index: usize| {
             parents(index).find(|&above| {
                 solid.iter().flatten().any(|id| blueprint.parts[above].components.contains_key(id))
@@ -172,6 +179,10 @@ impl Trial<'_> {
             if let Some(values) = part.components.get(&joint) {
                 self.check_joint(&mut world, (joint, values), index, &holder);
             }
+            if let Some((message, help)) = unknown_name(world.registry(), self.models, blueprint, index) {
+                document.warn(span.clone(), message, help);
+            }
+            let is_modelled = has(&index, model) || has(&index, model_part);
             match (world.get::<Body>(entity), refused.get(&entity)) {
                 _ if let Some(fault) =
                     world.get::<Shape>(entity).and_then(|shape| shape.sculpture()?.fault()) =>
@@ -182,7 +193,11 @@ impl Trial<'_> {
                         "check its points, faces and heights",
                     );
                 }
-                (Some(_), _) if world.get::<Shape>(entity).is_none() && !with_colliders.contains(&index) => {
+                (Some(_), _)
+                    if world.get::<Shape>(entity).is_none()
+                        && !is_modelled
+                        && !with_colliders.contains(&index) =>
+                {
                     let (message, help) = shapeless(&world, entity);
                     document.warn(span, message, help);
                 }
@@ -201,7 +216,9 @@ impl Trial<'_> {
                     );
                 }
                 _ if *placed => {}
-                (Some(body), _) if let Some((message, help)) = misfit(&world, &bodies, entity, body) => {
+                (Some(body), _)
+                    if let Some((message, help)) = misfit(&world, (&bodies, self.models), entity, body) =>
+                {
                     document.warn(span, message, help)
                 }
                 (Some(Body { trigger: true, motion: Motion::Dynamic, gravity_scale, .. }), _)
@@ -210,7 +227,9 @@ impl Trial<'_> {
                     let help = "give its Body `motion = \"static\"`, or `\"kinematic\"` if a graph moves it";
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
-                _ if !(holder(index) == Some(index) || has(&index, collider) && holder(index).is_some())
+                _ if !(has(&index, model_part)
+                    || holder(index) == Some(index)
+                    || has(&index, collider) && holder(index).is_some())
                     && part.graphs.iter().all(|graph| !self.graphs.builders.contains(&graph.program))
                     && let Some(graph) =
                         part.graphs.iter().find(|graph| self.graphs.awaits_contact(graph.program)) =>

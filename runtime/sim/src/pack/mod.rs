@@ -12,7 +12,7 @@ use wirework_ecs::{FieldInfo, Text, Type, Value};
 use wirework_graph::{Archive, Environment, InvalidArchive};
 
 use self::blueprints::{PackedBlueprint, can_attach};
-use self::reach::Reach;
+pub(crate) use self::reach::Reach;
 use crate::Error;
 use crate::controls::{self, ControlsGraph};
 use crate::derived;
@@ -20,6 +20,7 @@ use crate::engine::{Engine, Wires};
 use crate::features::attaching::GraphName;
 use crate::features::bodies::Layers;
 use crate::features::levels::LevelName;
+use crate::features::models::{MODEL, PackedModels};
 use crate::features::names::{EntityName, GroupName};
 use crate::features::spawning::{Attachment, Blueprint, PrefabPath};
 use crate::game::{About, Game, Names};
@@ -47,6 +48,7 @@ struct Contents {
     /// In the game's order.
     levels: Vec<(Text, PackedBlueprint)>,
     prefabs: Vec<(Text, PackedBlueprint)>,
+    models: PackedModels,
 }
 
 /// A game and its icon, in the form in which they are shipped.
@@ -67,7 +69,7 @@ impl Pack {
         let (game, reach) = (&*self.game, Reach::of(&self.game));
         let Names { engine, control_environment, .. } = &game.names;
         let mut environment = game.names.environment.clone();
-        for kind in [EntityName::KIND, GroupName::KIND, LevelName::KIND, PrefabPath::KIND] {
+        for kind in [EntityName::KIND, GroupName::KIND, LevelName::KIND, PrefabPath::KIND, MODEL] {
             let reached =
                 environment.assets(kind).iter().filter(|name| reach.texts.contains(*name)).cloned().collect();
             environment.set_assets(kind, Some(reached));
@@ -104,6 +106,7 @@ impl Pack {
             graphs: game.graphs.clone(),
             levels: game.level_order.iter().filter_map(|name| packed((name, &game.levels[name]))).collect(),
             prefabs: game.prefabs.iter().filter_map(packed).collect(),
+            models: game.names.models.pack(&reach.texts),
         })
     }
 
@@ -172,6 +175,7 @@ impl Pack {
                 control_environment,
                 levels: level_order.clone(),
                 layers: contents.layers,
+                models: contents.models.open().ok_or_else(|| FORMAT.damaged())?.into(),
             },
             level_order,
         };

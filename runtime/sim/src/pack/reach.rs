@@ -1,4 +1,4 @@
-//! Which graphs, levels and prefabs a play of a game can come to.
+//! Which graphs, levels, prefabs and models a play of a game can come to.
 //!
 //! No node makes the name of an asset out of text, so one is reached only if something that is reached spells it out. Any
 //! text that does counts, whatever its type.
@@ -14,7 +14,7 @@ use crate::game::Game;
 const ORDERED: [&str; 3] = ["next_level", "has_next_level", "furthest_level"];
 
 #[derive(Default)]
-pub(super) struct Reach {
+pub(crate) struct Reach {
     pub programs: BTreeSet<usize>,
     /// Every text in what is reached. That includes the names of the levels and the paths of the prefabs.
     pub texts: BTreeSet<Text>,
@@ -28,13 +28,22 @@ enum Lead<'a> {
 
 impl Reach {
     pub(super) fn of(game: &Game) -> Reach {
+        Reach::from(game, &[&game.start])
+    }
+
+    /// What is reached from any of its levels and prefabs, as the editor can start in any.
+    pub(crate) fn from_anywhere(game: &Game) -> Reach {
+        Reach::from(game, &game.levels.keys().chain(game.prefabs.keys()).collect::<Vec<_>>())
+    }
+
+    fn from(game: &Game, starts: &[&Text]) -> Reach {
         let (environment, mut reach) = (&game.names.environment, Reach::default());
         let fields =
             environment.registry().iter().flat_map(|(_, info)| &info.fields).map(|field| &field.default);
         let defaults: Vec<Value> = environment.types().map(|ty| environment.default_of(&ty)).collect();
         let values = environment.globals().iter().map(|global| &global.first).chain(fields).chain(&defaults);
-        let mut leads: Vec<Lead<'_>> =
-            values.map(Lead::Value).chain(attached(&game.graphs)).chain([Lead::Text(&game.start)]).collect();
+        let mut leads: Vec<Lead<'_>> = values.map(Lead::Value).chain(attached(&game.graphs)).collect();
+        leads.extend(starts.iter().map(|&it| Lead::Text(it)));
         while let Some(lead) = leads.pop() {
             match lead {
                 Lead::Value(Value::Text(text)) => leads.push(Lead::Text(text)),

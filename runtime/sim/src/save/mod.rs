@@ -17,6 +17,7 @@ use wirework_graph::SavedMachine;
 
 use self::graphs::SavedAttachment;
 use crate::Error;
+use crate::features::animation::Animations;
 use crate::features::bodies::SavedBodies;
 use crate::features::origins::Built;
 use crate::features::outcome::Ending;
@@ -42,6 +43,7 @@ pub(crate) struct Save {
     level_graphs: Vec<SavedAttachment>,
     machine: SavedMachine,
     bodies: SavedBodies,
+    animations: Animations,
 }
 
 /// A level or a spawned prefab, and by part, the graphs that its file gave it.

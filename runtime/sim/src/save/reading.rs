@@ -72,13 +72,15 @@ impl Save {
 
         let Reader { mut world, mut machine, doomed, .. } = reader;
         doomed.into_iter().for_each(|entity| machine.destroy_now(entity, &mut world));
-        let mut bodies = Bodies::new(&mut world, blueprint.gravity, game.names.layers.clone());
+        let mut bodies =
+            Bodies::new(&mut world, blueprint.gravity, game.names.layers.clone(), game.names.models.clone());
         bodies.load_rules(&self.bodies, &world);
         let play = Play {
             level: level.clone(),
             own_graphs,
             ending: self.ending.clone(),
             origins,
+            animations: self.animations.clone(),
             ..old.play.lasting()
         };
         let mut stage = Stage::new(game.clone(), world, bodies, play);

@@ -47,6 +47,7 @@ impl Save {
             level_graphs: on_nothing(&blueprint.graphs, false),
             machine: machine.save(),
             bodies: stage.bodies.save(),
+            animations: play.animations.clone(),
         }
     }
 }

@@ -45,7 +45,7 @@ reflect_enum! {
 }
 
 component! {
-    /// Makes an entity solid, as its Shape or its Colliders. Setting a dynamic body's Transform teleports it; a kinematic one slides
+    /// Makes an entity solid, as its Shape, its Model or its Colliders. Setting a dynamic body's Transform teleports it; a kinematic one slides
     /// there during the tick.
     #[derive(Serialize, Deserialize)]
     pub struct Body {

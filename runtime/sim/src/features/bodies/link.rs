@@ -8,16 +8,18 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{ComponentId, Entity, List, Stamp, Text, Transform, Vec3, World};
+use wirework_ecs::{ComponentId, Entity, List, Registry, Stamp, Text, Transform, Vec3, World};
 use wirework_physics::{self as physics, BodyDef, BodyId, Pose, Settings};
 
-use super::collider::{Piece, assemble, find_pieces};
+use super::pieces::{Makings, Piece};
 use super::role::{Role, embody};
 use super::saved::Meeting;
 use super::{Body, Collider, Layers, Motion, entity_of, user_of};
+use crate::features::animation::Limp;
 use crate::features::characters::{Character, Figure};
 use crate::features::hiding::Hidden;
 use crate::features::joints::{Joint, Joints};
+use crate::features::models::{Model, ModelPart, Models, Shown};
 use crate::features::names::Groups;
 use crate::features::shapes::{Shape, pose_of};
 use crate::features::vehicles::{FoundWheel, Vehicle, corner_wheels, find_wheels};
@@ -49,6 +51,8 @@ pub(crate) struct Bodies {
     pub physics: physics::World,
     pub joints: Joints,
     pub(super) layers: Arc<Layers>,
+    #[serde(skip)]
+    models: Arc<Models>,
     /// By entity index.
     links: Vec<Option<Link>>,
     /// The body that each child is a part of.
@@ -78,12 +82,18 @@ fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
     let all = world.registry();
     [all.id::<Body>(), all.id::<Shape>(), all.id::<Transform>(), all.id::<Collider>(), all.id::<Joint>()]
         .into_iter()
-        .chain([all.id::<Character>(), all.id::<Vehicle>()])
+        .chain([
+            all.id::<Character>(),
+            all.id::<Vehicle>(),
+            all.id::<Model>(),
+            all.id::<ModelPart>(),
+            all.id::<Limp>(),
+        ])
         .flatten()
 }
 
 impl Bodies {
-    pub(crate) fn new(world: &mut World, gravity: Vec3, layers: Arc<Layers>) -> Bodies {
+    pub(crate) fn new(world: &mut World, gravity: Vec3, layers: Arc<Layers>, models: Arc<Models>) -> Bodies {
         watched(world).for_each(|component| world.watch_removals(component));
         let mut physics = physics::World::new(Settings { gravity, ..Settings::default() });
         layers.apart().for_each(|[a, b]| _ = physics.set_layers_meet(a, b, false));
@@ -93,6 +103,7 @@ impl Bodies {
             physics,
             joints,
             layers,
+            models,
             links,
             parts,
             movers,
@@ -107,11 +118,11 @@ impl Bodies {
     }
 
     /// Readies bodies from a snapshot for the world that was restored with them.
-    pub(crate) fn restored(&mut self, world: &World) -> Result<(), physics::Error> {
-        self.seen = Stamp::default();
+    pub(crate) fn restored(&mut self, world: &World, models: &Arc<Models>) -> Result<(), physics::Error> {
+        (self.seen, self.models) = (Stamp::default(), models.clone());
         self.physics.restore(|user| {
             let link = self.links.get(entity_of(user).index() as usize)?.as_ref()?;
-            assemble(world, link.entity, &link.recipe.pieces).ok()
+            Makings { world, models }.assemble(link.entity, &link.recipe.pieces).ok()
         })
     }
 
@@ -160,14 +171,17 @@ impl Bodies {
         let first_mover = changed.len();
         changed.extend(world.changed::<Character>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Vehicle>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<ModelPart>(self.seen).map(|(entity, _)| entity));
         changed[first_mover..].sort_unstable();
         changed[first_mover..].iter().for_each(|&entity| embody(world, entity));
         let since = std::mem::replace(&mut self.seen, world.stamp());
         let carried = changed.len();
         watched(world).for_each(|component| changed.extend(world.take_removed(component)));
         self.has_new_cast |= changed.len() > carried;
-        for component in
-            [world.registry().id::<Body>(), world.registry().id::<Collider>()].into_iter().flatten()
+        for component in [Registry::id::<Body>, Registry::id::<Collider>, Registry::id::<ModelPart>]
+            .map(|id| id(world.registry()))
+            .into_iter()
+            .flatten()
         {
             world.moved_with(component, since, &mut self.moved);
             changed.append(&mut self.moved);
@@ -176,6 +190,11 @@ impl Bodies {
         changed.extend(world.changed::<Shape>(since).map(|(entity, _)| entity));
         changed.extend(world.changed::<Collider>(since).map(|(entity, _)| entity));
         changed.extend(world.changed::<Groups>(since).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Limp>(since).map(|(entity, _)| entity));
+        for (entity, _) in world.changed::<Model>(since) {
+            let parts = Shown::of(world, &self.models, entity).map(|it| it.parts(world)).unwrap_or_default();
+            changed.extend(parts.iter().map(|part| part.0).chain([entity]));
+        }
         for index in 0..changed.len() {
             // A body has to hear of a part that has come or gone, and of a child that has taken parts from it or left it some.
             let entity = changed[index];
@@ -183,6 +202,8 @@ impl Bodies {
                 Some(_) => self.link(entity).is_none(),
                 None => {
                     world.get::<Collider>(entity).is_some()
+                        || world.get::<ModelPart>(entity).is_some()
+                        || world.get::<Model>(entity).is_some()
                         || self.link(entity).is_some()
                         || !world.children(entity).is_empty()
                 }
@@ -209,12 +230,18 @@ impl Bodies {
     }
 
     fn sync_one(&mut self, world: &World, entity: Entity) -> Result<(), physics::Error> {
-        let body = world.get::<Body>(entity).filter(|_| !Hidden::covers(world, entity));
+        let is_ragdoll = || {
+            world
+                .get::<Limp>(entity)
+                .and_then(|_| Shown::within(world, &self.models, entity))
+                .is_some_and(|it| it.rig.is_humanoid())
+        };
+        let body = world.get::<Body>(entity).filter(|_| !Hidden::covers(world, entity) && !is_ragdoll());
         let Some((body, transform)) = body.and_then(|body| Some((body, world.world_transform(entity)?)))
         else {
             return self.drop_body(entity);
         };
-        find_pieces(world, entity, transform.scale, &mut self.pieces);
+        Makings { world, models: &self.models }.find_pieces(entity, transform.scale, &mut self.pieces);
         if self.pieces.is_empty() {
             return self.drop_body(entity);
         }
@@ -267,27 +294,30 @@ impl Bodies {
         let (old, old_role) =
             (self.id(entity), self.link(entity).map(|link| discriminant(&link.recipe.role)));
         let recipe = self.keep(world, entity, body, None, pose);
-        let made = assemble(world, entity, &recipe.pieces).and_then(|shape| {
-            self.cast(world, entity, recipe.role, &shape);
-            let def = BodyDef {
-                shape,
-                pose,
-                passing: body.passing(&recipe.groups, &self.layers),
-                user: user_of(entity),
-                ..recipe.role.shapes(body.def())
-            };
-            let Some(old) = old.and_then(|id| self.physics.body(id)) else { return self.physics.add(&def) };
-            let keeps_moving = body.motion == Motion::Dynamic;
-            let (velocity, angular_velocity) =
-                if keeps_moving { (old.velocity(), old.angular_velocity()) } else { Default::default() };
-            let (id, def) = (old.id(), BodyDef { velocity, angular_velocity, ..def });
-            // A body that is redefined stays a character or a vehicle.
-            if old_role == Some(discriminant(&recipe.role)) {
-                self.physics.redefine(id, &def).map(|()| id)
-            } else {
-                self.physics.add(&def)
-            }
-        });
+        let made =
+            Makings { world, models: &self.models }.assemble(entity, &recipe.pieces).and_then(|shape| {
+                self.cast(world, entity, recipe.role, &shape);
+                let def = BodyDef {
+                    shape,
+                    pose,
+                    passing: body.passing(&recipe.groups, &self.layers),
+                    user: user_of(entity),
+                    ..recipe.role.shapes(body.def())
+                };
+                let Some(old) = old.and_then(|id| self.physics.body(id)) else {
+                    return self.physics.add(&def);
+                };
+                let keeps_moving = body.motion == Motion::Dynamic;
+                let (velocity, angular_velocity) =
+                    if keeps_moving { (old.velocity(), old.angular_velocity()) } else { Default::default() };
+                let (id, def) = (old.id(), BodyDef { velocity, angular_velocity, ..def });
+                // A body that is redefined stays a character or a vehicle.
+                if old_role == Some(discriminant(&recipe.role)) {
+                    self.physics.redefine(id, &def).map(|()| id)
+                } else {
+                    self.physics.add(&def)
+                }
+            });
         let id = made.as_ref().ok().copied();
         self.links[entity.index() as usize].iter_mut().for_each(|link| link.id = id);
         if id != old {
@@ -306,7 +336,12 @@ impl Bodies {
         }
         self.movers.entry(entity).or_default();
         if let Role::Vehicle { .. } = role {
-            let found = find_wheels(world, entity, world.world_transform(entity).unwrap_or_default().scale);
+            let found = find_wheels(
+                world,
+                &self.models,
+                entity,
+                world.world_transform(entity).unwrap_or_default().scale,
+            );
             self.wheels.insert(entity, if found.len() < 3 { corner_wheels(shape.corners()) } else { found });
         }
     }

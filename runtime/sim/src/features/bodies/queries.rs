@@ -4,7 +4,7 @@ use wirework_ecs::{Entity, List, Quat, Vec3};
 use wirework_graph::{Call, Host, Library, Optional, Refusal, nodes};
 use wirework_physics::{self as physics, BodyView, Filter, Hit, Pose};
 
-use super::collider::{assemble, find_pieces};
+use super::pieces::Makings;
 use super::{Body, LayerName, Motion, entity_of, sync};
 use crate::features::hierarchy::upwards;
 use crate::features::names::{GroupName, Groups};
@@ -102,12 +102,15 @@ impl Stage {
         let shape = match own {
             Some(body) => body.shape().clone(),
             None => {
-                let mut pieces = Vec::new();
-                find_pieces(world, entity, place.scale, &mut pieces);
+                let (makings, mut pieces) = (Makings { world, models: &self.game.names.models }, Vec::new());
+                makings.find_pieces(entity, place.scale, &mut pieces);
                 if pieces.is_empty() {
-                    return Err(Refusal(format!("`{}` has no `Shape` or `Collider`", self.name_of(entity))));
+                    return Err(Refusal(format!(
+                        "`{}` has no `Shape`, `Model` or `Collider`",
+                        self.name_of(entity)
+                    )));
                 }
-                assemble(world, entity, &pieces)?
+                makings.assemble(entity, &pieces)?
             }
         };
         let holder = Body::holder(world, entity).and_then(|holder| bodies.id(holder));

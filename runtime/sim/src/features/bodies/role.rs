@@ -5,7 +5,9 @@ use wirework_ecs::{Entity, World};
 use wirework_physics::{self as physics, BodyDef, BodyId};
 
 use super::{Body, Motion};
+use crate::features::animation::Limp;
 use crate::features::characters::Character;
+use crate::features::models::{ModelPart, PartRole};
 use crate::features::vehicles::{FoundWheel, Vehicle};
 
 /// What of a Character or a Vehicle its body is built for. The rest can change without building it again.
@@ -19,7 +21,9 @@ pub(super) enum Role {
 impl Role {
     pub(super) fn of(world: &World, entity: Entity, body: &Body) -> Role {
         match (world.get::<Character>(entity), world.get::<Vehicle>(entity)) {
-            _ if body.motion != Motion::Dynamic || body.trigger => Role::Plain,
+            _ if body.motion != Motion::Dynamic || body.trigger || world.get::<Limp>(entity).is_some() => {
+                Role::Plain
+            }
             (_, Some(vehicle)) => Role::Vehicle { front: vehicle.front as u8 },
             (Some(character), None) => Role::Character { gravity_scale: character.gravity_scale },
             (None, None) => Role::Plain,
@@ -55,11 +59,16 @@ impl Role {
     }
 }
 
-/// Gives a character or a vehicle a Body, if it has none.
+/// Gives a character, a vehicle or a part that is a trigger a Body, if it has none.
 pub(super) fn embody(world: &mut World, entity: Entity) {
-    if world.get::<Body>(entity).is_none() {
-        let friction =
-            if world.get::<Vehicle>(entity).is_some() { Vehicle::FRICTION } else { Body::default().friction };
-        world.insert(entity, Body { friction, ..Body::default() });
-    }
+    let body = match world.get::<ModelPart>(entity).map(|part| part.role) {
+        _ if world.get::<Body>(entity).is_some() => return,
+        _ if world.get::<Vehicle>(entity).is_some() => {
+            Body { friction: Vehicle::FRICTION, ..Body::default() }
+        }
+        _ if world.get::<Character>(entity).is_some() => Body::default(),
+        Some(PartRole::Trigger) => Body { motion: Motion::Static, trigger: true, ..Body::default() },
+        _ => return,
+    };
+    world.insert(entity, body);
 }

@@ -7,6 +7,7 @@ use super::shot::{Shot, Sway};
 use super::{CameraKind, Look};
 use crate::features::bodies::entity_of;
 use crate::features::hierarchy::upwards;
+use crate::features::models::Model;
 use crate::features::shapes::Shape;
 use crate::stage::Stage;
 
@@ -30,7 +31,8 @@ impl Shot {
             let ([low, high], entity) = (body.shape().corners(), entity_of(body.user()));
             body.motion() != Motion::Dynamic
                 && (high - low).max_element() > least
-                && stage.world.get::<Shape>(entity).is_none_or(|shape| shape.visible)
+                && (stage.world.get::<Model>(entity).map(|model| model.visible))
+                    .unwrap_or(stage.world.get::<Shape>(entity).is_none_or(|shape| shape.visible))
                 && upwards(&stage.world, entity).all(|above| above != self.subject)
         };
         let ball = physics::Shape::Sphere { radius: ROOM };

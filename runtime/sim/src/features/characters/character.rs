@@ -4,7 +4,7 @@ use wirework_ecs::component;
 use wirework_physics::CharacterSettings;
 
 component! {
-    /// Makes an entity walk, jump and crouch, as an upright capsule round its Shape or its Colliders. It needs no Body; one
+    /// Makes an entity walk, jump and crouch, as an upright capsule round its Shape, its Model or its Colliders. It needs no Body; one
     /// that it has must be dynamic, and gives it its layer and its mass, which is otherwise 80 kg.
     pub struct Character {
         /// How fast it walks, in metres a second.

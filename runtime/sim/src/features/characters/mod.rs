@@ -9,6 +9,7 @@ use wirework_physics::{BodyId, CharacterView, MAX_SPEED, Stride};
 
 pub use self::character::Character;
 pub(crate) use self::figure::Figure;
+pub use self::figure::Wobble;
 use super::bodies::{self, entity_of};
 use super::vehicles::Vehicle;
 use crate::engine::{Engine, add_news};
@@ -45,7 +46,7 @@ pub(super) fn after_step(stage: &mut Stage, machine: &mut Machine, dt: f32) {
         else {
             continue;
         };
-        figure.follow(character, &view, dt);
+        figure.follow(character, stage.world.get::<Wobble>(entity), &view, dt);
         let mut tell = |event: EventId, values: &[Value]| {
             machine.post(event, Recipient::Entity(entity), [&[Value::Entity(entity)], values].concat());
         };
@@ -74,6 +75,7 @@ impl Stage {
 
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Character>();
+    engine.register::<Wobble>();
     let library = &mut engine.nodes;
     nodes! { library, "Characters", call;
         /// Has a character walk in a direction for this tick; call it every tick to go on. A direction shorter than 1 is a

@@ -11,6 +11,7 @@ use self::grid::{CELL, Grid};
 use super::attaching::GraphName;
 use super::camera::Camera;
 use super::hiding::Hidden;
+use super::models::Model;
 use super::names::{EntityName, GroupName, Groups, Name};
 use super::shapes::Shape;
 use super::vehicles::Vehicle;
@@ -94,7 +95,7 @@ impl Search {
         let mut consider = |entity: Entity, position: Vec3| {
             let square = position.distance_squared(self.point);
             let is_meant = || match (members, program) {
-                (None, None) => world.get::<Shape>(entity).is_some(),
+                (None, None) => world.get::<Shape>(entity).is_some() || world.get::<Model>(entity).is_some(),
                 _ => {
                     members.is_none_or(|members| members.contains(&entity))
                         && program.is_none_or(|it| call.machine.instances_on(entity).any(|(on, _)| on == it))
@@ -182,7 +183,7 @@ pub(super) fn install(engine: &mut Engine) {
         ($($from:ty => $search:expr;)+) => {$(
             nodes! { library, "Entities", call;
                 /// What is nearest to an entity or a point, or none: of a `group`, or with a `graph`, or else of all that
-                /// have a Shape. It passes over what is hidden, and the entity itself with its children.
+                /// have a Shape or a Model. It passes over what is hidden, and the entity itself with its children.
                 #[also = "closest find_nearest_actor"]
                 #[example = "log(nearest(self, within: 10))"]
                 #[reads = "Transform Groups"]

@@ -5,7 +5,7 @@ use wirework_graph::{Host, Refusal};
 use wirework_physics::{BodyView, Filter, Pose};
 
 use super::Vehicle;
-use crate::features::bodies::{self, solid_of};
+use crate::features::bodies::{self, Makings};
 use crate::features::hiding::Hidden;
 use crate::stage::Stage;
 
@@ -47,7 +47,10 @@ impl Stage {
         const GAP: f32 = 0.15;
         let (physics, id) = (&self.bodies.physics, self.bodies.id(vehicle)?);
         let (car, forward) = (physics.body(id)?, self.world.get::<Vehicle>(vehicle)?.forward());
-        let (solid, [low, high]) = (solid_of(&self.world, person, scale), car.shape().corners());
+        let (solid, [low, high]) = (
+            Makings { world: &self.world, models: &self.game.names.models }.solid_of(person, scale),
+            car.shape().corners(),
+        );
         let [feet, head] = solid.as_ref().map_or([Vec3::ZERO; 2], |it| it.corners());
         let (middle, heading) = (car.pose().point((low + high) / 2.0), car.pose().rotation * forward);
         let (rotation, is_other) =

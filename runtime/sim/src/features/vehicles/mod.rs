@@ -1,6 +1,7 @@
 //! Vehicles: their component, their event and their nodes.
 
 mod boarding;
+mod model_wheels;
 mod pilot;
 mod vehicle;
 mod wheels;
@@ -12,7 +13,7 @@ use wirework_physics::{BodyId, ContactKind, Pedals, VehicleView};
 use self::pilot::{MOST_POINTS, Pilot};
 pub(crate) use self::vehicle::KMH;
 pub use self::vehicle::{DrivenWheels, FrontSide, Vehicle};
-pub(crate) use self::wheels::{FoundWheel, corner_wheels, find_wheels, is_loose_wheel, wheel_pose};
+pub(crate) use self::wheels::{FoundWheel, corner_wheels, find_wheels, is_loose_wheel, is_wheel, wheel_pose};
 use super::bodies::{self, entity_of};
 use super::hierarchy::check_parent;
 use crate::engine::{Engine, add_news};

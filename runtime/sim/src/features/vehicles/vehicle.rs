@@ -33,7 +33,7 @@ reflect_enum! {
 }
 
 component! {
-    /// Makes an entity a car. Its wheels are the Shapes below it that are called wheel, tyre, tire or rim; without those it gets
+    /// Makes an entity a car. Its wheels are the nodes of its Model, or the entities below it, that are called wheel, tyre, tire or rim; without those it gets
     /// four unseen ones. It needs no Body; one that it has must be dynamic, and gives it its layer and its mass, which is
     /// otherwise 1,200 kg.
     pub struct Vehicle {

@@ -1,0 +1,53 @@
+//! Turns glTF, FBX, OBJ and STL files into [models](wirework_assets::model). It is apart from the rest, so that a shipped game
+//! carries none of it. A [`Library`] imports a game's models as they are asked for, through a [`Cache`]; [`Background`]
+//! does the same on a thread of its own, and again when a file changes.
+//!
+//! ```
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("tile.obj"), "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nf 4 3 2 1")?;
+//! let imported = wirework_import::import(folder.path(), "tile.obj", 2048)?;
+//! assert_eq!(imported.model.triangles(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod background;
+mod bringing;
+mod cache;
+mod fbx;
+mod folder;
+mod gltf;
+mod job;
+mod library;
+mod maps;
+mod obj;
+mod pictures;
+mod polygons;
+mod stl;
+mod surfaces;
+
+use std::path::Path;
+
+use wirework_assets::model::Imported;
+
+pub use crate::background::{Background, Progress};
+pub use crate::bringing::bring;
+pub use crate::cache::Cache;
+pub use crate::library::Library;
+pub use crate::pictures::read_image;
+
+/// The endings of the files that can be imported as models.
+pub const ENDINGS: [&str; 5] = ["glb", "gltf", "fbx", "obj", "stl"];
+
+/// A cause, in words that follow the name of the file.
+type Outcome<T> = Result<T, String>;
+
+/// Whether a file's name is that of a model.
+pub fn is_model(name: &str) -> bool {
+    ENDINGS.contains(&folder::ending(name).as_str())
+}
+
+/// Imports the file that has a `name` in a folder, with no cache, or says why it cannot. Nothing outside that folder is
+/// read, and no side of a texture is left longer than `largest_texture` pixels.
+pub fn import(folder: &Path, name: &str, largest_texture: u32) -> Result<Imported, String> {
+    Cache::none().import(folder, name, largest_texture, &|_| ())
+}

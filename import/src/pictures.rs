@@ -1,0 +1,130 @@
+//! Images: decoding them, and capping their size.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage};
+use wirework_assets::model::Picture;
+use wirework_assets::{Color, Image};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Outcome;
+use crate::folder::{Folder, ending};
+use crate::job::Job;
+
+/// The most pixels that an image may have before it is made smaller: 8192 square.
+const MOST_PIXELS: u64 = 1 << 26;
+const KTX2: &[u8] = b"\xabKTX 20\xbb";
+const READABLE: [ImageFormat; 6] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::Gif,
+    ImageFormat::Tga,
+    ImageFormat::Hdr,
+    ImageFormat::WebP,
+];
+
+fn check_size((width, height): (u32, u32)) -> Outcome<()> {
+    match u64::from(width) * u64::from(height) {
+        1..=MOST_PIXELS => Ok(()),
+        _ => Err(format!("it is {width}x{height} pixels, and an image may have from 1 to 8192x8192")),
+    }
+}
+
+fn transcode(bytes: &[u8]) -> Outcome<RgbaImage> {
+    let damaged = |error| format!("it is a KTX2 file that is damaged, or is not Basis Universal ({error:?})");
+    let texture = Transcoder::new(bytes).map_err(damaged)?;
+    let (width, height) = texture.base_dimensions();
+    check_size((width, height))?;
+    let pixels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
+    RgbaImage::from_raw(width, height, pixels).ok_or_else(|| "it is a KTX2 file that is cut off".to_owned())
+}
+
+/// Its first bytes say what it is, but for a TGA file, which only its name can. It also gives that format, unless it is KTX2.
+fn decode(name: &str, bytes: &[u8]) -> Outcome<(RgbaImage, Option<ImageFormat>)> {
+    if bytes.starts_with(KTX2) {
+        return Ok((transcode(bytes)?, None));
+    }
+    let named = ImageFormat::from_extension(ending(name));
+    let guessed =
+        image::guess_format(bytes).ok().filter(|it| named != Some(ImageFormat::Tga) || READABLE.contains(it));
+    let format = guessed.or(named);
+    let Some(format) = format.filter(|it| READABLE.contains(it)) else {
+        let kind = format.map_or(ending(name), |it| it.extensions_str().first().unwrap_or(&"").to_string());
+        let what =
+            if kind.is_empty() { "no image".to_owned() } else { format!("a {} file", kind.to_uppercase()) };
+        return Err(format!("it is {what}, and Wirework reads PNG, JPEG, GIF, TGA, HDR, WebP and KTX2"));
+    };
+    let reader = || {
+        let (mut reader, mut limits) =
+            (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
+        limits.max_alloc = Some(8 * MOST_PIXELS);
+        reader.limits(limits);
+        reader
+    };
+    let damaged = |error| format!("it is damaged: {error}");
+    check_size(reader().into_dimensions().map_err(damaged)?)?;
+    let image = match reader().decode().map_err(damaged)? {
+        DynamicImage::ImageRgb32F(light) => RgbaImage::from_fn(light.width(), light.height(), |x, y| {
+            let [red, green, blue] = light.get_pixel(x, y).0;
+            Color::linear(red, green, blue).to_srgb8().into()
+        }),
+        other => other.into_rgba8(),
+    };
+    Ok((image, Some(format)))
+}
+
+/// Reads a PNG, JPEG, GIF, TGA, HDR, WebP or KTX2 file, or says why it cannot. Light past white in an HDR file is cut off.
+pub fn read_image(path: &Path) -> Result<Image, String> {
+    let name = path.to_string_lossy();
+    let (image, _) = decode(&name, &Folder::new(Path::new(""), "").read(&name)?)?;
+    Image::new(image.dimensions().into(), image.into_raw()).map_err(|error| error.to_string())
+}
+
+impl Job<'_> {
+    /// The place in the model of an image, of which `name` says what it is. One that cannot be had is a warning.
+    pub(crate) fn add_picture(
+        &mut self,
+        name: &str,
+        bytes: Outcome<impl AsRef<[u8]>>,
+    ) -> Outcome<Option<u32>> {
+        let key = bytes.as_ref().ok().map(|bytes| xxh3_64(bytes.as_ref()));
+        if let Some(&known) = key.and_then(|key| self.pictures.get(&key)) {
+            return Ok(known);
+        }
+        let place = match bytes.and_then(|bytes| self.picture(name, bytes.as_ref())) {
+            Ok((picture, decoded)) => Some(self.keep_picture(picture, decoded)?),
+            Err(cause) => {
+                self.warn(format!("the texture `{name}` is left out: {cause}"));
+                None
+            }
+        };
+        self.pictures.extend(key.map(|key| (key, place)));
+        Ok(place)
+    }
+
+    /// `effort` counts against the budget too, so that many huge images cannot take for ever.
+    pub(crate) fn keep_picture(&mut self, picture: Picture, effort: usize) -> Outcome<u32> {
+        self.spend(1, picture.pixels.len() + picture.file.len() + effort / 16)?;
+        self.model.pictures.push(picture);
+        Ok(self.model.pictures.len() as u32 - 1)
+    }
+
+    /// It also gives how many bytes the image was before it was capped.
+    fn picture(&self, name: &str, bytes: &[u8]) -> Outcome<(Picture, usize)> {
+        let (mut image, format) = decode(name, bytes)?;
+        let (longest, decoded) = (image.width().max(image.height()), image.len());
+        let is_kept = longest <= self.largest_texture;
+        if !is_kept {
+            let shrunk = |side: u32| {
+                (u64::from(side) * u64::from(self.largest_texture) / u64::from(longest)).max(1) as u32
+            };
+            image = image::imageops::thumbnail(&image, shrunk(image.width()), shrunk(image.height()));
+        }
+        let can_ship = is_kept && matches!(format, Some(ImageFormat::Png | ImageFormat::Jpeg));
+        let (file, is_lossy) =
+            (if can_ship { bytes.to_vec() } else { Vec::new() }, format == Some(ImageFormat::Jpeg));
+        Ok((Picture { size: image.dimensions().into(), pixels: image.into_raw(), file, is_lossy }, decoded))
+    }
+}
