@@ -23,6 +23,7 @@ pub(crate) enum Panel {
     Inspector,
     Game,
     Console,
+    Assets,
     Uses,
     History,
     Debug,
@@ -32,11 +33,11 @@ pub(crate) enum Panel {
 }
 
 impl Panel {
-    pub(crate) const ALL: [Panel; 13] = {
+    pub(crate) const ALL: [Panel; 14] = {
         use Panel::*;
         [
-            Viewport, Hierarchy, Files, Levels, Inspector, Game, Debug, Console, Trace, Profiler, Uses,
-            History, Overview,
+            Viewport, Hierarchy, Files, Levels, Inspector, Game, Debug, Console, Assets, Trace, Profiler,
+            Uses, History, Overview,
         ]
     };
 
@@ -57,6 +58,7 @@ impl Panel {
             Panel::Inspector => ("Inspector", Icon::SlidersHorizontal),
             Panel::Game => ("Game", Icon::Settings),
             Panel::Console => ("Console", Icon::Terminal),
+            Panel::Assets => ("Assets", Icon::Torus),
             Panel::Uses => ("Uses", Icon::Search),
             Panel::History => ("History", Icon::History),
             Panel::Debug => ("Debug", Icon::Bug),
@@ -91,7 +93,7 @@ pub(crate) struct Dock {
     /// Whether the panels are put away for now, so that the centre fills the screen.
     pub centre_alone: bool,
     reset: bool,
-    /// Whether the trace or the profiler has been given room. From then on, its height is the user's.
+    /// Whether a panel that needs it has been given room. From then on, its height is the user's.
     has_made_room: bool,
     /// A panel to bring to the front without the keyboard.
     raised: Option<Panel>,
@@ -216,7 +218,12 @@ impl Dock {
                 Panel::Hierarchy => upper_left,
                 Panel::Files | Panel::Levels => lower_left,
                 Panel::Inspector | Panel::Game | Panel::Debug => right,
-                Panel::Console | Panel::Trace | Panel::Profiler | Panel::Uses | Panel::History => low,
+                Panel::Console
+                | Panel::Assets
+                | Panel::Trace
+                | Panel::Profiler
+                | Panel::Uses
+                | Panel::History => low,
             };
             node.put(ui, &panel.window());
         }
@@ -231,7 +238,7 @@ impl Dock {
         if self.is_open(panel) && (is_central || !self.centre_alone) {
             let title = format!("{}  {}{}", panel.icon().unicode(), panel.name(), panel.window());
             tab(ui, panel.name(), &title, WindowFlags::empty(), is_central.then_some(&mut is_open), || {
-                let needs_room = matches!(panel, Panel::Trace | Panel::Profiler);
+                let needs_room = matches!(panel, Panel::Assets | Panel::Trace | Panel::Profiler);
                 if needs_room && !std::mem::replace(&mut self.has_made_room, true) {
                     internals::heighten_dock(ui, px(230.0).min(ui.io().display_size[1] * 0.3));
                     paint::again();

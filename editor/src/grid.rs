@@ -202,7 +202,7 @@ impl<'a> Grid<'a> {
 
     fn cell(&self, name: &str, ty: &Type, value: &Value, width: f32) -> Option<Value> {
         self.ui.set_next_item_width(width);
-        Naming { draft: &self.project.loaded().draft, scene: None }.on_one_line(self.ui, name, ty, value)
+        Naming::of(&self.project.loaded().draft, None).on_one_line(self.ui, name, ty, value)
     }
 
     fn rows(&mut self, pitch: f32) {

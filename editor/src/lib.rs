@@ -11,6 +11,7 @@
 //! # Ok::<(), wirework_editor::Error>(())
 //! ```
 
+mod assets;
 mod bars;
 mod chooser;
 mod debug;

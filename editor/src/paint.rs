@@ -20,24 +20,32 @@ pub(crate) enum Layer {
     Graph(usize),
     /// The picture of a template.
     Template(usize),
+    /// That of a model, by a number that `Thumbnails` chooses.
+    Thumbnail(usize),
 }
 
 /// A mark is an image whose texture's number says whose it is. The font's number is 0.
 impl Layer {
-    const KINDS: usize = 4;
+    const KINDS: usize = 5;
 
     fn texture(self) -> imgui::TextureId {
         imgui::TextureId::new(match self {
             Layer::Viewport => 1,
             Layer::Graph(number) => 2 + number * Layer::KINDS,
             Layer::Template(number) => 3 + number * Layer::KINDS,
+            Layer::Thumbnail(number) => 4 + number * Layer::KINDS,
         })
     }
 
     fn of(texture: imgui::TextureId) -> Option<Layer> {
         let number = texture.id() / Layer::KINDS;
-        [None, Some(Layer::Viewport), Some(Layer::Graph(number)), Some(Layer::Template(number))]
-            [texture.id() % Layer::KINDS]
+        [
+            None,
+            Some(Layer::Viewport),
+            Some(Layer::Graph(number)),
+            Some(Layer::Template(number)),
+            Some(Layer::Thumbnail(number)),
+        ][texture.id() % Layer::KINDS]
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a panel asks of the editor. A panel is given what it shows, and changes nothing but its own state.
 
+use glam::Vec3;
 use wirework_project::{Edit, FileKind, Place, Refusal, Settlement, Symbol};
 
 use crate::debug::Order;
@@ -11,6 +12,12 @@ pub(crate) enum Request {
     Edit(Edit),
     /// Tells the user something, for a few seconds.
     Notice(String),
+    /// The same, of something that has gone well.
+    Done(String),
+    /// Asks for a model or a folder of them, and imports that.
+    ChooseModels,
+    /// Stands a model on a point of the open level or prefab, or else on the ground in view.
+    PlaceModel(String, Option<Vec3>),
     /// Opens the place's file, selects what it names, and brings that into view.
     Reveal(Place),
     /// Selects these entities of the open level or prefab, and moves no camera.

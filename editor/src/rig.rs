@@ -193,6 +193,13 @@ impl Rig {
         self.steps(STEPS_AFTER_PRESS);
     }
 
+    /// Drops a file or a folder on the window.
+    pub fn drop_file(&mut self, path: &std::path::Path) {
+        let event = winit::event::WindowEvent::DroppedFile(path.to_owned());
+        self.editor.workspace.iter_mut().for_each(|workspace| workspace.window_event(&event));
+        self.steps(STEPS_AFTER_MOVE);
+    }
+
     /// Types text.
     pub fn type_text(&mut self, text: &str) {
         for letter in text.chars() {

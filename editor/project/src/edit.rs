@@ -1,6 +1,6 @@
 //! What every change to a game comes down to: new text for some of its files.
 
-/// One step of the history. Whatever makes one only reads the project; applying it cannot fail.
+/// One step of the history. Whatever makes one only reads the project; applying it cannot fail, unless it moves assets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
     /// What it does, as the Edit menu says it after "Undo": `Move coin`.
@@ -11,6 +11,9 @@ pub struct Edit {
     pub files: Vec<(String, Option<String>)>,
     /// Whether it joins the last step if that has the same label and place, as a run of typing does.
     pub joins: bool,
+    /// The assets that go from one name to another. That happens on disk, so such a step also saves the game, and so
+    /// does undoing it.
+    pub moves: Vec<[String; 2]>,
 }
 
 /// Somewhere in a game that the editor can show.
@@ -70,7 +73,7 @@ pub enum Symbol {
     Column(String, String),
     /// A row of a data table: the table's file, and the row's name.
     Row(String, String),
-    /// A graph, a level, a prefab, a data table or a scenario.
+    /// A graph, a level, a prefab, a data table, a scenario or a model.
     File(String),
 }
 

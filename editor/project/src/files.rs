@@ -116,5 +116,5 @@ impl Project {
 
 fn file_edit(verb: &str, name: &str, files: Vec<(String, Option<String>)>) -> Edit {
     let label = format!("{verb} {} {}", FileKind::of(name).noun(), short_name(name));
-    Edit { label, place: Place::File(name.to_owned()), files, joins: false }
+    Edit { label, place: Place::File(name.to_owned()), files, joins: false, moves: Vec::new() }
 }

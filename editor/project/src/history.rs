@@ -26,6 +26,8 @@ pub(crate) struct Step {
     pub label: String,
     pub place: Place,
     pub changes: Vec<Change>,
+    /// Each asset's name on each [`Side`].
+    pub moves: Vec<[String; 2]>,
 }
 
 /// The difference between two versions of a file. Arrays are indexed by [`Side`].
@@ -93,16 +95,15 @@ impl History {
         self.open = false;
     }
 
-    /// Moves one step towards that side, and gives the step.
-    pub(crate) fn travel(&mut self, to: Side) -> Option<&Step> {
+    /// The next step towards that side.
+    pub(crate) fn next(&self, to: Side) -> Option<&Step> {
+        self.steps.get((self.done + to as usize).checked_sub(1)?)
+    }
+
+    /// Passes that step.
+    pub(crate) fn travel(&mut self, to: Side) {
         self.seal();
-        let (index, done) = match to {
-            Side::Before => (self.done.checked_sub(1)?, self.done - 1),
-            Side::After => (self.done, self.done + 1),
-        };
-        let step = self.steps.get(index)?;
-        self.done = done;
-        Some(step)
+        self.done = self.done + 2 * to as usize - 1;
     }
 }
 

@@ -1,5 +1,11 @@
 //! What a file is, going by its name, and which names a file may have.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
+use wirework_import::is_model;
+use wirework_sim::Models;
+
 use crate::edit::Refusal;
 
 pub(crate) const SETTINGS: &str = "game.toml";
@@ -30,6 +36,10 @@ pub enum FileKind {
     Table,
     /// `tests/*.toml`.
     Scenario,
+    /// A model in `assets`, or the name of a built-in one.
+    Model,
+    /// What is beside that: `assets/*.toml`.
+    ModelSettings,
     /// Anything else.
     Other,
 }
@@ -43,12 +53,17 @@ impl FileKind {
                     && without_ending(name, ending).is_some()
             })
         };
+        let is_asset = name.split_once('/').is_some_and(|(first, _)| first.eq_ignore_ascii_case("assets"));
         if name.eq_ignore_ascii_case(SETTINGS) {
             FileKind::Settings
         } else if name.eq_ignore_ascii_case(CONTROLS) {
             FileKind::Controls
         } else if without_ending(name, ".wire.layout").is_some() {
             FileKind::Layout
+        } else if is_asset && is_model(name) || Models::is_built_in(name) {
+            FileKind::Model
+        } else if is_asset && without_ending(name, ".toml").is_some() {
+            FileKind::ModelSettings
         } else {
             let kinds =
                 [FileKind::Graph, FileKind::Level, FileKind::Prefab, FileKind::Table, FileKind::Scenario];
@@ -79,14 +94,20 @@ impl FileKind {
             FileKind::Prefab => "prefab",
             FileKind::Table => "table",
             FileKind::Scenario => "scenario",
+            FileKind::Model => "model",
+            FileKind::ModelSettings => "model's settings",
             FileKind::Other => "file",
         }
     }
 }
 
-/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`.
+/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`. A model's is
+/// without any of its folders.
 pub fn short_name(file: &str) -> &str {
-    FileKind::of(file).home().map_or(file, |(folder, end)| &file[folder.len() + 1..file.len() - end.len()])
+    match FileKind::of(file) {
+        FileKind::Model => Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or(file),
+        kind => kind.home().map_or(file, |(folder, end)| &file[folder.len() + 1..file.len() - end.len()]),
+    }
 }
 
 pub(crate) fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
@@ -96,7 +117,7 @@ pub(crate) fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str>
 
 /// Whether a file is loaded as text.
 pub(crate) fn is_text(name: &str) -> bool {
-    FileKind::of(name) != FileKind::Other
+    !matches!(FileKind::of(name), FileKind::Model | FileKind::Other)
         || [".md", ".txt", ".toml", ".wire"].iter().any(|ending| without_ending(name, ending).is_some())
 }
 

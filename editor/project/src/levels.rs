@@ -1,7 +1,7 @@
 //! The game's list of levels.
 
 use wirework_ecs::{Entity, Transform, Vec3};
-use wirework_sim::{Attachment, Camera, Label, Shape};
+use wirework_sim::{Attachment, Camera, Label, Shape, Shown};
 
 use crate::scene::Writer;
 use crate::settings::after;
@@ -145,8 +145,9 @@ fn furnished(files: &Staged, file: &str, first: &Scene) -> Result<String, Refusa
     let cameras = world.query::<(Entity, &Camera)>().filter(|(_, camera)| camera.active);
     let (camera, follow) =
         cameras.map(|(entity, camera)| (entity, camera.follow)).min().ok_or(Refusal(String::new()))?;
-    let player = Some(if world.contains(follow) { top(follow) } else { top(camera) })
-        .filter(|&player| world.get::<Shape>(player).is_some());
+    let player = Some(if world.contains(follow) { top(follow) } else { top(camera) }).filter(|&player| {
+        world.get::<Shape>(player).is_some() || Shown::within(world, first.models(), player).is_some()
+    });
     let labels =
         world.query::<(Entity, &Label)>().map(|(entity, _)| entity).filter(|&label| top(label) == label);
     let kept: Vec<Entity> = labels.chain([top(camera)]).chain(player).collect();
@@ -160,8 +161,7 @@ fn furnished(files: &Staged, file: &str, first: &Scene) -> Result<String, Refusa
     let level = apply(Scene::of(files.clone(), file).paste(&first.copy(&kept)?)?, &mut files);
     if let Some(player) = player.and_then(|player| level.find(first.name(player))) {
         let place = level.world_transform(player);
-        let height =
-            level.world().get::<Shape>(player).map_or(0.0, |shape| shape.extent(place.scale).y / 2.0);
+        let height = level.height_in(level.world(), player);
         apply(
             level.set_transforms("", &[(player, Transform { position: Vec3::Y * height, ..place })])?,
             &mut files,

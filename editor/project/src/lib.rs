@@ -5,6 +5,7 @@ mod files;
 mod history;
 mod kind;
 mod levels;
+mod models;
 mod project;
 mod saving;
 mod scene;

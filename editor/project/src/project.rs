@@ -155,6 +155,7 @@ impl Project {
             Some(Closed::NotText) => None,
             None => Some((name.clone(), Ok(file.text.clone()?))),
         }))
+        .with_importer(self.disk.as_ref().map(|disk| Arc::new(disk.models.clone()) as _))
     }
 
     /// Whether a file differs from what is saved.
@@ -185,7 +186,7 @@ impl Project {
     /// Makes an edit, as one step. One that changes nothing is no step. One that would replace a file that
     /// was never read, or reach outside the game, is dropped whole, with a notice.
     pub fn apply(&mut self, edit: Edit) {
-        let Edit { label, place, mut files, joins } = edit;
+        let Edit { label, place, mut files, joins, moves } = edit;
         // A graph can do without its layout.
         files.retain(|(name, _)| FileKind::of(name) != FileKind::Layout || self.read_error(name).is_none());
         if let Some(reason) = files.iter().find_map(|(name, _)| self.why_untouchable(name)) {
@@ -193,7 +194,14 @@ impl Project {
         }
         let texts =
             files.into_iter().map(|(name, text)| (name, text.map(|text| normalize_text(text).into())));
-        self.record(label, place, texts.collect(), joins);
+        if moves.is_empty() {
+            return self.record(label, place, texts.collect(), joins);
+        }
+        if self.move_assets(&label, &moves, Side::After) {
+            let changes = self.write(texts.collect(), BTreeMap::new());
+            self.history.push(Step { label, place, changes, moves }, false);
+            self.save_after_moving();
+        }
     }
 
     /// Makes the next edit a step of its own, even if it asks to join the last: a run of typing is over.
@@ -241,19 +249,28 @@ impl Project {
         for change in joined.into_iter().flat_map(|step| step.changes) {
             before.insert(change.file.clone(), change.toward(Side::Before, self.content(&change.file)));
         }
+        let changes = self.write(texts, before);
+        if !changes.is_empty() {
+            self.history.push(Step { label, place, changes, moves: Vec::new() }, joins);
+        }
+    }
+
+    /// Gives files their texts, and gives the changes from what they were, or from what `before` says.
+    fn write(
+        &mut self,
+        texts: BTreeMap<String, Content>,
+        mut before: BTreeMap<String, Content>,
+    ) -> Vec<Change> {
         self.note_moves(&texts);
         for (name, text) in texts {
             let old = self.alter(&name, |file| std::mem::replace(&mut file.text, text));
             before.entry(name).or_insert(old);
         }
         before.retain(|name, old| self.content(name) != old.as_deref());
-        let changes: Vec<Change> = before
+        before
             .iter()
             .map(|(name, old)| Change::between(name.clone(), old.as_deref(), self.content(name)))
-            .collect();
-        if !changes.is_empty() {
-            self.history.push(Step { label, place, changes }, joins);
-        }
+            .collect()
     }
 
     /// A file that comes as another of its kind goes is that one renamed, and keeps its encoding.
@@ -270,13 +287,20 @@ impl Project {
     }
 
     fn travel(&mut self, side: Side) -> Option<(String, Place)> {
-        let step = self.history.travel(side)?;
+        self.history.seal();
+        let step = self.history.next(side)?;
         let texts = step.changes.iter().map(|change| {
             (change.file.clone(), change.toward(side, self.files[&change.file].text.as_deref()))
         });
         let (texts, told) = (texts.collect::<Vec<_>>(), (step.label.clone(), step.place.clone()));
+        let moves = step.moves.clone();
+        (moves.is_empty() || self.move_assets(&told.0, &moves, side)).then_some(())?;
+        self.history.travel(side);
         for (name, text) in texts {
             self.alter(&name, |file| file.text = text);
+        }
+        if !moves.is_empty() {
+            self.save_after_moving();
         }
         Some(told)
     }
@@ -299,9 +323,24 @@ impl Project {
         if file.text != text || was_closed || file.closed.is_some() {
             self.revision += 1;
             if !matches!(FileKind::of(name), FileKind::Layout | FileKind::Other) {
-                self.earlier = self.loaded.take().map(|loaded| loaded.draft).or(self.earlier.take());
+                self.forget_reading();
             }
         }
         result
+    }
+
+    /// Takes in the models that have been imported, or have come or gone, and says whether there were any. Call it often
+    /// while [`Project::importing`] gives anything.
+    pub fn take_imports(&mut self) -> bool {
+        let has_news = self.disk.as_ref().is_some_and(|disk| disk.models.take_news());
+        if has_news {
+            self.revision += 1;
+            self.forget_reading();
+        }
+        has_news
+    }
+
+    fn forget_reading(&mut self) {
+        self.earlier = self.loaded.take().map(|loaded| loaded.draft).or(self.earlier.take());
     }
 }

@@ -44,6 +44,10 @@ impl Staged {
         self.draft.names.environment().registry()
     }
 
+    pub(crate) fn has(&self, file: &str) -> bool {
+        self.texts.contains_key(file)
+    }
+
     pub(crate) fn blueprint(&self, file: &str) -> Option<&Arc<Blueprint>> {
         self.draft.blueprints().find(|found| *found.file == *file)?.blueprint.as_ref()
     }
@@ -128,7 +132,8 @@ impl Staged {
 
     pub(crate) fn reload(&mut self) {
         let files = self.texts.iter().map(|(name, text)| (name.clone(), Ok(text.clone())));
-        let loaded = Game::reload(self.engine.clone(), &Source::already_read(files), &self.draft);
+        let source = Source::already_read(files).with_importer(self.draft.names.models().importer().cloned());
+        let loaded = Game::reload(self.engine.clone(), &source, &self.draft);
         (self.errors, self.draft) = (errors_of(&loaded), loaded.draft);
     }
 
@@ -146,7 +151,7 @@ impl Staged {
     pub(crate) fn into_edit(self, label: impl Into<String>, place: Place) -> Edit {
         let files =
             self.changed.iter().map(|file| (file.clone(), self.texts.get(file).map(|text| text.to_string())));
-        Edit { label: label.into(), place, files: files.collect(), joins: false }
+        Edit { label: label.into(), place, files: files.collect(), joins: false, moves: Vec::new() }
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) enum Action {
     Debug(Order),
     /// Plays again from the start, with the present text.
     Restart,
+    /// Asks for models to import.
+    Import,
     /// Opens the Ship dialog.
     Ship(Option<Product>),
     StartShipping,

@@ -1,6 +1,7 @@
 //! The status bar: problems, the timeline of a play, and whether the work is saved.
 
 use imgui::{Condition, StyleColor, StyleVar, Ui, WindowFlags};
+use wirework_import::Progress;
 use wirework_project::Project;
 use wirework_sim::debug::Debugger;
 
@@ -15,6 +16,7 @@ pub(crate) fn status_bar(
     ui: &Ui,
     project: &Project,
     faults: usize,
+    importing: Option<Progress>,
     debugger: Option<&Debugger>,
     actions: &mut Vec<Action>,
 ) {
@@ -71,6 +73,17 @@ pub(crate) fn status_bar(
         actions.extend(flat(name, color, &label).then_some(Action::Open(Panel::Console)));
         tooltip(ui, "Show the console", "");
         ui.same_line();
+    }
+    if let Some(Progress { name, done, waiting }) = importing.filter(|_| debugger.is_none()) {
+        let more = if waiting > 0 { format!(", and {waiting} more") } else { String::new() };
+        let label = labelled(Icon::Import, &format!("Importing {name}: {:.0}%{more}", done * 100.0));
+        actions
+            .extend(flat("status/importing", theme::ACCENT, &label).then_some(Action::Open(Panel::Assets)));
+        let ([left, _], [right, bottom]) = (ui.item_rect_min(), ui.item_rect_max());
+        ui.get_window_draw_list()
+            .add_rect([left, bottom - px(2.0)], [left + (right - left) * done, bottom], theme::ACCENT)
+            .filled(true)
+            .build();
     }
     if let Some(debugger) = debugger {
         let state = if debugger.halt().is_some() { "Paused" } else { "Playing" };

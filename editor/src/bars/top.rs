@@ -68,6 +68,7 @@ impl TopBar<'_> {
         item("menu/open", Icon::FolderOpen, "Open a game…", "Ctrl+O", Action::Leave(Destination::Browser));
         ui.separator();
         item("menu/save", Icon::Save, "Save", "Ctrl+S", Action::Save);
+        item("menu/import", Icon::Import, "Import models…", "", Action::Import);
         item("menu/ship", Icon::Rocket, "Ship the game…", "", Action::Ship(None));
         item("menu/export", Icon::FileArchive, "Export its source…", "", Action::Ship(Some(Product::Source)));
         ui.separator();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use imgui::{Key, MouseButton, StyleColor, StyleVar, Ui};
+use wirework_import::is_model;
 use wirework_ship::{is_png, is_zip};
 
 use super::folders::{expanded, is_game};
@@ -16,14 +17,17 @@ pub(crate) enum Purpose {
     /// Somewhere to put a new game, or a build.
     Folder,
     Icon,
+    /// One model, or a folder of them.
+    Models,
 }
 
 impl Purpose {
     /// Whether this is the file or the game that is looked for, and so not a folder to go into.
-    fn is_met_by(self, path: &Path) -> bool {
+    pub(crate) fn is_met_by(self, path: &Path) -> bool {
         match self {
             Purpose::Game => is_game(path) || is_zip(path) && path.is_file(),
             Purpose::Icon => is_png(path) && path.is_file(),
+            Purpose::Models => is_model(&path.to_string_lossy()) && path.is_file(),
             Purpose::Folder => false,
         }
     }
@@ -66,6 +70,7 @@ impl Browser {
             Purpose::Game => ("Open a game", "Open"),
             Purpose::Folder => ("Choose where to put the game", "Choose"),
             Purpose::Icon => ("Choose a PNG file as the icon", "Choose"),
+            Purpose::Models => ("Import a model, or a folder of them", "Import"),
         };
         dialog(ui, "browser", title, 560.0, || {
             let typed = self.path_row(ui);
@@ -77,8 +82,14 @@ impl Browser {
             }
             let chosen =
                 self.inside.as_ref().ok().zip(self.chosen).map_or(&self.folder, |(inside, at)| &inside[at].0);
-            let ready =
-                self.purpose.is_met_by(chosen) || self.purpose == Purpose::Folder && self.inside.is_ok();
+            let ready = self.purpose.is_met_by(chosen)
+                || matches!(self.purpose, Purpose::Folder | Purpose::Models) && self.inside.is_ok();
+            if self.purpose == Purpose::Models {
+                hint(
+                    ui,
+                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs.",
+                );
+            }
             if self.purpose == Purpose::Game {
                 hint(
                     ui,
@@ -126,6 +137,8 @@ impl Browser {
                 ((Icon::Gamepad2, theme::ACCENT), "game")
             } else if is_zip(folder) {
                 ((Icon::FileArchive, theme::DIM), "zip")
+            } else if Purpose::Models.is_met_by(folder) {
+                ((Icon::Torus, theme::ACCENT), "model")
             } else if is_png(folder) {
                 ((Icon::Image, theme::ACCENT), "picture")
             } else {

@@ -101,7 +101,7 @@ impl Naming {
                 "naming",
                 verb,
                 None,
-                self.outcome.as_ref().is_ok_and(|edit| !edit.files.is_empty()),
+                self.outcome.as_ref().is_ok_and(|edit| !edit.files.is_empty() || !edit.moves.is_empty()),
             )
         })
     }
@@ -150,6 +150,9 @@ impl Naming {
                 (theme::DIM, format!("{} will change with it, as one step.", counted(changing, "use")))
             }
         };
+        if self.outcome.as_ref().is_ok_and(|edit| !edit.moves.is_empty()) {
+            words += " The game is saved too.";
+        }
         let warns = shared > 0 && self.outcome.is_ok();
         if warns {
             words += &format!(

@@ -179,6 +179,7 @@ impl TextTab {
                 place: Place::Line(self.file.clone(), self.lines_above_cursor() + 1),
                 files: vec![(self.file.clone(), Some(self.typed.clone()))],
                 joins: true,
+                moves: Vec::new(),
             }));
             self.marked = None;
         }

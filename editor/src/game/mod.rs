@@ -182,7 +182,7 @@ fn show_declarations(
         ui.same_line();
         ui.set_cursor_pos(left);
         ui.set_next_item_width(width - px(2.0));
-        let naming = Naming { draft: &project.loaded().draft, scene: None };
+        let naming = Naming::of(&project.loaded().draft, None);
         let made = match (live(&format!("game.{name}")), value) {
             (Some(now), _) => {
                 ui.align_text_to_frame_padding();

@@ -156,7 +156,7 @@ impl Document {
         let place = Place::Nodes(self.file.clone(), keys.into_iter().map(str::to_owned).collect());
         self.texts = Some([sheet.text().into(), layout]);
         (self.sheet, self.before_typing) = (Some(sheet), None);
-        Ok((Edit { label, place, files, joins: false }, made))
+        Ok((Edit { label, place, files, joins: false, moves: Vec::new() }, made))
     }
 
     /// The new texts of the other graphs that call one of this graph's functions, and of their layouts.

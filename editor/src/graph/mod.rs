@@ -154,7 +154,14 @@ impl Graphs {
             (
                 draft.clone(),
                 both.map(|(catalog, environment)| {
-                    Arc::new(Vocabulary { catalog: catalog.clone(), environment: environment.clone() })
+                    let mut environment = environment.clone();
+                    for kind in wirework_sim::Rig::KINDS {
+                        environment.offer_assets(
+                            kind,
+                            names.models().names_within(kind).into_iter().map(Into::into).collect(),
+                        );
+                    }
+                    Arc::new(Vocabulary { catalog: catalog.clone(), environment })
                 }),
             )
         });

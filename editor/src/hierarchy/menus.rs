@@ -3,14 +3,16 @@
 use imgui::Ui;
 use wirework_ecs::{Entity, Vec3};
 use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
-use wirework_sim::{Body, Camera, Character, Collider, Joint, Label, Shape, ShapeKind, Vehicle};
+use wirework_sim::{
+    Body, Camera, Character, Collider, Joint, Label, Model, ModelPart, Shape, ShapeKind, Vehicle,
+};
 
 use crate::keyboard::Command;
 use crate::landmark::landmark;
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::{self, Icon, Rgba};
-use crate::widgets::{labelled, menu_item, tooltip};
+use crate::widgets::{choice_list, labelled, menu_item, tooltip};
 
 fn shape_icon(kind: ShapeKind) -> Icon {
     match kind {
@@ -35,6 +37,8 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
         _ if world.get::<Camera>(entity).is_some() => Icon::Video,
         _ if world.get::<Character>(entity).is_some() => Icon::PersonStanding,
         _ if world.get::<Vehicle>(entity).is_some() => Icon::Car,
+        _ if world.get::<Model>(entity).is_some() => Icon::Torus,
+        _ if world.get::<ModelPart>(entity).is_some() => Icon::Component,
         Some(shape) if !shape.visible && world.get::<Body>(entity).is_some_and(|body| body.trigger) => {
             Icon::SquareDashed
         }
@@ -103,9 +107,20 @@ pub(crate) fn add_menu(
     parent: Option<Entity>,
     requests: &mut Vec<Request>,
 ) {
+    match offer_entities(ui, scene) {
+        Some(NewEntity::Model(model)) if parent.is_none() => {
+            requests.push(Request::PlaceModel(model, Some(ground())))
+        }
+        Some(what) => edit_and_select(scene.add(&what, ground(), parent), requests),
+        None => {}
+    }
+}
+
+fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
+    let mut taken = None;
     let mut offer = |name: &str, icon: Icon, label: &str, tip: &str, what: NewEntity| {
         if menu_item(ui, &format!("add/{name}"), icon, label, "") {
-            edit_and_select(scene.add(&what, ground(), parent), requests);
+            taken = Some(what);
         }
         tooltip(ui, tip, "");
     };
@@ -138,9 +153,15 @@ pub(crate) fn add_menu(
     offer("camera", Icon::Video, "Camera", "What the player looks through", NewEntity::Camera);
     offer("label", Icon::Type, "Label", "Text on the screen", NewEntity::Label);
     offer("empty", Icon::Locate, "Empty", "Only a place, to hang entities or graphs on", NewEntity::Empty);
+    let mut model = None;
+    if let Some(_menu) = submenu(ui, "add/models", Icon::Torus, "Model") {
+        ui.dummy([theme::px(240.0), 0.0]);
+        model = choice_list(ui, "", &scene.models().names().map(ToString::to_string).collect::<Vec<_>>())
+            .map(NewEntity::Model);
+    }
     let prefabs: Vec<&str> = scene.draft().prefabs.iter().map(|prefab| prefab.file.as_str()).collect();
     if prefabs.iter().all(|file| *file == scene.file()) {
-        return;
+        return taken.or(model);
     }
     ui.separator();
     // A few are quicker to reach without a menu of their own.
@@ -154,6 +175,7 @@ pub(crate) fn add_menu(
             NewEntity::Prefab(file.to_owned()),
         );
     }
+    taken.or(model)
 }
 
 pub(crate) fn submenu<'ui>(

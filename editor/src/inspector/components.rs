@@ -3,7 +3,7 @@
 use imgui::Ui;
 use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Holder, Override, Project, Scene, Table};
-use wirework_sim::Shape;
+use wirework_sim::{Shape, Shown};
 
 use super::behaviours::offer_behaviours;
 use super::chosen::{Chosen, Shared, only};
@@ -20,6 +20,12 @@ fn icon(component: &str) -> Icon {
     match component {
         "Transform" => Icon::Move3d,
         "Shape" => Icon::Shapes,
+        "Model" => Icon::Torus,
+        "ModelPart" => Icon::Component,
+        "Animator" => Icon::Clapperboard,
+        "Socket" => Icon::Bone,
+        "Held" => Icon::Hand,
+        "Wobble" => Icon::Waves,
         "Body" => Icon::Weight,
         "Collider" => Icon::Scan,
         "Joint" => Icon::Link,
@@ -81,6 +87,10 @@ pub(super) fn show_component(
             },
         );
     }
+    let whose =
+        if ["Socket", "ModelPart"].contains(&info.name.as_str()) { Shown::above } else { Shown::within };
+    let rig =
+        chosen.entities.last().and_then(|&last| Some(&**whose(scene.world(), scene.models(), last)?.rig));
     let mut preview = None;
     let settled = |index: usize| {
         let is_derived = chosen.entities.last().is_some_and(|&last| scene.formula(last, id, index).is_some());
@@ -118,7 +128,7 @@ pub(super) fn show_component(
                 .filter_map(|&entity| Some((entity, as_meant(scene, entity, (id, index), new)?)))
                 .collect()
         };
-        let made = match row.show(ui, Naming { draft: scene.draft(), scene: Some(scene) }) {
+        let made = match row.show(ui, Naming { rig, ..Naming::of(scene.draft(), Some(scene)) }) {
             Some(Done::Changed(change)) if change.is_finished => {
                 scene.set_field(id, index, &each(&|own| change.on(own)))
             }

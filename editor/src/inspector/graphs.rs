@@ -108,7 +108,7 @@ fn show_graph(
             deriving: Deriving::Never,
         };
         let faded = shown.is_none().then(|| ui.push_style_var(StyleVar::Alpha(0.55)));
-        let done = row.show(ui, Naming { draft: holder.draft(), scene });
+        let done = row.show(ui, Naming::of(holder.draft(), scene));
         drop(faded);
         let made = match (done, scene) {
             (Some(Done::Changed(change)), _) if change.is_finished => {

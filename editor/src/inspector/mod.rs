@@ -2,17 +2,21 @@
 
 mod behaviours;
 mod chosen;
+mod clips;
 mod components;
 mod graphs;
 mod groups;
+mod model;
 mod prefab;
 mod row;
 
 use imgui::{StyleVar, Ui};
 use wirework_ecs::{Type, Value};
 use wirework_project::{Holder, Project, Scene, Symbol, short_name};
+use wirework_sim::{Model, Shown};
 
 use self::chosen::Chosen;
+use self::clips::ClipPlayer;
 use self::components::{Preview, offer_components, show_component};
 pub(crate) use self::graphs::show_graphs;
 use self::row::{Deriving, Done, Row};
@@ -33,9 +37,15 @@ pub(crate) struct Inspector {
     chosen: Chosen,
     typed_group: String,
     is_previewing: bool,
+    clips: ClipPlayer,
 }
 
 impl Inspector {
+    /// The moment of a clip that the selected entity is to be shown at.
+    pub(crate) fn preview(&self, scene: &Scene) -> Option<wirework_player::Preview<'_>> {
+        self.clips.preview(scene)
+    }
+
     /// A value that is being dragged is previewed in the scene's world.
     pub(crate) fn show(
         &mut self,
@@ -49,6 +59,7 @@ impl Inspector {
             return empty_state(ui, Icon::SlidersHorizontal, "What you select in a level is shown here.");
         };
         self.chosen.update(scene, selection);
+        self.clips.follow(selection);
         if !self.is_previewing {
             self.chosen.follow_drag(scene);
         }
@@ -84,6 +95,13 @@ impl Inspector {
         for (index, shared) in chosen.components.iter().enumerate() {
             ui.dummy([0.0, 0.0]);
             preview = show_component(ui, project, scene, chosen, shared, requests).or(preview);
+            if let (&[entity], true) =
+                (&chosen.entities[..], scene.world().registry().id::<Model>() == Some(shared.id))
+                && let Some(shown) = Shown::of(scene.world(), scene.models(), entity)
+            {
+                model::show_file(ui, project, scene, &shown, requests);
+                self.clips.show(ui, project, scene, &shown, requests);
+            }
             if index == 0 {
                 ui.dummy([0.0, 0.0]);
                 show_graphs(
@@ -173,7 +191,7 @@ fn show_level(ui: &Ui, project: &Project, scene: &Scene, requests: &mut Vec<Requ
         is_override: false,
         deriving: Deriving::Never,
     };
-    match row.show(ui, Naming { draft: scene.draft(), scene: Some(scene) }) {
+    match row.show(ui, Naming::of(scene.draft(), Some(scene))) {
         Some(Done::Changed(change))
             if let (true, Value::Vec3(new)) = (change.is_finished, change.on(&gravity)) =>
         {

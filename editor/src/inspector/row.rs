@@ -5,7 +5,7 @@ use wirework_assets::capitalized;
 use wirework_ecs::{Entity, Type, Value, Vec2, Vec3};
 use wirework_graph::{from_angles, show};
 use wirework_project::{Scene, angles_of};
-use wirework_sim::Draft;
+use wirework_sim::{Draft, Rig};
 
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
@@ -28,12 +28,21 @@ pub(crate) struct Naming<'a> {
     pub draft: &'a Draft,
     /// `None` where a value can name no entity.
     pub scene: Option<&'a Scene>,
+    /// The model whose clips, bones and parts are meant. With none, they are those of any.
+    pub rig: Option<&'a Rig>,
 }
 
-impl Naming<'_> {
+impl<'a> Naming<'a> {
+    pub(crate) fn of(draft: &'a Draft, scene: Option<&'a Scene>) -> Naming<'a> {
+        Naming { draft, scene, rig: None }
+    }
+
     /// Shows a value's editor, and gives the user's changes in the form that the editor works in.
     fn edit(self, ui: &Ui, name: &str, ty: &Type, shown: &Value, hints: Hints<'_>) -> Option<Edited> {
         let choices = |ty: &Type| match ty {
+            Type::Asset(kind) if Rig::KINDS.contains(&kind.as_str()) => self
+                .rig
+                .map_or_else(|| self.draft.names.models().names_within(kind), |rig| rig.names_of(kind)),
             Type::Asset(kind) => {
                 self.draft.names.environment().assets(kind).iter().map(ToString::to_string).collect()
             }

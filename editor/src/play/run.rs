@@ -100,6 +100,7 @@ impl Run {
             return false;
         }
         self.stale = match &project.loaded().game {
+            None if !project.loaded().problems.iter().any(|it| it.is_error()) => return false,
             None => Some(Stale::HasErrors),
             Some(game) => {
                 self.debugger.reload(game).err().map(|error| Stale::NeedsRestart(error.to_string()))
@@ -111,7 +112,10 @@ impl Run {
 
 fn first_error(project: &Project) -> Unplayable {
     let Some(first) = project.loaded().problems.iter().find(|problem| problem.is_error()) else {
-        return Unplayable { reason: "The game cannot be read.".to_owned(), place: None };
+        return Unplayable {
+            reason: "The game can play as soon as its models have been imported.".to_owned(),
+            place: None,
+        };
     };
     let file = first.path.to_string_lossy().into_owned();
     let line = first.place.as_ref().map(|place| place.line);

@@ -14,8 +14,8 @@ use crate::theme::{self, px};
 
 /// What dropping a file would do.
 pub(super) enum Landing {
-    /// Stand a copy of a prefab on this point.
-    Prefab(String, Vec3),
+    /// Stand a copy of a prefab, or a model, on this point.
+    Copy(String, Vec3),
     /// Attach a graph to this entity, or else to the level.
     Graph(String, Option<Entity>),
     Level(String),
@@ -28,9 +28,9 @@ impl Landing {
         let Dragged::File(file) = dragged::dragged().filter(|_| is_over)? else { return None };
         let (pixel, scene) = (Vec2::from(ui.io().mouse_pos), sight.scene);
         match FileKind::of(&file) {
-            FileKind::Prefab => {
+            FileKind::Prefab | FileKind::Model => {
                 let point = sight.point_at(pixel);
-                Some(Landing::Prefab(file, ((point / grid).round() * grid).with_y(point.y)))
+                Some(Landing::Copy(file, ((point / grid).round() * grid).with_y(point.y)))
             }
             FileKind::Graph => {
                 let root = || scene.roots().first().copied().filter(|_| scene.is_prefab());
@@ -55,7 +55,10 @@ impl Landing {
         }
         let scene = sight.scene;
         match self {
-            Landing::Prefab(file, point) => {
+            Landing::Copy(file, point) if FileKind::of(file) == FileKind::Model => {
+                requests.push(Request::PlaceModel(file.clone(), Some(*point)))
+            }
+            Landing::Copy(file, point) => {
                 edit_and_select(scene.add(&NewEntity::Prefab(file.clone()), *point, None), requests);
             }
             Landing::Graph(file, Some(entity)) => {
@@ -68,7 +71,7 @@ impl Landing {
 
     pub(super) fn paint(&self, ui: &Ui, sight: Sight<'_>) {
         let words = match self {
-            Landing::Prefab(file, point) => {
+            Landing::Copy(file, point) => {
                 let ring =
                     (0..=32).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 32.0) / 2.0);
                 let ring = ring.filter_map(|out| sight.lens.project(*point + Vec3::new(out.x, 0.0, out.y)));

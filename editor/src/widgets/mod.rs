@@ -21,7 +21,9 @@ pub(crate) use self::fields::{search_box, text_field};
 pub(crate) use self::marked::{draw_marked, marked, unmarked};
 pub(crate) use self::picker::{choice_list, picker};
 pub(crate) use self::popups::{list_popup, popup, popup_below};
-pub(crate) use self::rows::{list_row, list_row_beside, property, property_among, section, section_button};
+pub(crate) use self::rows::{
+    folded_section, list_row, list_row_beside, property, property_among, section, section_button,
+};
 pub(crate) use self::text::{
     elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip, wrapped,
 };

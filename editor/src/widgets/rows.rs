@@ -1,6 +1,6 @@
 //! The rows that panels are made of.
 
-use imgui::{StyleColor, Ui};
+use imgui::{StyleColor, TreeNodeFlags, Ui};
 
 use super::{elided, icon_button, tooltip};
 use crate::landmark::landmark;
@@ -34,6 +34,15 @@ pub(crate) fn property_among(ui: &Ui, label: &str, help: &str, widest: f32) {
 
 /// A heading that folds what follows it away; true while that is shown. Buttons may be put over its right end.
 pub(crate) fn section(ui: &Ui, name: &str, icon: Icon, title: &str) -> bool {
+    section_with(ui, name, icon, title, TreeNodeFlags::DEFAULT_OPEN)
+}
+
+/// One that starts folded.
+pub(crate) fn folded_section(ui: &Ui, name: &str, icon: Icon, title: &str) -> bool {
+    section_with(ui, name, icon, title, TreeNodeFlags::empty())
+}
+
+fn section_with(ui: &Ui, name: &str, icon: Icon, title: &str, flags: TreeNodeFlags) -> bool {
     let _id = ui.push_id(name);
     let [left, top] = ui.cursor_screen_pos();
     let width = ui.content_region_avail()[0];
@@ -42,8 +51,7 @@ pub(crate) fn section(ui: &Ui, name: &str, icon: Icon, title: &str) -> bool {
         let _colors =
             [StyleColor::Text, StyleColor::Header, StyleColor::HeaderHovered, StyleColor::HeaderActive]
                 .map(|part| ui.push_style_color(part, theme::CLEAR));
-        let flags = imgui::TreeNodeFlags::DEFAULT_OPEN | imgui::TreeNodeFlags::ALLOW_ITEM_OVERLAP;
-        ui.collapsing_header("##section", flags)
+        ui.collapsing_header("##section", flags | TreeNodeFlags::ALLOW_ITEM_OVERLAP)
     };
     landmark(ui, name);
     let _font = theme::font(ui, Font::Strong);

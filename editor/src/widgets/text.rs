@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use imgui::{ItemHoveredFlags, StyleVar, Ui};
+use wirework_project::FileKind;
 
 use super::marked;
 use crate::paint;
@@ -27,6 +28,7 @@ pub(crate) fn file_icon(name: &str) -> Icon {
         Some("controls.wire") => Icon::Gamepad2,
         Some("game.toml") => Icon::Settings,
         _ if name.ends_with(".wire") => Icon::Workflow,
+        _ if FileKind::of(name) == FileKind::Model => Icon::Torus,
         Some("levels") => Icon::Map,
         Some("prefabs") => Icon::Package,
         Some("tables") => Icon::Table,

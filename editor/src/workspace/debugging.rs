@@ -155,6 +155,7 @@ impl Workspace {
                 place: Place::File(file.clone()),
                 files,
                 joins: false,
+                moves: Vec::new(),
             });
             file
         };

@@ -15,6 +15,7 @@ use wirework_project::{Place, Project, Scene, short_name};
 use wirework_render_vk::{self as render, Canvas, Frame, Renderer};
 
 use self::places::first_level;
+use crate::assets::{Arrivals, AssetsPanel};
 use crate::bars::{self, Action, Destination, Mode, TopBar};
 use crate::debug::{Breakpoints, DebugPanel, Overlay, Overview, Profiler, TracePanel};
 use crate::dock::{Arrangement, Dock, Panel};
@@ -63,6 +64,8 @@ pub(crate) struct Workspace {
     inspector: Inspector,
     prompt: Option<Prompt>,
     files: FilesPanel,
+    assets: AssetsPanel,
+    arrivals: Arrivals,
     graphs: Graphs,
     texts: TextTabs,
     grids: GridTabs,
@@ -105,6 +108,8 @@ impl Workspace {
             inspector: Inspector::default(),
             prompt: None,
             files: FilesPanel::default(),
+            assets: AssetsPanel::default(),
+            arrivals: Arrivals::default(),
             graphs: Graphs::default(),
             texts: TextTabs::default(),
             grids: GridTabs::default(),
@@ -156,6 +161,9 @@ impl Workspace {
 
     /// Is given each of the window's events, just before the step that imgui sees it in.
     pub(crate) fn window_event(&mut self, event: &WindowEvent) {
+        if let WindowEvent::DroppedFile(path) = event {
+            self.arrivals.take(path);
+        }
         keyboard::hear(event);
         self.play.window_event(event);
     }
@@ -166,10 +174,13 @@ impl Workspace {
 
     /// Shows everything once. Returns where to go, when the game is to be closed.
     pub(crate) fn show(&mut self, ui: &Ui, preferences: &mut Preferences) -> Option<Destination> {
+        let mut requests = Vec::new();
+        for failure in self.arrivals.advance(&mut self.project, &mut requests) {
+            self.notify(Tone::Failure, failure);
+        }
         self.follow_files();
         self.advance_play(ui);
-        let (mut actions, mut requests, mode) =
-            (Vec::from_iter(bars::shortcut(ui, self.mode())), Vec::new(), self.mode());
+        let (mut actions, mode) = (Vec::from_iter(bars::shortcut(ui, self.mode())), self.mode());
         // What is being typed is part of the work that is saved, played or asked about.
         if !actions.is_empty() || self.leaving.is_some() && !internals::any_popup_is_open(ui) {
             internals::leave_field(ui);
@@ -189,6 +200,7 @@ impl Workspace {
         self.dock.end(ui);
         let renamed = Naming::show(&mut self.naming, ui, &self.project, &mut requests);
         self.prompt.take_if(|prompt| prompt.show(ui, &self.project, self.scene.as_ref(), &mut requests));
+        self.arrivals.show(ui, &self.project, self.scene.as_ref(), &mut requests);
         self.conflict.show(ui, &self.project, &mut requests);
         self.shipping.show(ui, &self.project, &mut requests, &mut actions);
         self.ask_to_delete_saves(ui);
@@ -196,6 +208,7 @@ impl Workspace {
             ui,
             &self.project,
             self.console.faults(&self.project).count(),
+            self.arrivals.progress(&self.project),
             self.play.debugger(),
             &mut actions,
         );
@@ -263,6 +276,7 @@ impl Workspace {
             self.debug.show(ui, self.play.debugger_mut(), staleness, &mut self.breakpoints, requests);
         });
         dock.panel(ui, Panel::Console, || self.console.show(ui, project, requests));
+        dock.panel(ui, Panel::Assets, || self.assets.show(ui, project, requests));
         dock.panel(ui, Panel::Trace, || self.trace.show(ui, self.play.debugger(), requests));
         dock.panel(ui, Panel::Profiler, || self.profiler.show(ui, self.play.debugger_mut(), requests));
         dock.panel(ui, Panel::Overview, || self.overview.show(ui, project, requests));
@@ -273,8 +287,11 @@ impl Workspace {
     /// Comes before painting: meshes are made here, and the scene's instances listed.
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
         self.profiler.prepare(renderer);
+        self.assets.thumbnails.prepare(renderer)?;
         self.play.prepare(renderer)?;
-        self.scene.iter().try_for_each(|scene| self.viewport.prepare(renderer, scene, None))
+        self.scene
+            .iter()
+            .try_for_each(|scene| self.viewport.prepare(renderer, scene, self.inspector.preview(scene)))
     }
 
     /// Paints at a panel's mark. The clip is already set on the canvas.
@@ -285,6 +302,7 @@ impl Workspace {
                 self.play.paint(canvas);
             }
             Layer::Graph(number) => self.graphs.paint(number, canvas),
+            Layer::Thumbnail(number) => self.assets.thumbnails.paint(number, canvas),
             Layer::Template(_) => {}
         }
     }

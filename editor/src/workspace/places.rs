@@ -13,6 +13,10 @@ impl Workspace {
         if loaded.draft.graphs.iter().any(|graph| graph.is_built_in && *graph.file == *file) {
             return self.graphs.reveal(place);
         }
+        if FileKind::of(file) == FileKind::Model {
+            self.assets.choose(file);
+            return self.dock.bring_forward(Panel::Assets);
+        }
         let is_broken = self.project.text(file).is_none()
             || FileKind::of(file) == FileKind::Table && self.project.table(file).is_none()
             || loaded.draft.blueprints().any(|found| *found.file == *file && found.blueprint.is_none())
@@ -54,6 +58,7 @@ impl Workspace {
         }
         if let Symbol::File(file) = &new {
             self.files.choose(file);
+            self.assets.choose(file);
         }
         self.uses.follow(&old, new);
     }

@@ -23,6 +23,12 @@ impl Workspace {
         match request {
             Request::Edit(edit) => self.apply(edit),
             Request::Notice(text) => self.toasts.say(Tone::Notice, text),
+            Request::Done(text) => self.toasts.say(Tone::Saved, text),
+            Request::ChooseModels => self.arrivals.browse(),
+            Request::PlaceModel(model, ground) => {
+                let in_view = || Some(self.viewport.ground(self.scene.as_ref()?));
+                self.arrivals.place(model, ground.or_else(in_view).unwrap_or_default());
+            }
             Request::ChooseIcon => self.shipping.choose_icon(&self.project),
             Request::Reveal(place) => {
                 let names_entities = matches!(place, Place::Entities(..));
@@ -75,6 +81,7 @@ impl Workspace {
             Action::Pause => self.play.debugger_mut().into_iter().for_each(Debugger::pause),
             Action::Debug(order) => self.order(order),
             Action::Stop => self.play.stop(),
+            Action::Import => self.arrivals.browse(),
             Action::Ship(product) => self.shipping.open(product),
             Action::StartShipping => {
                 if !self.project.has_unsaved_work() || self.save() {

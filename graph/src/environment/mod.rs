@@ -71,6 +71,8 @@ pub struct Environment {
     /// Each has the help for a name that is not under it.
     scopes: Vec<(Text, &'static str)>,
     pub(crate) assets: BTreeMap<Text, Option<Vec<Text>>>,
+    /// Names to offer for kinds whose names are not checked.
+    offered: BTreeMap<Text, Vec<Text>>,
     /// Nodes that only other graphs have, with where that is and what to do instead.
     pub(crate) elsewhere: BTreeMap<Text, [&'static str; 2]>,
     /// The help for words that users try after `on`, and that are no event here.
@@ -125,6 +127,7 @@ impl Environment {
             globals,
             scopes,
             assets,
+            offered: BTreeMap::new(),
             elsewhere,
             event_hints,
             event_synonyms,
@@ -291,6 +294,11 @@ impl Environment {
         self.assets.insert(kind.into(), names);
     }
 
+    /// Gives some of the names of a kind whose names are not checked, for an editor to offer.
+    pub fn offer_assets(&mut self, kind: &str, names: Vec<Text>) {
+        self.offered.insert(kind.into(), names);
+    }
+
     /// The components.
     pub fn registry(&self) -> &Arc<Registry> {
         &self.registry
@@ -308,7 +316,7 @@ impl Environment {
 
     /// The names of a kind of asset, as far as they are known.
     pub fn assets(&self, kind: &str) -> &[Text] {
-        self.assets.get(kind).and_then(Option::as_deref).unwrap_or_default()
+        self.assets.get(kind).and_then(Option::as_ref).or(self.offered.get(kind)).map_or(&[], Vec::as_slice)
     }
 
     /// The types that are written as one word.

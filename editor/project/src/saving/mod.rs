@@ -1,10 +1,11 @@
 //! Keeping the open game and the disk in step, so that neither's work is ever lost.
 //!
 //! `folder` reads and writes the game's files, in the bytes that `encoding` gives. `outside` takes in what
-//! other programs did to them, and `recovery` keeps unsaved work somewhere else.
+//! other programs did to them, `recovery` keeps unsaved work somewhere else, and `moving` renames assets.
 
 mod encoding;
 mod folder;
+mod moving;
 mod outside;
 mod recovery;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use wirework_graph::Severity;
+use wirework_import::{Background, Cache};
 use wirework_sim::{Engine, Problem, open_folder};
 
 use self::folder::Folder;
@@ -28,6 +30,7 @@ const ROUND: Duration = Duration::from_secs(1);
 
 pub(crate) struct Disk {
     pub folder: Folder,
+    pub models: Background,
     /// Where unsaved work is kept, or why it cannot be.
     slot: Result<Slot, String>,
     /// What the recovery file holds.
@@ -75,6 +78,7 @@ impl Project {
         project.take_in(found);
         project.history = History::default();
         project.disk = Some(Disk {
+            models: Background::new(folder.root(), Cache::for_user()),
             folder,
             slot: slot.map_err(|error| format!("{} cannot be used ({error})", state_folder.display())),
             kept: Vec::new(),
@@ -148,7 +152,7 @@ impl Project {
         let notices = self.notices.len();
         let changed = self.look_outside().unwrap_or(false);
         self.autosave();
-        changed || self.notices.len() > notices
+        self.take_imports() || changed || self.notices.len() > notices
     }
 
     /// When [`Project::tend`] next has work, once it has been called.

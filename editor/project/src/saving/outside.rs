@@ -75,9 +75,17 @@ impl Project {
         self.record(label, Place::File(name.to_owned()), [(name.to_owned(), text)].into(), false);
     }
 
+    /// Takes in what has been done to the folder now, without waiting for [`Project::tend`].
+    pub fn look_at_folder(&mut self) {
+        // A folder that cannot be read has had its notice.
+        _ = self.look_outside();
+        self.take_imports();
+    }
+
     /// Gives whether anything had changed.
     pub(super) fn look_outside(&mut self) -> io::Result<bool> {
         let Some(disk) = &mut self.disk else { return Ok(false) };
+        disk.models.look();
         let changes = disk.folder.changes();
         let told = std::mem::replace(&mut disk.listing_fails, changes.is_err());
         if let (Err(error), false) = (&changes, told) {

@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use wirework_ecs::{Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World};
 use wirework_graph::{choose, from_angles};
-use wirework_sim::{Blueprint, Body, Camera, Character, Copied, Label, Motion, Part, Shape, ShapeKind};
+use wirework_sim::{
+    Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Label, Model, ModelPart,
+    Motion, Part, Shape, ShapeKind, Shown, Vehicle,
+};
 
 use super::writer::{UNKNOWN, Writer, table_of};
 use super::{Scene, entity_at, index_of};
@@ -19,9 +22,13 @@ pub enum NewEntity {
     Shape(ShapeKind),
     /// Only a place, to hang other entities or graphs on.
     Empty,
-    /// A capsule that can walk.
+    /// A person who can walk.
     Character,
-    /// A vehicle with four wheels. It has no parent, whichever is given.
+    /// A model. Unless it is a child, a car is a vehicle, and one with no clips is a solid that stands still.
+    Model(String),
+    /// What stands for a part of its parent's model.
+    Part(String),
+    /// The built-in car.
     Car,
     /// A camera that looks at the point given.
     Camera,
@@ -113,14 +120,42 @@ impl Scene {
             }
             NewEntity::Character => {
                 place.position.y += 0.9;
+                self.give(&mut part, Model { fits: true, ..Model::default() });
                 self.give(
                     &mut part,
-                    Shape { kind: ShapeKind::Capsule, size: Vec3::new(0.8, 1.8, 0.8), ..Shape::default() },
+                    Collider {
+                        kind: ColliderKind::Capsule,
+                        size: Vec3::new(0.8, 1.8, 0.8),
+                        ..Collider::default()
+                    },
                 );
                 self.give(&mut part, Character::default());
+                self.give(&mut part, Animator::default());
                 "character".to_owned()
             }
-            NewEntity::Car => return self.paste_as(&car_on(ground), "Add"),
+            NewEntity::Car => return self.add(&NewEntity::Model("models/car".to_owned()), ground, given),
+            NewEntity::Model(file) => {
+                let rig = self
+                    .models()
+                    .get(file)
+                    .ok_or_else(|| Refusal(format!("{file} has not been imported.")))?;
+                place.position.y -= rig.bounds()[0].y;
+                self.give(&mut part, Model { file: file.as_str().into(), ..Model::default() });
+                if !rig.clips().is_empty() {
+                    self.give(&mut part, Animator::default());
+                }
+                if parent.is_none() && rig.is_car() {
+                    self.give(&mut part, Vehicle::default());
+                } else if parent.is_none() && rig.clips().is_empty() && rig.model().triangles() > 0 {
+                    self.give(&mut part, Body { motion: Motion::Static, ..Body::default() });
+                }
+                short_name(file).to_owned()
+            }
+            NewEntity::Part(name) => {
+                place = given.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
+                self.give(&mut part, ModelPart { part: name.as_str().into(), ..ModelPart::default() });
+                name.replace(|c: char| c == '/' || c.is_control(), "_")
+            }
             NewEntity::Empty => "empty".to_owned(),
             NewEntity::Camera => {
                 place.position += Vec3::new(0.0, 3.0, 7.0);
@@ -137,8 +172,8 @@ impl Scene {
                 let (index, blueprint) = self.placeable(file)?;
                 // Only its place is written, so the copy's own numbering of the prefab's parts does not matter.
                 part = Copied { prefab: index, part: 0, root: 0, rest: 0 }.inherit(blueprint);
-                place =
-                    Transform { position: ground + Vec3::Y * self.height_of(blueprint), ..self.local(&part) };
+                let height = self.height_in(&blueprint.to_world(self.world.registry().clone()), entity_at(0));
+                place = Transform { position: ground + Vec3::Y * height, ..self.local(&part) };
                 prefab = Some(&self.files.draft.prefabs[index].file);
                 short_name(file).rsplit('/').next().unwrap_or_default().to_owned()
             }
@@ -183,39 +218,28 @@ impl Scene {
         }
     }
 
-    /// How far a prefab's root is above the lowest point of its shapes.
-    fn height_of(&self, prefab: &Blueprint) -> f32 {
-        let world = prefab.to_world(self.world.registry().clone());
-        let bottoms = world.query::<(Entity, &Shape)>().filter_map(|(entity, shape)| {
-            let place = world.world_transform(entity)?;
-            let up =
-                if shape.kind == ShapeKind::Sphere { Vec3::Y } else { place.rotation.inverse() * Vec3::Y };
-            Some(place.position.y - up.abs().dot(shape.reach(place.scale)))
-        });
-        let root = world.world_transform(entity_at(0)).unwrap_or_default();
+    /// How far an entity of a world is above the lowest point of the shapes and models that are it or below it.
+    pub(crate) fn height_in(&self, world: &World, root: Entity) -> f32 {
+        let is_below =
+            |entity: Entity| std::iter::successors(Some(entity), |&it| world.parent(it)).any(|it| it == root);
+        let bottoms =
+            world.query::<(Entity, &Transform)>().filter(|it| is_below(it.0)).filter_map(|(entity, _)| {
+                let place = world.world_transform(entity)?;
+                let up = place.rotation.inverse() * Vec3::Y;
+                let of_shape = world.get::<Shape>(entity).map(|shape| {
+                    place.position.y
+                        - if shape.kind == ShapeKind::Sphere { Vec3::Y } else { up }
+                            .abs()
+                            .dot(shape.reach(place.scale))
+                });
+                let of_model =
+                    Shown::of(world, self.models(), entity).map(|it| it.bounds()).map(|[low, high]| {
+                        place.transform_point(low.midpoint(high)).y
+                            - up.abs().dot((high - low) / 2.0 * place.scale.abs())
+                    });
+                of_shape.into_iter().chain(of_model).reduce(f32::min)
+            });
+        let root = world.world_transform(root).unwrap_or_default();
         bottoms.reduce(f32::min).map_or(0.0, |bottom| root.position.y - bottom)
     }
-}
-
-/// The text of a car that stands on a point.
-fn car_on(ground: Vec3) -> String {
-    let [x, y, z] = (ground + Vec3::Y * 0.62).to_array().map(|it| (it * 1000.0).round() / 1000.0);
-    let wheel = |(name, x, z): (&str, f32, f32)| {
-        format!(
-            "\n[entities.wheel_{name}]\nparent = \"car\"\nTransform = {{ position = [{x}, -0.28, {z}], rotation = [0, 0, 90] }}\n\
-             Shape = {{ cylinder = [0.68, 0.26, 0.68], color = \"#22252b\" }}\n"
-        )
-    };
-    let wheels = [
-        ("front_left", -0.85, -1.3),
-        ("front_right", 0.85, -1.3),
-        ("rear_left", -0.85, 1.3),
-        ("rear_right", 0.85, 1.3),
-    ];
-    format!(
-        "[entities.car]\nTransform = {{ position = [{x}, {y}, {z}] }}\nShape = {{ box = [1.7, 0.6, 4], color = \"#d8452f\", roughness = 0.35 }}\n\
-         Vehicle = {{}}\n\n[entities.cabin]\nparent = \"car\"\nTransform = {{ position = [0, 0.52, 0.3] }}\n\
-         Shape = {{ box = [1.5, 0.45, 1.9], color = \"#1d2733\", roughness = 0.2 }}\nCollider = {{}}\n{}",
-        wheels.map(wheel).concat()
-    )
 }

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::collections::btree_map::Entry;
 
 use wirework_ecs::{ComponentId, Entity, Reflect, Registry, Text, Transform, Type, Value, Vec3};
-use wirework_sim::{Blueprint, Body, Character, Collider, Groups, Joint, Motion, Name, Part, Shape, Vehicle};
+use wirework_sim::{
+    Blueprint, Body, Character, Collider, Groups, Joint, Model, Motion, Name, Part, Shape, Vehicle,
+};
 
 use super::writer::formulas;
 use super::{Scene, index_of};
@@ -127,7 +129,7 @@ impl Scene {
             .contains(&Some(component))
     }
 
-    /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape` unless there is a `Collider`,
+    /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape` unless there is a `Model` or a `Collider`,
     /// and a `Joint` brings both unless there is a `Body` at or above it. It makes a static one of its own dynamic.
     pub fn add_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
         let [shape, body, joint] = [Registry::id::<Shape>, Registry::id::<Body>, Registry::id::<Joint>]
@@ -139,7 +141,11 @@ impl Scene {
             let needs_body = Some(component) == body
                 || Some(component) == joint && Body::holder(&self.world, entity).is_none();
             let needed = [
-                shape.filter(|_| !self.has_collider(entity) && (needs_body || is_mover)),
+                shape.filter(|_| {
+                    !self.has_collider(entity)
+                        && self.world.get::<Model>(entity).is_none()
+                        && (needs_body || is_mover)
+                }),
                 body.filter(|_| needs_body),
             ]
             .into_iter()
@@ -177,14 +183,15 @@ impl Scene {
         Scene::of(files, &self.file).add_component(entities, component)
     }
 
-    /// Takes a component from some entities. A `Body` goes with the last of its `Shape` and `Collider`.
+    /// Takes a component from some entities. A `Body` goes with the last of its `Shape`, `Model` and `Collider`.
     pub fn remove_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
-        let [shape, collider, body] = [Registry::id::<Shape>, Registry::id::<Collider>, Registry::id::<Body>]
-            .map(|id| id(self.world.registry()));
+        let [solids @ .., body] =
+            [Registry::id::<Shape>, Registry::id::<Model>, Registry::id::<Collider>, Registry::id::<Body>]
+                .map(|id| id(self.world.registry()));
         self.change_components(entities, component, "Remove", "from", |entity, part, _| {
             part.components.remove(&component);
-            let is_solid = ![shape, collider].contains(&Some(component))
-                || part.components.keys().any(|&id| [shape, collider].contains(&Some(id)))
+            let is_solid = !solids.contains(&Some(component))
+                || part.components.keys().any(|&id| solids.contains(&Some(id)))
                 || self.world.children(entity).iter().any(|&child| self.is_part(child));
             part.components.retain(|&id, _| is_solid || Some(id) != body);
         })

@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use wirework_ecs::{ComponentId, Entity, Text, Transform, Value, World};
-use wirework_sim::{Blueprint, Draft, Models, Part};
+use wirework_sim::{Blueprint, Draft, Models, Part, Socket};
 
 pub use self::adding::NewEntity;
 pub use self::graphs::{Attached, Holder};
@@ -61,7 +61,8 @@ impl Scene {
 
     pub(crate) fn of(files: Staged, file: &str) -> Scene {
         let blueprint = files.blueprint(file).cloned().unwrap_or_default();
-        let world = blueprint.to_world(files.registry().clone());
+        let mut world = blueprint.to_world(files.registry().clone());
+        Socket::place_all(&mut world, files.draft.names.models());
         let entities = (0..blueprint.parts.len()).map(entity_at);
         Scene {
             file: file.to_owned(),
@@ -86,7 +87,10 @@ impl Scene {
         let files = Staged::of(project);
         let is_same = files.blueprint(&self.file).is_some_and(|new| Arc::ptr_eq(new, &self.blueprint));
         match is_same {
-            true => self.files = files,
+            true => {
+                Socket::place_all(&mut self.world, files.draft.names.models());
+                self.files = files;
+            }
             false => *self = Scene::of(files, &self.file),
         }
         self.revision = project.revision();

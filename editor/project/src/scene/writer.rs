@@ -13,8 +13,19 @@ use crate::staged::Staged;
 use crate::toml_text::{TomlText, join, quoted, same, strings, written, written_field, written_formula};
 
 /// The order of an entity's keys. Other components go where `Body` is, after it.
-const ORDER: [&str; 10] =
-    ["prefab", "parent", "without", "Transform", "Shape", "Collider", "Body", "groups", "graphs", "children"];
+const ORDER: [&str; 11] = [
+    "prefab",
+    "parent",
+    "without",
+    "Transform",
+    "Shape",
+    "Model",
+    "Collider",
+    "Body",
+    "groups",
+    "graphs",
+    "children",
+];
 /// Keys that are given one number when all three are alike.
 const UNIFORM: [&str; 2] = ["sphere", "scale"];
 
@@ -23,7 +34,7 @@ pub(super) const UNKNOWN: Value = Value::Enum(u32::MAX);
 
 /// Which of an entity's keys come after `key`.
 pub(crate) fn after(key: &str) -> impl Fn(&str) -> bool {
-    let rank = |key: &str| ORDER.iter().position(|known| *known == key).map_or(13, |place| place * 2);
+    let rank = |key: &str| ORDER.iter().position(|known| *known == key).map_or(15, |place| place * 2);
     move |other| rank(other) > rank(key)
 }
 

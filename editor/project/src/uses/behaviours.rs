@@ -21,6 +21,12 @@ impl Project {
         let mut files = search.respelt(&file)?;
         files.insert(file.clone(), Some(behaviour.text.to_owned()));
         let label = format!("Copy behaviour {name}");
-        Ok(Edit { label, place: Place::File(file), files: files.into_iter().collect(), joins: false })
+        Ok(Edit {
+            label,
+            place: Place::File(file),
+            files: files.into_iter().collect(),
+            joins: false,
+            moves: Vec::new(),
+        })
     }
 }

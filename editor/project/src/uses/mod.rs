@@ -10,11 +10,13 @@ mod data;
 mod entities;
 mod graphs;
 mod members;
+mod models;
 mod rename;
 mod splice;
 mod tables;
 mod tree;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ use wirework_ecs::{Text, Type};
 use wirework_graph::{Environment, Interface, choose};
 use wirework_sim::Draft;
 
-use crate::edit::{Place, Symbol};
+use crate::edit::{Place, Refusal, Symbol};
 use crate::kind::{FileKind, short_name};
 use crate::project::Project;
 
@@ -151,6 +153,13 @@ impl Project {
         }
         uses
     }
+
+    /// The files that use something, unless one that may do so cannot be understood.
+    pub(crate) fn users_of(&self, symbol: &Symbol) -> Result<BTreeSet<String>, Refusal> {
+        let search = Search::run(self, symbol);
+        search.check_understood()?;
+        Ok(search.found.iter().map(|mention| mention.place.file().to_owned()).collect())
+    }
 }
 
 impl<'a> Search<'a> {
@@ -198,7 +207,8 @@ impl<'a> Search<'a> {
     fn concerns(&self, file: &str) -> bool {
         use FileKind::*;
         match (FileKind::of(file), &self.symbol) {
-            (Layout | Other, _) => false,
+            (Layout | Model | Other, _) => false,
+            (ModelSettings, symbol) => matches!(symbol, Symbol::File(file) if FileKind::of(file) == Model),
             (
                 Graph | Controls | Scenario,
                 Symbol::GraphVariable(graph, _) | Symbol::Function(graph, _) | Symbol::State(graph, _),
@@ -252,7 +262,7 @@ impl<'a> Search<'a> {
         match (kind.as_str(), &self.symbol) {
             ("group", Symbol::Group(name))
             | ("layer", Symbol::Layer(name))
-            | ("prefab", Symbol::File(name))
+            | ("prefab" | "model", Symbol::File(name))
             | ("component", Symbol::Component(name))
                 if means(name) =>
             {

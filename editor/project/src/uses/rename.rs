@@ -24,6 +24,11 @@ impl Project {
         let search = Search::run(self, symbol);
         let (symbol, new) = (&search.symbol, normalize_text(new.trim().to_owned()));
         search.check_understood()?;
+        if let Symbol::File(old) = symbol
+            && FileKind::of(old) == FileKind::Model
+        {
+            return search.rename_model(old, &new);
+        }
         let mut place = search.home()?;
         let label = format!("Rename {} to {new}", symbol.name());
         let mut files = Files::new();
@@ -57,7 +62,7 @@ impl Project {
                 }
             }
         }
-        Ok(Edit { label, place, files: files.into_iter().collect(), joins: false })
+        Ok(Edit { label, place, files: files.into_iter().collect(), joins: false, moves: Vec::new() })
     }
 }
 

@@ -31,6 +31,9 @@ impl Search<'_> {
         match FileKind::of(file) {
             FileKind::Settings => scan.settings(&root),
             FileKind::Table => scan.data_table(&root),
+            FileKind::ModelSettings => {
+                scan.value(root.get("clips_from"), &Type::list(Type::Asset("model".into())))
+            }
             FileKind::Scenario => scan.scenario(&root),
             _ => scan.blueprint(&root),
         }

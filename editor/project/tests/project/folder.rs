@@ -107,7 +107,7 @@ pub(crate) fn texts(project: &Project) -> BTreeMap<String, String> {
 
 pub(crate) fn set_text(name: &str, text: String) -> Edit {
     let (label, place) = (format!("Edit {name}"), Place::File(name.to_owned()));
-    Edit { label, place, files: vec![(name.to_owned(), Some(text))], joins: false }
+    Edit { label, place, files: vec![(name.to_owned(), Some(text))], joins: false, moves: Vec::new() }
 }
 
 pub(crate) fn replace(project: &mut Project, name: &str, from: &str, to: &str) {

@@ -164,17 +164,18 @@ pub(super) fn unknown_name(
         let rig = models.get(file)?;
         for (field, value) in registry.info(*id).fields.iter().zip(values) {
             let (Type::Asset(kind), Value::Text(typed)) = (&field.ty, value) else { continue };
-            let known = match kind.as_str() {
-                CLIP if !typed.is_empty() && rig.clip(typed).is_none() => {
-                    rig.clips().iter().map(|it| it.name.to_string()).collect()
-                }
-                BONE if rig.bone(typed).is_none() => rig.bone_names(),
-                PART if !typed.is_empty() && !rig.model().drawn().any(|it| rig.is_in_part(typed, it)) => {
-                    rig.part_names()
-                }
-                _ => continue,
+            let is_unknown = match kind.as_str() {
+                CLIP => !typed.is_empty() && rig.clip(typed).is_none(),
+                BONE => rig.bone(typed).is_none(),
+                PART => !typed.is_empty() && !rig.model().drawn().any(|it| rig.is_in_part(typed, it)),
+                _ => false,
             };
-            return Some((format!("`{file}` has no {kind} `{typed}`"), suggest(typed, known)));
+            if is_unknown {
+                return Some((
+                    format!("`{file}` has no {kind} `{typed}`"),
+                    suggest(typed, rig.names_of(kind)),
+                ));
+            }
         }
     }
     None

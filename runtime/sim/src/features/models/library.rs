@@ -8,6 +8,7 @@ use wirework_assets::built_in::MODELS;
 use wirework_assets::model::{self, Import, Imported, Importer};
 use wirework_ecs::Text;
 
+use super::rig::distinct;
 use super::{ModelSettings, Rig};
 
 /// How the name of a built-in model begins.
@@ -121,6 +122,13 @@ impl Models {
             Some(kept.unwrap_or_else(|| Arc::new(Rig::new(own, settings.clone(), lenders))))
         };
         rig.get_or_init(make).as_ref()
+    }
+
+    /// The [names of a kind](Rig::names_of) in all the models that have been used so far.
+    pub fn names_within(&self, kind: &str) -> Vec<String> {
+        distinct(
+            self.entries.values().filter_map(|it| it.rig.get()?.as_ref()).flat_map(|it| it.names_of(kind)),
+        )
     }
 
     /// Those among some texts, with the ones that lend them clips.

@@ -7,9 +7,9 @@ use wirework_assets::model::{self, Imported, Pose};
 use wirework_assets::skeleton::{Humanoid, words};
 use wirework_ecs::{Text, Vec3};
 
-use super::ModelSettings;
 use super::clips::{Clip, Clips};
 use super::solid::Solids;
+use super::{BONE, CLIP, ModelSettings, PART};
 use crate::features::animation::LimbShapes;
 use crate::features::vehicles::is_wheel;
 
@@ -49,6 +49,9 @@ fn level_axis(way: Vec3) -> Option<Vec3> {
 }
 
 impl Rig {
+    /// The kinds of asset that name something in a model.
+    pub const KINDS: [&str; 3] = [CLIP, BONE, PART];
+
     pub(super) fn new(
         imported: Arc<Imported>,
         settings: Arc<ModelSettings>,
@@ -205,7 +208,7 @@ impl Rig {
     }
 
     /// Every name that a bone can be given by.
-    pub fn bone_names(&self) -> Vec<String> {
+    pub(crate) fn bone_names(&self) -> Vec<String> {
         let own = self.body.iter().flat_map(|it| &it.members).filter_map(|it| it.bone.name());
         distinct(own.chain(self.model().nodes.iter().map(|it| it.name.clone())))
     }
@@ -221,6 +224,16 @@ impl Rig {
         )
     }
 
+    /// Its names of one of [the kinds that a model holds](Rig::KINDS), and none of any other.
+    pub fn names_of(&self, kind: &str) -> Vec<String> {
+        match kind {
+            CLIP => self.clips().iter().map(|it| it.name.to_string()).collect(),
+            BONE => self.bone_names(),
+            PART => self.part_names(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether a node's primitive is in the part of a name.
     pub fn is_in_part(&self, part: &str, (node, primitive): (usize, usize)) -> bool {
         let (model, is_it) =
@@ -230,7 +243,7 @@ impl Rig {
     }
 }
 
-fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = std::collections::BTreeSet::from([String::new()]);
     names.filter(|name| seen.insert(name.to_lowercase())).collect()
 }

@@ -1,0 +1,60 @@
+//! The question before models are removed.
+
+use imgui::Ui;
+use wirework_project::{Project, Symbol};
+use wirework_ship::size_in_words;
+
+use crate::bars::counted;
+use crate::request::Request;
+use crate::theme::{self, Icon};
+use crate::widgets::{Answer, dialog, dialog_buttons, hint, list_row, marked};
+
+/// How many models are in view at once.
+const ROWS: usize = 8;
+
+pub(super) struct Removal {
+    models: Vec<String>,
+    uses: usize,
+}
+
+impl Removal {
+    pub(super) fn of(project: &Project, model: &str) -> Removal {
+        Removal { models: vec![model.to_owned()], uses: project.uses(&Symbol::File(model.to_owned())).len() }
+    }
+
+    pub(super) fn of_unused(project: &Project, requests: &mut Vec<Request>) -> Option<Removal> {
+        requests.push(Request::Notice(match project.unused_models() {
+            Ok(models) if models.is_empty() => "The game has no model of its own that is unused.".to_owned(),
+            Ok(models) => return Some(Removal { models, uses: 0 }),
+            Err(refusal) => refusal.0,
+        }));
+        None
+    }
+
+    /// True once it is over.
+    pub(super) fn show(&self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) -> bool {
+        let (made, title) =
+            (project.remove_models(&self.models), format!("Remove {}?", counted(self.models.len(), "model")));
+        let answer = dialog(ui, "remove", &title, 520.0, || {
+            let height = self.models.len().min(ROWS) as f32 * ui.frame_height_with_spacing();
+            if let Some(_list) = ui.child_window("models").size([0.0, height]).begin() {
+                for model in &self.models {
+                    let size = project.size_of_model(model).map(size_in_words).unwrap_or_default();
+                    list_row(ui, &format!("remove/{model}"), (Icon::Torus, theme::DIM), model, &size, false);
+                }
+            }
+            let used = (self.uses > 0)
+                .then(|| format!("It is used in {}, which will have errors.", counted(self.uses, "place")));
+            for warning in used.iter().chain(made.as_ref().err().map(|it| &it.0)) {
+                marked(ui, theme::WARNING, warning, ui.content_region_avail()[0]);
+            }
+            hint(
+                ui,
+                "Textures that no other model needs go too. All move to `.removed` in the game's folder, and the game is saved. Undo brings them back.",
+            );
+            dialog_buttons(ui, "remove", "Remove", None, made.is_ok())
+        });
+        requests.extend((answer == Some(Answer::Yes)).then(|| made.into()));
+        answer.is_some()
+    }
+}
