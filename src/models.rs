@@ -64,15 +64,27 @@ fn warn(path: &Path, warnings: &[String]) {
     warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
 }
 
+/// Each with its start and its duration. The last are those of the file that move nothing, which a game does not list.
+fn clips(rig: &Rig) -> Vec<(&str, f32, f32)> {
+    let still = rig
+        .model()
+        .clips
+        .iter()
+        .filter(|it| rig.clip(&it.name).is_none())
+        .map(|it| (it.name.as_str(), it.start, 0.0));
+    rig.clips().iter().map(|it| (it.name.as_str(), it.start(), it.duration)).chain(still).collect()
+}
+
 fn pose(rig: &Rig, path: &Path, Moment { clip, time }: &Moment) -> Result<Pose, Failure> {
     let lacks = |what: String| Failure::Cause(format!("{} has no {what}", path.display()));
-    let names = || rig.clips().iter().map(|it| it.name.as_str());
+    let names: Vec<&str> = clips(rig).into_iter().map(|it| it.0).collect();
     let clip = match (clip, time) {
         (None, None) => None,
-        _ if rig.clips().is_empty() => return Err(lacks("clips to pose it by".to_owned())),
-        (Some(name), _) => {
-            Some(rig.clip(name).ok_or_else(|| lacks(format!("clip `{name}`; {}", suggest(name, names()))))?)
+        _ if names.is_empty() => return Err(lacks("clips to pose it by".to_owned())),
+        (Some(name), _) if !names.iter().any(|it| it.eq_ignore_ascii_case(name.trim())) => {
+            return Err(lacks(format!("clip `{name}`; {}", suggest(name, names))));
         }
+        (Some(name), _) => rig.clip(name),
         (None, Some(_)) => rig.clips().first(),
     };
     let mut pose = Pose::default();
@@ -104,10 +116,9 @@ pub(crate) fn inspect(engine: &Arc<Engine>, path: &Path, moment: &Moment, json: 
     let materials: Vec<&str> = model.materials.iter().map(|it| it.name.as_str()).collect();
     let textures: Vec<[u32; 2]> = model.pictures.iter().map(|it| it.size).collect();
     if json {
-        let clips = rig
-            .clips()
-            .iter()
-            .map(|it| json!({ "name": it.name.as_str(), "start": it.start(), "duration": it.duration }));
+        let clips = clips(&rig)
+            .into_iter()
+            .map(|(name, start, duration)| json!({ "name": name, "start": start, "duration": duration }));
         let description = json!({
             "triangles": model.triangles(),
             "bounds": { "min": min.to_array(), "max": max.to_array() },
@@ -143,7 +154,7 @@ pub(crate) fn inspect(engine: &Arc<Engine>, path: &Path, moment: &Moment, json: 
         materials.iter().map(|&name| if name.is_empty() { "(no name)" } else { name }.to_owned()).collect(),
     );
     list("texture", textures.iter().map(|[width, height]| format!("{width} x {height}")).collect());
-    list("clip", rig.clips().iter().map(|it| format!("{} ({:.2} s)", it.name, it.duration)).collect());
+    list("clip", clips(&rig).iter().map(|(name, _, duration)| format!("{name} ({duration:.2} s)")).collect());
     list("skin", model.skins.iter().map(|it| counted(it.joints.len(), "joint")).collect());
     list("part", rig.part_names());
     let findings =

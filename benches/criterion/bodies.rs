@@ -1,9 +1,9 @@
-//! What sleeping bodies, joints and the rest of a game's tick cost beside a bare step. What is compared takes turns
-//! step by step, so that the machine's moods fall on both alike.
+//! What sleeping bodies, joints and the rest of a game's tick cost beside a bare step.
+
+mod turns;
 
 use std::fmt::Write;
 
-use cpu_time::ThreadTime;
 use glam::{EulerRot, Quat, Vec3};
 use wirework_benches::graphs::load;
 use wirework_benches::physics::Wirework;
@@ -12,33 +12,12 @@ use wirework_ecs::Transform;
 use wirework_physics::{BodyDef, JointDef, JointKind, JointSettings, Motion, Pose, Settings, Shape, World};
 use wirework_sim::{Body, Driver, Session, Source, Start};
 
-const STEPS: usize = 600;
-const ROUNDS: usize = 6;
+use crate::turns::compare;
+
 /// What each crate of the template does.
 const KNOCK: &str = "on hit(point, speed) ignore_while_running {
   if speed > 1.5 { play_sound(\"impact\", at: point, volume: min(speed / 12, 1)); wait(0.08) }
 }";
-
-fn seconds(work: impl FnOnce()) -> f64 {
-    let start = ThreadTime::now();
-    work();
-    start.elapsed().as_secs_f64()
-}
-
-/// The mean milliseconds of a step of each of two things. Each step counts with its best time of some rounds.
-fn compare<T>(make: impl Fn() -> T, steps: [fn(&mut T); 2], check: fn(&T)) -> [f64; 2] {
-    let mut best = vec![[f64::INFINITY; 2]; STEPS];
-    for round in 0..ROUNDS {
-        let mut both = make();
-        for times in &mut best {
-            for side in [round % 2, 1 - round % 2] {
-                times[side] = times[side].min(seconds(|| steps[side](&mut both)));
-            }
-        }
-        check(&both);
-    }
-    [0, 1].map(|side| best.iter().map(|times| times[side]).sum::<f64>() * 1e3 / STEPS as f64)
-}
 
 fn add(world: &mut World, def: BodyDef) -> wirework_physics::BodyId {
     world.add(&def).expect("it is within the world's limits")

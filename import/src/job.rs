@@ -52,6 +52,7 @@ impl<'a> Job<'a> {
         let largest_texture = largest_texture.clamp(1, Model::LARGEST_PICTURE);
         let mut job =
             Job { model, warnings, lookups, largest_texture, pictures, folder, spent: bytes.len(), progress };
+        job.report(0.0);
         match ending(folder.name()).as_str() {
             _ if bytes.is_empty() => Err("it is empty".to_owned()),
             _ if bytes.starts_with(b"version https://git-lfs") => {

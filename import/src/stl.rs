@@ -32,6 +32,10 @@ pub(crate) fn read(job: &mut Job<'_>, bytes: &[u8]) -> Outcome<()> {
 }
 
 fn read_text(job: &mut Job<'_>, text: &str) -> Outcome<()> {
+    let last = text.trim_end().rsplit(['\n', '\r']).next().unwrap_or_default();
+    if !last.to_lowercase().contains("endsolid") {
+        return Err("it is cut off: its last line is not `endsolid`".to_owned());
+    }
     let (mut name, mut points) = (None, Vec::new());
     for (number, line) in
         (1..).zip(text.split(['\n', '\r'].into_iter().find(|&it| text.contains(it)).unwrap_or('\n')))
@@ -50,7 +54,7 @@ fn read_text(job: &mut Job<'_>, text: &str) -> Outcome<()> {
             _ => return Err(format!("line {number}: `{word:.40}` is no word of STL")),
         }
     }
-    name.map_or(Ok(()), |_| Err("it is cut off: there is no `endsolid`".to_owned()))
+    Ok(())
 }
 
 fn add_solid(job: &mut Job<'_>, name: &str, points: Vec<Vec3>) -> Outcome<()> {

@@ -9,6 +9,8 @@ mod determinism;
 #[cfg(all(target_os = "linux", feature = "editor"))]
 mod editor;
 mod manual;
+#[cfg(target_os = "linux")]
+mod models;
 mod pictures;
 mod program;
 mod reference;

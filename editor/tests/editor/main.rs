@@ -6,6 +6,7 @@ mod fields;
 mod files;
 mod graphs;
 mod levels;
+mod models;
 mod monkey;
 mod physics;
 mod play;

@@ -60,7 +60,9 @@ fn a_character_and_a_car_are_added_ready_to_move_and_a_shape_can_become_one() {
         rig.click(&format!("add/{what}"));
         assert!(rig.sees(&format!("inspector/{field}")));
     }
-    assert_eq!(rig.project().text(LEVEL).unwrap().matches("[entities.wheel_").count(), 4);
+    assert!(
+        rig.project().text(LEVEL).unwrap().ends_with("Model = { file = \"models/car\" }\nVehicle = {}\n")
+    );
     assert!(rig.project().loaded().problems.is_empty());
 }
 

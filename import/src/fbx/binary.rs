@@ -67,7 +67,8 @@ pub(super) fn read(job: &mut Job<'_>, bytes: &[u8]) -> Outcome<Record> {
         .map(bytemuck::pod_read_unaligned::<u32>)
         .ok_or("it is cut off within its header")?;
     check_version(version.into())?;
-    let parser = AnyParser::from_reader(Cursor::new(bytes))
+    // The parser of plain readers loses its place when it skips the end of a compressed array.
+    let parser = AnyParser::from_seekable_reader(Cursor::new(bytes))
         .map_err(|error| format!("its header is damaged: {error}"))?;
     let AnyParser::V7400(mut parser) = parser else {
         return Err(format!("Wirework cannot read FBX {version}"));

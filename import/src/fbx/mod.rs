@@ -23,6 +23,7 @@ pub(crate) fn read(job: &mut Job<'_>, bytes: &[u8]) -> Outcome<()> {
     let root = if is_binary { binary::read(job, bytes) } else { text::read(job, &text_of(bytes)) }?;
     let header = root.child("FBXHeaderExtension").ok_or("it is not an FBX file: it has no header")?;
     check_version(header.child("FBXVersion").map_or(0, |it| it.integer(0)))?;
+    root.child("Connections").ok_or("it is cut off before its `Connections`")?;
     job.report(0.3);
     let objects = Objects::of(&root)?;
     let places = Places::read(job, &objects)?;

@@ -24,11 +24,7 @@ pub(super) fn read(job: &mut Job<'_>, text: &str) -> Outcome<Record> {
     let children = reader.advance().and_then(|()| reader.records(job, 0)).map_err(|cause| {
         format!("line {}: {cause}", text[..text.len() - reader.rest.len()].matches('\n').count() + 1)
     })?;
-    let root = Record { children, ..Record::default() };
-    if root.child("FBXHeaderExtension").is_some() && root.child("Connections").is_none() {
-        return Err("it is cut off before its `Connections`".to_owned());
-    }
-    Ok(root)
+    Ok(Record { children, ..Record::default() })
 }
 
 fn number(word: &str) -> Option<Value> {
@@ -70,6 +66,7 @@ impl<'a> Reader<'a> {
                 Token::End if depth == 0 => return Ok(records),
                 Token::Close if depth > 0 => return self.advance().map(|()| records),
                 Token::End => return Err("it is cut off: a `{` is never closed".to_owned()),
+                _ if depth > 0 && self.rest.is_empty() => return Err("it is cut off".to_owned()),
                 _ => return Err("this is not FBX, in which a name and a colon come here".to_owned()),
             }
         }

@@ -4,6 +4,7 @@
 mod embedding;
 mod lifetime;
 mod lighting;
+mod models;
 mod overlay;
 mod seeing;
 mod shadows;

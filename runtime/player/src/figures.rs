@@ -67,7 +67,9 @@ impl Figures {
                 Entry::Vacant(entry) => entry.insert((Arc::downgrade(model), renderer.add_model(model)?)).1,
             };
             let whole = match (posing, world.get::<Held>(entity)) {
-                (Posing::Played(.., Some(eye)), Some(held)) if is_inside => {
+                (Posing::Played(.., Some(eye)), Some(held))
+                    if is_inside || world.parent(entity).is_none() =>
+                {
                     let (position, rotation) =
                         (eye.position + eye.rotation * held.position, eye.rotation * held.rotation);
                     Look {

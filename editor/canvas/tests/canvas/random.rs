@@ -160,6 +160,7 @@ fn any_run_of_commands_reopens_as_it_was_drawn_and_undoes_to_the_same_bytes() {
                 place: Place::File("controls.wire".to_owned()),
                 files,
                 joins: false,
+                moves: Vec::new(),
             });
             done += 1;
         }

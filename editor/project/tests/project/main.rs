@@ -5,6 +5,7 @@ mod entities;
 mod folder;
 mod history;
 mod members;
+mod models;
 mod prefabs;
 mod random_edits;
 mod random_levels;

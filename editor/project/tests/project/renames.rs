@@ -265,7 +265,7 @@ fn a_name_may_hold_anything_that_a_user_types() {
         project.apply(project.rename(&Symbol::Entity("levels/main.toml".into(), name.into()), new).unwrap());
         assert_eq!(errors(&project), [""; 0]);
         name = new;
-        assert_eq!(project.uses(&Symbol::Entity("levels/main.toml".into(), name.into())).len(), 7);
+        assert_eq!(project.uses(&Symbol::Entity("levels/main.toml".into(), name.into())).len(), 6);
     }
 }
 
@@ -368,7 +368,7 @@ fn play(project: &Project) -> BTreeSet<String> {
 
 #[test]
 fn a_template_with_everything_renamed_plays_just_the_same() {
-    for (template, least) in [("empty", 17), ("crates", 45)] {
+    for (template, least) in [("empty", 16), ("crates", 45)] {
         let mut project = Project::in_memory(ENGINE.clone(), template_files(template));
         let (before, mut symbols) = (play(&project), candidates(&project));
         let is_declared = |symbol: &Symbol| project.uses(symbol).iter().any(|it| it.role == Role::Declares);

@@ -1,6 +1,7 @@
 //! Tests of games that are written inline.
 
 mod allocation;
+mod animation;
 mod behaviours;
 mod bodies;
 mod cameras;
@@ -21,10 +22,12 @@ mod formulas;
 mod joints;
 mod level_changes;
 mod levels;
+mod models;
 mod pace;
 mod packs;
 mod problems;
 mod races;
+mod ragdolls;
 mod rules;
 mod saves;
 mod state;

@@ -1,7 +1,8 @@
 //! The clips that a model plays by itself, mixed by how it moves.
 //!
-//! All its walks and runs share one phase, so their strides are in step. With weights `w` and stride lengths `L` along
-//! each axis, a planted foot goes back at `rate · Σ w L`; the weights and the rate are chosen to make that the velocity.
+//! All its walks and runs share one phase, so their strides are in step. With weights `w` and stride lengths `L`, a planted
+//! foot goes back at `rate · Σ w L`, and the rate is chosen to make that the speed. An even blend of a forward clip and a
+//! sideways one has a stride that neither's length predicts, so a diagonal is the nearer clip with its legs turned.
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Vec2, Vec3};
@@ -18,6 +19,9 @@ const WHOLE_WALK: f32 = 0.4;
 const WALK_TO_RUN: [f32; 2] = [1.35, 0.6];
 /// A clip is played at most this many times as fast as it was made.
 const FASTEST: f32 = 2.5;
+/// Between these many degrees from straight ahead or back, a sideways clip takes over; and with none, the backward one does.
+const TO_THE_SIDE: [f32; 2] = [55.0, 80.0];
+const TO_THE_BACK: [f32; 2] = [100.0, 125.0];
 /// The phase goes round after so many cycles, which is a whole number of any clip.
 const ROUND: f32 = 60.0;
 /// A clip with less weight is left out.
@@ -96,7 +100,8 @@ impl<'a> Repertoire<'a> {
         Some(Pace { clip, is_reversed: false, speed, cycle: clip.duration / stride.cycles })
     }
 
-    /// The walk and the run for a way: forward, back, left or right. Each stands in for the other, and those for forward for any.
+    /// The walk and the run for a way: forward, back, left or right. Each stands in for the other, and in reverse, those
+    /// for forward do for back.
     fn paces(self, way: usize) -> Option<[Pace<'a>; 2]> {
         let Animator { walk, walk_back, walk_left, walk_right, run, run_back, run_left, run_right, .. } =
             self.animator;
@@ -104,8 +109,22 @@ impl<'a> Repertoire<'a> {
         let run = self.clip([run, run_back, run_left, run_right][way], Purpose::Run, way);
         let walk = self.pace(walk, self.animator.walk_speed, USUAL_SPEEDS[0]);
         let run = self.pace(run, self.animator.run_speed, USUAL_SPEEDS[1]);
-        let forward = || Some(self.paces(0)?.map(|it| Pace { is_reversed: way == 1, ..it }));
-        walk.or(run).zip(run.or(walk)).map(Into::into).or_else(|| (way > 0).then(forward).flatten())
+        let reversed = || Some(self.paces(0)?.map(|it| Pace { is_reversed: true, ..it }));
+        walk.or(run).zip(run.or(walk)).map(Into::into).or_else(|| (way == 1).then(reversed).flatten())
+    }
+}
+
+/// The two ways that make up going some degrees to the right of straight ahead. Each has its share, and how many degrees
+/// its legs have to turn to the right.
+fn ways(heading: f32, has_way: impl Fn(usize) -> bool) -> [(usize, f32, f32); 2] {
+    let (off, sign, side) = (heading.abs(), heading.signum(), 2 + usize::from(heading > 0.0));
+    let past = |[from, to]: [f32; 2], angle: f32| ((angle - from) / (to - from)).clamp(0.0, 1.0);
+    let (sideways, backwards) = (past(TO_THE_SIDE, off.min(180.0 - off)), past(TO_THE_BACK, off));
+    let ([ahead, back], aside) = ([heading, heading - 180.0 * sign], heading - 90.0 * sign);
+    match sideways > 0.0 && has_way(side) {
+        true if off <= 90.0 => [(0, 1.0 - sideways, ahead), (side, sideways, aside)],
+        true => [(1, 1.0 - sideways, back), (side, sideways, aside)],
+        false => [(0, 1.0 - backwards, ahead), (1, backwards, back)],
     }
 }
 
@@ -120,8 +139,15 @@ impl Pace<'_> {
     }
 }
 
-/// Each pace with its weight, which add up to how much it is going at all; and the cycles that pass in a second.
-type Strides<'a> = ([Option<(Pace<'a>, f32)>; 5], f32);
+#[derive(Default)]
+struct Strides<'a> {
+    /// Each with its weight. They add up to how much it is going at all.
+    paces: [Option<(Pace<'a>, f32)>; 6],
+    /// The cycles that pass in a second.
+    rate: f32,
+    /// How far its legs are turned to the right, in degrees.
+    twist: f32,
+}
 
 impl Gait {
     pub(super) fn lerp(self, next: Gait, share: f32) -> Gait {
@@ -135,43 +161,43 @@ impl Gait {
     }
 
     fn strides<'a>(&self, own: Repertoire<'a>) -> Strides<'a> {
-        let (speed, mut paces, mut pulls) = (self.velocity.length(), [None; 5], [0.0; 2]);
+        let (speed, mut strides) = (self.velocity.length(), Strides::default());
         if speed == 0.0 {
-            return (paces, 0.0);
+            return strides;
         }
-        let ways = [
-            (self.velocity.y, usize::from(self.velocity.y < 0.0)),
-            (self.velocity.x, 2 + usize::from(self.velocity.x > 0.0)),
-        ];
-        for (axis, (along, way)) in ways.into_iter().enumerate().filter(|it| it.1.0.abs() > SLIGHT * speed) {
-            let Some([walk, run]) = own.paces(way) else { continue };
+        let heading = libm::atan2f(self.velocity.x, self.velocity.y).to_degrees();
+        let creep =
+            (self.shares.x > 0.0).then(|| own.clip(&own.animator.crouch_walk, Purpose::CrouchWalk, 0));
+        let creep = own.pace(creep.flatten(), 0.0, USUAL_SPEEDS[0]);
+        let low = creep.map_or(0.0, |_| self.shares.x);
+        let mut add = |slot: usize, pace: Pace<'a>, share: f32, slowest: Pace<'_>, twist: f32| {
+            let weight = share * (speed / (WHOLE_WALK * slowest.speed)).min(1.0);
+            (strides.paces[slot], strides.twist) = (Some((pace, weight)), strides.twist + weight * twist);
+        };
+        for (slot, (way, share, twist)) in
+            ways(heading, |way| own.paces(way).is_some()).into_iter().enumerate()
+        {
+            let Some([walk, run]) = (share > 0.0).then(|| own.paces(way)).flatten() else { continue };
             let from = WALK_TO_RUN[0] * walk.speed;
             let running =
                 ((speed - from) / ((WALK_TO_RUN[1] * run.speed).max(1.3 * from) - from)).clamp(0.0, 1.0);
-            pulls[axis] = along.abs() / (walk.length() + (run.length() - walk.length()) * running);
-            let whole = (speed / (WHOLE_WALK * walk.speed)).min(1.0) * pulls[axis];
-            (paces[2 * axis], paces[2 * axis + 1]) =
-                (Some((walk, whole * (1.0 - running))), Some((run, whole * running)));
+            add(2 * slot, walk, share * (1.0 - low) * (1.0 - running), walk, twist);
+            add(2 * slot + 1, run, share * (1.0 - low) * running, walk, twist);
         }
-        let creep = own.pace(
-            own.clip(&own.animator.crouch_walk, Purpose::CrouchWalk, 0).filter(|_| self.shares.x > 0.0),
-            0.0,
-            USUAL_SPEEDS[0],
-        );
-        let (low, mut rate) = (creep.map_or(0.0, |_| self.shares.x), pulls[0] + pulls[1]);
-        paces.iter_mut().flatten().for_each(|it| it.1 *= (1.0 - low) / rate);
         if let Some(creep) = creep {
-            let is_reversed = self.velocity.y < -0.7 * speed;
-            paces[4] =
-                Some((Pace { is_reversed, ..creep }, low * (speed / (WHOLE_WALK * creep.speed)).min(1.0)));
-            rate += (speed / creep.length() - rate) * low;
+            for (way, share, twist) in ways(heading, |_| false) {
+                add(4 + way, Pace { is_reversed: way == 1, ..creep }, share * low, creep, twist);
+            }
         }
-        let [total, made] = paces
-            .iter()
-            .flatten()
-            .fold([0.0; 2], |[total, made], it| [total + it.1, made + it.1 / it.0.cycle]);
-        let rate = if own.animator.matches_speed { rate.min(FASTEST * made) } else { made } / total;
-        (paces, if rate.is_finite() { rate } else { 0.0 })
+        let sum =
+            |of: fn(&Pace<'_>) -> f32| strides.paces.iter().flatten().map(|it| it.1 * of(&it.0)).sum::<f32>();
+        let made = sum(|it| 1.0 / it.cycle) / sum(|_| 1.0);
+        let rate = if own.animator.matches_speed {
+            (speed / sum(|it| it.length())).min(FASTEST * made)
+        } else {
+            made
+        };
+        Strides { rate: if made.is_finite() { rate } else { 0.0 }, ..strides }
     }
 
     /// Moves the later of a pair on, and says whether it has a clip to crouch by.
@@ -208,7 +234,7 @@ impl Gait {
         if going.rise.is_none() && now.shares.y < 0.05 {
             (before.clocks.z, now.clocks.z) = (0.0, 0.0);
         }
-        let (paces, rate) = now.strides(own);
+        let Strides { paces, rate, .. } = now.strides(own);
         now.phase += rate * played;
         if let Some(teller) = teller.filter(|_| now.shares.y < 0.5) {
             let strongest = paces.iter().flatten().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -236,14 +262,14 @@ impl Gait {
         idles[1].is_some()
     }
 
-    /// What it plays. The weights add up to about 1.
+    /// What it plays. The weights add up to about 1. With that, how far its legs are turned to the right, in degrees.
     pub(super) fn layers<'a>(
         &self,
         rig: &'a Rig,
         animator: &'a Animator,
-    ) -> impl Iterator<Item = Layer<'a>> + use<'a> {
+    ) -> (impl Iterator<Item = Layer<'a>> + use<'a>, f32) {
         let own = Repertoire { rig, animator, size: self.size };
-        let ((paces, _), [idle, crouch], [low, aloft, falling]) =
+        let (Strides { paces, twist, .. }, [idle, crouch], [low, aloft, falling]) =
             (self.strides(own), own.idles(), self.shares.to_array());
         let looped = |clip: Option<&'a Clip>, time: f32, weight: f32| Layer {
             clip,
@@ -265,6 +291,9 @@ impl Gait {
             Layer { clip: jump, time: self.clocks.z, weight: aloft * (1.0 - falling) },
             looped(fall, self.clocks.z, aloft * falling),
         ];
-        others.into_iter().chain(going.into_iter().flatten()).filter(|it| it.weight > SLIGHT)
+        (
+            others.into_iter().chain(going.into_iter().flatten()).filter(|it| it.weight > SLIGHT),
+            twist * (1.0 - aloft),
+        )
     }
 }

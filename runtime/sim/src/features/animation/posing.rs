@@ -1,7 +1,8 @@
 //! The pose that a model has at a moment, from what is playing on it.
 
 use wirework_assets::model::Pose;
-use wirework_ecs::{Entity, Transform, Vec3, World};
+use wirework_assets::skeleton::Bone;
+use wirework_ecs::{Entity, Quat, Transform, Vec3, World};
 
 use super::Animator;
 use super::gait::Gait;
@@ -48,9 +49,10 @@ impl Poser {
         &self.pose
     }
 
-    fn mix_gait(&mut self, rig: &Rig, animator: &Animator, gait: Gait) {
-        let (model, mut total) = (rig.model(), 0.0);
-        for layer in gait.layers(rig, animator) {
+    /// Gives how far the legs have yet to be turned to the right, in degrees.
+    fn mix_gait(&mut self, rig: &Rig, animator: &Animator, gait: Gait) -> f32 {
+        let (model, mut total, (layers, twist)) = (rig.model(), 0.0, gait.layers(rig, animator));
+        for layer in layers {
             // Evenly, so that the hips still sway about where the entity is.
             let gone = layer.clip.map_or(Vec3::ZERO, |it| {
                 it.stride(rig).travel(1.0) * (layer.time / it.duration.max(1e-6)).min(1.0)
@@ -75,6 +77,26 @@ impl Poser {
         if total == 0.0 {
             self.pose.reset(model);
         }
+        twist
+    }
+
+    /// Turns all of a person but what is above the waist. The pose need not be settled, and is not afterwards.
+    fn turn_legs(&mut self, rig: &Rig, degrees: f32) -> Option<()> {
+        let (model, body) = (rig.model(), rig.body.as_ref().filter(|_| degrees.abs() > 0.1)?);
+        let (turn, waist) = (
+            Quat::from_rotation_y(-degrees.to_radians()),
+            body.get(Bone::Spine).or(body.get(Bone::Chest))?.node,
+        );
+        let (outer, hips) =
+            (self.pose.turn(model, model.nodes[waist].parent? as usize), body.members[0].root.with_y(0.0));
+        for (top, _) in
+            self.pose.locals.iter_mut().zip(&model.nodes).filter(|(_, node)| node.parent.is_none())
+        {
+            (top.translation, top.rotation) = (hips + turn * (top.translation - hips), turn * top.rotation);
+        }
+        let own = &mut self.pose.locals[waist].rotation;
+        *own = outer.conjugate() * turn.conjugate() * outer * *own;
+        Some(())
     }
 
     /// Its clips alone, a share of the way through the last tick.
@@ -82,9 +104,10 @@ impl Poser {
         let (model, takes, at) =
             (rig.model(), &playing.takes.0, |[from, to]: [f32; 2]| from + (to - from) * share);
         let covering = takes.iter().rposition(|it| it.order.bone.is_empty() && at(it.weight) >= 1.0);
+        let mut twist = 0.0;
         match covering {
             Some(_) => self.pose.reset(model),
-            None => self.mix_gait(rig, animator, playing.gait[0].lerp(playing.gait[1], share)),
+            None => twist = self.mix_gait(rig, animator, playing.gait[0].lerp(playing.gait[1], share)),
         }
         for take in &takes[covering.unwrap_or(0)..] {
             let (Some(clip), weight, bone) = (rig.clip(&take.order.clip), at(take.weight), &take.order.bone)
@@ -102,7 +125,9 @@ impl Poser {
             };
             sample(rig, Some(clip), time, gone, &mut self.other);
             self.pose.blend(model, &self.other, weight * weight * (3.0 - 2.0 * weight), nodes);
+            twist *= if bone.is_empty() { 1.0 - weight } else { 1.0 };
         }
+        self.turn_legs(rig, twist);
         self.pose.settle(model);
     }
 }

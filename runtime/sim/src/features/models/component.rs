@@ -7,7 +7,7 @@ use super::{MODEL, PART};
 reflect_enum! {
     /// The side of a model that is turned to its entity's front.
     pub enum ModelFront {
-        /// That of a person or a car; +Z for anything else on a Character; and otherwise it is left as it was made.
+        /// That of a person or a car; +Z for anything else that is Held or on a Character; and otherwise it is left as it was made.
         Auto = "auto",
         /// Its -Z, which leaves it as it was made.
         MinusZ = "minus_z",
@@ -85,7 +85,7 @@ component! {
 }
 
 component! {
-    /// While the player looks out of the entity that this is below, its Model is drawn in front of the eye, and never in a wall.
+    /// Draws its entity's Model in front of the eye, and never in a wall: always, or with a parent, while the player looks out of that.
     pub struct Held {
         /// Where it is from the eye, which looks along -Z.
         position: Vec3 = Vec3::new(0.22, -0.24, -0.45),

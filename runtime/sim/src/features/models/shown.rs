@@ -6,7 +6,7 @@ use glam::{Affine3, Mat3};
 use wirework_ecs::{Entity, Transform, Vec3, World};
 
 use super::rig::moved_box;
-use super::{Cast, Choice, Model, ModelFront, ModelPart, Models, Rig};
+use super::{Cast, Choice, Held, Model, ModelFront, ModelPart, Models, Rig};
 use crate::features::bodies::Collider;
 use crate::features::characters::Character;
 use crate::features::hierarchy::upwards;
@@ -41,9 +41,14 @@ impl<'a> Shown<'a> {
     pub fn of(world: &'a World, models: &'a Models, entity: Entity) -> Option<Shown<'a>> {
         let model = world.get::<Model>(entity)?;
         let rig = models.get(&model.file)?;
-        let walks = || upwards(world, entity).take(2).any(|it| world.get::<Character>(it).is_some());
+        let faces_forward = || {
+            world.get::<Held>(entity).is_some()
+                || upwards(world, entity).take(2).any(|it| world.get::<Character>(it).is_some())
+        };
         let front = match model.front {
-            ModelFront::Auto => rig.front.unwrap_or_else(|| if walks() { Vec3::Z } else { Vec3::NEG_Z }),
+            ModelFront::Auto => {
+                rig.front.unwrap_or_else(|| if faces_forward() { Vec3::Z } else { Vec3::NEG_Z })
+            }
             ModelFront::MinusZ => Vec3::NEG_Z,
             ModelFront::PlusZ => Vec3::Z,
             ModelFront::MinusX => Vec3::NEG_X,
