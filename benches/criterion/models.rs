@@ -67,13 +67,13 @@ impl Crowd {
 }
 
 /// The best milliseconds of some tries.
-fn best(mut work: impl FnMut()) -> f64 {
-    let time = |_| {
+fn best(work: impl Fn(usize)) -> f64 {
+    let time = |nth: usize| {
         let start = Instant::now();
-        work();
+        work(nth);
         start.elapsed().as_secs_f64() * 1e3
     };
-    (0..15).map(time).fold(f64::INFINITY, f64::min)
+    (0..9).map(time).fold(f64::INFINITY, f64::min)
 }
 
 fn main() -> std::io::Result<()> {
@@ -94,10 +94,13 @@ fn main() -> std::io::Result<()> {
         );
     }
     for name in IMPORTED {
-        let import =
-            |cache: &Cache| drop(black_box(cache.import(&corpus, name, 2048, &|_| ()).expect("it imports")));
-        let (first, kept) = (best(|| import(&Cache::none())), Cache::at(game.path().join("cache")));
-        let again = best(|| import(&kept));
+        let import = |cache: usize| {
+            let cache = Cache::at(game.path().join(format!("cache/{cache}")));
+            drop(black_box(cache.import(&corpus, name, 2048, &|_| ()).expect("it imports")));
+        };
+        // Each try has a cache of its own, which is empty the first time.
+        let [first, again] = [best(import), best(import)];
+        std::fs::remove_dir_all(game.path().join("cache"))?;
         println!(
             "{name}: {first:.2} ms to import, {again:.2} ms from the cache, {:.1} times as fast",
             first / again

@@ -58,7 +58,7 @@ impl Panel {
             Panel::Inspector => ("Inspector", Icon::SlidersHorizontal),
             Panel::Game => ("Game", Icon::Settings),
             Panel::Console => ("Console", Icon::Terminal),
-            Panel::Assets => ("Assets", Icon::Torus),
+            Panel::Assets => ("Assets", Icon::Rabbit),
             Panel::Uses => ("Uses", Icon::Search),
             Panel::History => ("History", Icon::History),
             Panel::Debug => ("Debug", Icon::Bug),

@@ -40,6 +40,7 @@ fn assert_passes(scratch: &Scratch) {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn inspect_describes_a_model_as_it_is_posed_and_says_what_it_lacks() {
     let scratch = Scratch::new();
     scratch.write("Fox.GLB", read("gltf/Fox/glTF-Binary/Fox.glb"));
@@ -66,6 +67,7 @@ fn inspect_describes_a_model_as_it_is_posed_and_says_what_it_lacks() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn damaged_models_are_refused_by_cause_within_2_gb() {
     let scratch = Scratch::new();
     let [glb, fbx, stl] = [
@@ -81,7 +83,7 @@ fn damaged_models_are_refused_by_cause_within_2_gb() {
         String::from_utf8(read("gltf/SimpleSparseAccessor/glTF-Embedded/SimpleSparseAccessor.gltf")).unwrap();
     for (name, bytes, cause) in [
         ("a.glb", glb[..glb.len() / 2].to_vec(), "cut off"),
-        ("b.glb", with(&glb, 12, &[0xff; 4]), "cut off"),
+        ("b.glb", with(&glb, 12, &[0xff; 4]), "chunk length"),
         ("c.gltf", sparse.replace("\"count\" : 14", "\"count\" : 4000000000").into_bytes(), "accessor"),
         ("a.fbx", fbx[..fbx.len() / 2].to_vec(), "cut off"),
         ("b.fbx", with(&fbx, after(&fbx, b"Verticesd"), &[0xff; 4]), "Objects/Geometry"),
@@ -103,6 +105,7 @@ fn damaged_models_are_refused_by_cause_within_2_gb() {
 const FLOOR: &str = "[entities.floor]\nTransform.position = [0, -0.5, 0]\nShape.box = [400, 1, 400]\nBody.motion = 'static'\n";
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn the_kenney_truck_drives_and_steers() {
     let truck = "[entities.player]\nModel.file = 'assets/vehicle-truck-yellow.glb'\nVehicle = {}\ngraphs = 'behaviours/driver.wire'\n";
     let scratch = game(
@@ -117,6 +120,7 @@ fn the_kenney_truck_drives_and_steers() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn the_kenney_kit_makes_a_level_that_plays_the_same_when_it_is_shipped() {
     let piece = |(index, (name, [x, y, z])): (usize, (&str, [f32; 3]))| {
         format!(
@@ -150,6 +154,7 @@ fn the_kenney_kit_makes_a_level_that_plays_the_same_when_it_is_shipped() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn the_knight_s_clips_point_other_people_s_limbs_the_same_way() {
     let (mut entities, mut steps) = (String::new(), String::new());
     for name in ["knight", "robot", "cesium", "person"] {

@@ -171,7 +171,7 @@ impl AssetsPanel {
             list.add_text(
                 (picture.min.midpoint(picture.max) - px(8.0)).to_array(),
                 theme::DIM,
-                Icon::Torus.unicode().to_string(),
+                Icon::Rabbit.unicode().to_string(),
             );
             let left = picture.max.x + px(8.0);
             for (line, (words, color)) in

@@ -40,7 +40,7 @@ impl Removal {
             if let Some(_list) = ui.child_window("models").size([0.0, height]).begin() {
                 for model in &self.models {
                     let size = project.size_of_model(model).map(size_in_words).unwrap_or_default();
-                    list_row(ui, &format!("remove/{model}"), (Icon::Torus, theme::DIM), model, &size, false);
+                    list_row(ui, &format!("remove/{model}"), (Icon::Rabbit, theme::DIM), model, &size, false);
                 }
             }
             let used = (self.uses > 0)

@@ -79,6 +79,8 @@ impl Browser {
                     return Some(Some(folder));
                 }
                 *self = Browser::new(self.purpose, &folder);
+                // The Enter that goes to a folder does not also import all that is in it.
+                (self.purpose != Purpose::Models).then_some(())?;
             }
             let chosen =
                 self.inside.as_ref().ok().zip(self.chosen).map_or(&self.folder, |(inside, at)| &inside[at].0);
@@ -96,6 +98,11 @@ impl Browser {
                     "A game is a folder that has a game.toml in it. A zip of one is unpacked beside the zip.",
                 );
             }
+            let yes = if self.purpose == Purpose::Models && chosen.is_dir() {
+                "Import the whole folder"
+            } else {
+                yes
+            };
             let answer = dialog_buttons(ui, "browser", yes, None, ready)?;
             Some((answer == Answer::Yes).then(|| chosen.clone()))
         })
@@ -138,7 +145,7 @@ impl Browser {
             } else if is_zip(folder) {
                 ((Icon::FileArchive, theme::DIM), "zip")
             } else if Purpose::Models.is_met_by(folder) {
-                ((Icon::Torus, theme::ACCENT), "model")
+                ((Icon::Rabbit, theme::ACCENT), "model")
             } else if is_png(folder) {
                 ((Icon::Image, theme::ACCENT), "picture")
             } else {

@@ -37,7 +37,7 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
         _ if world.get::<Camera>(entity).is_some() => Icon::Video,
         _ if world.get::<Character>(entity).is_some() => Icon::PersonStanding,
         _ if world.get::<Vehicle>(entity).is_some() => Icon::Car,
-        _ if world.get::<Model>(entity).is_some() => Icon::Torus,
+        _ if world.get::<Model>(entity).is_some() => Icon::Rabbit,
         _ if world.get::<ModelPart>(entity).is_some() => Icon::Component,
         Some(shape) if !shape.visible && world.get::<Body>(entity).is_some_and(|body| body.trigger) => {
             Icon::SquareDashed
@@ -154,7 +154,7 @@ fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
     offer("label", Icon::Type, "Label", "Text on the screen", NewEntity::Label);
     offer("empty", Icon::Locate, "Empty", "Only a place, to hang entities or graphs on", NewEntity::Empty);
     let mut model = None;
-    if let Some(_menu) = submenu(ui, "add/models", Icon::Torus, "Model") {
+    if let Some(_menu) = submenu(ui, "add/models", Icon::Rabbit, "Model") {
         ui.dummy([theme::px(240.0), 0.0]);
         model = choice_list(ui, "", &scene.models().names().map(ToString::to_string).collect::<Vec<_>>())
             .map(NewEntity::Model);

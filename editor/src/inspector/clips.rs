@@ -125,7 +125,7 @@ impl ClipPlayer {
             list_row_beside(
                 ui,
                 &format!("inspector/clips/from/{lender}"),
-                (Icon::Torus, theme::DIM),
+                (Icon::Rabbit, theme::DIM),
                 short_name(lender),
                 "lends its clips",
                 false,

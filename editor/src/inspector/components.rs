@@ -20,7 +20,7 @@ fn icon(component: &str) -> Icon {
     match component {
         "Transform" => Icon::Move3d,
         "Shape" => Icon::Shapes,
-        "Model" => Icon::Torus,
+        "Model" => Icon::Rabbit,
         "ModelPart" => Icon::Component,
         "Animator" => Icon::Clapperboard,
         "Socket" => Icon::Bone,

@@ -209,12 +209,21 @@ impl<'a> Row<'a> {
         let mut done = self.mark(ui, start, is_hovered);
         done = self.formula_mark(ui, start, is_hovered).or(done);
         ui.set_next_item_width(width);
+        let found = naming
+            .rig
+            .filter(|_| *self.ty == Type::Asset("clip".into()))
+            .and_then(|it| it.clip_for(self.label));
+        let unchosen = &found.map_or_else(String::new, |clip| format!("Auto ({})", clip.name));
         if let Deriving::By { text, error, has_value } = self.deriving {
             let value = has_value.then(|| show(&naming.to_form(self.value), self.ty, &|_| String::new()));
             done = self.formula(ui, text, error, value).or(done);
-        } else if let Some(edited) =
-            naming.edit(ui, self.name, self.ty, self.value, Hints { range: self.range, ..Hints::default() })
-        {
+        } else if let Some(edited) = naming.edit(
+            ui,
+            self.name,
+            self.ty,
+            self.value,
+            Hints { range: self.range, unchosen, ..Hints::default() },
+        ) {
             let is_finished = matches!(edited, Edited::Finished(_));
             let (Edited::Changing(to) | Edited::Finished(to)) = edited;
             done = Some(Done::Changed(Change {

@@ -28,7 +28,7 @@ pub(crate) fn file_icon(name: &str) -> Icon {
         Some("controls.wire") => Icon::Gamepad2,
         Some("game.toml") => Icon::Settings,
         _ if name.ends_with(".wire") => Icon::Workflow,
-        _ if FileKind::of(name) == FileKind::Model => Icon::Torus,
+        _ if FileKind::of(name) == FileKind::Model => Icon::Rabbit,
         Some("levels") => Icon::Map,
         Some("prefabs") => Icon::Package,
         Some("tables") => Icon::Table,

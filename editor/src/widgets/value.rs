@@ -43,11 +43,19 @@ pub(crate) struct Hints<'a> {
     pub default: &'a dyn Fn(&Type) -> Value,
     /// Whether a list has to fit on one line, as a map and a record always do.
     pub folds_lists: bool,
+    /// What a name that is empty stands for, if it is more than none.
+    pub unchosen: &'a str,
 }
 
 impl Default for Hints<'_> {
     fn default() -> Self {
-        Hints { range: None, choices: &|_| Vec::new(), default: &Type::default_value, folds_lists: false }
+        Hints {
+            range: None,
+            choices: &|_| Vec::new(),
+            default: &Type::default_value,
+            folds_lists: false,
+            unchosen: "",
+        }
     }
 }
 
@@ -104,9 +112,13 @@ fn switch(ui: &Ui, on: bool) -> Option<Edited> {
 fn reference(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<'_>) -> Option<Edited> {
     let chosen = if let Value::Text(text) = value { text.as_str() } else { "" };
     let choices = || (hints.choices)(ty);
-    let picked = picker(ui, &format!("{name}/pick"), chosen, || {
-        [String::new()].into_iter().chain(choices().into_iter().filter(|choice| !choice.is_empty())).collect()
-    });
+    let picked =
+        picker(ui, &format!("{name}/pick"), if chosen.is_empty() { hints.unchosen } else { chosen }, || {
+            [String::new()]
+                .into_iter()
+                .chain(choices().into_iter().filter(|choice| !choice.is_empty()))
+                .collect()
+        });
     let named = |dragged: &Dragged| match dragged {
         Dragged::Entities(names) => names.first().cloned(),
         Dragged::File(name) | Dragged::Group(name) | Dragged::Event(name) => Some(name.clone()),

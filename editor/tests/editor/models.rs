@@ -155,8 +155,7 @@ fn a_clip_is_previewed_cut_marked_and_chosen_and_a_part_is_given_its_own_entity(
     rig.type_text("slump");
     rig.press(&[Key::Enter]);
     rig.click("inspector/file/part");
-    rig.type_text("jacket");
-    rig.press(&[Key::Enter]);
+    rig.click("choice/jacket");
     assert!(
         text(&rig, LEVEL).ends_with(
             "idle = \"slump\" }\n\n[entities.jacket]\nparent = \"ann\"\nModelPart = { part = \"jacket\" }\n"

@@ -40,6 +40,7 @@ fn faults(row: &BTreeMap<String, String>, model: &Model) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn every_model_has_its_counts_and_its_bounds() {
     let check = |row: &BTreeMap<String, String>| match open(&corpus(&row["path"])) {
         Ok(imported) => [faults(row, &imported.model), imported.warnings].concat(),
@@ -52,6 +53,7 @@ fn every_model_has_its_counts_and_its_bounds() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn each_binary_fbx_is_the_same_as_text() {
     let check = |row: &BTreeMap<String, String>| match alone(
         "it.fbx",
@@ -67,6 +69,7 @@ fn each_binary_fbx_is_the_same_as_text() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn compressed_and_quantized_forms_have_the_shape_of_the_plain_one() {
     for (name, form) in [("Box", "Draco"), ("CesiumMan", "Draco"), ("AnimatedMorphCube", "Quantized")] {
         let [plain, other] = [format!("Binary/{name}.glb"), format!("{form}/{name}.gltf")].map(|file| {
@@ -81,6 +84,7 @@ fn compressed_and_quantized_forms_have_the_shape_of_the_plain_one() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn textures_are_found_whether_embedded_or_outside() {
     for (file, least) in [
         ("fbx/ufbx/blender_293_embedded_textures_7400_binary.fbx", 3),
@@ -101,6 +105,7 @@ fn textures_are_found_whether_embedded_or_outside() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn obj_and_stl_files_have_the_triangles_that_their_text_counts() {
     for file in [
         "ufbx/blender_279_ball_0_obj",

@@ -130,6 +130,7 @@ fn fuzz(name: &str, bytes: &[u8], beside: &[(&str, &[u8])], tries: u64) -> [usiz
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn the_fbx_readers_are_fuzzed() {
     for name in FBX {
         let bytes = std::fs::read(corpus(&format!("fbx/ufbx/{name}.fbx"))).unwrap();
@@ -141,6 +142,7 @@ fn the_fbx_readers_are_fuzzed() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn the_other_readers_are_fuzzed() {
     for file in OTHERS {
         let (path, name) = (corpus(file), file.rsplit('/').next().unwrap());
@@ -159,6 +161,7 @@ fn the_other_readers_are_fuzzed() {
 }
 
 #[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
 fn a_file_that_is_cut_off_says_so() {
     let fbx = [FBX[0], FBX[3], "maya_cube_7500_ascii"].map(|it| format!("fbx/ufbx/{it}.fbx"));
     for file in fbx.iter().map(String::as_str).chain([

@@ -50,8 +50,10 @@ fn a_gltf_file_has_its_lights() {
 fn text_as_people_save_it_gives_the_same_model() {
     let obj = "# a square\nv 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nf -4 -3 -2 -1\n";
     let stl = "solid it\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid it\n";
-    let fbx = std::fs::read_to_string(corpus("fbx/ufbx/maya_cube_7500_ascii.fbx")).unwrap();
-    for (name, text) in [("a.OBJ", obj), ("a.Stl", stl), ("a.fbx", &fbx), ("a.gltf", &gltf(""))] {
+    let fbx = "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nObjects: {\nModel: 1, \"Model::a\", \"Mesh\" {\n}\n\
+        Geometry: 2, \"Geometry::a\", \"Mesh\" {\nVertices: *9 {\na: 0,0,0,2,0,\n0,0,1,0\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n}\n\
+        Connections: {\nC: \"OO\",1,0\nC: \"OO\",2,1\n}\n";
+    for (name, text) in [("a.OBJ", obj), ("a.Stl", stl), ("a.fbx", fbx), ("a.gltf", &gltf(""))] {
         let facts =
             |text: String| alone(name, text).map(|it| (it.model.triangles(), bounds(&it.model, None)));
         for other in [

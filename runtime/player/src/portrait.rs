@@ -1,6 +1,6 @@
 //! A model on its own, against a plain backdrop.
 
-use glam::{BVec3, Mat3, Quat, Vec3};
+use glam::{Affine3, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 use wirework_assets::model::Pose;
 use wirework_assets::{Color, Image};
 use wirework_render_vk::{Camera, Frame, Look, Models, Options, Renderer, Sky};
@@ -40,12 +40,21 @@ impl Studio {
         let mut camera = Camera { vertical_fov: FIELD_OF_VIEW, ..Camera::looking_at(EYE, Vec3::ZERO) };
         let [width, height] = self.renderer.size().map(|side| side as f32);
         let slope = (FIELD_OF_VIEW / 2.0).tan() * FILLED;
-        let distance_for = |corner: u32| {
-            let corner = Vec3::select(BVec3::from([1, 2, 4].map(|bit| corner & bit == 0)), low, high);
-            let seen = camera.rotation.conjugate() * place.transform_point3(corner);
-            seen.z + (seen.x.abs() * height / width).max(seen.y.abs()) / slope
-        };
-        camera.position = EYE.normalize() * (0..8).map(distance_for).fold(0.5, f32::max);
+        // Each side of the picture is a plane that just touches it, and the eye is where those meet.
+        let (slopes, mut reach) = (Vec2::new(width / height, 1.0) * slope, [Vec2::MIN; 2]);
+        let to_view = Affine3::from_quat(camera.rotation.conjugate()) * place;
+        for drawn in model.drawn() {
+            pose.points(model, drawn, &mut |points| {
+                for seen in points.iter().map(|&point| to_view.transform_point3(point)) {
+                    reach = [
+                        reach[0].max(slopes * seen.z + seen.xy()),
+                        reach[1].max(slopes * seen.z - seen.xy()),
+                    ];
+                }
+            });
+        }
+        let back = ((reach[0] + reach[1]) / (2.0 * slopes)).max_element().max(0.5);
+        camera.position = camera.rotation * ((reach[0] - reach[1]) / 2.0).extend(back);
 
         let (id, mut models) = (self.renderer.add_model(model)?, Models::default());
         models.add(id, model, pose, |_, _| Some(Look::at(place)));

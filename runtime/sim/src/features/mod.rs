@@ -40,11 +40,11 @@ pub(crate) fn install(engine: &mut Engine) {
     tweens::install(engine);
     shapes::install(engine);
     models::install(engine);
-    animation::install(engine);
     bodies::install(engine);
     joints::install(engine);
     characters::install(engine);
     vehicles::install(engine);
+    animation::install(engine);
     camera::install(engine);
     hud::install(engine);
     hiding::install(engine);

@@ -6,8 +6,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use wirework_assets::model::{Import, Importer};
 use wirework_sim::{
-    Driver, Engine, Game, Pack, Replay, Scenario, Session, Simulation, Snapshot, Start, Storage, open_folder,
+    Driver, Engine, Game, Models, Pack, Replay, Scenario, Session, Simulation, Snapshot, Start, Storage,
+    open_folder,
 };
 
 use crate::fixture::{run, value};
@@ -29,8 +31,23 @@ pub(crate) fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(path(name)).unwrap()
 }
 
+/// Gives the built-in cone as if it were a file of the game, so that the pack holds a model.
+#[derive(Debug)]
+struct Cone;
+
+impl Importer for Cone {
+    fn names(&self) -> Vec<String> {
+        vec!["assets/cone.obj".to_owned()]
+    }
+
+    fn import(&self, _: &str, _: u32) -> Import {
+        Models::built_in().import("models/cone").unwrap().clone()
+    }
+}
+
 pub(crate) fn fixture_game() -> Arc<Game> {
-    let loaded = Game::load(Engine::new().into(), &open_folder(&path("game")).unwrap());
+    let source = open_folder(&path("game")).unwrap().with_importer(Some(Arc::new(Cone)));
+    let loaded = Game::load(Engine::new().into(), &source);
     assert!(loaded.problems.is_empty(), "{}", loaded.problems[0]);
     loaded.game.unwrap()
 }
@@ -76,6 +93,11 @@ fn a_pack_opens() {
     assert_eq!(
         (game.name(), game.about().version.as_str(), icon.pixel(1, 0)),
         ("Formats", "1.0", [1, 0, 0, 255])
+    );
+    let rig = |name: &str| game.names().models().get(name).unwrap();
+    assert!(
+        rig("assets/cone.obj").bounds()[1].y == 0.7
+            && rig("models/person").clip("greet").unwrap().marks == [("hello".into(), 0.8)]
     );
     tells_the_story(scripted(game));
 }

@@ -23,6 +23,24 @@ pub(crate) enum Purpose {
     Run = Purpose::Walk as isize + 4,
 }
 
+/// The field of an Animator for each purpose.
+pub(super) const FIELDS: [&str; WORDINGS.len()] = [
+    "idle",
+    "jump",
+    "fall",
+    "crouch",
+    "crouch_walk",
+    "get_up",
+    "get_up_front",
+    "walk",
+    "walk_back",
+    "walk_left",
+    "walk_right",
+    "run",
+    "run_back",
+    "run_left",
+    "run_right",
+];
 /// For each purpose, from the best to the worst: the beginnings of words that a clip's name must all have.
 const WORDINGS: [&[&str]; 15] = [
     &["idle", "breath", "survey", "stand"],

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Affine3;
 use wirework_assets::model::{self, Imported, Pose};
-use wirework_assets::skeleton::{Humanoid, words};
+use wirework_assets::skeleton::{Bone, Humanoid, Side, words};
 use wirework_ecs::{Text, Vec3};
 
-use super::clips::{Clip, Clips};
+use super::clips::{Clip, Clips, FIELDS, Purpose};
 use super::solid::Solids;
 use super::{BONE, CLIP, ModelSettings, PART};
 use crate::features::animation::LimbShapes;
@@ -204,7 +204,22 @@ impl Rig {
         let member = self.body.iter().flat_map(|it| &it.members).find(|it| it.bone.is_called(name));
         member
             .map(|it| it.node)
+            .or_else(|| self.wrist(Side::BOTH.into_iter().find(|&side| Bone::Hand(side).is_called(name))?))
             .or_else(|| self.model().nodes.iter().position(|it| it.name.eq_ignore_ascii_case(name)))
+    }
+
+    /// For a body whose fingers grow from its forearm: the one that starts nearest to the end of that.
+    fn wrist(&self, side: Side) -> Option<usize> {
+        let (model, forearm) = (self.model(), self.body.as_ref()?.get(Bone::Forearm(side))?);
+        let children =
+            model.subtree(forearm.node).filter(|&it| model.nodes[it].parent == Some(forearm.node as u32));
+        let off = |node: &usize| self.rest.position(*node).distance(forearm.tip);
+        children.min_by(|a, b| off(a).total_cmp(&off(b)))
+    }
+
+    /// The clip that a field of an Animator stands for while it is empty, if any clip's name suits it.
+    pub fn clip_for(&self, field: &str) -> Option<&Clip> {
+        self.clips.chosen("", Purpose::Idle, FIELDS.iter().position(|it| *it == field)?)
     }
 
     /// Every name that a bone can be given by.
