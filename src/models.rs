@@ -154,7 +154,10 @@ pub(crate) fn inspect(engine: &Arc<Engine>, path: &Path, moment: &Moment, json: 
         materials.iter().map(|&name| if name.is_empty() { "(no name)" } else { name }.to_owned()).collect(),
     );
     list("texture", textures.iter().map(|[width, height]| format!("{width} x {height}")).collect());
-    list("clip", clips(&rig).iter().map(|(name, _, duration)| format!("{name} ({duration:.2} s)")).collect());
+    let mut moving = clips(&rig);
+    let still = moving.split_off(rig.clips().len());
+    list("clip", moving.iter().map(|(name, _, duration)| format!("{name} ({duration:.2} s)")).collect());
+    list("empty clip", still.iter().map(|it| it.0.to_owned()).collect());
     list("skin", model.skins.iter().map(|it| counted(it.joints.len(), "joint")).collect());
     list("part", rig.part_names());
     let findings =

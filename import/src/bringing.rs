@@ -42,11 +42,12 @@ pub fn bring(
             Ok(inside) if is_model(name) => Ok(inside.iter().map(|it| it.to_string_lossy() + "/").collect()),
             _ => cache.import(root, name, Model::LARGEST_TEXTURE, &|done| progress(name, done)).and_then(
                 |imported| {
+                    let is_whole = imported.needs.is_empty() && imported.warnings.is_empty();
                     copy(
                         &Folder::new(root, name),
                         &[imported.needs, vec![name.clone()]].concat(),
                         &assets,
-                        &home,
+                        Some(&*home).filter(|it| is_whole || !it.is_empty()),
                     )
                 },
             ),
@@ -59,7 +60,8 @@ pub fn bring(
 }
 
 /// Puts some files in the first folder, of `home` and then ones named for the model, in which none would replace another.
-fn copy(from: &Folder, names: &[String], assets: &Path, home: &str) -> Outcome<String> {
+/// A model that needs other files has no `home` among strangers, whose textures it or they could take for their own.
+fn copy(from: &Folder, names: &[String], assets: &Path, home: Option<&str>) -> Outcome<String> {
     let files = names.iter().map(|name| Ok((name, from.read(name)?))).collect::<Outcome<Vec<_>>>()?;
     let stem =
         readable_name(Path::new(from.name()).file_stem().unwrap_or_default().to_string_lossy().as_ref());
@@ -73,7 +75,8 @@ fn copy(from: &Folder, names: &[String], assets: &Path, home: &str) -> Outcome<S
         };
         files.iter().all(is_free)
     };
-    let place = [home.to_owned()]
+    let place = home
+        .map(str::to_owned)
         .into_iter()
         .chain(numbered)
         .find(fits)

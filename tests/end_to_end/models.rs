@@ -198,3 +198,18 @@ fn the_knight_s_clips_point_other_people_s_limbs_the_same_way() {
     }
     assert_passes(&scratch);
 }
+
+#[test]
+#[ignore = "needs WIREWORK_CORPUS to name the corpus; ./dev test then runs this"]
+fn a_tall_man_lies_and_sits_on_the_ground_by_the_short_knight_s_clips() {
+    let scratch = Scratch::with("empty");
+    scratch.write("game/assets/knight.glb", read("gltf/KayKitKnight/Knight.glb"));
+    scratch.write("game/assets/man.glb", read("gltf/CesiumMan/glTF-Binary/CesiumMan.glb"));
+    scratch.write("game/assets/man.glb.toml", "clips_from = 'assets/knight.glb'");
+    for clip in ["Idle", "Lie_Idle", "Sit_Floor_Idle", "Death_A_Pose"] {
+        let lowest = inspect(&scratch, &format!("game/assets/man.glb --clip {clip}"))["bounds"]["min"][1]
+            .as_f64()
+            .unwrap();
+        assert!(lowest.abs() < 0.12, "{clip}: {lowest}");
+    }
+}

@@ -72,7 +72,10 @@ impl Search<'_> {
         let spine = back.iter().rev().copied().find(|&it| !self.names[it].says(&["hip", "pelvis"]));
         let neck = self.first(Some(chest), |_, it| it.says(&["neck"]));
         let head = self.first(Some(chest), |_, it| it.says(&["head"]));
-        let head = head.or_else(|| self.first(Some(neck?), |_, it| it.says(&["neck"])));
+        // In Blender's Rigify the spine goes on to the head.
+        let onward = |&top: &usize| self.first(Some(top), |_, it| it.says(&["spine"]));
+        let (neck, top) = (neck.or(onward(&chest)), std::iter::successors(onward(&chest), onward).last());
+        let head = head.or_else(|| self.first(Some(neck?), |_, it| it.says(&["neck"]))).or(top);
 
         self.found.push((Bone::Hips, hips, None));
         let spine = self.add(Bone::Spine, spine, 0);

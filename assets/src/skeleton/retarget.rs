@@ -74,6 +74,31 @@ fn alignments(source: &Humanoid, target: &Humanoid, facing: Quat) -> Vec<Quat> {
     turns
 }
 
+/// How surely a pose is on the ground, from 0 to 1: its hips are low, or not high while its trunk is level. Their height
+/// then comes of how thick the body is, which its legs' length says nothing of.
+fn grounding(model: &Model, body: &Humanoid, pose: &Pose) -> f32 {
+    let (hips, between) =
+        (&body.members[0], |[from, to]: [f32; 2], at: f32| ((at - from) / (to - from)).clamp(0.0, 1.0));
+    let dropped = (hips.root.y - pose.position(hips.node).y) / body.leg_length();
+    let level = 1.0 - (hips.change(model, pose) * Vec3::Y).y.abs();
+    between([0.25, 0.5], dropped).max(between([0.3, 0.7], level) * between([-0.2, 0.0], dropped))
+}
+
+/// The height of a body's lowest part but for its arms, as far as its bones tell.
+fn clearance(body: &Humanoid, pose: &Pose) -> f32 {
+    let sole = |bone: Bone| match bone {
+        Bone::Foot(_) | Bone::Toes(_) => Some(0.0),
+        Bone::Thigh(_) | Bone::Shin(_) => Some(0.04),
+        Bone::Hips | Bone::Spine | Bone::Chest | Bone::Neck | Bone::Head => Some(0.1),
+        _ => None,
+    };
+    let heights = body
+        .members
+        .iter()
+        .filter_map(|it| Some(pose.position(it.node).y - sole(it.bone)? * body.leg_length()));
+    heights.fold(f32::INFINITY, f32::min)
+}
+
 /// Each bone makes the turn that its fellow has made from rest. The hips go as far in legs' lengths.
 fn by_bones(
     clip: &Clip,
@@ -91,6 +116,8 @@ fn by_bones(
     target.arrange(to, &mut worn, target.members[0].root, |index| Some(aligned[index]));
     let hips = target.members[0].root + Vec3::Y * (stood - ankles(&worn));
 
+    let floor = clearance(target, &Pose::rest(to));
+
     let last = ((clip.duration * RATE).round() as usize).clamp(1, MOST_KEYS);
     let times: Vec<f32> = (0..=last).map(|key| clip.duration * key as f32 / last as f32).collect();
     let mut keys = vec![[Vec::new(), Vec::new()]; target.members.len()];
@@ -100,10 +127,15 @@ fn by_bones(
         worn.reset(to);
         worn.settle(to);
         let travel = facing * (played.position(source.members[0].node) - source.members[0].root) * size;
-        target.arrange(to, &mut worn, hips + travel, |index| {
+        let turn = |index: usize| {
             let change = source.get(target.members[index].bone)?.change(from, &played);
             Some(facing * change * facing.conjugate() * aligned[index])
-        });
+        };
+        target.arrange(to, &mut worn, hips + travel, turn);
+        let sunk = grounding(from, source, &played) * (clearance(target, &worn) - floor);
+        if sunk != 0.0 {
+            target.arrange(to, &mut worn, hips + travel - Vec3::Y * sunk, turn);
+        }
         for ([places, turns], member) in keys.iter_mut().zip(&target.members) {
             places.extend(worn.locals[member.node].translation.to_array());
             turns.extend(worn.locals[member.node].rotation.to_array());

@@ -98,8 +98,9 @@ impl AssetsPanel {
     }
 
     fn tiles(&mut self, ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
-        let found: Vec<&str> =
+        let mut found: Vec<&str> =
             project.models().names().map(|it| it.as_str()).filter(|it| matches(&self.search, it)).collect();
+        found.sort_by_cached_key(|it| it.to_lowercase());
         if found.is_empty() {
             return empty_state(ui, Icon::Search, "No model has that in its name.");
         }

@@ -85,7 +85,9 @@ impl Browser {
             let chosen =
                 self.inside.as_ref().ok().zip(self.chosen).map_or(&self.folder, |(inside, at)| &inside[at].0);
             let ready = self.purpose.is_met_by(chosen)
-                || matches!(self.purpose, Purpose::Folder | Purpose::Models) && self.inside.is_ok();
+                || self.inside.is_ok()
+                    && (self.purpose == Purpose::Folder
+                        || self.purpose == Purpose::Models && self.is_meant());
             if self.purpose == Purpose::Models {
                 hint(
                     ui,
@@ -106,6 +108,11 @@ impl Browser {
             let answer = dialog_buttons(ui, "browser", yes, None, ready)?;
             Some((answer == Answer::Yes).then(|| chosen.clone()))
         })
+    }
+
+    /// Whether a folder has been picked or has models in it, and so is not just where the dialog happened to open.
+    fn is_meant(&self) -> bool {
+        self.chosen.is_some() || self.inside.iter().flatten().any(|it| self.purpose.is_met_by(&it.0))
     }
 
     /// Gives the folder to go to.
@@ -135,7 +142,7 @@ impl Browser {
         let inside =
             self.inside.as_ref().inspect_err(|reason| empty_state(ui, Icon::FolderX, reason)).ok()?;
         if inside.is_empty() {
-            empty_state(ui, Icon::Folder, "There are no folders in this one.");
+            empty_state(ui, Icon::Folder, "There is nothing to choose in this folder.");
         }
         let mut entered = None;
         for (index, (folder, game)) in inside.iter().enumerate() {

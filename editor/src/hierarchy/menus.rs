@@ -4,7 +4,7 @@ use imgui::Ui;
 use wirework_ecs::{Entity, Vec3};
 use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
 use wirework_sim::{
-    Body, Camera, Character, Collider, Joint, Label, Model, ModelPart, Shape, ShapeKind, Vehicle,
+    Body, Camera, Character, Collider, Hidden, Joint, Label, Model, ModelPart, Shape, ShapeKind, Vehicle,
 };
 
 use crate::keyboard::Command;
@@ -38,7 +38,13 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
         _ if world.get::<Character>(entity).is_some() => Icon::PersonStanding,
         _ if world.get::<Vehicle>(entity).is_some() => Icon::Car,
         _ if world.get::<Model>(entity).is_some() => Icon::Rabbit,
-        _ if world.get::<ModelPart>(entity).is_some() => Icon::Component,
+        _ if world.get::<ModelPart>(entity).is_some() => {
+            if world.get::<Hidden>(entity).is_some() {
+                Icon::EyeOff
+            } else {
+                Icon::Component
+            }
+        }
         Some(shape) if !shape.visible && world.get::<Body>(entity).is_some_and(|body| body.trigger) => {
             Icon::SquareDashed
         }

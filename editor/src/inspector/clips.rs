@@ -142,15 +142,15 @@ impl ClipPlayer {
                 changes.make("Stop borrowing clips for", |it| it.clips_from.retain(|it| it != lender));
             }
         }
-        let may_lend = |it: &&Text| {
-            ***it != *model
-                && !settings.clips_from.contains(it)
-                && (it.starts_with("assets") || **it == "models/person")
+        let has_clips = |it: &Text| {
+            project.models().get(it).is_some_and(|rig| rig.model().clips.iter().any(|it| !it.is_empty()))
         };
-        let lenders = project.models().names().filter(may_lend).map(ToString::to_string).collect();
+        let may_lend = |it: &&Text| ***it != *model && !settings.clips_from.contains(it) && has_clips(it);
+        let lenders = || project.models().names().filter(may_lend).map(ToString::to_string).collect();
         let tip =
             "Gives it the clips of another file. Between two people, they are fitted to its own skeleton";
-        if let Some(lender) = offer(ui, "inspector/clips/borrow", "Clips from another model…", tip, lenders)
+        if let Some(lender) =
+            offer(ui, "inspector/clips/borrow", (Icon::Plus, "Clips from another model…"), tip, lenders)
         {
             changes.make("Borrow clips for", |it| it.clips_from.push(lender.into()));
         }

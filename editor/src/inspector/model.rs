@@ -31,15 +31,18 @@ pub(super) fn show_file(
             requests.push(mend_units(project, model, scale).into());
         }
     }
-    let parts = shown.rig.part_names();
-    if let Some(part) = offer(
-        ui,
-        "inspector/file/part",
-        "Change a part…",
-        "Adds a child that gives one part its own colour, or its own role in physics",
-        parts,
-    ) {
-        edit_and_select(scene.add(&NewEntity::Part(part), Default::default(), Some(shown.entity)), requests);
+    let (parts, add) = (
+        || shown.rig.part_names(),
+        |what: NewEntity| scene.add(&what, Default::default(), Some(shown.entity)),
+    );
+    let tip = "Adds a child that gives one part its own colour, or its own role in physics";
+    if let Some(part) = offer(ui, "inspector/file/part", (Icon::Paintbrush, "Change a part…"), tip, parts) {
+        edit_and_select(add(NewEntity::Part(part)), requests);
+    }
+    ui.same_line();
+    let tip = "Adds a child that takes one part away. Delete that child to have it back";
+    if let Some(part) = offer(ui, "inspector/file/hide part", (Icon::EyeOff, "Hide…"), tip, parts) {
+        requests.push(add(NewEntity::HiddenPart(part)).into());
     }
     ui.dummy([0.0, 0.0]);
     if !folded_section(ui, "inspector/file", Icon::FileCog, &format!("Every {}", short_name(model))) {
@@ -70,13 +73,19 @@ pub(super) fn show_file(
     }
 }
 
-/// A button that opens a list of names, if there are any, and gives the one that is taken.
-pub(super) fn offer(ui: &Ui, name: &str, label: &str, tip: &str, choices: Vec<String>) -> Option<String> {
-    if !choices.is_empty() && button(ui, name, &labelled(Icon::Plus, label)) {
+/// A button that opens a list of names, and gives the one that is taken.
+pub(super) fn offer(
+    ui: &Ui,
+    name: &str,
+    (icon, label): (Icon, &str),
+    tip: &str,
+    choices: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    if button(ui, name, &labelled(icon, label)) {
         ui.open_popup(name);
     }
-    tooltip(ui, if choices.is_empty() { "" } else { tip }, "");
+    tooltip(ui, tip, "");
     let _list = list_popup(ui, name)?;
-    ui.dummy([theme::px(240.0), 0.0]);
-    choice_list(ui, "", &choices)
+    ui.dummy([theme::px(340.0), 0.0]);
+    choice_list(ui, "", &choices())
 }

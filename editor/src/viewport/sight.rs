@@ -150,7 +150,9 @@ impl Sight<'_> {
         });
         let is_free = |&(point, floor): &(Vec3, Option<Entity>)| {
             things.iter().filter(|thing| matches!(thing.look, Look::Solid | Look::Unseen)).all(|thing| {
-                let is_small = thing.radius < ELBOW_ROOM;
+                // Of models, only a level's fixed pieces are floors.
+                let is_small =
+                    thing.radius < ELBOW_ROOM || thing.bounds.is_some() && thing.trigger != Some(false);
                 let is_near = thing.place.position.distance(point + Vec3::Y * 0.5) < thing.radius + 0.5;
                 if Some(thing.entity) == floor {
                     !is_small

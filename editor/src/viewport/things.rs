@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use wirework_ecs::{Entity, Stamp, Transform, World};
 use wirework_render_vk::Rect;
-use wirework_sim::{Body, Camera, Collider, Joint, Label, Model, ModelPart, Models, Shape, Shown};
+use wirework_sim::{Body, Camera, Collider, Hidden, Joint, Label, Model, ModelPart, Models, Shape, Shown};
 
 use super::lens::{Lens, Ray, contains};
 
@@ -22,7 +22,7 @@ pub(super) enum Look {
     Unseen,
     Camera,
     Empty,
-    /// Text on the screen, which is nowhere in the world.
+    /// Text on the screen, or a part that is taken away: it is nowhere in the world.
     Label,
 }
 
@@ -94,8 +94,10 @@ impl Things {
     fn read(&mut self, world: &World, models: &Models, entity: Entity) {
         let (shape, place) = (world.get::<Shape>(entity), world.world_transform(entity).unwrap_or_default());
         let shown = Shown::of(world, models, entity);
-        let of_part =
-            || Shown::above(world, models, entity)?.part_bounds(&world.get::<ModelPart>(entity)?.part);
+        let of_part = || {
+            Shown::above(world, models, entity)?
+                .part_bounds(&world.get::<ModelPart>(entity).filter(|_| !Hidden::covers(world, entity))?.part)
+        };
         let bounds =
             shown.map(|it| it.bounds()).or_else(of_part).map(|it| it.map(|corner| corner * place.scale));
         let look = match shape {
@@ -103,7 +105,9 @@ impl Things {
             Some(shape) if shape.visible => Look::Solid,
             _ if shape.is_some() || bounds.is_some() => Look::Unseen,
             _ if world.get::<Camera>(entity).is_some() => Look::Camera,
-            _ if world.get::<Label>(entity).is_some() => Look::Label,
+            _ if world.get::<Label>(entity).is_some() || world.get::<ModelPart>(entity).is_some() => {
+                Look::Label
+            }
             _ => Look::Empty,
         };
         let reaches =

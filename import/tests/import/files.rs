@@ -165,11 +165,11 @@ fn bringing_copies_what_is_needed_and_replaces_nothing() {
     let shade_of = |name: &str| shade(&import(game.path(), name, 64).unwrap());
     assert_eq!(
         [take("kit/tile.obj"), take("kit/tile.obj")].concat(),
-        [Ok("assets/tile.obj".to_owned()), Ok("assets/tile.obj".to_owned())]
+        [Ok("assets/tile/tile.obj".to_owned()), Ok("assets/tile/tile.obj".to_owned())]
     );
     put(kit.path(), "kit/a.png", &red(2));
-    assert_eq!(take("kit/tile.obj"), [Ok("assets/tile/tile.obj".to_owned())]);
-    assert_eq!(["assets/tile.obj", "assets/tile/tile.obj"].map(shade_of), [Some(1), Some(2)]);
+    assert_eq!(take("kit/tile.obj"), [Ok("assets/tile_2/tile.obj".to_owned())]);
+    assert_eq!(["assets/tile/tile.obj", "assets/tile_2/tile.obj"].map(shade_of), [Some(1), Some(2)]);
     put(kit.path(), "kit/bad.fbx", b"");
     assert_eq!(
         take("kit"),

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use wirework_ecs::{Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World};
 use wirework_graph::{choose, from_angles};
 use wirework_sim::{
-    Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Label, Model, ModelPart,
-    Motion, Part, Shape, ShapeKind, Shown, Vehicle,
+    Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Hidden, Label, Model,
+    ModelPart, Motion, Part, Shape, ShapeKind, Shown, Vehicle,
 };
 
 use super::writer::{UNKNOWN, Writer, table_of};
@@ -28,6 +28,8 @@ pub enum NewEntity {
     Model(String),
     /// What stands for a part of its parent's model.
     Part(String),
+    /// The same, which takes that part away.
+    HiddenPart(String),
     /// The built-in car.
     Car,
     /// A camera that looks at the point given.
@@ -151,7 +153,10 @@ impl Scene {
                 }
                 short_name(file).to_owned()
             }
-            NewEntity::Part(name) => {
+            NewEntity::Part(name) | NewEntity::HiddenPart(name) => {
+                if matches!(what, NewEntity::HiddenPart(_)) {
+                    self.give(&mut part, Hidden {});
+                }
                 place = given.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
                 self.give(&mut part, ModelPart { part: name.as_str().into(), ..ModelPart::default() });
                 name.replace(|c: char| c == '/' || c.is_control(), "_")

@@ -203,6 +203,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files, &table_files];
         game = playable(&draft, graphs, formulas.as_ref(), controls.graph, wires, fingerprint(files))
             .and_then(|game| with_models(game, source, problems))
+            .inspect(|game| programs.check_clips(game, problems))
             .map(Arc::new);
         if let Some((formulas, game)) = formulas.zip(game.as_mut()) {
             formulas.attach(&mut draft, game);

@@ -1,5 +1,6 @@
 //! Compiles a game's graphs, which can use one another, and the built-in behaviours with them.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use wirework_ecs::{Text, Type};
 use wirework_graph::model::{Graph, Kind, Literal, Node, Source};
 use wirework_graph::{
     Catalog, Compiled, Environment, EventId, Interface, Program, Variable, VariableKind, compile, parse,
+    suggest,
 };
 
 use super::document::{Document, Problems};
@@ -15,8 +17,12 @@ use super::graphs::Graphs;
 use super::parameters::describe;
 use crate::behaviours::Behaviour;
 use crate::draft::{Draft, GraphFile};
+use crate::features::animation::CLIP_NODES;
 use crate::features::attaching::{ComponentName, GraphName};
+use crate::features::models::CLIP;
 use crate::features::spawning::PrefabPath;
+use crate::game::Game;
+use crate::pack::Reach;
 use crate::problem::{Problem, TextFile};
 
 const GRAPH: &str = GraphName::KIND;
@@ -150,6 +156,29 @@ impl Programs {
             let all = attached.flat_map(|graph| parameters(&environment.graphs()[graph.program].variables));
             let firsts = all.filter(|(name, _)| seen.insert(name.clone())).collect();
             environment.set_parameters(PrefabPath::KIND, name, firsts);
+        }
+    }
+
+    /// Warns of each clip that a graph names and no model of the game has.
+    pub(super) fn check_clips(&self, game: &Game, problems: &Problems) {
+        let known = LazyCell::new(|| {
+            let models = &game.names.models;
+            let used =
+                models.among(&Reach::from_anywhere(game).texts).into_iter().filter_map(|it| models.get(it));
+            used.flat_map(|rig| rig.names_of(CLIP)).collect::<Vec<String>>()
+        });
+        for (entry, file) in self.0.iter().filter_map(|entry| Some((entry, entry.file.as_ref()?))) {
+            for input in
+                CLIP_NODES.iter().flat_map(|it| entry.calls(it)).filter_map(|node| node.input("clip"))
+            {
+                if let Source::Literal(Literal::Text(name)) = &input.source
+                    && !known.iter().any(|it| it.eq_ignore_ascii_case(name.trim()))
+                {
+                    let (message, help) =
+                        (format!("no model in the game has a clip `{name}`"), suggest(name, known.iter()));
+                    problems.add(file.error(input.span.start..input.span.end, message, help).into_warning());
+                }
+            }
         }
     }
 

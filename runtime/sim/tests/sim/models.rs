@@ -115,3 +115,16 @@ fn what_names_nothing_in_a_model_is_reported_with_the_nearest_name() {
         assert!(said.len() == 1 && said[0].contains(wanted), "{wanted}: {said:?}");
     }
 }
+
+#[test]
+fn a_clip_that_no_model_has_is_a_warning_where_a_graph_names_it() {
+    let level = "[entities.it]\nModel = {}\ngraphs = 'graphs/main.wire'";
+    let graph = "on start {\n play_clip(self, \"WAVE\")\n play_clip_and_wait(self, \"wvae\")\n}";
+    let loaded = load(&[("levels/main.toml", level), ("graphs/main.wire", graph)]);
+    let said: Vec<String> = loaded.problems.iter().map(ToString::to_string).collect();
+    assert!(
+        loaded.game.is_some()
+            && matches!(&said[..], [only] if only.contains("main.wire:3") && only.contains("`wave`?")),
+        "{said:?}"
+    );
+}

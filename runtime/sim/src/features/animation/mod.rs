@@ -18,6 +18,7 @@ use wirework_graph::{Environment, EventId, Machine};
 
 pub use self::component::{Animator, Limp, Socket};
 pub(crate) use self::limbs::LimbShapes;
+pub(crate) use self::nodes::CLIP_NODES;
 pub(crate) use self::playing::Animations;
 pub use self::posing::Poser;
 use super::models::Shown;

@@ -13,6 +13,10 @@ use crate::features::hierarchy::{check_parent, upwards};
 use crate::features::models::{Clip, Rig, Shown};
 use crate::stage::Stage;
 
+/// Those that name a clip.
+pub(crate) const CLIP_NODES: [&str; 5] =
+    ["play_clip", "play_clip_and_wait", "keep_playing", "stop_clip", "clip_state"];
+
 impl Stage {
     /// The entity at or below one that has a Model, and its rig.
     fn rig_within(&self, entity: Entity) -> Result<(Entity, Arc<Rig>), Refusal> {
@@ -139,7 +143,7 @@ pub(super) fn install(library: &mut Library<Stage>) {
         }
         /// Makes an entity a child of another's Model, and keeps it on one of its bones, as a Socket does.
         #[also = "attach_to_component equip hold socket"]
-        #[example = "attach_to_bone(spawn_empty(), self, \"right_hand\")"]
+        #[example = "attach_to_bone(self, find_player(), \"right_hand\")"]
         Step attach_to_bone(entity: Entity, to: Entity, bone: Text; offset: Vec3 = Vec3::ZERO, rotation: Optional<Quat>) {
             call.host.check_alive(entity)?;
             let (parent, rig) = call.host.rig_within(to)?;

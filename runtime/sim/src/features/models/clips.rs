@@ -162,7 +162,10 @@ impl Clips {
                 };
                 clips.all.push(Clip::of(&name, carried.into()));
             }
-            if clips.all.len() == before {
+            if (1..lent.len()).contains(&(clips.all.len() - before)) {
+                let count = clips.all.len() - before;
+                clips.faults.push(format!("only {count} of the {} clips of `{file}` move any of its nodes, as the two are not both people", lent.len()));
+            } else if clips.all.len() == before {
                 let cause = if lent.is_empty() {
                     "it has none"
                 } else {
