@@ -65,6 +65,6 @@ fn a_captured_pointer_turns_the_view_past_the_window_s_edge_until_escape_frees_i
     });
     desktop.xdotool("key Escape sleep 0.7 key r sleep 0.4 mousemove_relative -- -60 0 sleep 0.4 key r sleep 0.4 key Escape");
     let out = desktop.ended().ok();
-    let yaws: Vec<&str> = out.lines().filter(|line| line.contains("-1")).collect();
+    let yaws: Vec<&str> = out.lines().filter(|line| line.parse::<f32>().is_ok()).collect();
     assert!(yaws.len() == 2 && yaws[0] == yaws[1], "{out}");
 }
