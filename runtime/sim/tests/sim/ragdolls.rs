@@ -72,10 +72,13 @@ fn limbs_go_with_their_owner_and_are_known_to_be_its() {
 
 #[test]
 fn health_lets_a_person_fall_and_a_respawn_stands_them_up() {
-    let health = "'behaviours/third_person.wire', { use = 'behaviours/health.wire', goes_limp = true, at_zero = 'respawn', delay = 3 }";
+    let health =
+        "'behaviours/third_person.wire', { use = 'behaviours/health.wire', at_zero = 'respawn', delay = 3 }";
     let entities = person("third_person", "").replace("'behaviours/third_person.wire'", health);
-    let mut game =
-        playable(&entities, "on start { send(damage, to: find(\"player\"), amount: 9, by: none) }");
+    let mut game = playable(
+        &entities,
+        "on start { send(damage, to: find(\"player\"), amount: 9, by: none) }\non died(who) { go_limp(who) }",
+    );
     assert_eq!(run(&mut game, 170), [""; 0]);
     assert!(bone(&mut game, "head").y < 0.75);
     assert_eq!(run(&mut game, 40), [""; 0]);
