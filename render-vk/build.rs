@@ -6,37 +6,58 @@ use std::{env, fs};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-const MESH: &[&str] = &["view", "tone", "store", "atmosphere", "shadowing", "lighting", "mesh"];
-const MODEL: &[&str] = &["view", "tone", "store", "atmosphere", "shadowing", "lighting", "deform", "model"];
-const SKY: &[&str] = &["view", "tone", "store", "atmosphere", "cover", "sky"];
+/// What each shader's `low` and `full` forms declare. The numbers are also in `options.rs`.
+const QUALITIES: [(&str, &str); 2] = [
+    (
+        "low",
+        "const HDR = false; const SHADOW_TAPS = 2; const ROW_TEXELS = 128.0;
+        alias Depth = texture_depth_2d; alias Scene = texture_2d<f32>;",
+    ),
+    (
+        "full",
+        "const HDR = true; const SHADOW_TAPS = 3; const ROW_TEXELS = 256.0;
+        alias Depth = texture_depth_multisampled_2d; alias Scene = texture_multisampled_2d<f32>;",
+    ),
+];
 
-/// Each shader's name, the declarations that make it a variant, and the files that it is joined from.
-const SHADERS: &[(&str, &str, &[&str])] = &[
-    ("caster", "", &["caster"]),
-    ("mesh_fast", "const HDR = false; const SHADOW_TAPS = 2;", MESH),
-    ("mesh_full", "const HDR = true; const SHADOW_TAPS = 3;", MESH),
-    ("model_caster", "", &["deform", "model_caster"]),
-    ("model_fast", "const HDR = false; const SHADOW_TAPS = 2;", MODEL),
-    ("model_full", "const HDR = true; const SHADOW_TAPS = 3;", MODEL),
-    ("sky_fast", "const HDR = false;", SKY),
-    ("sky_full", "const HDR = true;", SKY),
-    ("occlusion", "", &["view", "cover", "occlusion"]),
-    ("resolve", "", &["tone", "cover", "resolve"]),
-    ("upscale", "", &["cover", "upscale"]),
-    ("lines_fast", "alias Depth = texture_depth_2d;", &["lines"]),
-    ("lines_full", "alias Depth = texture_depth_multisampled_2d;", &["lines"]),
-    ("overlay", "", &["overlay"]),
+const STORED: &str = "view tone store";
+const ROUND: &str = "view tone store directions surroundings";
+const LIT: &str = "view tone store directions surroundings air shadowing lamps lighting";
+
+/// Each shader's name, whether it has the extras (lamps, probes, fog and reflected panoramas), and the files that it is
+/// joined from.
+const SHADERS: &[(&str, bool, [&str; 2])] = &[
+    ("mesh", true, [LIT, "surface mesh paint patterns"]),
+    ("bare_mesh", false, [LIT, "surface mesh paint patterns"]),
+    ("model", true, [LIT, "surface model paint"]),
+    ("bare_model", false, [LIT, "surface model paint"]),
+    ("sky", true, [STORED, "directions air cover panorama sky"]),
+    ("gather", false, [ROUND, "cover gather"]),
+    ("capture", false, [ROUND, "cover capture"]),
+    ("sprites", true, [LIT, "sprites"]),
+    ("decals", true, [LIT, "decals"]),
+    ("occlusion", false, ["view", "cover occlusion"]),
+    ("resolve", false, ["tone", "cover resolve"]),
+    ("focus", false, ["view", "cover focus"]),
+    ("bloom", false, [STORED, "cover bloom"]),
+    ("develop", false, ["tone", "cover develop"]),
+    ("upscale", false, ["", "cover upscale"]),
+    ("lines", false, ["", "lines"]),
+    ("overlay", false, ["", "overlay"]),
 ];
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for &(name, variant, files) in SHADERS {
+    for (name, extras, files) in SHADERS {
         let read = |file| fs::read_to_string(format!("shaders/{file}.wgsl")).expect("a listed shader exists");
-        let source = files.iter().map(read).collect::<String>() + variant;
-        let words = compile(&source).unwrap_or_else(|report| panic!("in the shader {name}:\n{report}"));
-        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        fs::write(out.join(format!("{name}.spv")), bytes).expect("OUT_DIR can be written");
+        let joined: String = files.iter().flat_map(|it| it.split_whitespace()).map(read).collect();
+        for (quality, declarations) in QUALITIES {
+            let source = format!("{joined}{declarations} const EXTRAS = {extras};");
+            let words = compile(&source).unwrap_or_else(|report| panic!("in the shader {name}:\n{report}"));
+            let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+            fs::write(out.join(format!("{name}_{quality}.spv")), bytes).expect("OUT_DIR can be written");
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use wirework_player::Quality;
 use wirework_player::command::{Play, Run};
 use wirework_ship::Target;
 
@@ -74,6 +75,8 @@ pub(crate) enum Command {
     },
     /// Draw a game, a model or a graph to a PNG file, with no window
     Screenshot(Screenshot),
+    /// Time the drawing of a game, pass by pass, with no window
+    Bench(Bench),
     /// Import one model or image, and describe it
     Inspect {
         /// The file, or a built-in model such as models/person
@@ -129,10 +132,38 @@ pub(crate) struct Screenshot {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
+    /// How much work is spent on a game's picture [default: high]
+    #[arg(long, value_name = "low|medium|high", value_parser = quality)]
+    pub quality: Option<Quality>,
     #[command(flatten)]
     pub play: Play,
     #[command(flatten)]
     pub moment: Moment,
+}
+
+#[derive(Args)]
+#[command(mut_arg("ticks", |it| it.help("Play this many ticks first, of which there are 60 a second [default: 60]")))]
+pub(crate) struct Bench {
+    /// The game's folder
+    pub game: PathBuf,
+    /// The size of its frames in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: [u32; 2],
+    /// How much work is spent on each [default: high]
+    #[arg(long, value_name = "low|medium|high", value_parser = quality)]
+    pub quality: Option<Quality>,
+    /// How many to time, one for each tick
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: u32,
+    /// Print the result as one JSON value
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+fn quality(name: &str) -> Result<Quality, &'static str> {
+    Quality::named(name).ok_or("write low, medium or high")
 }
 
 #[derive(Args)]

@@ -8,6 +8,7 @@
 //! ```
 
 mod arguments;
+mod bench;
 mod check;
 mod debug;
 #[cfg(feature = "editor")]
@@ -44,6 +45,7 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Test { game }) => test::test(&engine, &game),
         Some(Command::Debug { game, play }) => debug::debug(&engine, &game, &play),
         Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
+        Some(Command::Bench(arguments)) => bench::bench(&engine, &arguments),
         Some(Command::Inspect { file, json, moment }) => models::inspect(&engine, &file, &moment, json),
         Some(Command::Ship { game, output, target, player }) => {
             ship::ship(&engine, game, output, target, player)

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use wirework_import::{Cache, Library};
-use wirework_player::command::{self, Console, Run, begin, can_be_written, fast_forward, report};
-use wirework_sim::{Engine, Game, Problem, Source, open_folder};
+use wirework_player::Flourishes;
+use wirework_player::command::{self, Console, Play, Run, begin, can_be_written, fast_forward, report};
+use wirework_sim::{Engine, Game, Problem, Session, Source, open_folder};
 
 use crate::Failure;
 use crate::arguments::Screenshot;
@@ -54,13 +55,29 @@ pub(crate) fn screenshot(engine: &Arc<Engine>, arguments: &Screenshot) -> Result
     if crate::drawing::is_graph(&arguments.path) {
         return crate::drawing::screenshot(engine, arguments);
     }
-    let (mut session, _) = begin(load(engine, &source(&arguments.path)?)?, &arguments.path, &arguments.play)?;
-    let [width, height] = arguments.size;
+    let (session, flourishes) =
+        played(engine, &arguments.path, (&arguments.play, arguments.size), |session| {
+            session.length().unwrap_or(0)
+        })?;
+    Ok(wirework_player::screenshot(&session, &flourishes, arguments.size, arguments.quality)?
+        .save_png(&arguments.output)?)
+}
+
+/// A game that is ready to be drawn at a size, after the ticks that the flags ask for, or else the `usual` number.
+pub(crate) fn played(
+    engine: &Arc<Engine>,
+    folder: &Path,
+    (play, [width, height]): (&Play, [u32; 2]),
+    usual: impl FnOnce(&Session) -> u64,
+) -> Result<(Session, Flourishes), Failure> {
+    let (mut session, _) = begin(load(engine, &source(folder)?)?, folder, play)?;
     session.set_aspect(width as f32 / height as f32);
     // One tick at least, as graphs build and label things when they start.
-    let (ticks, mut console) =
-        (arguments.play.ticks.or(session.length()).unwrap_or(0).max(1), Console::default());
-    fast_forward(&mut session, ticks, &mut console, None);
+    let (ticks, mut console, mut flourishes) =
+        (play.ticks.unwrap_or_else(|| usual(&session)).max(1), Console::default(), Flourishes::default());
+    fast_forward(&mut session, ticks, &mut console, &mut |session, cues| {
+        flourishes.after_tick(session.simulation(), cues)
+    });
     console.finish();
-    Ok(wirework_player::screenshot(&session, arguments.size)?.save_png(&arguments.output)?)
+    Ok((session, flourishes))
 }

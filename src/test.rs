@@ -39,7 +39,7 @@ pub(crate) fn test(engine: &Arc<Engine>, folder: &Path) -> Result<(), Failure> {
 fn passes(game: Arc<Game>, scenario: Scenario) -> Result<bool, Failure> {
     let (start, ticks, mut console) = (scenario.start.clone(), scenario.ticks(), Console::default());
     let mut session = Session::new(game, &start, Driver::Scenario(scenario))?;
-    fast_forward(&mut session, ticks, &mut console, None);
+    fast_forward(&mut session, ticks, &mut console, &mut |_, _| ());
     report(session.failures());
     Ok(console.finish() && session.failures().is_empty())
 }

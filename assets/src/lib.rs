@@ -33,7 +33,7 @@ mod words;
 pub use crate::color::Color;
 pub use crate::file_name::{escaped_name, readable_name, unescaped_name};
 pub use crate::image::{Image, ImageError};
-pub use crate::mesh::{Mesh, MeshError, Vertex};
+pub use crate::mesh::{Mesh, MeshError, Simpler, Vertex};
 pub use crate::source::{
     Source, decode_text, normalize_text, read_bytes, read_text, read_text_bytes, remove_unfinished_writes,
     write_file,

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// One corner of a mesh.
 #[repr(C)]
@@ -29,6 +30,18 @@ pub struct Mesh {
     /// How wide a strip along the border of `uv`'s unit square is lit as a rounded edge, in metres
     /// after any scaling. It costs no triangles. Zero for a mesh whose faces are not rectangles.
     pub bevel: f32,
+    /// What stands for it from far off, each simpler than the last.
+    pub simpler: Vec<Simpler>,
+}
+
+/// Fewer triangles among the same vertices.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Simpler {
+    /// Three for each.
+    #[serde(with = "crate::model::as_bytes")]
+    pub indices: Vec<u32>,
+    /// How far they stray from the true surface, as a share of the distance across the box that holds it.
+    pub error: f32,
 }
 
 /// Why a mesh cannot be drawn.
@@ -55,11 +68,13 @@ impl Mesh {
 
     /// Checks that the mesh can be drawn.
     pub fn check(&self) -> Result<(), MeshError> {
-        if self.indices.is_empty() || !self.indices.len().is_multiple_of(3) {
-            return Err(MeshError::IndexCount(self.indices.len()));
-        }
-        if let Some(&index) = self.indices.iter().find(|&&index| index as usize >= self.vertices.len()) {
-            return Err(MeshError::IndexRange(index));
+        for indices in [&self.indices].into_iter().chain(self.simpler.iter().map(|it| &it.indices)) {
+            if indices.is_empty() || !indices.len().is_multiple_of(3) {
+                return Err(MeshError::IndexCount(indices.len()));
+            }
+            if let Some(&index) = indices.iter().find(|&&index| index as usize >= self.vertices.len()) {
+                return Err(MeshError::IndexRange(index));
+            }
         }
         let finite = |v: &Vertex| bytemuck::cast_slice::<_, f32>(&[*v]).iter().all(|n| n.is_finite());
         self.vertices.iter().position(|v| !finite(v)).map_or(Ok(()), |at| Err(MeshError::NotFinite(at)))

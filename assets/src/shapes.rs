@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
 
 use glam::{Vec2, Vec3};
 
-use crate::{Mesh, Vertex};
+use crate::{Mesh, Simpler, Vertex};
 
 /// Metres. Wide enough to catch the light from across a level, narrow enough to read as an edge.
 const BOX_BEVEL: f32 = 0.035;
@@ -12,6 +12,8 @@ const BOX_BEVEL: f32 = 0.035;
 const SEGMENTS: u32 = 32;
 /// Bands from a pole to the equator, as fine as the segments.
 const CAP_BANDS: u32 = SEGMENTS / 4;
+/// The simpler levels of a round shape keep one segment and one band in this many.
+const STRIDES: [u32; 2] = [2, 4];
 /// The texture coordinates of a whole face, anticlockwise.
 const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
 
@@ -62,7 +64,10 @@ impl Mesh {
     fn tube(top_radius: f32, bands: u32) -> Self {
         let flare = 0.5 - top_radius;
         let uv_size = Vec2::new(PI, flare.hypot(1.0));
-        let mut mesh = Self { indices: join_rings(bands + 1, [top_radius == 0.0, false]), ..Self::default() };
+        let mut mesh = Self::of_rings(
+            |stride| (0..=bands).step_by(stride.min(bands) as usize).collect(),
+            [top_radius == 0.0, false],
+        );
         for down in (0..=bands).map(|band| band as f32 / bands as f32) {
             mesh.vertices.extend((0..=SEGMENTS).map(|segment| {
                 let (sin, cos) = around(segment);
@@ -85,7 +90,26 @@ impl Mesh {
         if normal.y < 0.0 {
             rim.reverse();
         }
+        let (first, shift) = (self.vertices.len() as u32, u32::from(normal.y < 0.0));
         self.add_face(normal * 0.5, normal, Vec3::X, Vec2::ONE, &rim);
+        for (simpler, stride) in self.simpler.iter_mut().zip(STRIDES) {
+            let corner = |nth: u32| first + nth * stride + shift * (stride - 1);
+            simpler.indices.extend((2..SEGMENTS / stride).flat_map(|last| [0, last - 1, last].map(corner)));
+        }
+    }
+
+    /// The triangles of a round shape, for which `rings` gives those that are kept at a stride. It has no vertices yet.
+    fn of_rings(rings: impl Fn(u32) -> Vec<u32>, poles: [bool; 2]) -> Self {
+        let simpler = |stride: u32| Simpler {
+            indices: join_rings(&rings(stride), stride, poles),
+            // A chord's sag, in a box whose diagonal is three radii or more.
+            error: (1.0 - (PI * stride as f32 / SEGMENTS as f32).cos()) / 3.0,
+        };
+        Self {
+            indices: join_rings(&rings(1), 1, poles),
+            simpler: STRIDES.map(simpler).into(),
+            ..Self::default()
+        }
     }
 
     /// Adds a convex polygon, given by its texture coordinates, of a rectangle of `uv_size` about `centre`.
@@ -113,7 +137,13 @@ impl Mesh {
         let uv_size = Vec2::new(TAU * radius, PI * radius + barrel);
         let top = (0..=CAP_BANDS).map(|band| (band, 0.0));
         let bottom = (CAP_BANDS + u32::from(barrel == 0.0)..=2 * CAP_BANDS).map(|band| (band, barrel));
-        let mut mesh = Self::default();
+        let last = 2 * CAP_BANDS + u32::from(barrel > 0.0);
+        let rings = |stride: u32| {
+            let from_pole = (0..=CAP_BANDS).step_by(stride as usize);
+            let rings = from_pole.flat_map(|ring| [ring, last - ring]);
+            rings.collect::<std::collections::BTreeSet<u32>>().into_iter().collect()
+        };
+        let mut mesh = Self::of_rings(rings, [true; 2]);
         for (band, drop) in top.chain(bottom) {
             let from_pole = FRAC_PI_2 * band as f32 / CAP_BANDS as f32;
             let (out, up) = from_pole.sin_cos();
@@ -129,7 +159,6 @@ impl Mesh {
                 }
             }));
         }
-        mesh.indices = join_rings(mesh.vertices.len() as u32 / (SEGMENTS + 1), [true; 2]);
         mesh
     }
 }
@@ -140,17 +169,16 @@ fn around(segment: u32) -> (f32, f32) {
 }
 
 /// Triangles between each ring of vertices and the next. `poles` says whether the first and last rings are points.
-fn join_rings(rings: u32, poles: [bool; 2]) -> Vec<u32> {
+fn join_rings(rings: &[u32], stride: u32, poles: [bool; 2]) -> Vec<u32> {
     let mut indices = Vec::new();
-    for ring in 0..rings - 1 {
-        for segment in 0..SEGMENTS {
-            let upper = ring * (SEGMENTS + 1) + segment;
-            let lower = upper + SEGMENTS + 1;
-            if ring > 0 || !poles[0] {
-                indices.extend([upper, lower, upper + 1]);
+    for (nth, pair) in rings.array_windows::<2>().enumerate() {
+        for segment in (0..SEGMENTS).step_by(stride as usize) {
+            let [upper, lower] = pair.map(|ring| ring * (SEGMENTS + 1) + segment);
+            if nth > 0 || !poles[0] {
+                indices.extend([upper, lower, upper + stride]);
             }
-            if ring < rings - 2 || !poles[1] {
-                indices.extend([upper + 1, lower, lower + 1]);
+            if nth < rings.len() - 2 || !poles[1] {
+                indices.extend([upper + stride, lower, lower + stride]);
             }
         }
     }
@@ -184,6 +212,24 @@ mod tests {
                 enclosed += facing.dot(a.position) / 6.0;
             }
             assert!((enclosed / volume - 1.0).abs() < 0.02, "{enclosed} is not {volume}");
+        }
+    }
+
+    #[test]
+    fn simpler_levels_are_closed_and_enclose_nearly_as_much() {
+        for mesh in [Mesh::sphere(), Mesh::capsule(1.0, 5.0), Mesh::cylinder(), Mesh::cone()] {
+            let measure = |indices: &Vec<u32>| {
+                let level = Mesh { indices: indices.clone(), ..mesh.clone() };
+                let facing =
+                    |[a, b, c]: [Vertex; 3]| (b.position - a.position).cross(c.position - a.position);
+                assert!(triangles(&level).map(facing).sum::<Vec3>().length() < 1e-4);
+                triangles(&level).map(|it| facing(it).dot(it[0].position)).sum::<f32>()
+            };
+            for (simpler, least) in mesh.simpler.iter().zip([0.93, 0.75]) {
+                assert!(simpler.indices.len() * 2 <= mesh.indices.len());
+                assert!((least..1.0).contains(&(measure(&simpler.indices) / measure(&mesh.indices))));
+            }
+            assert_eq!(mesh.simpler.len(), 2);
         }
     }
 

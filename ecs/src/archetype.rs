@@ -139,6 +139,11 @@ impl Archetype {
         Some([&self.columns[usize::from(self.column(component)?)].stamps, &self.arrivals])
     }
 
+    /// When each row last got its entity.
+    pub(crate) fn arrivals(&self) -> &Stamps {
+        &self.arrivals
+    }
+
     /// Records a write to a component in one row.
     ///
     /// # Safety

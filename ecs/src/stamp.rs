@@ -12,13 +12,23 @@ pub(crate) const BLOCK_ROWS: usize = 64;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stamp(u64);
 
-/// The stamp that writes get. It is atomic so that a reader can take a mark; writers have it to themselves.
+/// The stamp that writes get, and a number that no other clock has. The stamp is atomic so that a reader can take a mark;
+/// writers have it to themselves.
 #[derive(Debug)]
-pub(crate) struct Clock(AtomicU64);
+pub(crate) struct Clock(AtomicU64, u64);
 
 impl Clock {
     pub(crate) fn new() -> Self {
-        Self(AtomicU64::new(1))
+        Self::at(1)
+    }
+
+    fn at(stamp: u64) -> Self {
+        static CLOCKS: AtomicU64 = AtomicU64::new(0);
+        Self(AtomicU64::new(stamp), CLOCKS.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(crate) fn number(&self) -> u64 {
+        self.1
     }
 
     #[inline(always)]
@@ -34,7 +44,7 @@ impl Clock {
 
 impl Clone for Clock {
     fn clone(&self) -> Self {
-        Self(AtomicU64::new(self.0.load(Ordering::Relaxed)))
+        Self::at(self.0.load(Ordering::Relaxed))
     }
 }
 

@@ -225,7 +225,7 @@ impl Rig {
         self.wait(1);
         (self.editor.records_landmarks, self.editor.landmarks) = (true, landmarks);
         let renderer = renderer(&mut self.renderer, self.size)?;
-        Ok(self.editor.draw(renderer, |_, frame| Ok(frame.instances.len()))?)
+        Ok(self.editor.draw(renderer, |_, frame| Ok(frame.scene.map_or(0, |scene| scene.instances())))?)
     }
 
     /// Draws the editor as it stands.

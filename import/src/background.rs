@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use wirework_assets::model::{Import, Importer};
 
 use crate::library::assets_in;
-use crate::{Cache, is_model};
+use crate::{Cache, is_model, is_picture};
 
 /// What is being imported.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,6 +137,10 @@ impl Background {
 impl Importer for Background {
     fn names(&self) -> Vec<String> {
         self.state().files.keys().filter(|name| is_model(name)).cloned().collect()
+    }
+
+    fn pictures(&self) -> Vec<String> {
+        self.state().files.keys().filter(|name| is_picture(name)).cloned().collect()
     }
 
     fn import(&self, name: &str, largest_texture: u32) -> Import {

@@ -6,13 +6,13 @@ use wirework_assets::model::Model;
 use wirework_assets::{normalize_text, readable_name, write_file};
 
 use crate::folder::{Folder, names_in};
-use crate::{Cache, ENDINGS, Outcome, is_model};
+use crate::{Cache, ENDINGS, Outcome, is_model, is_picture};
 
 /// How deep, and through how many files, a folder is searched for models.
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 50_000;
 
-/// Brings a model, or all those in a folder, into the `assets` of a game. For each it gives its name there, or its own name
+/// Brings a model or a picture, or all the models in a folder or failing that its pictures, into the `assets` of a game. For each it gives its name there, or its own name
 /// and why it was not brought. No file of the game is replaced. `progress` is told a name, and how much of that is done.
 pub fn bring(
     game: &Path,
@@ -25,8 +25,10 @@ pub fn bring(
     let (dropped, assets) = (real(dropped), real(&game.join("assets")));
     let (root, names, home) = match dropped.parent() {
         _ if dropped.is_dir() => {
-            let names = names_in(&dropped, &dropped, DEEPEST).take(MOST_FILES).filter(|name| is_model(name));
-            (&*dropped, names.collect(), format!("{}/", readable_name(&own)))
+            let mut names: Vec<String> = names_in(&dropped, &dropped, DEEPEST).take(MOST_FILES).collect();
+            let is_wanted = if names.iter().any(|name| is_model(name)) { is_model } else { is_picture };
+            names.retain(|name| is_wanted(name));
+            (&*dropped, names, format!("{}/", readable_name(&own)))
         }
         parent => (
             parent.unwrap_or(&dropped),
@@ -35,11 +37,13 @@ pub fn bring(
         ),
     };
     if names.is_empty() {
-        return vec![Err(format!("{own} has no .{} file in it", ENDINGS.join(", .")))];
+        return vec![Err(format!("{own} has no .{} file in it, and no picture", ENDINGS.join(", .")))];
     }
     let one = |name: &String| {
         let place = match root.strip_prefix(&assets) {
-            Ok(inside) if is_model(name) => Ok(inside.iter().map(|it| it.to_string_lossy() + "/").collect()),
+            Ok(inside) if is_model(name) || is_picture(name) => {
+                Ok(inside.iter().map(|it| it.to_string_lossy() + "/").collect())
+            }
             _ => cache.import(root, name, Model::LARGEST_TEXTURE, &|done| progress(name, done)).and_then(
                 |imported| {
                     let is_whole = imported.needs.is_empty() && imported.warnings.is_empty();

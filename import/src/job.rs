@@ -58,6 +58,9 @@ impl<'a> Job<'a> {
             _ if bytes.starts_with(b"version https://git-lfs") => {
                 Err("it is only a Git LFS pointer; fetch the file with `git lfs pull`".to_owned())
             }
+            _ if crate::is_picture(folder.name()) => {
+                return job.add_lone_picture(folder.name(), bytes).map(|()| job);
+            }
             "glb" | "gltf" => gltf::read(&mut job, bytes),
             "fbx" => fbx::read(&mut job, bytes),
             "obj" => obj::read(&mut job, &text_of(bytes)),
@@ -77,6 +80,7 @@ impl<'a> Job<'a> {
         if self.model.primitives.is_empty() && self.model.clips.iter().all(|clip| clip.is_empty()) {
             return Err("it has nothing to draw, and no animation".to_owned());
         }
+        self.model.primitives.iter_mut().for_each(crate::simplifying::add_levels);
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! Turns glTF, FBX, OBJ and STL files into [models](wirework_assets::model). It is apart from the rest, so that a shipped game
+//! Turns glTF, FBX, OBJ and STL files into [models](wirework_assets::model), and image files into pictures. It is apart from the rest, so that a shipped game
 //! carries none of it. A [`Library`] imports a game's models as they are asked for, through a [`Cache`]; [`Background`]
 //! does the same on a thread of its own, and again when a file changes.
 //!
@@ -22,6 +22,7 @@ mod maps;
 mod obj;
 mod pictures;
 mod polygons;
+mod simplifying;
 mod stl;
 mod surfaces;
 
@@ -38,12 +39,20 @@ pub use crate::pictures::read_image;
 /// The endings of the files that can be imported as models.
 pub const ENDINGS: [&str; 5] = ["glb", "gltf", "fbx", "obj", "stl"];
 
+/// Those of the files that can be imported as pictures.
+pub const PICTURE_ENDINGS: [&str; 8] = ["png", "jpg", "jpeg", "webp", "tga", "gif", "hdr", "ktx2"];
+
 /// A cause, in words that follow the name of the file.
 type Outcome<T> = Result<T, String>;
 
 /// Whether a file's name is that of a model.
 pub fn is_model(name: &str) -> bool {
     ENDINGS.contains(&folder::ending(name).as_str())
+}
+
+/// Whether it is that of a picture.
+pub fn is_picture(name: &str) -> bool {
+    PICTURE_ENDINGS.contains(&folder::ending(name).as_str())
 }
 
 /// Imports the file that has a `name` in a folder, with no cache, or says why it cannot. Nothing outside that folder is

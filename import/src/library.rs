@@ -8,14 +8,14 @@ use wirework_assets::model::{Import, Importer};
 use wirework_assets::normalize_text;
 
 use crate::folder::names_in;
-use crate::{Cache, is_model};
+use crate::{Cache, is_model, is_picture};
 
 /// The models in the `assets` folder of a game. Whoever asks for one waits until it is imported.
 #[derive(Debug)]
 pub struct Library {
     folder: PathBuf,
     cache: Cache,
-    /// By its name in the game: each model's name as the disk spells it.
+    /// By its name in the game: each asset's name as the disk spells it.
     files: BTreeMap<String, String>,
 }
 
@@ -31,17 +31,17 @@ pub(crate) fn assets_in(game: &Path) -> impl Iterator<Item = (String, String)> {
 impl Library {
     /// Those of the game in a folder.
     pub fn new(game: &Path, cache: Cache) -> Library {
-        Library {
-            folder: game.to_owned(),
-            cache,
-            files: assets_in(game).filter(|it| is_model(&it.0)).collect(),
-        }
+        Library { folder: game.to_owned(), cache, files: assets_in(game).collect() }
     }
 }
 
 impl Importer for Library {
     fn names(&self) -> Vec<String> {
-        self.files.keys().cloned().collect()
+        self.files.keys().filter(|name| is_model(name)).cloned().collect()
+    }
+
+    fn pictures(&self) -> Vec<String> {
+        self.files.keys().filter(|name| is_picture(name)).cloned().collect()
     }
 
     fn import(&self, name: &str, largest_texture: u32) -> Import {

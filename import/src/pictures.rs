@@ -4,8 +4,8 @@ use std::io::Cursor;
 use std::path::Path;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
-use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage};
-use wirework_assets::model::Picture;
+use image::{DynamicImage, ImageFormat, ImageReader, Limits, Rgb32FImage, RgbaImage};
+use wirework_assets::model::{Layout, Model, Picture};
 use wirework_assets::{Color, Image};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -42,9 +42,9 @@ fn transcode(bytes: &[u8]) -> Outcome<RgbaImage> {
 }
 
 /// Its first bytes say what it is, but for a TGA file, which only its name can. It also gives that format, unless it is KTX2.
-fn decode(name: &str, bytes: &[u8]) -> Outcome<(RgbaImage, Option<ImageFormat>)> {
+fn decode(name: &str, bytes: &[u8]) -> Outcome<(DynamicImage, Option<ImageFormat>)> {
     if bytes.starts_with(KTX2) {
-        return Ok((transcode(bytes)?, None));
+        return Ok((transcode(bytes)?.into(), None));
     }
     let named = ImageFormat::from_extension(ending(name));
     let guessed =
@@ -65,20 +65,62 @@ fn decode(name: &str, bytes: &[u8]) -> Outcome<(RgbaImage, Option<ImageFormat>)>
     };
     let damaged = |error| format!("it is damaged: {error}");
     check_size(reader().into_dimensions().map_err(damaged)?)?;
-    let image = match reader().decode().map_err(damaged)? {
+    Ok((reader().decode().map_err(damaged)?, Some(format)))
+}
+
+/// Light past white is cut off.
+fn in_bytes(image: DynamicImage) -> RgbaImage {
+    match image {
         DynamicImage::ImageRgb32F(light) => RgbaImage::from_fn(light.width(), light.height(), |x, y| {
             let [red, green, blue] = light.get_pixel(x, y).0;
             Color::linear(red, green, blue).to_srgb8().into()
         }),
         other => other.into_rgba8(),
+    }
+}
+
+/// A size with no side longer than `largest`.
+fn capped(size: (u32, u32), largest: u32) -> (u32, u32) {
+    let longest = size.0.max(size.1).max(largest);
+    let shrunk = |side: u32| (u64::from(side) * u64::from(largest) / u64::from(longest)).max(1) as u32;
+    (shrunk(size.0), shrunk(size.1))
+}
+
+/// It also gives how many bytes the image was before it was capped.
+fn picture(
+    bytes: &[u8],
+    (image, format): (DynamicImage, Option<ImageFormat>),
+    largest: u32,
+) -> (Picture, usize) {
+    let mut image = in_bytes(image);
+    let (size, decoded) = (capped(image.dimensions(), largest), image.len());
+    let is_kept = size == image.dimensions();
+    if !is_kept {
+        image = image::imageops::thumbnail(&image, size.0, size.1);
+    }
+    let can_ship = is_kept && matches!(format, Some(ImageFormat::Png | ImageFormat::Jpeg));
+    let (file, is_lossy) =
+        (if can_ship { bytes.to_vec() } else { Vec::new() }, format == Some(ImageFormat::Jpeg));
+    (Picture { size: size.into(), pixels: image.into_raw(), file, is_lossy, is_light: false }, decoded)
+}
+
+/// It is made smaller by a whole factor. The image library's own filters would cut its light off at white.
+fn picture_of_light(light: &Rgb32FImage, largest: u32) -> Picture {
+    let factor = light.width().max(light.height()).div_ceil(largest);
+    let size = [light.width(), light.height()].map(|side| side.div_ceil(factor));
+    let mean = |at: u32| {
+        let place = |nth: u32| (at % size[0] * factor + nth % factor, at / size[0] * factor + nth / factor);
+        let pixels = (0..factor * factor).map(place).filter_map(|(x, y)| light.get_pixel_checked(x, y));
+        let sum: glam::Vec4 = pixels.map(|it| glam::Vec3::from(it.0).extend(1.0)).sum();
+        sum.truncate() / sum.w
     };
-    Ok((image, Some(format)))
+    Picture::of_light(size, (0..size[0] * size[1]).map(mean))
 }
 
 /// Reads a PNG, JPEG, GIF, TGA, HDR, WebP or KTX2 file, or says why it cannot. Light past white in an HDR file is cut off.
 pub fn read_image(path: &Path) -> Result<Image, String> {
     let name = path.to_string_lossy();
-    let (image, _) = decode(&name, &Folder::new(Path::new(""), "").read(&name)?)?;
+    let image = in_bytes(decode(&name, &Folder::new(Path::new(""), "").read(&name)?)?.0);
     Image::new(image.dimensions().into(), image.into_raw()).map_err(|error| error.to_string())
 }
 
@@ -93,7 +135,9 @@ impl Job<'_> {
         if let Some(&known) = key.and_then(|key| self.pictures.get(&key)) {
             return Ok(known);
         }
-        let place = match bytes.and_then(|bytes| self.picture(name, bytes.as_ref())) {
+        let place = match bytes.and_then(|bytes| {
+            Ok(picture(bytes.as_ref(), decode(name, bytes.as_ref())?, self.largest_texture))
+        }) {
             Ok((picture, decoded)) => Some(self.keep_picture(picture, decoded)?),
             Err(cause) => {
                 self.warn(format!("the texture `{name}` is left out: {cause}"));
@@ -111,20 +155,15 @@ impl Job<'_> {
         Ok(self.model.pictures.len() as u32 - 1)
     }
 
-    /// It also gives how many bytes the image was before it was capped.
-    fn picture(&self, name: &str, bytes: &[u8]) -> Outcome<(Picture, usize)> {
-        let (mut image, format) = decode(name, bytes)?;
-        let (longest, decoded) = (image.width().max(image.height()), image.len());
-        let is_kept = longest <= self.largest_texture;
-        if !is_kept {
-            let shrunk = |side: u32| {
-                (u64::from(side) * u64::from(self.largest_texture) / u64::from(longest)).max(1) as u32
-            };
-            image = image::imageops::thumbnail(&image, shrunk(image.width()), shrunk(image.height()));
-        }
-        let can_ship = is_kept && matches!(format, Some(ImageFormat::Png | ImageFormat::Jpeg));
-        let (file, is_lossy) =
-            (if can_ship { bytes.to_vec() } else { Vec::new() }, format == Some(ImageFormat::Jpeg));
-        Ok((Picture { size: image.dimensions().into(), pixels: image.into_raw(), file, is_lossy }, decoded))
+    /// For a file that is only an image. A panorama is spread over the whole sky, and so may be twice as long.
+    pub(crate) fn add_lone_picture(&mut self, name: &str, bytes: &[u8]) -> Outcome<()> {
+        let decoded = decode(name, bytes)?;
+        let is_panorama = Layout::of([decoded.0.width(), decoded.0.height()]).is_some();
+        let largest = (self.largest_texture << u32::from(is_panorama)).min(Model::LARGEST_PICTURE);
+        let picture = match &decoded.0 {
+            DynamicImage::ImageRgb32F(light) => picture_of_light(light, largest),
+            _ => picture(bytes, decoded, largest).0,
+        };
+        self.keep_picture(picture, 0).map(drop)
     }
 }

@@ -1,101 +1,72 @@
-// Models, with a fragment stage for each amount of texturing, since a software driver pays for all that a stage might do.
+// A model's vertex, morphed, skinned and placed.
 
-@group(2) @binding(4) var finish_texture: texture_2d<f32>;
-@group(2) @binding(5) var finish_sampler: sampler;
-@group(2) @binding(6) var normal_texture: texture_2d<f32>;
-@group(2) @binding(7) var normal_sampler: sampler;
-@group(2) @binding(8) var occlusion_texture: texture_2d<f32>;
-@group(2) @binding(9) var occlusion_sampler: sampler;
-@group(2) @binding(10) var emissive_texture: texture_2d<f32>;
-@group(2) @binding(11) var emissive_sampler: sampler;
+const IS_MESH = false;
 
-struct Point {
-    @builtin(position) position: vec4f,
-    @location(0) offset: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec4f,
-    @location(3) uvs: vec4f,
-    @location(4) color: vec4f,
-    // Metallic, roughness, glow, and how much of the piece shows.
-    @location(5) @interpolate(flat) finish: vec4f,
+// Six numbers for each corner of each morph target of the model.
+@group(1) @binding(0) var<storage, read> deltas: array<f32>;
+// First, where each pose starts. A pose has three rows for each joint; and for each morph target that counts, its place and
+// its weight.
+@group(0) @binding(3) var<storage, read> poses: array<vec4f>;
+
+struct Corner {
+    @builtin(vertex_index) index: u32,
+    @location(0) slot: u32,
+    @location(1) position: vec3f,
+    @location(2) normal: vec3f,
+    @location(3) tangent: vec4f,
+    @location(4) uvs: vec4f,
+    @location(5) color: vec4f,
+    @location(6) joints: vec4u,
+    @location(7) weights: vec4f,
+}
+
+struct Deformed {
+    offset: vec3f,
+    normal: vec3f,
+    tangent: vec4f,
+}
+
+fn joint(first: u32, index: u32) -> mat3x4f {
+    let at = first + 3u * index;
+    return mat3x4f(poses[at], poses[at + 1u], poses[at + 2u]);
+}
+
+fn moved(it: Deformed, rows: mat3x4f) -> Deformed {
+    let x = rows[0].xyz;
+    let y = rows[1].xyz;
+    let z = rows[2].xyz;
+    let handedness = select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
+    let normal = it.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * handedness;
+    let tangent = it.tangent.xyz * mat3x3f(x, y, z);
+    return Deformed(vec4f(it.offset, 1.0) * rows, unit(normal), vec4f(unit(tangent), it.tangent.w * handedness));
+}
+
+fn deform(corner: Corner) -> Deformed {
+    var it = Deformed(corner.position, corner.normal, corner.tangent);
+    let posing = instances[corner.slot].posing + u32(poses[instances[corner.slot].pose].x);
+    for (var place = posing.z; place < posing.w; place++) {
+        let morph = poses[place];
+        let at = 6u * (batch.first_delta + u32(morph.x) * batch.corners + corner.index);
+        it.offset += morph.y * vec3f(deltas[at], deltas[at + 1u], deltas[at + 2u]);
+        it.normal += morph.y * vec3f(deltas[at + 3u], deltas[at + 4u], deltas[at + 5u]);
+    }
+    let first = posing.x;
+    if first < posing.y {
+        let near = joint(first, corner.joints.x) * corner.weights.x + joint(first, corner.joints.y) * corner.weights.y;
+        it = moved(it, near + joint(first, corner.joints.z) * corner.weights.z + joint(first, corner.joints.w) * corner.weights.w);
+    }
+    return moved(it, rows_of(corner.slot));
 }
 
 @vertex
-fn vertex(corner: Corner, piece: Piece) -> Point {
-    let it = deform(corner, piece);
-    let color = mix(vec4f(1.0), corner.color, piece.finish.w) * finish.color * vec4f(piece.color.rgb, 1.0);
-    let numbers = vec4f(piece.finish.xyz * vec3f(finish.metallic, finish.roughness, 1.0), piece.color.a);
-    let clip = view.clip_from_offset * vec4f(it.offset * piece.nearness.xyz, 1.0);
-    return Point(clip, it.offset, it.normal, it.tangent, corner.uvs, color, numbers);
+fn vertex(corner: Corner) -> Point {
+    let it = deform(corner);
+    let instance = instances[corner.slot];
+    return dressed(instance, it.offset, it.normal, it.tangent, corner.uvs, mix(vec4f(1.0), corner.color, instance.finish.w), vec3f(0.0));
 }
 
-// What the textures give at a point.
-struct Texels {
-    color: vec4f,
-    // Roughness, metallic and occlusion.
-    finish: vec3f,
-    normal: vec3f,
-    emissive: vec3f,
+@vertex
+fn caster(corner: Corner) -> @builtin(position) vec4f {
+    return batch.clip_from_offset * vec4f(deform(corner).offset, 1.0);
 }
 
-fn only(color: vec4f) -> Texels {
-    return Texels(color, vec3f(1.0), vec3f(0.0, 0.0, 1.0), vec3f(1.0));
-}
-
-fn texels_at(uvs: vec4f) -> Texels {
-    let numbers = textureSample(finish_texture, finish_sampler, laid(uvs, 1u)).gb;
-    let lean = textureSample(normal_texture, normal_sampler, laid(uvs, 2u)).xyz * 2.0 - 1.0;
-    return Texels(
-        textureSample(color_texture, color_sampler, laid(uvs, 0u)),
-        vec3f(numbers, textureSample(occlusion_texture, occlusion_sampler, laid(uvs, 3u)).r),
-        vec3f(lean.xy * finish.bumps, max(lean.z, 0.01)),
-        textureSample(emissive_texture, emissive_sampler, laid(uvs, 4u)).rgb,
-    );
-}
-
-fn paint(point: Point, is_front: bool, texels: Texels) -> vec4f {
-    let color = saturate(point.color * texels.color);
-    var light = store(color.rgb / view.exposure, 0.0);
-    if finish.unlit == 0.0 && dot(point.normal, point.normal) > 1e-6 {
-        let side = select(-1.0, 1.0, is_front);
-        let face = normalize(point.normal);
-        let tangent = unit(point.tangent.xyz - face * dot(face, point.tangent.xyz));
-        let normal = normalize(mat3x3f(tangent, cross(face, tangent) * point.tangent.w, face) * texels.normal);
-        light = shade(Surface(
-            point.offset,
-            face * side,
-            normal * side,
-            color.rgb,
-            saturate(point.finish.x * texels.finish.y),
-            clamp(point.finish.y * texels.finish.x, 0.08, 1.0),
-            finish.emissive * texels.emissive + color.rgb * point.finish.z,
-            mix(1.0, texels.finish.z, finish.occlusion),
-        ));
-    }
-    let opacity = mix(1.0, color.a, finish.blends) * point.finish.w;
-    return vec4f(light.rgb, select(light.a, opacity, finish.blends > 0.0 || point.finish.w < 1.0));
-}
-
-@fragment
-fn plain(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    return paint(point, is_front, only(vec4f(1.0)));
-}
-
-@fragment
-fn colored(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    return paint(point, is_front, only(textureSample(color_texture, color_sampler, laid(point.uvs, 0u))));
-}
-
-@fragment
-fn mapped(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    return paint(point, is_front, texels_at(point.uvs));
-}
-
-@fragment
-fn cut(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let texels = texels_at(point.uvs);
-    if point.color.a * texels.color.a < finish.cutoff {
-        discard;
-    }
-    return paint(point, is_front, texels);
-}

@@ -1,4 +1,4 @@
-// Darkens the scene's corners, resolves its samples, and tone maps it.
+// Darkens the scene's corners, and resolves its samples.
 
 @group(1) @binding(0) var scene: texture_multisampled_2d<f32>;
 @group(2) @binding(0) var occlusion: texture_2d<f32>;
@@ -14,22 +14,26 @@ fn smooth_occlusion(at: vec2i, size: vec2i) -> f32 {
     return sum.x / sum.y;
 }
 
-@fragment
-fn fragment(pixel: Pixel) -> @location(0) vec4f {
-    let size = vec2i(textureDimensions(scene));
-    let at = min(vec2i(pixel.uv * vec2f(size)), size - 1);
-    let blocked = smooth_occlusion(at, size);
+fn resolved(at: vec2i, blocked: f32) -> vec4f {
     // Bright samples count for less, or one of them would whiten a whole edge pixel.
     var sum = vec4f(0.0);
     for (var index = 0; index < 4; index++) {
-        let stored = textureLoad(scene, at, index);
+        let stored = max(textureLoad(scene, at, index), vec4f(0.0));
         // Some of what is blocked comes back, tinted by the surfaces that it bounced between.
         let bounced = 0.2 * stored.rgb / (peak(stored.rgb) + 1e-4);
         let light = stored.rgb * (1.0 - blocked * stored.a * (1.0 - bounced));
         sum += vec4f(light, 1.0) / (1.0 + peak(light));
     }
-    let color = max(tone_map(sum.rgb / sum.a), vec3f(0.0));
-    // Under one step of sRGB, which hides banding in the sky.
-    let noise = fract(dot(pixel.position.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(color + sqrt(color) * (noise * 0.008), 1.0);
+    return sum / sum.a;
+}
+
+@fragment
+fn plain(pixel: Pixel) -> @location(0) vec4f {
+    return resolved(vec2i(pixel.position.xy), 0.0);
+}
+
+@fragment
+fn occluded(pixel: Pixel) -> @location(0) vec4f {
+    let at = vec2i(pixel.position.xy);
+    return resolved(at, smooth_occlusion(at, vec2i(textureDimensions(scene))));
 }

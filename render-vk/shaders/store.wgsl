@@ -10,3 +10,13 @@ fn store(light: vec3f, occludable: f32) -> vec4f {
     return vec4f(sqrt(max(tone_map(exposed), vec3f(0.0))), 1.0);
 }
 
+// The exposed light that was stored. Eight bits keep only a rough idea of what is past white.
+fn stored_light(stored: vec3f) -> vec3f {
+    if HDR {
+        return max(stored, vec3f(0.0));
+    }
+    let shown = stored * stored;
+    let after = clamp(peak(shown), KNEE, 0.978);
+    return shown * (((1.0 - KNEE) * (1.0 - KNEE) / (1.0 - after) + 2.0 * KNEE - 1.0) / after);
+}
+

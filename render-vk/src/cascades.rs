@@ -7,14 +7,16 @@
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::Camera;
-use crate::draw_list::Bounds;
+use crate::bounds::Volume;
 
 pub(crate) const CASCADES: usize = 4;
 
-/// How far ahead each cascade is sure to reach, in metres. Shadows fade over the last fifth.
-pub(crate) const REACH: [f32; CASCADES] = [5.0, 14.0, 36.0, 120.0];
+/// How far ahead the first cascade reaches, in metres, unless the last reaches over this many times as far.
+const NEAREST: f32 = 5.0;
+const WIDEST_RATIO: f32 = 150.0;
 /// As in `shadowing.wgsl`.
 const USED_SHARE: f32 = 0.98;
+const SOLE_SHARE: f32 = 0.88;
 /// How far towards the sun casters are looked for, in metres. More would cost depth precision.
 const CASTER_REACH: f32 = 1000.0;
 
@@ -30,34 +32,41 @@ pub(crate) struct Cascades {
     /// The map's right and down, and the direction of the sun.
     pub(crate) axes: [Vec3; 3],
     pub(crate) squares: [Square; CASCADES],
+    /// How far ahead each is sure to reach, in metres.
+    pub(crate) reaches: [f32; CASCADES],
     /// How far from the camera, away from the sun, depth reaches 0.
     behind: f32,
 }
 
 impl Cascades {
-    /// `texels` is the side of one cascade.
-    pub(crate) fn fit(camera: &Camera, aspect: f32, sun: Vec3, texels: u32) -> Self {
+    /// They reach `far` metres. Without an `aspect` they hold all that is round the camera. `texels` is the side of one.
+    pub(crate) fn fit(camera: &Camera, aspect: Option<f32>, far: f32, sun: Vec3, texels: u32) -> Self {
+        let nearest = (far / WIDEST_RATIO).max(NEAREST).min(far / 4.0);
+        // Nearer cascades are closer together, as most of a picture is near.
+        let reaches = [0.0, 0.28, 0.6, 1.0].map(|share: f32| nearest * (far / nearest).powf(share));
         let right = Vec3::Y.cross(sun).normalize_or(Vec3::X);
         let down = right.cross(sun);
         let flatten = |point: Vec3| Vec2::new(point.dot(right), point.dot(down));
         let forward = camera.rotation.normalize() * Vec3::NEG_Z;
-        let corner = camera.spread(aspect).length();
         // The smallest sphere around a pyramid of height 1: through its tip, unless its base is wider.
-        let ahead = f32::min((1.0 + corner * corner) / 2.0, 1.0);
-        let radius = corner.hypot(1.0 - ahead);
+        let (ahead, radius) = aspect.map_or((0.0, 1.0), |aspect| {
+            let corner = camera.spread(aspect).length();
+            let ahead = f32::min((1.0 + corner * corner) / 2.0, 1.0);
+            (ahead, corner.hypot(1.0 - ahead))
+        });
         let eye = flatten(camera.position);
-        let squares = REACH.map(|reach| {
+        let squares = reaches.map(|reach| {
             let half_side = radius * reach / USED_SHARE;
             let texel = 2.0 * half_side / texels as f32;
             let centre = ((eye + flatten(forward) * ahead * reach) / texel).round() * texel - eye;
             Square { centre, half_side, texel }
         });
-        Self { axes: [right, down, sun], squares, behind: (ahead + 2.0 * radius) * REACH[CASCADES - 1] }
+        Self { axes: [right, down, sun], squares, reaches, behind: (ahead + 2.0 * radius) * far }
     }
 
     /// The scale and bias that turn metres towards the sun into depth.
     pub(crate) fn depth_mapping(&self) -> (f32, f32) {
-        let scale = (CASTER_REACH + self.behind).recip();
+        let scale = (CASTER_REACH.max(self.behind) + self.behind).recip();
         (scale, self.behind * scale)
     }
 
@@ -68,27 +77,14 @@ impl Cascades {
         Mat4::from_cols(x, y, (self.axes[2] * scale).extend(bias), Vec4::W).transpose()
     }
 
-    /// A bit for each cascade in which something's shadow may be looked up.
-    pub(crate) fn touched_by(&self, bounds: &Bounds) -> u8 {
-        let [right, down, sun] = self.axes;
-        if !(-self.behind - bounds.reach(sun)..CASTER_REACH + bounds.reach(sun))
-            .contains(&bounds.centre.dot(sun))
-        {
-            return 0;
-        }
-        let centre = Vec2::new(bounds.centre.dot(right), bounds.centre.dot(down));
-        let reach = Vec2::new(bounds.reach(right), bounds.reach(down));
-        let mut touched = 0;
-        for (index, square) in self.squares.iter().enumerate() {
-            let apart = (centre - square.centre).abs();
-            touched |= u8::from((apart - reach).max_element() < square.half_side) << index;
-            // Its whole shadow falls where this cascade is used, beyond the next one's filter.
-            let margin = 16.0 * square.texel;
-            if (apart + reach).max_element() < square.half_side * USED_SHARE - margin {
-                break;
-            }
-        }
-        touched
+    /// What casts shadows that may be looked up in a cascade: all in the first volume, but for what is wholly in the second,
+    /// whose shadow falls where only the cascade before is used, beyond this one's filter.
+    pub(crate) fn casters(&self, cascade: usize, eye: Vec3) -> (Volume, Option<Volume>) {
+        let finer = cascade.checked_sub(1).map(|finer| {
+            let margin = 4.0 * self.squares[cascade].texel / self.squares[finer].half_side;
+            Volume::of(self.clip_from_offset(finer), eye, SOLE_SHARE - margin)
+        });
+        (Volume::of(self.clip_from_offset(cascade), eye, 1.0), finer)
     }
 }
 
@@ -108,7 +104,7 @@ mod tests {
     #[test]
     fn a_point_stays_in_the_same_part_of_its_texel_as_the_camera_moves() {
         for camera in wandering_cameras() {
-            let cascades = Cascades::fit(&camera, 1.6, SUN, 1024);
+            let cascades = Cascades::fit(&camera, Some(1.6), 300.0, SUN, 1024);
             for cascade in 0..CASCADES {
                 let texels =
                     cascades.clip_from_offset(cascade).transform_point3(-camera.position).truncate() * 512.0;
@@ -120,8 +116,9 @@ mod tests {
     #[test]
     fn each_cascade_holds_the_view_out_to_its_reach() {
         for (camera, aspect) in wandering_cameras().zip([0.5, 1.0, 1.8, 3.5].into_iter().cycle()) {
-            let (cascades, spread) = (Cascades::fit(&camera, aspect, SUN, 1024), camera.spread(aspect));
-            for (cascade, reach) in REACH.into_iter().enumerate() {
+            let (cascades, spread) =
+                (Cascades::fit(&camera, Some(aspect), 300.0, SUN, 1024), camera.spread(aspect));
+            for (cascade, reach) in cascades.reaches.into_iter().enumerate() {
                 let corners = [Vec2::ONE, -Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
                 for corner in corners.map(|at| (at * spread).extend(-1.0)).into_iter().chain([Vec3::ZERO]) {
                     let clip =

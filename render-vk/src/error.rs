@@ -1,5 +1,7 @@
 //! What can go wrong, and what to do about it.
 
+use std::time::{Duration, Instant};
+
 use ash::vk;
 use wirework_assets::MeshError;
 
@@ -57,14 +59,29 @@ pub enum Error {
     /// Device memory could not be had.
     #[error("cannot get graphics memory: {0}")]
     Memory(String),
-    /// The driver refused a call, or the device was lost.
+    /// The device stopped. This renderer can draw no more, but a new one may.
+    #[error("the graphics device was lost, as happens when its driver is reset or updated")]
+    DeviceLost,
+    /// The driver refused a call.
     #[error("the Vulkan driver failed: {0}")]
     Driver(String),
 }
 
+impl Error {
+    /// Whether a new renderer may get past it: the device was lost, and not just after the `last` time, which this then is.
+    pub fn is_worth_another_try(&self, last: &mut Option<Instant>) -> bool {
+        matches!(self, Error::DeviceLost)
+            && last.replace(Instant::now()).is_none_or(|last| last.elapsed() > Duration::from_secs(10))
+    }
+}
+
 impl From<vk::Result> for Error {
     fn from(code: vk::Result) -> Self {
-        Self::Driver(format!("{code} ({code:?})"))
+        if code == vk::Result::ERROR_DEVICE_LOST {
+            Self::DeviceLost
+        } else {
+            Self::Driver(format!("{code} ({code:?})"))
+        }
     }
 }
 

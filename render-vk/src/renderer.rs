@@ -1,25 +1,32 @@
 //! The renderer's public face, and the one path that a frame takes to a window or an image.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use wirework_assets::model::Model;
 use wirework_assets::{Image, Mesh};
 
+use crate::bounds::Bounds;
 use crate::gpu::{
-    Buffer, Commands, Device, GpuImage, ImageDesc, ImageRef, Layouts, Queue, Surface, Swapchain, Use, Vulkan,
+    self, Buffer, Commands, Device, GpuImage, ImageDesc, ImageRef, Layouts, Queue, Sampling, Swapchain, Use,
+    Vulkan,
 };
 use crate::passes::{Passes, Preparing, Recording, SceneView};
-use crate::resources::Resources;
-use crate::{Frame, MeshId, ModelId, Options, Quality, Result, Statistics, TextureId, Validation};
+use crate::resources::{GpuMesh, Resources};
+use crate::{
+    Error, Frame, MeshId, ModelId, Options, Quality, Result, Statistics, Surface, SurfaceId, TextureId,
+    Validation,
+};
 
 /// Draws frames to a window, or offscreen.
 pub struct Renderer {
     device: Arc<Device>,
     layouts: Layouts,
     queue: Queue,
-    resources: Resources,
+    pub(crate) resources: Resources,
     passes: Passes,
     quality: Quality,
     size: [u32; 2],
@@ -38,18 +45,17 @@ impl Renderer {
         options: Options,
     ) -> Result<Self> {
         let vulkan = Vulkan::new(options.wants_validation(), Some(&window))?;
-        let surface = Surface::new(&vulkan, Box::new(window))?;
+        let surface = gpu::Surface::new(&vulkan, Box::new(window))?;
         let device = Device::new(vulkan, Some(&surface))?;
         let swapchain = Swapchain::new(&device, surface, options.vsync)?;
-        let quality =
-            options.quality.unwrap_or(if device.is_software { Quality::Fast } else { Quality::Full });
+        let quality = options.quality.unwrap_or(device.suited_quality());
         Self::new(device, Some(swapchain), size, quality)
     }
 
     /// Draws pictures of `size` pixels, with no window or display.
     pub fn offscreen(size: [u32; 2], options: Options) -> Result<Self> {
         let device = Device::new(Vulkan::new(options.wants_validation(), None)?, None)?;
-        Self::new(device, None, size, options.quality.unwrap_or(Quality::Full))
+        Self::new(device, None, size, options.quality.unwrap_or(Quality::High))
     }
 
     fn new(
@@ -61,7 +67,7 @@ impl Renderer {
         let format = swapchain.as_ref().map_or(vk::Format::R8G8B8A8_SRGB, |swapchain| swapchain.format);
         let layouts = Layouts::new(&device)?;
         let (queue, passes) = (Queue::new(&device)?, Passes::new(&layouts, quality, format)?);
-        let resources = Resources::default();
+        let resources = Resources::new();
         Ok(Self {
             device,
             layouts,
@@ -84,6 +90,29 @@ impl Renderer {
     /// The quality that was asked for, or chosen.
     pub fn quality(&self) -> Quality {
         self.quality
+    }
+
+    /// Changes that, or with `None` takes the one that suits the device.
+    pub fn set_quality(&mut self, quality: Option<Quality>) -> Result<()> {
+        let quality = quality.unwrap_or(self.device.suited_quality());
+        if quality != self.quality {
+            let passes = Passes::new(&self.layouts, quality, self.format)?;
+            self.queue.retire(std::mem::replace(&mut self.passes, passes));
+            self.resources.pictures.empty_rows();
+            self.quality = quality;
+        }
+        Ok(())
+    }
+
+    /// Whether the last frame was final. Until one is, textures are still arriving or probes are out of date, and a program that
+    /// draws only when something changes should draw again.
+    pub fn is_settled(&self) -> bool {
+        self.passes.is_settled
+    }
+
+    /// Waits until the device has drawn every frame, after which the statistics are of the last.
+    pub fn finish(&mut self) -> Result<()> {
+        self.queue.finish()
     }
 
     /// The validation layer's messages, or `None` if validation is off.
@@ -118,42 +147,77 @@ impl Renderer {
 
     /// Copies a mesh to the device.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId> {
-        self.resources.add_mesh(&self.layouts, mesh)
+        mesh.check()?;
+        let (vertices, bounds) = (bytemuck::cast_slice(&mesh.vertices), Bounds::between(mesh.bounds()));
+        let mut stored = GpuMesh::new(
+            &self.layouts,
+            &mut self.resources.uploads,
+            vertices,
+            (&mesh.indices, &mesh.simpler),
+            bounds,
+        )?;
+        stored.bevel = mesh.bevel.max(0.0);
+        Ok(MeshId(self.resources.meshes.add(stored)))
     }
 
     /// Frees a mesh, once the frames that use it have finished.
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<()> {
-        self.resources.remove_mesh(&mut self.queue, id)
+        self.resources.meshes.replace(&mut self.queue, id.0, None)
     }
 
-    /// Copies a model's meshes and textures to the device.
-    pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
-        self.resources.add_model(&self.layouts, model)
+    /// Copies a model's meshes to the device, and over the next frames its textures.
+    pub fn add_model(&mut self, model: &Arc<Model>) -> Result<ModelId> {
+        let stored = self.resources.store_model(&self.layouts, model)?;
+        Ok(ModelId(self.resources.models.add(stored)))
     }
 
     /// Frees a model, once the frames that use it have finished.
     pub fn remove_model(&mut self, id: ModelId) -> Result<()> {
-        self.resources.remove_model(&mut self.queue, id)
+        self.resources.models.replace(&mut self.queue, id.0, None)
+    }
+
+    /// Copies a surface's pictures to the device over the next frames, unless they are there already.
+    pub fn add_surface(&mut self, surface: &Surface) -> Result<SurfaceId> {
+        let stored = self.resources.store_surface(&self.layouts, surface)?;
+        Ok(SurfaceId(self.resources.surfaces.add(stored)))
+    }
+
+    /// Frees a surface, once the frames that use it have finished. Its pictures stay for as long as anything has a copy of them.
+    pub fn remove_surface(&mut self, id: SurfaceId) -> Result<()> {
+        self.resources.surfaces.replace(&mut self.queue, id.0, None)
     }
 
     /// Copies an image to the device, for a [`Canvas`](crate::Canvas) to draw.
     pub fn add_texture(&mut self, image: &Image) -> Result<TextureId> {
-        self.resources.add_texture(&self.layouts, image)
+        let texture = self.resources.upload_image(&self.layouts, image)?;
+        Ok(TextureId(self.resources.textures.add(texture)))
     }
 
     /// Adds a white texture with no mipmaps, such as a font's, from one byte of opacity a pixel.
     pub fn add_mask(&mut self, size: [u32; 2], coverage: &[u8]) -> Result<TextureId> {
-        self.resources.add_mask(&self.layouts, size, coverage)
+        if coverage.len() as u64 != u64::from(size[0]) * u64::from(size[1]) {
+            return Err(Error::Invalid("a mask takes one byte a pixel"));
+        }
+        let texture = self.resources.uploads.texture(
+            &self.layouts,
+            size,
+            vk::Format::R8_UNORM,
+            coverage,
+            Sampling::Clamped,
+        )?;
+        Ok(TextureId(self.resources.textures.add(texture)))
     }
 
     /// Gives a texture a new image, of any size, from the next frame on.
     pub fn update_texture(&mut self, id: TextureId, image: &Image) -> Result<()> {
-        self.resources.replace_texture(&self.layouts, &mut self.queue, id, Some(image))
+        self.resources.texture(id)?;
+        let texture = self.resources.upload_image(&self.layouts, image)?;
+        self.resources.textures.replace(&mut self.queue, id.0, Some(texture))
     }
 
     /// Frees a texture, once the frames that use it have finished.
     pub fn remove_texture(&mut self, id: TextureId) -> Result<()> {
-        self.resources.replace_texture(&self.layouts, &mut self.queue, id, None)
+        self.resources.textures.replace(&mut self.queue, id.0, None)
     }
 
     /// Starts drawing a frame, and shows it in the window if there is one. It waits only if two frames
@@ -163,7 +227,7 @@ impl Renderer {
             return Ok(());
         }
         let Some(mut swapchain) = self.swapchain.take() else {
-            let commands = self.record_offscreen(frame)?.0;
+            let commands = self.record_offscreen(frame, false)?.0;
             return self.queue.submit(commands, None);
         };
         let outcome = self.present(&mut swapchain, frame);
@@ -171,11 +235,11 @@ impl Renderer {
         outcome
     }
 
-    /// Draws a frame, waits for it, and returns the picture. A window is left as it is.
+    /// Draws a [final](Self::is_settled) frame, waits for it, and returns the picture. A window is left as it is.
     pub fn capture(&mut self, frame: &Frame<'_>) -> Result<Image> {
         self.device.check_size(self.size)?;
         let pixels = Buffer::readback(&self.device, self.size[0] as usize * self.size[1] as usize * 4)?;
-        let (commands, image) = self.record_offscreen(frame)?;
+        let (commands, image) = self.record_offscreen(frame, true)?;
         commands.read_back(image, &pixels);
         self.queue.submit(commands, None)?;
         self.device.wait_idle()?;
@@ -187,15 +251,16 @@ impl Renderer {
     }
 
     fn present(&mut self, swapchain: &mut Swapchain, frame: &Frame<'_>) -> Result<()> {
+        lose_device_if_asked()?;
         let Some(size) = swapchain.fit(self.size)? else { return Ok(()) };
-        let view = self.prepare(frame, size)?;
+        let view = self.prepare(frame, size, false)?;
         let Some(target) = swapchain.acquire(&mut self.queue)? else { return Ok(()) };
         let commands = self.record(frame, view, target.image, Use::Present)?;
         self.queue.submit(commands, Some(&target))?;
         swapchain.present(target)
     }
 
-    fn record_offscreen(&mut self, frame: &Frame<'_>) -> Result<(Commands, ImageRef)> {
+    fn record_offscreen(&mut self, frame: &Frame<'_>, is_final: bool) -> Result<(Commands, ImageRef)> {
         let target = match self.offscreen.as_ref().map(GpuImage::get) {
             Some(image) if image.size == self.size => image,
             _ => {
@@ -208,14 +273,22 @@ impl Renderer {
                 self.offscreen.insert(image).get()
             }
         };
-        let view = self.prepare(frame, self.size)?;
+        let view = self.prepare(frame, self.size, is_final)?;
         Ok((self.record(frame, view, target, Use::CopySource)?, target))
     }
 
-    fn prepare(&mut self, frame: &Frame<'_>, size: [u32; 2]) -> Result<Option<SceneView>> {
-        let mut gpu =
-            Preparing { layouts: &self.layouts, resources: &mut self.resources, queue: &mut self.queue };
-        self.passes.prepare(&mut gpu, frame, size)
+    fn prepare(&mut self, frame: &Frame<'_>, size: [u32; 2], is_final: bool) -> Result<Option<SceneView>> {
+        self.queue.wait_for_slot()?;
+        let (start, quality) = (Instant::now(), self.quality);
+        let mut gpu = Preparing {
+            layouts: &self.layouts,
+            resources: &mut self.resources,
+            queue: &mut self.queue,
+            quality,
+        };
+        let view = self.passes.prepare(&mut gpu, frame, size, is_final);
+        self.queue.statistics.recording = start.elapsed();
+        view
     }
 
     /// `purpose` is what the target is used for between frames.
@@ -226,16 +299,25 @@ impl Renderer {
         target: ImageRef,
         purpose: Use,
     ) -> Result<Commands> {
-        let commands = self.queue.begin()?;
-        self.resources.record_uploads(&commands, &mut self.queue);
-        commands.end_part("uploads");
+        let (start, commands) = (Instant::now(), self.queue.begin()?);
+        self.resources.uploads.record(&commands, &mut self.queue);
         let slot = self.queue.slot();
         let gpu = Recording { layouts: &self.layouts, resources: &self.resources, commands: &commands, slot };
         commands.discard(target, purpose, Use::ColorTarget);
         self.passes.record(&gpu, frame, view.as_ref(), target);
         commands.transition(target, Use::ColorTarget, purpose);
+        self.queue.statistics.recording += start.elapsed();
         Ok(commands)
     }
+}
+
+/// With `WIREWORK_LOSE_DEVICE=N`, the Nth frame that the process gives to a window finds the device lost. No driver can be made to
+/// lose one, and programs have to be tried against it.
+fn lose_device_if_asked() -> Result<()> {
+    static FRAMES: AtomicU64 = AtomicU64::new(1);
+    static LOST_AT: std::sync::LazyLock<Option<u64>> =
+        std::sync::LazyLock::new(|| std::env::var("WIREWORK_LOSE_DEVICE").ok()?.parse().ok());
+    if *LOST_AT == Some(FRAMES.fetch_add(1, Ordering::Relaxed)) { Err(Error::DeviceLost) } else { Ok(()) }
 }
 
 impl Drop for Renderer {

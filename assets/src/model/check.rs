@@ -84,6 +84,10 @@ impl Model {
             "is cut off".to_owned()
         })?;
         require((highest as usize) < count, || format!("uses vertex {highest}, and has only {count}"))?;
+        let is_whole = |it: &crate::Simpler| {
+            it.indices.len().is_multiple_of(3) && it.indices.iter().all(|&index| (index as usize) < count)
+        };
+        require(it.simpler.iter().all(is_whole), || "has a damaged level of detail".to_owned())?;
         let numbers = |corner| &bytemuck::cast_ref::<_, [f32; 20]>(corner)[..14];
         let is_finite = it.corners.iter().all(|corner| are_sane(numbers(corner)))
             && it.morphs.iter().all(|morph| are_sane(bytemuck::cast_slice(&morph.deltas)));

@@ -82,27 +82,6 @@ pub struct Texture {
     pub pixelated: bool,
 }
 
-/// An image of a model.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Picture {
-    /// Width and height.
-    pub size: [u32; 2],
-    /// Red, green, blue and opacity, in rows from the top.
-    #[serde(with = "serde_bytes")]
-    pub pixels: Vec<u8>,
-    /// A PNG or JPEG file of just those pixels, if one is at hand.
-    #[serde(with = "serde_bytes")]
-    pub file: Vec<u8>,
-    /// Whether it has been a JPEG, and so may be shipped as one.
-    pub is_lossy: bool,
-}
-
-impl std::fmt::Debug for Picture {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "Picture({}x{})", self.size[0], self.size[1])
-    }
-}
-
 impl Slot {
     /// In order.
     pub const ALL: [Slot; 5] = [Slot::Color, Slot::Finish, Slot::Normal, Slot::Occlusion, Slot::Emissive];

@@ -4,6 +4,7 @@ mod check;
 mod clip;
 mod material;
 mod packed;
+mod picture;
 mod pose;
 mod primitive;
 
@@ -14,7 +15,9 @@ use glam::{Affine3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use self::clip::{Clip, Interpolation, Property, Track};
-pub use self::material::{Alpha, Material, Picture, Slot, Texture, Wrap};
+pub use self::material::{Alpha, Material, Slot, Texture, Wrap};
+pub(crate) use self::packed::as_bytes;
+pub use self::picture::{Layout, Picture, SharedPicture};
 pub use self::pose::Pose;
 pub use self::primitive::{Corner, Delta, Morph, Primitive, Topology};
 
@@ -119,7 +122,11 @@ pub enum Import {
 pub trait Importer: std::fmt::Debug + Send + Sync {
     /// The names of the game's model files, in order.
     fn names(&self) -> Vec<String>;
-    /// One of those, with no side of a texture longer than `largest_texture` pixels.
+    /// Those of its image files, in order.
+    fn pictures(&self) -> Vec<String> {
+        Vec::new()
+    }
+    /// One of those, with no side of a texture longer than `largest_texture` pixels. An image is a model that has only a picture.
     fn import(&self, name: &str, largest_texture: u32) -> Import;
 }
 

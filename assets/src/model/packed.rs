@@ -11,6 +11,13 @@ const JPEG_QUALITY: u8 = 92;
 pub(super) const MOST_PIXELS: u64 = 200_000_000;
 
 impl Picture {
+    /// It as a file, and the ending of that one's name.
+    pub fn to_file(&self) -> (Vec<u8>, &'static str) {
+        let file = if self.file.is_empty() { self.encoded() } else { self.file.clone() };
+        let ending = if file.starts_with(b"\x89PNG") { "png" } else { "jpg" };
+        (file, ending)
+    }
+
     fn encoded(&self) -> Vec<u8> {
         let ([width, height], mut file) = (self.size, Vec::new());
         let pixels = self.pixels.as_chunks::<4>().0;
@@ -66,7 +73,7 @@ impl Model {
 }
 
 /// Stores a list of plain numbers as its bytes, which is many times quicker than item by item.
-pub(super) mod as_bytes {
+pub(crate) mod as_bytes {
     use bytemuck::Pod;
     use serde::{Deserialize, Deserializer, Serializer};
 

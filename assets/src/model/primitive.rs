@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::packed::as_bytes;
+use super::as_bytes;
+use crate::Simpler;
 
 /// One vertex of a model.
 #[repr(C)]
@@ -73,6 +74,8 @@ pub struct Primitive {
     pub material: Option<u32>,
     /// Its other shapes.
     pub morphs: Vec<Morph>,
+    /// What stands for its triangles from far off, each simpler than the last.
+    pub simpler: Vec<Simpler>,
 }
 
 impl Corner {

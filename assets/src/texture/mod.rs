@@ -3,13 +3,17 @@
 //! A [`Surface`] packs a pattern's colour and relief into one texture, so that drawing it costs one
 //! look-up. The material's base colour supplies the hue.
 
+mod maker;
 mod masonry;
 mod noise;
+mod sprites;
 mod wood;
 
 use glam::Vec2;
 
+pub use self::maker::{Design, Recipe};
 pub use self::masonry::{bricks, stone};
+pub use self::sprites::{SpriteShape, sprite_sheet};
 pub use self::wood::wooden_crate;
 use crate::Image;
 use crate::color::to_byte;

@@ -8,7 +8,7 @@ use imgui::{Key, MouseButton, Ui};
 use winit::event::WindowEvent;
 use winit::window::Window;
 use wirework_ecs::Entity;
-use wirework_player::{Desk, Scenery, camera, draw_hud};
+use wirework_player::{Between, Desk, Scenery, camera, draw_hud};
 use wirework_project::Project;
 use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 use wirework_sim::debug::{Debugger, Vantage};
@@ -248,10 +248,18 @@ impl Play {
         self.scenery.gather_game(
             renderer,
             session.simulation(),
-            (|entity| playback.place(session, entity), playback.share()),
+            Between {
+                place: &|entity| playback.place(session, entity),
+                share: playback.share(),
+                flourishes: playback.flourishes(),
+            },
             Some(playback.viewpoint(session)).filter(|_| !self.onlooker.has_moved()),
             physics_from,
         )
+    }
+
+    pub(crate) fn forget_renderer(&mut self) {
+        self.scenery = Scenery::default();
     }
 
     /// Paints the HUD.

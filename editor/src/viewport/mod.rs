@@ -25,7 +25,8 @@ use imgui::{Key, MouseCursor, Ui};
 use wirework_ecs::Entity;
 use wirework_player::{Preview, Scenery};
 use wirework_project::{Place, Scene, short_name};
-use wirework_render_vk::{self as render, Camera, Frame, Rect, Renderer};
+use wirework_render_vk::{self as render, Camera, Frame, Quality, Rect, Renderer};
+use wirework_sim::{Effects, Particles};
 
 use self::drops::Landing;
 use self::gesture::{Gesture, Kind, Outcome, Target};
@@ -39,12 +40,16 @@ use self::steering::Steering;
 use self::toolbar::Tools;
 use crate::keyboard::{self, Shortcut};
 use crate::landmark::landmark_at;
+use crate::paint;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{button, empty_state, labelled, tooltip};
 
 /// The renderer outlives a game's viewport, and keeps the picture of a revision; so no two viewports share one.
 static NEXT_REVISION: AtomicU64 = AtomicU64::new(0);
+
+/// Particles go on by at most this many seconds between two pictures.
+const LONGEST_STEP: f32 = 0.2;
 
 #[derive(Default)]
 pub(crate) struct Viewport {
@@ -61,12 +66,24 @@ pub(crate) struct Viewport {
     wish: Option<Wish>,
     scenery: Scenery,
     /// What the renderer was last given, and the revision that stands for that.
-    drawn: Option<(Contents, Camera)>,
+    drawn: Option<Drawn>,
     revision: Option<u64>,
+    /// The seconds that its particles have run for, which they do while any is selected; and those of the last step.
+    time: f64,
+    elapsed: f32,
 }
 
-/// The survey's changes, and the moment of a clip that an entity is shown at.
-type Contents = (u64, Option<(Entity, String, f32)>);
+/// All that a picture depends on.
+#[derive(PartialEq)]
+struct Drawn {
+    /// The survey's.
+    changes: u64,
+    /// That of a clip which an entity is shown at.
+    moment: Option<(Entity, String, f32)>,
+    time: f64,
+    camera: Camera,
+    quality: Quality,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Wish {
@@ -117,7 +134,7 @@ impl Viewport {
             }
         });
         let Some(area) = area else { return };
-        (self.area, self.is_shown) = (Some(area), true);
+        (self.area, self.is_shown, self.elapsed) = (Some(area), true, ui.io().delta_time);
         if !self.survey.is_of(scene) {
             self.gesture.iter_mut().for_each(Gesture::forget_entities);
         }
@@ -248,18 +265,48 @@ impl Viewport {
         scene: &Scene,
         preview: Option<Preview<'_>>,
     ) -> render::Result<()> {
-        let moment = preview.map(|it| (it.entity, it.clip.to_owned(), it.time));
-        let now = ((self.survey.changes, moment), self.steering.orbit.camera());
         // An edit after this step's `show` has left the survey behind, and another step will follow.
-        if !self.is_shown || self.drawn.as_ref() == Some(&now) || !self.survey.is_of(scene) {
+        if !self.is_shown || !self.survey.is_of(scene) {
             return Ok(());
         }
-        if self.drawn.as_ref().is_none_or(|(contents, _)| *contents != now.0) {
+        let (world, orbit) = (scene.world(), &self.steering.orbit);
+        let is_lively = |&entity: &Entity| world.get::<Particles>(entity).is_some_and(|it| it.on);
+        if self.survey.family.iter().any(is_lively) {
+            self.time += f64::from(self.elapsed.min(LONGEST_STEP));
+            paint::again_in(1.0 / 30.0);
+        }
+        let now = Drawn {
+            changes: self.survey.changes,
+            moment: preview.map(|it| (it.entity, it.clip.to_owned(), it.time)),
+            time: self.time,
+            camera: orbit.camera(),
+            quality: renderer.quality(),
+        };
+        if self.drawn.as_ref() == Some(&now) && renderer.is_settled() {
+            return Ok(());
+        }
+        let is_focused = Effects::of(world).is_some_and(|it| it.1.depth_of_field);
+        if is_focused
+            || self
+                .drawn
+                .as_ref()
+                .is_none_or(|it| (it.changes, &it.moment, it.time) != (now.changes, &now.moment, now.time))
+        {
             let place = |entity| self.survey.things.get(entity).map(|thing| thing.place);
-            self.scenery.gather(renderer, (scene.world(), scene.models()), place, preview)?;
+            self.scenery.gather(
+                renderer,
+                (world, &scene.draft().names),
+                &place,
+                preview,
+                (self.time, orbit.distance),
+            )?;
         }
         (self.drawn, self.revision) = (Some(now), Some(NEXT_REVISION.fetch_add(1, Ordering::Relaxed)));
         Ok(())
+    }
+
+    pub(crate) fn forget_renderer(&mut self) {
+        (self.scenery, self.drawn) = (Scenery::default(), None);
     }
 
     /// What the renderer is to draw at the viewport's mark, if it is in view.

@@ -193,7 +193,7 @@ impl Reader<'_> {
             .flatten()
             .map(|it| self.morph(job, it, corners.len()))
             .collect::<Outcome<_>>()?;
-        let mut primitive = Primitive { corners, indices, topology, material, morphs };
+        let mut primitive = Primitive { corners, indices, topology, material, morphs, simpler: Vec::new() };
         if !has_normals && topology == Topology::Triangles {
             add_flat_normals(job, &mut primitive)?;
         }

@@ -59,10 +59,14 @@ impl Buffer {
         self.raw.handle
     }
 
-    /// The allocator's mapped memory is coherent, so nothing is flushed.
     pub(crate) fn write(&mut self, bytes: &[u8]) {
+        self.write_at(0, bytes);
+    }
+
+    /// The allocator's mapped memory is coherent, so nothing is flushed.
+    pub(crate) fn write_at(&mut self, offset: usize, bytes: &[u8]) {
         let mapped = self.memory.allocation.mapped_slice_mut().expect("only mapped buffers are written");
-        mapped[..bytes.len()].copy_from_slice(bytes);
+        mapped[offset..][..bytes.len()].copy_from_slice(bytes);
     }
 
     pub(crate) fn read(&self) -> &[u8] {
@@ -70,22 +74,37 @@ impl Buffer {
     }
 }
 
-/// Vertices or indices that are written anew each frame, in a buffer that grows to fit.
+/// What is written anew each frame, in a buffer that grows to fit.
 pub(crate) struct StreamBuffer(Buffer);
 
 impl StreamBuffer {
-    const USAGE: Usage = Usage::from_raw(Usage::VERTEX_BUFFER.as_raw() | Usage::INDEX_BUFFER.as_raw());
-
     pub(crate) fn new(device: &Arc<Device>) -> Result<Self> {
-        Buffer::mapped(device, 4096, Self::USAGE).map(Self)
+        Self::of(device, 4096)
+    }
+
+    fn of(device: &Arc<Device>, len: usize) -> Result<Self> {
+        let usage = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER | Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC;
+        Buffer::mapped(device, len, usage).map(Self)
     }
 
     pub(crate) fn fill<T: Pod>(&mut self, items: &[T]) -> Result<()> {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        if bytes.len() > self.0.len {
-            self.0 = Buffer::mapped(&self.0.raw.device, bytes.len().next_power_of_two(), Self::USAGE)?;
+        self.fill_with([bytemuck::cast_slice(items)])
+    }
+
+    /// Puts some parts end to end.
+    pub(crate) fn fill_with<'a>(
+        &mut self,
+        parts: impl IntoIterator<Item = &'a [u8], IntoIter: Clone>,
+    ) -> Result<()> {
+        let (parts, mut offset) = (parts.into_iter(), 0);
+        let len: usize = parts.clone().map(<[u8]>::len).sum();
+        if len > self.0.len {
+            *self = Self::of(&self.0.raw.device, len.next_power_of_two())?;
         }
-        self.0.write(bytes);
+        for part in parts {
+            self.0.write_at(offset, part);
+            offset += part.len();
+        }
         Ok(())
     }
 

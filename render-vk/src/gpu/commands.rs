@@ -36,13 +36,27 @@ impl Use {
                 Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
-            Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
+            Self::Sampled => (
+                Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
+                Access::SHADER_READ,
+                Layout::SHADER_READ_ONLY_OPTIMAL,
+            ),
             Self::CopySource => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::CopyTarget => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             // The stage at which the swapchain's semaphores are waited for and signalled.
             Self::Present => (Stage::COLOR_ATTACHMENT_OUTPUT, Access::NONE, Layout::PRESENT_SRC_KHR),
         }
     }
+}
+
+/// What a pass finds in its colour target.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Start {
+    Black,
+    /// Anything: it is wholly drawn over.
+    Unknown,
+    /// What it held.
+    Kept,
 }
 
 /// A command buffer that is being recorded.
@@ -117,8 +131,12 @@ impl Commands {
 
     /// Makes every copy so far visible to a later stage.
     pub(crate) fn finish_copies(&self, stage: Stage, access: Access) {
+        self.memory_barrier(Stage::ALL_TRANSFER, (stage, access));
+    }
+
+    fn memory_barrier(&self, from: Stage, (stage, access): (Stage, Access)) {
         let barrier = vk::MemoryBarrier2::default()
-            .src_stage_mask(Stage::ALL_TRANSFER)
+            .src_stage_mask(from)
             .src_access_mask(Access::TRANSFER_WRITE)
             .dst_stage_mask(stage)
             .dst_access_mask(access);
@@ -133,16 +151,43 @@ impl Commands {
         ));
     }
 
-    /// Fills a new image, shrinks it into each of its smaller levels, and leaves it ready to sample.
-    pub(crate) fn fill_texture(&self, source: &Buffer, image: ImageRef) {
+    /// Changes parts of a buffer that vertex stages read, before and after.
+    pub(crate) fn patch_buffer(&self, source: &Buffer, target: &Buffer, parts: &[vk::BufferCopy]) {
+        self.memory_barrier(
+            Stage::ALL_TRANSFER | Stage::VERTEX_SHADER,
+            (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE),
+        );
+        record!(self.cmd_copy_buffer(source.handle(), target.handle(), parts));
+        self.finish_copies(Stage::VERTEX_SHADER, Access::SHADER_READ);
+    }
+
+    /// Fills some rows of a new image, which are given from the top. After the last it is ready to sample.
+    pub(crate) fn fill_rows(&self, source: &Buffer, image: ImageRef, rows: Range<u32>) {
+        match rows.start {
+            0 => self.discard(image, Use::CopyTarget, Use::CopyTarget),
+            _ => self.transition(image, Use::CopyTarget, Use::CopyTarget),
+        }
+        let mut part = whole(image);
+        (part.image_offset.y, part.image_extent.height) = (rows.start as i32, rows.len() as u32);
+        record!(self.cmd_copy_buffer_to_image(
+            source.handle(),
+            image.image,
+            Layout::TRANSFER_DST_OPTIMAL,
+            &[part]
+        ));
+        if rows.end == image.size[1] {
+            self.make_mipmaps(image);
+        }
+    }
+
+    /// Shrinks an image that is a [`Use::CopyTarget`] into each of its smaller levels, and leaves it ready to sample.
+    pub(crate) fn make_mipmaps(&self, image: ImageRef) {
         let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
-        self.discard(image, Use::CopyTarget, Use::CopyTarget);
-        record!(self.cmd_copy_buffer_to_image(source.handle(), image.image, to, &[whole(image)]));
-        self.image_barrier(image, 0..1, Use::CopyTarget.scope(), Use::CopySource);
         let corners = |level: u32| {
             let [x, y] = image.size.map(|side| (side >> level).max(1) as i32);
             [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
         };
+        self.image_barrier(image, 0..1, Use::CopyTarget.scope(), Use::CopySource);
         for level in 1..image.levels {
             let blit = vk::ImageBlit {
                 src_subresource: color_level(level - 1),
@@ -166,27 +211,30 @@ impl Commands {
 
 /// Drawing.
 impl Commands {
-    /// Runs `draw` on targets of `size`. Depth starts at 0; colour starts black if `clear` is set, and
-    /// must otherwise be wholly drawn over.
+    /// Runs `draw` on targets of one size. Depth starts at 0.
     pub(crate) fn pass(
         &self,
-        color: Option<ImageRef>,
+        color: Option<(ImageRef, Start)>,
         depth: Option<ImageRef>,
-        clear: bool,
         draw: impl FnOnce(),
     ) {
-        let attachment = |image: ImageRef, role: Use, clear: bool, value| {
+        let attachment = |image: ImageRef, role: Use, start: Start, value| {
             vk::RenderingAttachmentInfo::default()
-                .image_view(image.view)
+                .image_view(image.top)
                 .image_layout(role.scope().2)
-                .load_op(if clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::DONT_CARE })
+                .load_op(match start {
+                    Start::Black => vk::AttachmentLoadOp::CLEAR,
+                    Start::Unknown => vk::AttachmentLoadOp::DONT_CARE,
+                    Start::Kept => vk::AttachmentLoadOp::LOAD,
+                })
                 .store_op(vk::AttachmentStoreOp::STORE)
                 .clear_value(value)
         };
-        let area = Pixels::all(color.or(depth).expect("a pass has a target").size);
+        let area = Pixels::all(color.map(|it| it.0).or(depth).expect("a pass has a target").size);
         let black = vk::ClearValue { color: vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] } };
-        let color = color.map(|image| attachment(image, Use::ColorTarget, clear, black));
-        let depth = depth.map(|image| attachment(image, Use::DepthTarget, true, vk::ClearValue::default()));
+        let color = color.map(|(image, start)| attachment(image, Use::ColorTarget, start, black));
+        let depth =
+            depth.map(|image| attachment(image, Use::DepthTarget, Start::Black, vk::ClearValue::default()));
         let info = vk::RenderingInfo::default()
             .render_area(rect(area))
             .layer_count(1)
@@ -217,11 +265,6 @@ impl Commands {
         record!(self.cmd_set_front_face(front));
     }
 
-    /// That of what follows, in a pipeline that fades.
-    pub(crate) fn opacity(&self, opacity: f32) {
-        record!(self.cmd_set_blend_constants(&[opacity; 4]));
-    }
-
     pub(crate) fn pipeline(&self, pipeline: &Pipeline) {
         record!(self.cmd_bind_pipeline(vk::PipelineBindPoint::GRAPHICS, pipeline.raw.handle));
     }
@@ -231,12 +274,13 @@ impl Commands {
         record!(self.cmd_bind_descriptor_sets(point, layout, set, &[binding.set], &[]));
     }
 
-    pub(crate) fn bind_model(&self, layouts: &Layouts, material: &Binding<Buffer>, poses: &Binding<Buffer>) {
-        let (point, layout) = (vk::PipelineBindPoint::GRAPHICS, layouts.model_pipeline.handle);
-        record!(self.cmd_bind_descriptor_sets(point, layout, 2, &[material.set, poses.set], &[]));
+    /// The same for a pipeline of surfaces.
+    pub(crate) fn bind_surface<T>(&self, layouts: &Layouts, set: u32, binding: &Binding<T>) {
+        let (point, layout) = (vk::PipelineBindPoint::GRAPHICS, layouts.surface_pipeline.handle);
+        record!(self.cmd_bind_descriptor_sets(point, layout, set, &[binding.set], &[]));
     }
 
-    /// Says, for a pipeline of models, whether the backs of what follows are drawn too.
+    /// Says, for a pipeline of surfaces, whether the backs of what follows are drawn too.
     pub(crate) fn draw_backs(&self, draws: bool) {
         record!(self.cmd_set_cull_mode(if draws {
             vk::CullModeFlags::NONE
@@ -268,10 +312,10 @@ impl Commands {
         ));
     }
 
-    /// Draws six vertices for each of `count` instances, from which a shader makes two triangles.
-    pub(crate) fn quads(&self, count: u32) {
-        self.count(2 * u64::from(count));
-        record!(self.cmd_draw(6, count, 0, 0));
+    /// Draws six vertices for each quad of some instances, from which a shader makes two triangles.
+    pub(crate) fn quads(&self, each: u32, instances: Range<u32>) {
+        self.count(u64::from(2 * each) * instances.len() as u64);
+        record!(self.cmd_draw(6 * each, instances.len() as u32, 0, instances.start));
     }
 
     /// Draws the one triangle that a shader stretches over the viewport.

@@ -8,7 +8,7 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::{Surface, Vulkan};
-use crate::{Error, Result};
+use crate::{Error, Quality, Result};
 
 /// For the scene and its shadows. Vulkan requires all that is asked of the other formats in use.
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
@@ -28,6 +28,7 @@ pub(crate) struct Device {
     pub(super) clock: Option<(f32, u32)>,
     pub(crate) name: String,
     pub(crate) is_software: bool,
+    is_integrated: bool,
     max_image_side: u32,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(crate) vulkan: Arc<Vulkan>,
@@ -86,8 +87,17 @@ impl Device {
             queue_family,
             name,
             is_software,
+            is_integrated: properties.device_type == vk::PhysicalDeviceType::INTEGRATED_GPU,
             vulkan,
         }))
+    }
+
+    pub(crate) fn suited_quality(&self) -> Quality {
+        match (self.is_software, self.is_integrated) {
+            (true, _) => Quality::Low,
+            (_, true) => Quality::Medium,
+            _ => Quality::High,
+        }
     }
 
     /// Refuses a size that no image can have.

@@ -27,6 +27,12 @@ impl ImageDesc {
         };
         Self { size, format, usage: attachment | vk::ImageUsageFlags::SAMPLED, samples, levels: 1 }
     }
+
+    /// The same with all its mipmaps.
+    pub(crate) fn mipmapped(self) -> Self {
+        let usage = self.usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
+        Self { usage, levels: self.size[0].max(self.size[1]).max(1).ilog2() + 1, ..self }
+    }
 }
 
 /// What commands need to know of an image, whether it is ours or the swapchain's.
@@ -34,6 +40,8 @@ impl ImageDesc {
 pub(crate) struct ImageRef {
     pub(super) image: vk::Image,
     pub(super) view: vk::ImageView,
+    /// Of its largest level alone, to draw into.
+    pub(super) top: vk::ImageView,
     pub(super) aspect: vk::ImageAspectFlags,
     pub(crate) size: [u32; 2],
     pub(crate) levels: u32,
@@ -41,7 +49,7 @@ pub(crate) struct ImageRef {
 
 pub(crate) struct GpuImage {
     reference: ImageRef,
-    _view: Owned<vk::ImageView>,
+    _views: [Option<Owned<vk::ImageView>>; 2],
     _raw: Owned<vk::Image>,
     _memory: Memory,
 }
@@ -70,8 +78,14 @@ impl GpuImage {
             )?;
             (raw, memory)
         };
-        let (view, reference) = view(device, raw.handle, &desc)?;
-        Ok(Self { reference, _view: view, _raw: raw, _memory: memory })
+        let (whole, mut reference) = view(device, raw.handle, &desc)?;
+        let needs_top = desc.levels > 1 && desc.usage.contains(vk::ImageUsageFlags::COLOR_ATTACHMENT);
+        let top = needs_top
+            .then(|| view(device, raw.handle, &ImageDesc { levels: 1, ..desc }))
+            .transpose()?
+            .map(|it| it.0);
+        reference.top = top.as_ref().unwrap_or(&whole).handle;
+        Ok(Self { reference, _views: [Some(whole), top], _raw: raw, _memory: memory })
     }
 
     pub(crate) fn get(&self) -> ImageRef {
@@ -102,6 +116,7 @@ pub(super) fn view(
         .subresource_range(range);
     // SAFETY: `desc` describes the image, which has memory.
     let view = unsafe { Owned::<vk::ImageView>::new(device, &info) }?;
-    let reference = ImageRef { image, view: view.handle, aspect, size: desc.size, levels: desc.levels };
+    let reference =
+        ImageRef { image, view: view.handle, top: view.handle, aspect, size: desc.size, levels: desc.levels };
     Ok((view, reference))
 }

@@ -24,8 +24,8 @@ mod timer;
 mod validation;
 
 pub(crate) use self::buffer::{Buffer, StreamBuffer};
-pub(crate) use self::commands::{Commands, Use};
-pub(crate) use self::descriptors::{Binding, Layouts, Sampling};
+pub(crate) use self::commands::{Commands, Start, Use};
+pub(crate) use self::descriptors::{Binding, Held, Layouts, MAPS, Sampling, Set};
 pub(crate) use self::device::{DEPTH_FORMAT, Device};
 pub(crate) use self::image::{GpuImage, ImageDesc, ImageRef};
 pub(crate) use self::instance::{Surface, Vulkan};

@@ -6,10 +6,15 @@ use super::Layouts;
 use super::owned::Owned;
 use crate::Result;
 
-/// The SPIR-V that `build.rs` made under this name.
+/// The SPIR-V that `build.rs` made under this name, for a quality.
 macro_rules! shader {
-    ($name:literal) => {
-        include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")).as_slice()
+    ($name:literal, $quality:expr) => {
+        match $quality {
+            $crate::Quality::Low => {
+                include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_low.spv")).as_slice()
+            }
+            _ => include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_full.spv")).as_slice(),
+        }
     };
 }
 pub(crate) use shader;
@@ -23,33 +28,34 @@ pub(crate) struct VertexStream {
     pub(crate) attributes: &'static [(vk::Format, usize)],
 }
 
-/// What becomes of what the target holds.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// What becomes of what the target holds. Only `Replace` writes depth.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Blend {
     #[default]
     Replace,
     /// The output has its opacity multiplied in, and is laid over it.
     Over,
-    /// The two are mixed by `Commands::opacity`, and depth is not written.
-    Fade,
-    /// The same, by the output's own opacity.
-    Glass,
+    /// The same, but the target's last channel is no opacity, and only fades.
+    Veil,
+    /// The output is taken from it.
+    Subtract,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PipelineDesc<'a> {
-    /// Its vertex stage is named `vertex`.
     pub(crate) shader: &'a [u8],
+    /// The vertex stage's name, unless that is `vertex`.
+    pub(crate) vertex: Option<&'a std::ffi::CStr>,
     /// The fragment stage's name and its target's format, which is undefined if it only discards; `None` to write only depth.
     pub(crate) color: Option<(&'a std::ffi::CStr, vk::Format)>,
     pub(crate) streams: &'a [VertexStream],
-    /// Whether there is a depth buffer, in which nearer is greater. Back faces are then culled.
+    /// Whether there is a depth buffer, in which nearer is greater.
     pub(crate) depth: bool,
     pub(crate) blend: Blend,
     /// 0 is taken as 1.
     pub(crate) samples: u32,
-    /// With this it has the layout for models, draws such primitives, and culls as `Commands::draw_backs` says.
-    pub(crate) model: Option<vk::PrimitiveTopology>,
+    /// With this it has the layout for surfaces, draws such primitives, and culls as `Commands::draw_backs` says.
+    pub(crate) surface: Option<vk::PrimitiveTopology>,
 }
 
 pub(crate) struct Pipeline {
@@ -64,7 +70,8 @@ impl Pipeline {
         // SAFETY: naga validated the shader when it compiled it.
         let module = unsafe { Owned::<vk::ShaderModule>::new(layouts.device(), &info) }?;
         let stage = vk::PipelineShaderStageCreateInfo::default().module(module.handle);
-        let mut stages = vec![stage.stage(vk::ShaderStageFlags::VERTEX).name(c"vertex")];
+        let mut stages =
+            vec![stage.stage(vk::ShaderStageFlags::VERTEX).name(desc.vertex.unwrap_or(c"vertex"))];
         stages.extend(desc.color.map(|(name, _)| stage.stage(vk::ShaderStageFlags::FRAGMENT).name(name)));
 
         let (bindings, attributes) = vertex_layout(desc.streams);
@@ -72,23 +79,21 @@ impl Pipeline {
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(desc.model.unwrap_or(vk::PrimitiveTopology::TRIANGLE_LIST));
+            .topology(desc.surface.unwrap_or(vk::PrimitiveTopology::TRIANGLE_LIST));
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let cull = if desc.depth { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(cull).line_width(1.0);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples.max(1)));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth)
-            .depth_write_enable(desc.depth && !matches!(desc.blend, Blend::Fade | Blend::Glass))
+            .depth_write_enable(desc.depth && desc.blend == Blend::Replace)
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let format = desc.color.map(|it| it.1).filter(|&format| format != vk::Format::UNDEFINED);
         let blending = format.map(|_| blending(desc.blend));
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blending.as_slice());
         let mut states =
             vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR, vk::DynamicState::FRONT_FACE];
-        states.extend((desc.blend == Blend::Fade).then_some(vk::DynamicState::BLEND_CONSTANTS));
-        states.extend(desc.model.map(|_| vk::DynamicState::CULL_MODE));
+        states.extend(desc.surface.map(|_| vk::DynamicState::CULL_MODE));
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
         let mut targets = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(format.as_slice())
@@ -103,7 +108,7 @@ impl Pipeline {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(desc.model.map_or(layouts.pipeline.handle, |_| layouts.model_pipeline.handle))
+            .layout(desc.surface.map_or(layouts.pipeline.handle, |_| layouts.surface_pipeline.handle))
             .push_next(&mut targets);
         // SAFETY: Every shader is written for its layout, and `desc` matches its inputs and outputs.
         Ok(Self { raw: unsafe { Owned::new(layouts.device(), &info) }? })
@@ -126,16 +131,17 @@ fn vertex_layout(
 }
 
 fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
-    let (new, old) = match blend {
-        Blend::Fade => (vk::BlendFactor::CONSTANT_ALPHA, vk::BlendFactor::ONE_MINUS_CONSTANT_ALPHA),
-        Blend::Glass => (vk::BlendFactor::SRC_ALPHA, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
-        Blend::Replace | Blend::Over => (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
-    };
+    let (new, old) = (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA);
     vk::PipelineColorBlendAttachmentState::default()
         .blend_enable(blend != Blend::Replace)
         .src_color_blend_factor(new)
         .dst_color_blend_factor(old)
-        .src_alpha_blend_factor(if blend == Blend::Glass { vk::BlendFactor::ZERO } else { new })
+        .color_blend_op(if blend == Blend::Subtract {
+            vk::BlendOp::REVERSE_SUBTRACT
+        } else {
+            vk::BlendOp::ADD
+        })
+        .src_alpha_blend_factor(if blend == Blend::Over { new } else { vk::BlendFactor::ZERO })
         .dst_alpha_blend_factor(old)
         .color_write_mask(vk::ColorComponentFlags::RGBA)
 }

@@ -96,7 +96,16 @@ impl Queue {
 
     /// Waits for the last frame that used the next slot, whose buffers may then be written.
     pub(crate) fn wait_for_slot(&mut self) -> Result<()> {
-        let slot = self.slots.get_mut(self.slot);
+        self.wait_for(self.slot)
+    }
+
+    /// Waits for every frame.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        (0..FRAMES_IN_FLIGHT).try_for_each(|ahead| self.wait_for((self.slot + ahead) % FRAMES_IN_FLIGHT))
+    }
+
+    fn wait_for(&mut self, slot: usize) -> Result<()> {
+        let slot = self.slots.get_mut(slot);
         if slot.submitted {
             // SAFETY: The fence was submitted, and is not reset until it is signalled.
             unsafe {

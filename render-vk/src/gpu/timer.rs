@@ -10,7 +10,7 @@ use super::owned::Owned;
 use crate::Result;
 
 /// More than a frame has passes.
-pub(super) const STAMPS: u32 = 16;
+pub(super) const STAMPS: u32 = 24;
 
 pub(super) struct Timer {
     pub(super) pool: Owned<vk::QueryPool>,

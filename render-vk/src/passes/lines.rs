@@ -31,7 +31,7 @@ pub(super) struct LinePass {
 impl LinePass {
     pub(super) fn new(layouts: &Layouts, quality: Quality, format: Format) -> Result<Self> {
         let desc = PipelineDesc {
-            shader: quality.pick(shader!("lines_fast"), shader!("lines_full")),
+            shader: shader!("lines", quality),
             color: Some((c"fragment", format)),
             streams: STREAMS,
             blend: Blend::Over,
@@ -81,7 +81,7 @@ impl LinePass {
             gpu.commands.bind(gpu.layouts, 1, depth);
             gpu.commands.constants(gpu.layouts, &[self.size.x, self.size.y, self.slack]);
             gpu.commands.vertices(0, self.buffers.get(gpu.slot).buffer());
-            gpu.commands.quads(self.lines.len() as u32);
+            gpu.commands.quads(1, 0..self.lines.len() as u32);
         }
     }
 }

@@ -1,135 +1,112 @@
-//! The passes of a frame, in order: shadows, the scene, occlusion, the finish, lines and the overlay.
+//! The passes of a frame, in order: the `world`, `resolve`, `sprites`, the `lens`, and then `lines` and the `overlay` in the
+//! finished picture.
 //!
-//! Whatever can fail happens in `prepare`, before a window's image is acquired; `record` only
-//! writes commands.
+//! Whatever can fail happens in `prepare`, before a window's image is acquired; `record` only writes commands.
 
-mod finish;
+mod instances;
+mod lens;
 mod lines;
-mod models;
-mod occlusion;
 mod overlay;
-mod scene;
-mod shadow;
+mod resolve;
+mod sky;
+mod sprites;
+mod surfaces;
+mod surroundings;
+mod tools;
+mod world;
+
+use std::rc::Rc;
 
 use ash::vk;
 
-use self::finish::FinishPass;
+use self::lens::LensPass;
 use self::lines::LinePass;
-use self::models::ModelPass;
-use self::occlusion::OcclusionPass;
 use self::overlay::OverlayPass;
-use self::scene::ScenePass;
-use self::shadow::ShadowPass;
-use crate::cascades::Cascades;
-use crate::draw_list::{DrawList, Sight};
+use self::resolve::ResolvePass;
+use self::sprites::SpritePass;
+use self::tools::PREPARED;
+pub(crate) use self::tools::{Preparing, Recording};
+use self::world::{Eye, WorldPass};
 use crate::frame::Pixels;
-use crate::gpu::{
-    Binding, Buffer, Commands, GpuImage, ImageDesc, ImageRef, Layouts, PerFrame, Queue, Sampling,
-    StreamBuffer,
-};
-use crate::resources::{Resources, Texture};
-use crate::view::ViewUniform;
-use crate::{Error, Frame, Models, Quality, Result};
+use crate::gpu::{ImageRef, Layouts, Pipeline, PipelineDesc, Start, shader};
+use crate::probes::Probes;
+use crate::resources::StoredPicture;
+use crate::scene::grid::Paint;
+use crate::{Error, Frame, Quality, Result};
 
-/// What a pass may use while it prepares.
-pub(crate) struct Preparing<'a> {
-    pub(crate) layouts: &'a Layouts,
-    pub(crate) resources: &'a mut Resources,
-    pub(crate) queue: &'a mut Queue,
-}
-
-impl Preparing<'_> {
-    /// Makes `target` anew unless it is already of `size`.
-    fn fit_target(
-        &mut self,
-        target: &mut Option<Texture>,
-        size: [u32; 2],
-        format: vk::Format,
-        samples: u32,
-    ) -> Result<()> {
-        if target.as_ref().is_none_or(|target| target.resource.get().size != size) {
-            let image = GpuImage::new(self.layouts.device(), ImageDesc::target(size, format, samples))?;
-            self.queue.retire(target.replace(self.layouts.texture(image, Sampling::Clamped)?));
-        }
-        Ok(())
-    }
-}
-
-/// What a pass may use while it records.
-pub(crate) struct Recording<'a> {
-    pub(crate) layouts: &'a Layouts,
-    pub(crate) resources: &'a Resources,
-    pub(crate) commands: &'a Commands,
-    pub(crate) slot: usize,
-}
-
-/// Where a prepared frame's scene goes, and how it is shadowed.
+/// Where a prepared frame's scene goes.
 pub(crate) struct SceneView {
     area: Pixels,
-    /// `None` if the last scene will do.
-    cascades: Option<Cascades>,
+    /// Whether the last scene will do.
+    is_kept: bool,
 }
 
 pub(crate) struct Passes {
-    shadow: ShadowPass,
-    scene: ScenePass,
-    models: ModelPass,
-    occlusion: Option<OcclusionPass>,
-    finish: FinishPass,
+    world: WorldPass,
+    resolve: ResolvePass,
+    sprites: SpritePass,
+    lens: LensPass,
+    upscale: Pipeline,
     lines: LinePass,
     overlay: OverlayPass,
-    /// The revision and the viewport's size of the scene that the targets hold.
+    probes: Probes,
+    /// The revision and the viewport's size of the scene that the targets hold, if that is final.
     kept: Option<(u64, [u32; 2])>,
-    quality: Quality,
-    list: DrawList,
-    instances: PerFrame<StreamBuffer>,
-    views: PerFrame<Binding<Buffer>>,
+    /// Whether the last scene had all its pictures, and probes that were up to date.
+    pub(crate) is_settled: bool,
 }
 
 impl Passes {
     /// `format` is that of the finished picture.
     pub(crate) fn new(layouts: &Layouts, quality: Quality, format: vk::Format) -> Result<Self> {
+        let upscale = PipelineDesc {
+            shader: shader!("upscale", quality),
+            color: Some((c"fragment", format)),
+            ..Default::default()
+        };
         Ok(Self {
-            shadow: ShadowPass::new(layouts, quality)?,
-            scene: ScenePass::new(layouts, quality)?,
-            models: ModelPass::new(layouts, quality)?,
-            occlusion: (quality == Quality::Full).then(|| OcclusionPass::new(layouts)).transpose()?,
-            finish: FinishPass::new(layouts, quality, format)?,
-            overlay: OverlayPass::new(layouts, format)?,
+            world: WorldPass::new(layouts)?,
+            resolve: ResolvePass::default(),
+            sprites: SpritePass::new(layouts)?,
+            lens: LensPass::default(),
+            upscale: Pipeline::new(layouts, upscale)?,
             lines: LinePass::new(layouts, quality, format)?,
+            overlay: OverlayPass::new(layouts, format)?,
+            probes: Probes::default(),
             kept: None,
-            quality,
-            list: DrawList::default(),
-            instances: PerFrame::new(|| StreamBuffer::new(layouts.device()))?,
-            views: PerFrame::new(|| layouts.uniform(size_of::<ViewUniform>()))?,
+            is_settled: true,
         })
     }
 
-    /// Fills the next frame's buffers. Returns `None` if the viewport is empty.
+    /// Fills the next frame's buffers, and gives `None` if the viewport is empty. Probes that are due are caught first, in frames
+    /// of their own. With `is_final`, nothing is left for later frames.
     pub(crate) fn prepare(
         &mut self,
         gpu: &mut Preparing<'_>,
         frame: &Frame<'_>,
         size: [u32; 2],
+        is_final: bool,
     ) -> Result<Option<SceneView>> {
         if let Some(fault) = frame.camera.fault().or_else(|| frame.sky.fault()) {
             return Err(Error::Invalid(fault));
         }
-        gpu.queue.wait_for_slot()?;
+        let area = frame.viewport.map_or(Some(Pixels::all(size)), |viewport| viewport.pixels(size));
+        let view = area.map(|area| SceneView {
+            area,
+            is_kept: frame.revision.is_some_and(|it| self.kept == Some((it, area.size))),
+        });
+        self.is_settled = true;
+        if let Some(SceneView { area, is_kept: false }) = view {
+            self.kept = None;
+            self.prepare_scene(gpu, frame, gpu.quality.scene_size(area.size), is_final)?;
+        }
         if let Some(canvas) = frame.overlay {
             self.overlay.prepare(gpu, canvas)?;
         }
-        let Some(area) = frame.viewport.map_or(Some(Pixels::all(size)), |viewport| viewport.pixels(size))
-        else {
-            return Ok(None);
-        };
-        self.lines.prepare(gpu, frame.lines, &frame.camera, area.size)?;
-        if frame.revision.is_some_and(|revision| self.kept == Some((revision, area.size))) {
-            return Ok(Some(SceneView { area, cascades: None }));
+        if let Some(area) = area {
+            self.lines.prepare(gpu, frame.lines, &frame.camera, area.size)?;
         }
-        self.kept = None;
-        let cascades = self.prepare_scene(gpu, frame, area.size)?;
-        Ok(Some(SceneView { area, cascades: Some(cascades) }))
+        Ok(view)
     }
 
     fn prepare_scene(
@@ -137,22 +114,37 @@ impl Passes {
         gpu: &mut Preparing<'_>,
         frame: &Frame<'_>,
         size: [u32; 2],
-    ) -> Result<Cascades> {
-        let (camera, aspect, slot) = (&frame.camera, size[0] as f32 / size[1] as f32, gpu.queue.slot());
-        let cascades = Cascades::fit(camera, aspect, frame.sky.sun(), self.shadow.cascade_texels());
-        let (sight, none) = (Sight::new(camera, aspect, &cascades), Models::default());
-        let models = frame.models.unwrap_or(&none);
-        self.list.build(frame.instances, &sight, |id| Ok(gpu.resources.mesh(id)?.bounds))?;
-        self.models.prepare(gpu, models, &sight)?;
-        self.instances.get_mut(slot).fill(&self.list.instances)?;
-        let uniform = ViewUniform::new(camera, aspect, &frame.sky, &cascades, models);
-        self.views.get_mut(slot).resource.write(bytemuck::bytes_of(&uniform));
-        let scene_size = self.quality.scene_size(size);
-        self.scene.prepare(gpu, scene_size, &self.list)?;
-        if let Some(occlusion) = &mut self.occlusion {
-            occlusion.prepare(gpu, scene_size)?;
+        is_final: bool,
+    ) -> Result<()> {
+        let (pictures, sky_has_arrived) = store_pictures(gpu, frame, is_final)?;
+        for (probe, row) in
+            self.probes.take_due(frame, (!is_final).then_some(gpu.quality.budget().probe_rest))
+        {
+            self.world
+                .prepare(gpu, frame, Eye::Probe(probe, row), sky_has_arrived)
+                .inspect_err(|_| self.probes.doubt())?;
+            let commands = gpu.queue.begin()?;
+            gpu.resources.uploads.record(&commands, gpu.queue);
+            self.world.record_probe(
+                &Recording {
+                    layouts: gpu.layouts,
+                    resources: gpu.resources,
+                    commands: &commands,
+                    slot: gpu.queue.slot(),
+                },
+                row,
+            );
+            gpu.queue.submit(commands, None)?;
+            gpu.queue.wait_for_slot()?;
         }
-        Ok(cascades)
+        if !gpu.resources.uploads.are_done() {
+            self.probes.doubt();
+        }
+        self.is_settled = gpu.resources.uploads.are_done() && self.probes.are_fresh(frame);
+        self.world.prepare(gpu, frame, Eye::Camera(size, &self.probes.packed(frame)), sky_has_arrived)?;
+        self.resolve.prepare(gpu, size, frame.effects.occlusion)?;
+        self.sprites.prepare(gpu, frame, size[0] as f32 / size[1] as f32, pictures)?;
+        self.lens.prepare(gpu, size, &frame.effects)
     }
 
     /// Draws a prepared frame into `target`, which must be ready as a colour target.
@@ -163,43 +155,52 @@ impl Passes {
         view: Option<&SceneView>,
         target: ImageRef,
     ) {
-        if let Some(SceneView { area, cascades: Some(cascades) }) = view {
-            self.record_scene(gpu, cascades);
-            self.kept = frame.revision.map(|revision| (revision, area.size));
+        if let Some(view) = view.filter(|view| !view.is_kept) {
+            self.world.record(gpu);
+            let film = &self.world.film;
+            self.resolve.record(gpu, film);
+            self.sprites.record(gpu, self.resolve.scene(film), film.depth.get());
+            self.lens.record(gpu, self.resolve.scene(film), film.depth.get());
+            self.kept = frame.revision.filter(|_| self.is_settled).map(|revision| (revision, view.area.size));
         }
         let (under, over) =
             frame.overlay.map(|canvas| canvas.runs.split_at(canvas.under_scene)).unwrap_or_default();
-        let covered = view.is_some_and(|view| view.area.size == target.size);
-        gpu.commands.pass(Some(target), None, !covered, || {
+        let start = if view.is_some_and(|view| view.area.size == target.size) {
+            Start::Unknown
+        } else {
+            Start::Black
+        };
+        gpu.commands.pass(Some((target, start)), None, || {
             self.overlay.record(gpu, under, target.size);
             if let Some(view) = view {
-                let [light, depth] = self.scene.targets();
-                gpu.commands.bind(gpu.layouts, 1, light);
-                if let Some(occlusion) = &self.occlusion {
-                    gpu.commands.bind(gpu.layouts, 2, occlusion.target());
-                }
-                self.finish.record(gpu, view.area);
-                self.lines.record(gpu, depth);
+                gpu.commands.viewport(view.area);
+                gpu.cover(&self.upscale, &[self.lens.finished(self.resolve.scene(&self.world.film))], &0_u32);
+                self.lines.record(gpu, self.world.film.depth.get());
             }
             self.overlay.record(gpu, over, target.size);
         });
         gpu.commands.end_part("finish and overlay");
     }
-
-    fn record_scene(&self, gpu: &Recording<'_>, cascades: &Cascades) {
-        let instances = self.instances.get(gpu.slot).buffer();
-        let shadows = self.shadow.record(gpu, cascades, (&self.list.casters, instances), &self.models);
-        gpu.commands.end_part("shadows");
-        gpu.commands.bind(gpu.layouts, 0, self.views.get(gpu.slot));
-        gpu.commands.bind(gpu.layouts, 1, shadows);
-        self.scene.record(gpu, (&self.list, instances), &self.models);
-        gpu.commands.end_part("scene");
-        if let Some(occlusion) = &self.occlusion {
-            occlusion.record(gpu, self.scene.targets()[1]);
-            gpu.commands.end_part("occlusion");
-        }
-    }
 }
 
-/// What `record` says if it misses something that `prepare` made or checked.
-const PREPARED: &str = "the frame was prepared";
+/// Stores all the pictures that a frame needs, and sends some or `all` of those that wait. It gives the frame's own, and whether
+/// the sky has what it needs.
+fn store_pictures(
+    gpu: &mut Preparing<'_>,
+    frame: &Frame<'_>,
+    all: bool,
+) -> Result<(Vec<Rc<StoredPicture>>, bool)> {
+    let resources = &mut *gpu.resources;
+    resources.pictures.sweep(gpu.queue);
+    for chunk in frame.scene.iter().flat_map(|scene| scene.grid.chunks()) {
+        if let Paint::Pattern(pattern) = chunk.kind.paint {
+            resources.make_pattern(gpu.layouts, pattern)?;
+        }
+    }
+    let mut store =
+        |picture| resources.pictures.get(gpu.layouts, &mut resources.uploads, Some(picture), true);
+    let sky = frame.sky.panorama().map(&mut store).transpose()?;
+    let own = frame.pictures.iter().map(store).collect::<Result<_>>()?;
+    resources.uploads.advance(gpu.layouts, all)?;
+    Ok((own, sky.is_none_or(|it| resources.uploads.has_arrived(it.ticket))))
+}

@@ -35,7 +35,7 @@ impl OverlayPass {
     pub(super) fn new(layouts: &Layouts, format: Format) -> Result<Self> {
         let color = Some((c"fragment", format));
         let desc = PipelineDesc {
-            shader: shader!("overlay"),
+            shader: shader!("overlay", crate::Quality::High),
             color,
             streams: STREAMS,
             blend: Blend::Over,
@@ -56,7 +56,7 @@ impl OverlayPass {
         }
         let atlas = canvas.typesetter.atlas();
         if self.glyphs.as_ref().is_none_or(|&(_, revision)| revision != atlas.revision()) {
-            let texture = gpu.resources.upload(
+            let texture = gpu.resources.uploads.texture(
                 gpu.layouts,
                 atlas.size(),
                 Format::R8_UNORM,

@@ -6,7 +6,7 @@ use crate::stage::*;
 
 #[test]
 fn buffers_grow_while_frames_are_in_flight() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     stage.add_box(Vec3::Z * -20.0, Vec3::splat(8.0), matt(0x00ff00));
     for count in [1, 100, 3000, 20_000] {
         // Specks, all nearer than the green box, which is therefore last in the buffer.
@@ -48,7 +48,7 @@ fn it_survives_resizing_to_anything_and_back() {
 
 #[test]
 fn a_large_fast_picture_is_stretched_but_its_overlay_is_sharp() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     stage.renderer.resize([1280, 720]);
     stage.add_box(Vec3::new(3.0, 1.5, 0.0), Vec3::splat(0.2), matt(0xd02020));
     stage.canvas.rect(Rect::new(7.0, 7.0, 1.0, 50.0), 0.0, Color::BLACK);
@@ -60,7 +60,7 @@ fn a_large_fast_picture_is_stretched_but_its_overlay_is_sharp() {
 
 #[test]
 fn what_is_removed_in_flight_is_freed_safely_and_refused_afterwards() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     let capsule = stage.renderer.add_mesh(&Mesh::capsule(0.5, 2.0)).unwrap();
     let texture = stage.renderer.add_texture(&Image::from_fn([2, 2], |_, _| [255; 4])).unwrap();
     stage.add(capsule, Vec3::ZERO, Vec3::ONE, matt(0xffffff));
@@ -68,18 +68,18 @@ fn what_is_removed_in_flight_is_freed_safely_and_refused_afterwards() {
     stage.draw();
     stage.renderer.remove_mesh(capsule).unwrap();
     stage.renderer.remove_texture(texture).unwrap();
-    assert!(complaint(&mut stage).contains("texture was removed"));
-    stage.canvas.clear();
     assert!(complaint(&mut stage).contains("mesh was removed"));
     stage.instances.clear();
+    assert!(complaint(&mut stage).contains("texture was removed"));
+    stage.canvas.clear();
     (0..3).for_each(|_| stage.draw());
 }
 
 #[test]
 fn bad_input_is_named_and_drawing_goes_on() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     let good = stage.shoot();
-    let (camera, sky) = (stage.camera, stage.sky);
+    let (camera, sky) = (stage.camera, stage.sky.clone());
     stage.camera.vertical_fov = 60.0;
     assert!(complaint(&mut stage).contains("field of view"));
     (stage.camera, stage.sky.sun_strength) = (camera, f32::NAN);

@@ -1,5 +1,5 @@
 use glam::{Mat4, Quat, Vec3};
-use wirework_render_vk::{Camera, Color, Material, Quality, Sky};
+use wirework_render_vk::{Backdrop, Camera, Color, Material, Quality, Sky};
 
 use crate::stage::*;
 
@@ -19,7 +19,7 @@ fn a_red_box_is_red_under_a_sky_that_is_bluer_above() {
 
 #[test]
 fn the_nearer_of_two_boxes_hides_the_other() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.add_box(Vec3::ZERO, Vec3::ONE, matt(0x00ff00));
     // A sphere is drawn after every cube, so only depth can keep it behind.
     stage.add(stage.sphere, Vec3::Z * -4.0, Vec3::splat(2.0), matt(0xff0000));
@@ -30,7 +30,7 @@ fn the_nearer_of_two_boxes_hides_the_other() {
 #[test]
 fn white_things_vanish_under_an_even_sky() {
     for (metallic, roughness) in [(0.0, 1.0), (0.0, 0.2), (1.0, 0.1), (1.0, 0.8)] {
-        let mut stage = Stage::new(Quality::Fast);
+        let mut stage = Stage::new(Quality::Low);
         stage.sky = even_sky(0.5);
         stage.add(
             stage.sphere,
@@ -46,9 +46,10 @@ fn white_things_vanish_under_an_even_sky() {
 
 #[test]
 fn shade_takes_the_colour_of_the_sky_above_and_the_ground_below() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     let (yellow, red) = (Color::linear(0.6, 0.6, 0.0), Color::linear(1.0, 0.0, 0.0));
-    stage.sky = Sky { zenith: yellow, horizon: yellow, ground: red, ..even_sky(0.0) };
+    stage.sky =
+        Sky { backdrop: Backdrop::Colors { zenith: yellow, horizon: yellow }, ground: red, ..even_sky(0.0) };
     stage.add(stage.sphere, Vec3::ZERO, Vec3::ONE, matt(0xffffff));
     let shot = stage.shoot();
     let (top, bottom) = (shot.at(Vec3::new(0.0, 0.9, 0.44)), shot.at(Vec3::new(0.0, -0.9, 0.44)));
@@ -57,9 +58,12 @@ fn shade_takes_the_colour_of_the_sky_above_and_the_ground_below() {
 
 #[test]
 fn a_mirror_shows_the_sky_that_is_drawn() {
-    for zenith in [Sky::default().zenith, Color::linear(0.6, 0.1, 0.3)] {
-        let mut stage = Stage::new(Quality::Full);
-        stage.sky.zenith = zenith;
+    for backdrop in [
+        Backdrop::Atmosphere,
+        Backdrop::Colors { zenith: Color::linear(0.6, 0.1, 0.3), horizon: Color::WHITE },
+    ] {
+        let mut stage = Stage::new(Quality::High);
+        stage.sky.backdrop = backdrop;
         stage.camera = Camera::looking_at(Vec3::new(0.0, -2.0, 5.0), Vec3::ZERO);
         let seen = stage.shoot().at(Vec3::ZERO);
         stage.camera = Camera::looking_at(Vec3::new(0.0, 2.0, 5.0), Vec3::ZERO);
@@ -70,7 +74,7 @@ fn a_mirror_shows_the_sky_that_is_drawn() {
 
 #[test]
 fn the_sun_is_a_disc_where_its_direction_says() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     let sun = stage.sky.sun_direction;
     stage.camera = Camera { vertical_fov: 0.4, ..Camera::looking_at(Vec3::ZERO, sun + Vec3::Y * 0.1) };
     let shot = stage.shoot();
@@ -80,7 +84,7 @@ fn the_sun_is_a_disc_where_its_direction_says() {
 
 #[test]
 fn clouds_whiten_part_of_the_sky() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.camera = Camera::looking_at(Vec3::ZERO, Vec3::new(1.0, 1.0, -1.0));
     let mut cloudy_pixels = |clouds| {
         stage.sky.clouds = clouds;
@@ -92,7 +96,7 @@ fn clouds_whiten_part_of_the_sky() {
 
 #[test]
 fn distant_ground_fades_into_the_horizon() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.camera = Camera::looking_at(Vec3::Y * 10.0, Vec3::new(0.0, 10.0, -1.0));
     stage.add_floor(matt(0xc00000));
     let shot = stage.shoot();
@@ -134,7 +138,7 @@ fn multisampling_gives_edges_three_shades_in_between() {
 
 #[test]
 fn normals_follow_uneven_and_mirroring_scales() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     stage.sky = Sky {
         sun_direction: Vec3::Z,
         sun_color: Color::WHITE,

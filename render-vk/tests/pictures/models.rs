@@ -5,7 +5,7 @@ use wirework_assets::model::{
     Alpha, Corner, Delta, Light, Material, Model, Morph, Node, Picture, Pose, Primitive, Skin, Slot, Texture,
     Topology,
 };
-use wirework_render_vk::{Camera, Look, Quality};
+use wirework_render_vk::{Camera, Lamp, Look, Quality};
 
 use crate::stage::*;
 
@@ -33,7 +33,7 @@ fn square(material: Material, pictures: &[[[u8; 4]; 2]]) -> Model {
             indices,
             topology: Topology::Triangles,
             material: Some(0),
-            morphs: Vec::new(),
+            ..Primitive::default()
         }],
         materials: vec![material],
         pictures: pictures.iter().map(picture).collect(),
@@ -46,13 +46,13 @@ fn plain(color: Vec4) -> Material {
 }
 
 fn shoot(stage: &mut Stage, model: &Model, look: Look, change: impl FnOnce(&mut Pose)) -> Shot {
-    let (id, mut pose) = (stage.renderer.add_model(model).unwrap(), Pose::rest(model));
+    let (id, mut pose) = (stage.renderer.add_model(&model.clone().into()).unwrap(), Pose::rest(model));
     change(&mut pose);
     pose.settle(model);
-    stage.models.clear();
-    stage.models.add(id, model, &pose, |_, _| Some(look));
-    stage.models.add_lights(model, &pose, look.place);
+    stage.scene.set_model(&stage.renderer, 1, (id, model, &pose), |_, _| Some(look)).unwrap();
+    stage.lamps = Lamp::of_model(model, &pose, look.place).collect();
     let shot = stage.shoot();
+    stage.scene.remove(1);
     stage.renderer.remove_model(id).unwrap();
     shot
 }
@@ -93,7 +93,7 @@ fn a_joint_or_a_morph_moves_a_model_and_its_shadow() {
 
 #[test]
 fn each_texture_slot_changes_the_picture() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     for (slot, pixels) in [
         (Slot::Color, [[255; 4], [60, 60, 60, 255]]),
         (Slot::Finish, [[0, 255, 0, 255], [0, 40, 255, 255]]),
@@ -118,7 +118,7 @@ fn each_texture_slot_changes_the_picture() {
 
 #[test]
 fn opacity_is_ignored_or_cuts_or_blends() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     stage.add_box(Vec3::NEG_Z, Vec3::new(9.0, 9.0, 0.1), matt(0x000000));
     let [opaque, mask, blend] = [Alpha::Opaque, Alpha::Mask(0.5), Alpha::Blend].map(|alpha| {
         let mut material = Material { alpha, unlit: true, ..plain(RED) };
@@ -131,7 +131,7 @@ fn opacity_is_ignored_or_cuts_or_blends() {
 
 #[test]
 fn a_back_is_drawn_only_if_asked_and_a_mirror_keeps_the_front() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     for (scale, double_sided, wanted) in [
         (Vec3::new(-1.0, 1.0, -1.0), false, false),
         (Vec3::new(-1.0, 1.0, -1.0), true, true),
@@ -149,7 +149,7 @@ fn a_back_is_drawn_only_if_asked_and_a_mirror_keeps_the_front() {
 
 #[test]
 fn what_is_held_shows_through_a_wall_and_a_lamp_lights_that_wall() {
-    let (mut stage, mut model) = (Stage::new(Quality::Fast), square(plain(RED), &[]));
+    let (mut stage, mut model) = (Stage::new(Quality::Low), square(plain(RED), &[]));
     stage.add_box(Vec3::Z, Vec3::new(9.0, 9.0, 0.1), matt(0x808080));
     let [hidden, held] = [1.0, 0.3]
         .map(|nearness| shoot(&mut stage, &model, Look { nearness, ..Look::at(Affine3::IDENTITY) }, |_| ()));

@@ -10,7 +10,7 @@ const EVERYWHERE: Rect = Rect { min: Vec2::ZERO, max: Vec2::splat(1000.0) };
 
 /// An empty viewport leaves the picture black.
 fn blank() -> Stage {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     stage.viewport = Some(Rect::new(0.0, 0.0, 0.0, 0.0));
     stage
 }

@@ -11,7 +11,7 @@ fn is_red([red, green, _]: [i32; 3]) -> bool {
 
 #[test]
 fn an_orthographic_view_draws_near_and_far_alike_and_hides_lines_behind_them() {
-    for quality in [Quality::Fast, Quality::Full] {
+    for quality in [Quality::Low, Quality::High] {
         let mut stage = Stage::new(quality);
         stage.camera = Camera { parallel: Some(8.0), ..Camera::looking_at(Vec3::Z * 8.0, Vec3::ZERO) };
         let places = [Vec3::new(-2.0, 0.0, 12.0), Vec3::new(2.0, 0.0, -30.0)];
@@ -41,7 +41,7 @@ fn an_orthographic_view_draws_near_and_far_alike_and_hides_lines_behind_them() {
 
 #[test]
 fn what_is_see_through_shows_what_is_behind_it_and_keeps_its_shadow() {
-    for quality in [Quality::Fast, Quality::Full] {
+    for quality in [Quality::Low, Quality::High] {
         let mut stage = Stage::new(quality);
         (stage.camera, stage.sky.sun_direction) =
             (Camera::looking_at(Vec3::new(0.0, 3.0, 9.0), Vec3::Y * 2.0), Vec3::new(1.0, 1.0, 0.1));
@@ -68,7 +68,7 @@ fn what_is_see_through_shows_what_is_behind_it_and_keeps_its_shadow() {
 
 #[test]
 fn haze_hides_what_is_far_along_the_ground_but_not_what_is_as_far_below() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     stage.add_box(Vec3::ZERO, Vec3::splat(100.0), matt(0xd02020));
     let is_clear = [Vec3::new(0.0, 2.0, 600.0), Vec3::new(0.0, 360.0, 480.0)].map(|eye| {
         stage.camera = Camera::looking_at(eye, Vec3::ZERO);

@@ -35,7 +35,7 @@ fn a_shadow_falls_where_geometry_says_in_every_cascade() {
 
 #[test]
 fn what_is_out_of_view_is_not_drawn_but_casts_its_shadow() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.camera = Camera::looking_at(Vec3::new(0.0, 4.0, 4.0), Vec3::ZERO);
     stage.add_floor(matt(GREY));
     let lit = stage.shoot().at(Vec3::ZERO);
@@ -67,7 +67,7 @@ fn a_bare_floor_has_no_acne_at_any_height_of_the_sun() {
 
 #[test]
 fn a_shadow_has_a_soft_edge_and_touches_its_caster() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.sky.sun_direction = Vec3::new(-1.0, 1.0, 0.0);
     stage.camera =
         Camera { vertical_fov: 0.2, ..Camera::looking_at(Vec3::new(2.0, 6.0, 0.0), Vec3::X * 1.5) };
@@ -84,7 +84,7 @@ fn a_shadow_has_a_soft_edge_and_touches_its_caster() {
 
 #[test]
 fn the_floor_darkens_only_where_something_stands_on_it() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     (stage.sky, stage.camera) = (even_sky(0.6), Camera::looking_at(Vec3::new(0.0, 4.0, 6.0), Vec3::Z * 2.0));
     stage.add_floor(matt(GREY));
     stage.add_box(Vec3::Y, Vec3::splat(2.0), matt(GREY));

@@ -1,21 +1,30 @@
 //! The scene builder that the tests share.
 
 use glam::{Mat4, Quat, Vec3};
+use wirework_assets::model::SharedPicture;
 use wirework_assets::{Image, Mesh};
 use wirework_render_vk::{
-    Camera, Canvas, Color, Frame, Instance, Line, Material, MeshId, Models, Options, Quality, Rect, Renderer,
-    Sky, Validation,
+    Backdrop, Camera, Canvas, Color, Decal, Detail, Effects, Frame, Instance, Lamp, Line, Material, MeshId,
+    Options, Probe, Quality, Rect, Renderer, Result, Scene, Sky, Sprite, Validation,
 };
 
+/// The scene's key for the stage's instances. Others are the tests' own.
+const INSTANCES: u32 = 0;
 pub(crate) const SIZE: [u32; 2] = [192, 128];
-pub(crate) const QUALITIES: [Quality; 2] = [Quality::Fast, Quality::Full];
+pub(crate) const QUALITIES: [Quality; 2] = [Quality::Low, Quality::High];
 
 pub(crate) struct Stage {
     pub(crate) renderer: Renderer,
     pub(crate) camera: Camera,
     pub(crate) sky: Sky,
     pub(crate) instances: Vec<Instance>,
-    pub(crate) models: Models,
+    pub(crate) scene: Scene,
+    pub(crate) effects: Effects,
+    pub(crate) lamps: Vec<Lamp>,
+    pub(crate) probes: Vec<Probe>,
+    pub(crate) sprites: Vec<Sprite>,
+    pub(crate) decals: Vec<Decal>,
+    pub(crate) pictures: Vec<SharedPicture>,
     pub(crate) revision: Option<u64>,
     pub(crate) lines: Vec<Line>,
     pub(crate) viewport: Option<Rect>,
@@ -45,7 +54,13 @@ impl Stage {
             camera: Camera::looking_at(Vec3::Z * 5.0, Vec3::ZERO),
             sky: Sky { clouds: 0.0, ..Sky::default() },
             instances: Vec::new(),
-            models: Models::default(),
+            scene: Scene::default(),
+            effects: Effects::default(),
+            lamps: Vec::new(),
+            probes: Vec::new(),
+            sprites: Vec::new(),
+            decals: Vec::new(),
+            pictures: Vec::new(),
             revision: None,
             lines: Vec::new(),
             viewport: None,
@@ -59,7 +74,7 @@ impl Stage {
 
     pub(crate) fn add(&mut self, mesh: MeshId, at: Vec3, scale: Vec3, material: Material) -> &mut Instance {
         let transform = Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, at);
-        self.instances.push_mut(Instance { mesh, transform, material, seed: 0 })
+        self.instances.push_mut(Instance { mesh, transform, material, seed: 0, detail: Detail::default() })
     }
 
     pub(crate) fn add_box(&mut self, at: Vec3, size: Vec3, material: Material) -> &mut Instance {
@@ -71,21 +86,28 @@ impl Stage {
         self.add_box(Vec3::Y * -0.5, Vec3::new(2000.0, 1.0, 2000.0), material);
     }
 
-    pub(crate) fn with_frame<T>(&mut self, act: impl FnOnce(&mut Renderer, &Frame<'_>) -> T) -> T {
-        let Self { camera, sky, revision, viewport, .. } = *self;
-        act(
-            &mut self.renderer,
-            &Frame {
-                camera,
-                sky,
-                revision,
-                viewport,
-                lines: &self.lines,
-                instances: &self.instances,
-                models: Some(&self.models),
-                overlay: Some(&self.canvas),
-            },
-        )
+    pub(crate) fn with_frame<T>(
+        &mut self,
+        act: impl FnOnce(&mut Renderer, &Frame<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let Self { camera, effects, revision, viewport, .. } = *self;
+        self.scene.set(&self.renderer, INSTANCES, &self.instances)?;
+        let frame = Frame {
+            camera,
+            sky: self.sky.clone(),
+            effects,
+            scene: Some(&self.scene),
+            lamps: &self.lamps,
+            probes: &self.probes,
+            decals: &self.decals,
+            sprites: &self.sprites,
+            pictures: &self.pictures,
+            revision,
+            viewport,
+            lines: &self.lines,
+            overlay: Some(&self.canvas),
+        };
+        act(&mut self.renderer, &frame)
     }
 
     pub(crate) fn draw(&mut self) {
@@ -132,8 +154,7 @@ pub(crate) fn even_sky(light: f32) -> Sky {
     let (haze_distance, ground) = (f32::INFINITY, Color::WHITE);
     Sky {
         sun_strength: 0.0,
-        zenith: grey,
-        horizon: grey,
+        backdrop: Backdrop::Colors { zenith: grey, horizon: grey },
         ground,
         haze_distance,
         clouds: 0.0,

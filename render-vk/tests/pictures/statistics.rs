@@ -1,14 +1,13 @@
 use glam::Vec3;
-use wirework_render_vk::{Frame, Material, Quality};
+use wirework_render_vk::{Material, Quality};
 
 use crate::stage::Stage;
 
 #[test]
 fn passes_are_timed_when_asked_and_draws_are_counted() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     let draw = |stage: &mut Stage| {
-        let frame = Frame { camera: stage.camera, instances: &stage.instances, ..Frame::default() };
-        (0..3).for_each(|_| stage.renderer.draw(&frame).unwrap());
+        (0..3).for_each(|_| stage.draw());
         stage.renderer.statistics()
     };
     let empty = draw(&mut stage);
@@ -18,7 +17,18 @@ fn passes_are_timed_when_asked_and_draws_are_counted() {
     stage.renderer.time_passes(true);
     let timed = draw(&mut stage);
     let (names, times): (Vec<_>, Vec<_>) = timed.passes.into_iter().unzip();
-    assert_eq!(names, ["uploads", "shadows", "scene", "occlusion", "finish and overlay"]);
+    assert_eq!(
+        names,
+        [
+            "uploads",
+            "sun shadows",
+            "scene",
+            "ambient occlusion",
+            "resolve",
+            "tone and grade",
+            "finish and overlay"
+        ]
+    );
     assert!((1e-6..10.0).contains(&times.iter().sum::<std::time::Duration>().as_secs_f64()), "{times:?}");
     assert!(timed.draws > empty.draws && timed.triangles > empty.triangles + 100);
 }

@@ -9,7 +9,7 @@ fn patterned(pattern: Pattern) -> Material {
 
 #[test]
 fn a_crate_has_a_light_frame_keeps_its_tint_and_varies_by_seed() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.add_box(Vec3::ZERO, Vec3::splat(3.0), patterned(Pattern::Crate));
     let first = stage.shoot();
     let (frame, plank) = (first.at(Vec3::new(0.6, 1.3, 1.5)), first.at(Vec3::new(0.0, 0.85, 1.5)));
@@ -21,7 +21,7 @@ fn a_crate_has_a_light_frame_keeps_its_tint_and_varies_by_seed() {
 
 #[test]
 fn relief_is_lit_from_the_side_that_the_sun_is_on() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.camera = Camera { vertical_fov: 0.25, ..stage.camera };
     for (seed, mirror) in [(0, 1.0), (1, 1.0), (2, -1.0), (3, 1.0), (4, -1.0)] {
         stage.instances.clear();
@@ -39,7 +39,7 @@ fn relief_is_lit_from_the_side_that_the_sun_is_on() {
 #[test]
 fn masonry_keeps_its_size_however_large_the_wall() {
     for (pattern, course) in [(Pattern::Stone, 0.5), (Pattern::Bricks, 1.0 / 12.0)] {
-        let mut stage = Stage::new(Quality::Full);
+        let mut stage = Stage::new(Quality::High);
         stage.sky = even_sky(0.8);
         stage.camera = Camera::looking_at(Vec3::Z * course * 4.0, Vec3::ZERO);
         for side in [6.0, 30.0] {
@@ -58,7 +58,7 @@ fn masonry_keeps_its_size_however_large_the_wall() {
 
 #[test]
 fn the_grid_has_a_line_each_metre_and_no_moire_in_the_distance() {
-    let mut stage = Stage::new(Quality::Fast);
+    let mut stage = Stage::new(Quality::Low);
     (stage.sky, stage.camera) =
         (even_sky(0.8), Camera::looking_at(Vec3::new(7.3, 1.5, 2.0), Vec3::new(7.0, 0.0, 0.5)));
     stage.add_floor(patterned(Pattern::Grid));
@@ -74,7 +74,7 @@ fn the_grid_has_a_line_each_metre_and_no_moire_in_the_distance() {
 
 #[test]
 fn a_bevel_catches_the_light_and_keeps_its_width_on_a_large_box() {
-    let mut stage = Stage::new(Quality::Full);
+    let mut stage = Stage::new(Quality::High);
     stage.sky.sun_direction = Vec3::new(0.0, 1.0, 0.2);
     stage.camera = Camera::looking_at(Vec3::new(0.0, -0.1, 0.5), Vec3::Y * -0.1);
     for side in [1.0, 50.0] {

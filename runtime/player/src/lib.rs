@@ -14,12 +14,10 @@
 //! ```
 
 pub mod command;
-mod cords;
 mod crash;
 mod desk;
 mod diagnostics;
-mod fading;
-mod figures;
+mod flourishes;
 mod hud;
 mod interpolation;
 mod pads;
@@ -30,19 +28,23 @@ mod remembered;
 mod scenery;
 pub mod shipped;
 mod sounds;
+mod timing;
 mod window;
+
+pub use wirework_render_vk::Quality;
 
 pub use crate::desk::Desk;
 pub use crate::diagnostics::{clock, counts};
-pub use crate::figures::Preview;
+pub use crate::flourishes::Flourishes;
 pub use crate::hud::draw_hud;
 pub use crate::picture::screenshot;
 pub use crate::playback::{Playback, usual_threads};
 pub use crate::portrait::Studio;
 pub use crate::remembered::data_folder;
-pub use crate::scenery::{Scenery, camera};
+pub use crate::scenery::{Between, Preview, Scenery, camera};
 pub use crate::shipped::main;
 pub use crate::sounds::Soundtrack;
+pub use crate::timing::{Timings, time_frames};
 pub use crate::window::{WindowSetup, play};
 
 /// Why a game cannot be shown or heard.

@@ -1,22 +1,22 @@
 //! A game as a whole picture: its scenery under its HUD.
 
 use wirework_assets::Image;
-use wirework_ecs::{Entity, Transform};
-use wirework_render_vk::{self as render, Canvas, Frame, Options, Rect, Renderer};
+use wirework_render_vk::{self as render, Canvas, Frame, Options, Quality, Rect, Renderer};
 use wirework_sim::{Session, Viewpoint};
 
 use crate::diagnostics::Diagnostics;
-use crate::{Error, Scenery, camera, draw_hud};
+use crate::{Between, Error, Flourishes, Scenery, camera, draw_hud};
 
-/// Draws a game as it stands, with no window.
-pub fn screenshot(session: &Session, size: [u32; 2]) -> Result<Image, Error> {
-    let mut picture = Picture::new(Renderer::offscreen(size, Options::default())?);
-    picture.render(
-        session,
-        session.viewpoint(),
-        (|entity| session.simulation().drawn(entity), 1.0),
-        Renderer::capture,
-    )
+/// Draws a game as it stands, with what its ticks have left to show, and with no window.
+pub fn screenshot(
+    session: &Session,
+    flourishes: &Flourishes,
+    size: [u32; 2],
+    quality: Option<Quality>,
+) -> Result<Image, Error> {
+    let mut picture = Picture::new(Renderer::offscreen(size, Options { quality, ..Options::default() })?);
+    let between = Between { place: &|entity| session.simulation().drawn(entity), share: 1.0, flourishes };
+    picture.render(session, session.viewpoint(), between, Renderer::capture)
 }
 
 pub(crate) struct Picture {
@@ -44,12 +44,12 @@ impl Picture {
         Rect::new(0.0, 0.0, width, height)
     }
 
-    /// Describes the frame, with each entity's place and the share of the last tick that is shown, and hands it to `output`.
+    /// Describes the frame, and hands it to `output`.
     pub(crate) fn render<T>(
         &mut self,
         session: &Session,
         viewpoint: Viewpoint,
-        between: (impl Fn(Entity) -> Option<Transform>, f32),
+        between: Between<'_>,
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> Result<T, Error> {
         let area = self.area();

@@ -8,16 +8,17 @@ use wirework_ecs::{Entity, Transform};
 use wirework_sim::debug::Debugger;
 use wirework_sim::{Cue, CueKind, DeviceEvent, Session, Viewpoint};
 
-use crate::Error;
 use crate::interpolation::Interpolation;
 use crate::pads::Pads;
 use crate::sounds::{Sounds, listener};
+use crate::{Error, Flourishes};
 
 /// What it takes, besides a window, to play one session live. Pass the same session to every call.
 pub struct Playback {
     pads: Pads,
     speakers: Option<(Output, Sounds)>,
     interpolation: Interpolation,
+    flourishes: Flourishes,
     /// Whether that has seen each tick up to the present.
     is_following: bool,
     /// How far the present frame lies past the last tick, from 0 to 1.
@@ -34,6 +35,7 @@ impl Playback {
             pads: Pads::open(),
             speakers: None,
             interpolation,
+            flourishes: Flourishes::default(),
             is_following: true,
             fraction: 1.0,
             quit: false,
@@ -104,6 +106,7 @@ impl Playback {
     }
 
     fn after_tick(&mut self, cues: Vec<Cue>, session: &Session, observe: &mut dyn FnMut(&Cue)) {
+        self.flourishes.after_tick(session.simulation(), &cues);
         for cue in cues {
             observe(&cue);
             match (&cue.kind, &mut self.speakers) {
@@ -138,6 +141,11 @@ impl Playback {
     /// Where the player looks from at this frame.
     pub fn viewpoint(&self, session: &Session) -> Viewpoint {
         session.viewpoint_between(self.share(), |entity| self.place(session, entity))
+    }
+
+    /// What the ticks have left to show.
+    pub fn flourishes(&self) -> &Flourishes {
+        &self.flourishes
     }
 
     /// How far this frame is from the last tick but one to the last.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use wirework_assets::{escaped_name, read_text, write_file};
+use wirework_render_vk::Quality;
 
 const FILE: &str = "window.toml";
 const FORMAT: u32 = 1;
@@ -25,14 +26,28 @@ pub(crate) struct WindowSettings {
     /// `None` until the player has chosen.
     pub fullscreen: Option<bool>,
     pub vsync: bool,
+    /// `None` is the one that suits the computer.
+    #[serde(deserialize_with = "quality")]
+    pub quality: Option<Quality>,
     pub maximized: bool,
     /// While it is neither, in pixels before the desktop's scaling.
     pub size: [u32; 2],
 }
 
+fn quality<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Quality>, D::Error> {
+    crate::command::wish(&String::deserialize(from)?).map_err(serde::de::Error::custom)
+}
+
 impl Default for WindowSettings {
     fn default() -> WindowSettings {
-        WindowSettings { format: FORMAT, fullscreen: None, vsync: true, maximized: false, size: [1280, 720] }
+        WindowSettings {
+            format: FORMAT,
+            fullscreen: None,
+            vsync: true,
+            quality: None,
+            maximized: false,
+            size: [1280, 720],
+        }
     }
 }
 
@@ -57,10 +72,11 @@ impl WindowSettings {
     }
 
     pub(crate) fn write(self, folder: &Path) -> io::Result<()> {
-        let WindowSettings { format, fullscreen, vsync, maximized, size } = self;
+        let WindowSettings { format, fullscreen, vsync, quality, maximized, size } = self;
+        let quality = quality.map_or("auto", Quality::name);
         let fullscreen = fullscreen.map(|on| format!("fullscreen = {on}\n")).unwrap_or_default();
         let text = format!(
-            "format = {format}\n{fullscreen}vsync = {vsync}\nmaximized = {maximized}\nsize = {size:?}\n"
+            "format = {format}\n{fullscreen}vsync = {vsync}\nquality = \"{quality}\"\nmaximized = {maximized}\nsize = {size:?}\n"
         );
         std::fs::create_dir_all(folder)?;
         write_file(&folder.join(FILE), text.as_bytes())

@@ -13,12 +13,13 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{ModifiersState, NamedKey};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 use wirework_assets::Image;
-use wirework_render_vk::{Options, Renderer};
+use wirework_render_vk::{Options, Quality, Renderer};
 use wirework_sim::{Cue, CueKind, DeviceEvent, Key, Session, TICKS_PER_SECOND};
 
+use crate::command::QualityWish;
 use crate::picture::Picture;
 use crate::remembered::WindowSettings;
-use crate::{Desk, Error, Playback};
+use crate::{Between, Desk, Error, Playback};
 
 /// The least time between frames. It matters where nothing else paces them, as in a minimised window.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
@@ -34,6 +35,8 @@ pub struct WindowSetup {
     pub fullscreen: Option<bool>,
     /// Likewise, whether it waits for the screen's refresh.
     pub vsync: Option<bool>,
+    /// Likewise, its quality.
+    pub quality: Option<QualityWish>,
     /// The tick after which it closes.
     pub last_tick: Option<u64>,
 }
@@ -57,6 +60,7 @@ pub fn play(
     let mut settings = remembered;
     (settings.fullscreen, settings.vsync) =
         (setup.fullscreen.or(settings.fullscreen), setup.vsync.unwrap_or(settings.vsync));
+    settings.quality = setup.quality.unwrap_or(settings.quality);
     let mut player = Player {
         session,
         observe,
@@ -69,6 +73,7 @@ pub fn play(
         modifiers: ModifiersState::empty(),
         playback,
         last_frame: Instant::now(),
+        last_loss: None,
         result: Ok(()),
     };
     event_loop.run_app(&mut player).map_err(window_error)?;
@@ -116,12 +121,14 @@ struct Player<'a> {
     modifiers: ModifiersState,
     playback: Playback,
     last_frame: Instant,
+    /// When the graphics device was last lost.
+    last_loss: Option<Instant>,
     result: Result<(), Error>,
 }
 
 impl Player<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let WindowSettings { size, maximized, vsync, .. } = self.settings;
+        let WindowSettings { size, maximized, .. } = self.settings;
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor.map(|it| it.size().to_logical::<u32>(it.scale_factor()).into());
         let [width, height] = room.map_or(size, |room| fitted(size, room));
@@ -136,8 +143,12 @@ impl Player<'_> {
             .with_inner_size(LogicalSize::new(width, height))
             .with_maximized(maximized)
             .with_fullscreen(self.fullscreen());
-        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
-        let options = Options { vsync, ..Options::default() };
+        self.draw_to(Arc::new(event_loop.create_window(attributes).map_err(window_error)?))
+    }
+
+    fn draw_to(&mut self, window: Arc<Window>) -> Result<(), Error> {
+        let options =
+            Options { vsync: self.settings.vsync, quality: self.settings.quality, ..Options::default() };
         let renderer = Renderer::for_window(window.clone(), window.inner_size().into(), options)?;
         self.screen = Some(Screen { window, picture: Picture::new(renderer), cursor_hidden: false });
         self.last_frame = Instant::now();
@@ -161,6 +172,9 @@ impl Player<'_> {
                 self.screen
                     .iter_mut()
                     .for_each(|screen| screen.picture.renderer.set_vsync(self.settings.vsync));
+            }
+            CueKind::Quality(quality) => {
+                self.settings.quality = (quality as usize).checked_sub(1).map(|place| Quality::ALL[place])
             }
             _ => return,
         }
@@ -207,7 +221,8 @@ impl Player<'_> {
         self.playback.advance(self.session, elapsed.as_secs_f64(), last_tick, &mut |cue| {
             diagnostics.iter_mut().for_each(|it| it.hear(cue));
             wishes.extend(
-                matches!(cue.kind, CueKind::Fullscreen(_) | CueKind::Vsync(_)).then(|| cue.kind.clone()),
+                matches!(cue.kind, CueKind::Fullscreen(_) | CueKind::Vsync(_) | CueKind::Quality(_))
+                    .then(|| cue.kind.clone()),
             );
             (self.observe)(cue);
         });
@@ -221,7 +236,10 @@ impl Player<'_> {
         let Some(screen) = self.screen.as_mut().filter(|_| started) else { return Ok(()) };
         let place = |entity| self.playback.place(self.session, entity);
         let viewpoint = self.playback.viewpoint(self.session);
-        screen.picture.render(self.session, viewpoint, (place, self.playback.share()), Renderer::draw)?;
+        let between =
+            Between { place: &place, share: self.playback.share(), flourishes: self.playback.flourishes() };
+        screen.picture.renderer.set_quality(self.settings.quality)?;
+        screen.picture.render(self.session, viewpoint, between, Renderer::draw)?;
         let (was_captured, is_hidden) =
             (self.desk.is_captured(), viewpoint.crosshair && !viewpoint.captures_pointer);
         self.desk.capture(&screen.window, viewpoint.captures_pointer);
@@ -231,6 +249,17 @@ impl Player<'_> {
             screen.window.set_cursor_visible(!is_hidden && !self.desk.is_captured());
         }
         Ok(())
+    }
+
+    /// The game goes on with a new renderer after its device is lost, unless that keeps happening.
+    fn recover(&mut self, drawn: Result<(), Error>) -> Result<(), Error> {
+        match drawn {
+            Err(Error::Renderer(error)) if error.is_worth_another_try(&mut self.last_loss) => {
+                eprintln!("note: {error}; drawing starts again");
+                self.screen.take().map(|it| it.window).map_or(Ok(()), |window| self.draw_to(window))
+            }
+            other => other,
+        }
     }
 
     fn close(&mut self, event_loop: &ActiveEventLoop) {
@@ -271,6 +300,7 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::RedrawRequested => {
                 if self.advance() {
                     let drawn = self.draw();
+                    let drawn = self.recover(drawn);
                     self.stop_unless_ok(event_loop, drawn);
                 } else {
                     event_loop.exit();

@@ -3,6 +3,8 @@
 use wirework_ecs::{Entity, Text, Vec2, Vec3};
 use wirework_graph::Fault;
 
+use crate::{Flourish, Quality};
+
 /// Something to play, print or react to. Running a tick again gives the same cues, so a listener can drop a
 /// repeat by its tick and ordinal.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +64,10 @@ pub enum CueKind {
     Fullscreen(Option<bool>),
     /// Likewise, for pictures to wait for the screen's refresh.
     Vsync(Option<bool>),
+    /// Likewise, for a quality of picture.
+    Quality(Quality),
+    /// Particles, a flash or a mark are to be shown.
+    Flourish(Box<Flourish>),
     /// A graph's `quit` node ran.
     Quit,
 }

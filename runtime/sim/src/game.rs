@@ -12,6 +12,7 @@ use crate::controls::ControlsGraph;
 use crate::draft::Draft;
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::Layers;
+use crate::features::looks::Looks;
 use crate::features::models::Models;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::level_name;
@@ -65,6 +66,7 @@ pub struct Names {
     pub(crate) levels: Vec<Text>,
     pub(crate) layers: Arc<Layers>,
     pub(crate) models: Arc<Models>,
+    pub(crate) looks: Arc<Looks>,
 }
 
 /// What reading a game found.
@@ -136,6 +138,11 @@ impl Names {
     /// The game's models.
     pub fn models(&self) -> &Models {
         &self.models
+    }
+
+    /// The game's pictures and shared materials.
+    pub fn looks(&self) -> &Looks {
+        &self.looks
     }
 
     /// What the controls graph can see.

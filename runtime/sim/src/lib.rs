@@ -66,6 +66,10 @@ pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label};
 pub use crate::features::joints::{Joint, JointKind, Motor};
 pub use crate::features::lines::DebugLine;
+pub use crate::features::looks::{
+    Beam, Blending, Decal, Detail, Edges, Effects, Flourish, FocusOn, Light, LightKind, Looks, MadeTexture,
+    Material, ParticlePreset, ParticleShape, Particles, Probe, Skid, Sky, SkyKind, SkyPreset, Trail,
+};
 pub use crate::features::models::{
     Clip, ClipSettings, Held, Model, ModelFront, ModelPart, ModelSettings, Models, PartRole, PartSurface,
     Rig, Shown,
@@ -75,6 +79,7 @@ pub use crate::features::outcome::Outcome;
 pub use crate::features::shapes::{Pattern, Sculpture, Shape, ShapeKind};
 pub use crate::features::spawning::{Attachment, Blueprint, Copied, Part};
 pub use crate::features::vehicles::{DrivenWheels, FrontSide, Vehicle};
+pub use crate::features::window::Quality;
 pub use crate::files::{Reformatted, open_folder, reformat};
 pub use crate::game::{About, Game, Loaded, Names};
 pub use crate::input::{Command, Input, PlayerInput};

@@ -15,6 +15,7 @@ use crate::features::animation;
 use crate::features::bodies;
 use crate::features::levels;
 use crate::features::lines::DebugLine;
+use crate::features::looks;
 use crate::features::outcome::Outcome;
 use crate::features::saving;
 use crate::game::Game;
@@ -186,6 +187,11 @@ impl Simulation {
         self.stage.play.tick
     }
 
+    /// The game's seconds, as graphs have them in `time`.
+    pub fn time(&self) -> f64 {
+        self.machine.time()
+    }
+
     /// Whether the level's graphs have started. Until they have, it is not worth drawing.
     pub fn has_started(&self) -> bool {
         self.stage.play.has_started
@@ -266,6 +272,7 @@ fn added_systems(stage: &mut Stage, machine: &mut Machine) {
 }
 
 fn queue_time(stage: &mut Stage, machine: &mut Machine) {
+    looks::advance(stage, machine);
     machine.wake();
     machine.post(stage.game.wires.tick, Recipient::Everyone, Vec::new());
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::{ArgGroup, Args};
+use wirework_render_vk::Quality;
 
 /// How a game is played, and for how long.
 #[derive(Args, Default)]
@@ -56,7 +57,18 @@ pub struct Run {
     /// Wait for the screen's refresh, or not, now and from now on [default: on]
     #[arg(long, value_name = "on|off", conflicts_with = "headless", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub vsync: Option<bool>,
+    /// How much work is spent on each picture, now and from now on [default: what suits the computer]
+    #[arg(long, value_name = "auto|low|medium|high", conflicts_with = "headless", value_parser = wish)]
+    pub quality: Option<QualityWish>,
     /// The most threads that the simulation may use. The result never depends on this [default: one a core, up to 4]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
+}
+
+/// A quality, or with `None` the one that suits the computer.
+pub type QualityWish = Option<Quality>;
+
+pub(crate) fn wish(name: &str) -> Result<QualityWish, &'static str> {
+    let is_auto = name.trim().eq_ignore_ascii_case("auto");
+    if is_auto { Ok(None) } else { Quality::named(name).map(Some).ok_or("write auto, low, medium or high") }
 }

@@ -10,7 +10,8 @@ use std::process::ExitCode;
 use anstream::eprintln;
 
 pub use self::console::{Console, report};
-pub use self::flags::{Play, Run};
+pub(crate) use self::flags::wish;
+pub use self::flags::{Play, QualityWish, Run};
 pub(crate) use self::playing::run_watched;
 pub use self::playing::{INTERRUPTED, begin, can_be_written, fast_forward, run};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{eprintln, println};
 use wirework_assets::{Image, write_file};
-use wirework_sim::{Driver, Game, Outcome, Replay, Scenario, Session, Start, Storage};
+use wirework_sim::{Cue, Driver, Game, Outcome, Replay, Scenario, Session, Start, Storage};
 
 use super::{Console, Failure, Play, Run, report};
 use crate::crash::Watcher;
@@ -42,15 +42,13 @@ pub fn fast_forward(
     session: &mut Session,
     ticks: u64,
     console: &mut Console,
-    mut sound: Option<&mut Soundtrack>,
+    after_tick: &mut dyn FnMut(&Session, &[Cue]),
 ) {
     for _ in (0..ticks).take_while(|_| !INTERRUPTED.load(Ordering::Relaxed)) {
         session.tick();
         let cues = session.take_cues();
         cues.iter().for_each(|cue| console.show(cue));
-        if let Some(sound) = &mut sound {
-            sound.add_tick(session, &cues);
-        }
+        after_tick(session, &cues);
     }
 }
 
@@ -95,11 +93,20 @@ pub(crate) fn run_watched(
     let mut sound = flags.sound.as_ref().map(|_| Soundtrack::default());
     console.watcher = watcher;
     let played = if flags.headless {
-        fast_forward(&mut session, ticks.unwrap_or(0), &mut console, sound.as_mut());
+        fast_forward(&mut session, ticks.unwrap_or(0), &mut console, &mut |session, cues| {
+            sound.iter_mut().for_each(|it| it.add_tick(session, cues))
+        });
         Ok(())
     } else {
         let fullscreen = (flags.fullscreen || flags.windowed).then_some(flags.fullscreen);
-        let setup = WindowSetup { icon, folder: kept_in, fullscreen, vsync: flags.vsync, last_tick: ticks };
+        let setup = WindowSetup {
+            icon,
+            folder: kept_in,
+            fullscreen,
+            vsync: flags.vsync,
+            quality: flags.quality,
+            last_tick: ticks,
+        };
         crate::play(&mut session, setup, &INTERRUPTED, &mut |cue| console.show(cue))
     };
     // Before any error is passed on: a play that ended badly is the one most worth keeping.

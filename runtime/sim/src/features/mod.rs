@@ -15,6 +15,7 @@ pub(crate) mod hud;
 pub(crate) mod joints;
 pub(crate) mod levels;
 pub(crate) mod lines;
+pub(crate) mod looks;
 pub(crate) mod models;
 pub(crate) mod names;
 pub(crate) mod origins;
@@ -46,6 +47,7 @@ pub(crate) fn install(engine: &mut Engine) {
     vehicles::install(engine);
     animation::install(engine);
     camera::install(engine);
+    looks::install(engine);
     hud::install(engine);
     hiding::install(engine);
     lines::install(engine);

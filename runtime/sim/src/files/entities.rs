@@ -15,6 +15,7 @@ use super::graphs::Graphs;
 use super::settings::ENTITY_KEYS;
 use super::trial::{Origin, Trial};
 use super::values::Values;
+use crate::features::looks::Looks;
 use crate::features::models::Models;
 use crate::features::names::{Groups, Name};
 use crate::features::spawning::{Blueprint, Part};
@@ -45,6 +46,7 @@ fn kept(part: &Part) -> Origin {
 pub(super) struct Reader<'a> {
     environment: &'a Environment,
     models: &'a Arc<Models>,
+    looks: &'a Looks,
     graphs: &'a Graphs,
     prefab_names: &'a [Text],
     prefab_files: &'a [Option<Document<'a>>],
@@ -56,7 +58,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(
-        (environment, models): (&'a Environment, &'a Arc<Models>),
+        (environment, models, looks): (&'a Environment, &'a Arc<Models>, &'a Looks),
         graphs: &'a Graphs,
         prefab_names: &'a [Text],
         prefab_files: &'a [Option<Document<'a>>],
@@ -64,6 +66,7 @@ impl<'a> Reader<'a> {
         Reader {
             environment,
             models,
+            looks,
             graphs,
             prefab_names,
             prefab_files,
@@ -189,7 +192,7 @@ impl<'a> Reader<'a> {
     }
 
     fn try_out(&self, document: &Document<'_>, blueprint: &Blueprint, origins: &[Origin]) {
-        Trial { document, graphs: self.graphs, models: self.models, blueprint, origins }
+        Trial { document, graphs: self.graphs, models: self.models, looks: self.looks, blueprint, origins }
             .run(World::new(self.environment.registry().clone()));
     }
 
@@ -265,7 +268,10 @@ impl<'a> Reader<'a> {
                         vec![Value::List(names.collect::<Vec<_>>().into())],
                     );
                 }
-                (_, Some(id)) => read_component(values, id, node, part),
+                (_, Some(id)) => {
+                    super::looks::start_from_file(self.environment, self.looks, (id, node), part);
+                    read_component(values, id, node, part);
+                }
                 (_, None) => _ = self.no_component(document, key),
             }
         }

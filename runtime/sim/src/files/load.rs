@@ -18,6 +18,7 @@ use super::entities::Reader;
 use super::excerpt::{Context, Excerpt, Memory, changed_names};
 use super::formulas::{Formulas, Reading};
 use super::graphs::{Graphs, compile_file};
+use super::looks::{check_pictures, read_materials};
 use super::mentions::Mentions;
 use super::models::{check_models, read_models};
 use super::programs::Programs;
@@ -31,6 +32,7 @@ use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::LayerName;
 use crate::features::levels::LevelName;
+use crate::features::looks::{Looks, MaterialName, PictureName};
 use crate::features::models::{self, Models};
 use crate::features::names::{EntityName, GroupName, Groups, Name};
 use crate::features::sounds::{self, SoundName};
@@ -71,9 +73,14 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let problems = &Problems::default();
     let settings_file = Files::read(source, [file_named(source, SETTINGS).unwrap_or(SETTINGS)], problems);
     let controls_file = Files::read(source, file_named(source, CONTROLS), problems);
-    let [graph_files, level_files, prefab_files, table_files] =
-        [("graphs", "wire"), ("levels", "toml"), ("prefabs", "toml"), ("tables", "toml")]
-            .map(|(folder, ending)| Files::read(source, names_in(source, folder, ending), problems));
+    let [graph_files, level_files, prefab_files, table_files, material_files] = [
+        ("graphs", "wire"),
+        ("levels", "toml"),
+        ("prefabs", "toml"),
+        ("tables", "toml"),
+        ("materials", "toml"),
+    ]
+    .map(|(folder, ending)| Files::read(source, names_in(source, folder, ending), problems));
     let excerpts: Vec<Option<Excerpt<'_>>> = std::iter::zip(&level_files.names, &level_files.texts)
         .map(|(name, file)| Excerpt::of(name, file.as_ref()?, &earlier?.memory))
         .collect();
@@ -112,10 +119,13 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let level_names: Vec<Text> = level_files.names.iter().map(|file| level_name(file).into()).collect();
     let layers = Arc::new(settings.layers());
     let models = Arc::new(read_models(source, earlier.map(|it| &*it.names.models), problems));
+    let mut looks = Looks::new(source.importer().cloned());
     let with_assets = |registry| {
         let mut environment = environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
         environment.set_assets(LayerName::KIND, Some(layers.names().to_vec()));
         declare_models(&mut environment, &models);
+        environment.set_assets(PictureName::KIND, Some(looks.pictures().cloned().collect()));
+        environment.set_assets(MaterialName::KIND, Some(material_files.names.clone()));
         environment
     };
 
@@ -128,6 +138,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     for ty in types.types().filter(|ty| matches!(ty, Type::Enum(_) | Type::Record(_))) {
         environment.add_type(ty.clone(), types.default_of(&ty));
     }
+    looks.materials = read_materials(&material_files.names, &material_files.parse(problems), &environment);
     let wires = Wires::declare(&mut environment, &controls.actions);
     settings.declare_values_and_events(&mut environment);
     crate::behaviours::declare(&mut environment);
@@ -151,10 +162,12 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         levels: level_names,
         layers,
         models,
+        looks: looks.into(),
     };
     let environment = &names.environment;
 
-    let mut reader = Reader::new((&names.environment, &names.models), &graphs, &prefab_files.names, &prefabs);
+    let mut reader =
+        Reader::new((environment, &names.models, &names.looks), &graphs, &prefab_files.names, &prefabs);
     let read_prefabs: Vec<BlueprintFile> = (prefab_files.names.iter().enumerate())
         .map(|(index, file)| BlueprintFile { file: file.clone(), blueprint: reader.prefab(index) })
         .collect();
@@ -165,6 +178,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         let (changed, name) =
             (changed_names(earlier.names.environment(), environment), environment.registry().id::<Name>());
         if earlier.memory.context != context
+            || earlier.names.looks.materials != names.looks.materials
             || excerpts.iter().flatten().any(|it| it.mentions(&changed, name))
         {
             return None;
@@ -200,9 +214,17 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let mut game = None;
     programs.check_use(&draft, problems);
     if !problems.has_errors() {
-        let files = [&settings_file, &controls_file, &graph_files, &level_files, &prefab_files, &table_files];
+        let files = [
+            &settings_file,
+            &controls_file,
+            &graph_files,
+            &level_files,
+            &prefab_files,
+            &table_files,
+            &material_files,
+        ];
         game = playable(&draft, graphs, formulas.as_ref(), controls.graph, wires, fingerprint(files))
-            .and_then(|game| with_models(game, source, problems))
+            .and_then(|game| with_imports(game, source, problems))
             .inspect(|game| programs.check_clips(game, problems))
             .map(Arc::new);
         if let Some((formulas, game)) = formulas.zip(game.as_mut()) {
@@ -217,16 +239,16 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     })
 }
 
-/// The game, once each model that it can come to has been imported.
-fn with_models(game: Game, source: &Source, problems: &Problems) -> Option<Game> {
+/// The game, once each model and picture that it can come to has been imported.
+fn with_imports(game: Game, source: &Source, problems: &Problems) -> Option<Game> {
     // Looking through all of a large game takes time, and one with no assets has nothing to import.
     let has_assets = source.importer().is_some_and(|it| !it.names().is_empty())
-        || names_in(source, "assets", "toml").next().is_some();
+        || names_in(source, "assets", "toml").next().is_some()
+        || game.names.looks.pictures().next().is_some();
     let texts = if has_assets { Reach::from_anywhere(&game).texts } else { Default::default() };
-    Some(Game {
-        fingerprint: game.fingerprint ^ check_models(source, &game.names.models, &texts, problems)?,
-        ..game
-    })
+    let pictures = check_pictures(source, &game.names.looks, &texts, problems);
+    let models = check_models(source, &game.names.models, &texts, problems)?;
+    Some(Game { fingerprint: game.fingerprint ^ models.wrapping_sub(pictures?), ..game })
 }
 
 fn declare_models(environment: &mut Environment, all: &Models) {
@@ -354,7 +376,7 @@ fn environment_with_assets(
     environment
 }
 
-fn fingerprint(all: [&Files; 6]) -> u64 {
+fn fingerprint(all: [&Files; 7]) -> u64 {
     let mut hasher = Xxh3::new();
     for (name, file) in all.into_iter().flat_map(|files| files.names.iter().zip(files.texts.iter().flatten()))
     {

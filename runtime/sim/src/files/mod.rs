@@ -2,7 +2,7 @@
 //!
 //! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `types`,
 //! `tables`, `entities`, `copies`, `components` and `scenario`; `programs` compiles the `.wire` files, `graphs` attaches
-//! and formats them, and `parameters` describes them. `formulas` compiles derived fields, `models` has the models imported, and `excerpt` spares reading a
+//! and formats them, and `parameters` describes them. `formulas` compiles derived fields, `models` and `looks` have models and pictures imported, and `excerpt` spares reading a
 //! level again. A function that returns `None` has already said why.
 
 mod components;
@@ -13,6 +13,7 @@ mod excerpt;
 mod formulas;
 mod graphs;
 mod load;
+mod looks;
 mod mentions;
 mod misfits;
 mod models;
@@ -37,7 +38,7 @@ use crate::problem::{Problem, TextFile};
 
 const SETTINGS: &str = "game.toml";
 const CONTROLS: &str = "controls.wire";
-const FOLDERS: [&str; 6] = ["assets", "graphs", "levels", "prefabs", "tables", "tests"];
+const FOLDERS: [&str; 7] = ["assets", "graphs", "levels", "materials", "prefabs", "tables", "tests"];
 
 /// The files of the game in a folder.
 pub fn open_folder(folder: &Path) -> Result<Source, Problem> {

@@ -144,9 +144,9 @@ impl Programs {
             contacts,
             builders: BTreeSet::new(),
         };
-        let models = Default::default();
+        let (models, looks) = Default::default();
         let (mut reader, was_muted) =
-            (Reader::new((environment, &models), &graphs, names, documents), problems.mute(true));
+            (Reader::new((environment, &models, &looks), &graphs, names, documents), problems.mute(true));
         let prefabs: Vec<_> = (0..names.len()).map(|index| reader.prefab(index)).collect();
         problems.mute(was_muted);
         for (name, prefab) in names.iter().zip(prefabs) {

@@ -16,6 +16,7 @@ use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
+use crate::features::looks::Looks;
 use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
 use crate::features::shapes::Shape;
@@ -37,6 +38,7 @@ pub(super) struct Trial<'a> {
     pub document: &'a Document<'a>,
     pub graphs: &'a Graphs,
     pub models: &'a Arc<Models>,
+    pub looks: &'a Looks,
     pub blueprint: &'a Blueprint,
     /// By part.
     pub origins: &'a [Origin],
@@ -180,6 +182,9 @@ impl Trial<'_> {
                 self.check_joint(&mut world, (joint, values), index, &holder);
             }
             if let Some((message, help)) = unknown_name(world.registry(), self.models, blueprint, index) {
+                document.warn(span.clone(), message, help);
+            }
+            if let Some((message, help)) = super::looks::misfit(&world, self.looks, entity) {
                 document.warn(span.clone(), message, help);
             }
             let is_modelled = has(&index, model) || has(&index, model_part);

@@ -20,8 +20,26 @@ pub(super) struct PackedBlueprint {
 struct PackedPart {
     path: Text,
     parent: Option<usize>,
-    components: Vec<(ComponentId, Vec<Value>)>,
+    components: Vec<PackedComponent>,
     graphs: Vec<Attachment>,
+}
+
+pub(super) type PackedComponent = (ComponentId, Vec<Value>);
+
+/// A component as this engine has it.
+pub(super) fn open_component(
+    fitted: &Fitted<'_>,
+    (stored, values): PackedComponent,
+) -> Result<PackedComponent, Error> {
+    let name = fitted.name(stored).ok_or_else(|| FORMAT.damaged())?;
+    let lacking = || lacking(&format!("the component `{name}` as it was"));
+    let id = fitted.component(stored).ok_or_else(lacking)?;
+    let mut fields = fitted.defaults(id);
+    for (place, value) in values.iter().enumerate() {
+        let ((_, place), value) = fitted.field(stored, place, value).ok_or_else(lacking)?;
+        fields[place] = value;
+    }
+    Ok((id, fields))
 }
 
 impl PackedBlueprint {
@@ -38,19 +56,9 @@ impl PackedBlueprint {
 
     pub(super) fn open(self, fitted: &Fitted<'_>, linked: &Linked) -> Result<Blueprint, Error> {
         let count = self.parts.len();
-        let component = |(stored, values): (ComponentId, Vec<Value>)| {
-            let name = fitted.name(stored).ok_or_else(|| FORMAT.damaged())?;
-            let lacking = || lacking(&format!("the component `{name}` as it was"));
-            let id = fitted.component(stored).ok_or_else(lacking)?;
-            let mut fields = fitted.defaults(id);
-            for (place, value) in values.iter().enumerate() {
-                let ((_, place), value) = fitted.field(stored, place, value).ok_or_else(lacking)?;
-                fields[place] = value;
-            }
-            Ok((id, fields))
-        };
         let part = |PackedPart { path, parent, components, graphs }| {
-            let components = components.into_iter().map(component).collect::<Result<_, Error>>()?;
+            let components =
+                components.into_iter().map(|it| open_component(fitted, it)).collect::<Result<_, Error>>()?;
             let part = Part { path, parent, components, graphs, ..Part::default() };
             let is_sound = parent.is_none_or(|parent| parent < count)
                 && part.components.values().flatten().all(|value| refers_within(value, count))

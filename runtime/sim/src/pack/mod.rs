@@ -11,7 +11,7 @@ use wirework_assets::Image;
 use wirework_ecs::{FieldInfo, Text, Type, Value};
 use wirework_graph::{Archive, Environment, InvalidArchive};
 
-use self::blueprints::{PackedBlueprint, can_attach};
+use self::blueprints::{PackedBlueprint, PackedComponent, can_attach, open_component};
 pub(crate) use self::reach::Reach;
 use crate::Error;
 use crate::controls::{self, ControlsGraph};
@@ -20,6 +20,7 @@ use crate::engine::{Engine, Wires};
 use crate::features::attaching::GraphName;
 use crate::features::bodies::Layers;
 use crate::features::levels::LevelName;
+use crate::features::looks::{Material, MaterialName, PackedPictures, PictureName};
 use crate::features::models::{MODEL, PackedModels};
 use crate::features::names::{EntityName, GroupName};
 use crate::features::spawning::{Attachment, Blueprint, PrefabPath};
@@ -49,6 +50,8 @@ struct Contents {
     levels: Vec<(Text, PackedBlueprint)>,
     prefabs: Vec<(Text, PackedBlueprint)>,
     models: PackedModels,
+    pictures: PackedPictures,
+    materials: Vec<(Text, PackedComponent)>,
 }
 
 /// A game and its icon, in the form in which they are shipped.
@@ -69,7 +72,15 @@ impl Pack {
         let (game, reach) = (&*self.game, Reach::of(&self.game));
         let Names { engine, control_environment, .. } = &game.names;
         let mut environment = game.names.environment.clone();
-        for kind in [EntityName::KIND, GroupName::KIND, LevelName::KIND, PrefabPath::KIND, MODEL] {
+        for kind in [
+            EntityName::KIND,
+            GroupName::KIND,
+            LevelName::KIND,
+            PrefabPath::KIND,
+            MODEL,
+            PictureName::KIND,
+            MaterialName::KIND,
+        ] {
             let reached =
                 environment.assets(kind).iter().filter(|name| reach.texts.contains(*name)).cloned().collect();
             environment.set_assets(kind, Some(reached));
@@ -84,6 +95,12 @@ impl Pack {
         let field = |it: &FieldInfo| (it.name.clone(), it.ty.clone(), it.default.clone());
         let packed = |(name, blueprint): (&Text, &Arc<Blueprint>)| {
             reach.texts.contains(name).then(|| (name.clone(), PackedBlueprint::of(blueprint)))
+        };
+        let material = |file: &Text| {
+            Some((
+                file.clone(),
+                (environment.registry().id::<Material>()?, game.names.looks.material(file)?.to_vec()),
+            ))
         };
         FORMAT.seal_compressed(&Contents {
             name: game.name.clone(),
@@ -107,6 +124,8 @@ impl Pack {
             levels: game.level_order.iter().filter_map(|name| packed((name, &game.levels[name]))).collect(),
             prefabs: game.prefabs.iter().filter_map(packed).collect(),
             models: game.names.models.pack(&reach.texts),
+            pictures: game.names.looks.pack(&reach.texts),
+            materials: reach.texts.iter().filter_map(material).collect(),
         })
     }
 
@@ -149,6 +168,12 @@ impl Pack {
         };
         let level_order: Vec<Text> = contents.levels.iter().map(|(name, _)| name.clone()).collect();
         let (levels, prefabs) = (open(contents.levels)?, open(contents.prefabs)?);
+        let materials =
+            contents.materials.into_iter().map(|(file, it)| Ok((file, open_component(&fitted, it)?.1)));
+        let looks = contents
+            .pictures
+            .open(materials.collect::<Result<_, Error>>()?)
+            .ok_or_else(|| FORMAT.damaged())?;
         let is_sound = levels.contains_key(&contents.start)
             && prefabs.values().all(|prefab| !prefab.parts.is_empty())
             && can_attach(&contents.graphs, 0, &linked)
@@ -176,6 +201,7 @@ impl Pack {
                 levels: level_order.clone(),
                 layers: contents.layers,
                 models: contents.models.open().ok_or_else(|| FORMAT.damaged())?.into(),
+                looks: looks.into(),
             },
             level_order,
         };

@@ -1,4 +1,4 @@
-//! Which graphs, levels, prefabs and models a play of a game can come to.
+//! Which graphs, levels, prefabs, models, materials and pictures a play of a game can come to.
 //!
 //! No node makes the name of an asset out of text, so one is reached only if something that is reached spells it out. Any
 //! text that does counts, whatever its type.
@@ -53,6 +53,7 @@ impl Reach {
                 Lead::Text(text) if !text.is_empty() && reach.texts.insert(text.clone()) => {
                     let blueprints = [game.levels.get(text), game.prefabs.get(text)].into_iter().flatten();
                     leads.extend(blueprints.flat_map(|blueprint| held_by(blueprint)));
+                    leads.extend(game.names.looks.material(text).into_iter().flatten().map(Lead::Value));
                     let named =
                         environment.graphs().iter().enumerate().filter(|(_, graph)| graph.name == *text);
                     leads.extend(named.map(|(program, _)| Lead::Program(program)));

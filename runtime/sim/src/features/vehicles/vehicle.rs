@@ -75,6 +75,8 @@ component! {
         front: FrontSide = FrontSide::MinusZ,
         /// The least speed at which a hit is a crash, in km/h.
         crash_speed: f32 = 20.0 => range(0.0, 1000.0),
+        /// Whether its tyres mark the ground, and smoke, where they slide.
+        skid_marks: bool = true,
         /// Whether its brakes are on whatever its driver does, as on a starting line.
         held: bool = false,
         /// Who has got in. `get_in` and `get_out` set it.
