@@ -255,12 +255,14 @@ impl Editor {
         }
     }
 
-    /// Describes the picture of the last step, and hands that to `output`. The renderer must always be the same one.
+    /// Describes the picture of the last step, and hands that to `output`. The renderer must be the same one
+    /// until it is forgotten.
     pub(crate) fn draw<T>(
         &mut self,
         renderer: &mut Renderer,
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> render::Result<T> {
+        renderer.set_quality(self.preferences.quality)?;
         let font = self.font(renderer)?;
         let Editor { workspace, chooser, canvas, is_choosing, .. } = self;
         let mut workspace = workspace.as_mut().filter(|_| !*is_choosing);
@@ -278,7 +280,19 @@ impl Editor {
         })?;
         let no_scene = Frame { viewport: Some(Rect::new(0.0, 0.0, 0.0, 0.0)), ..Frame::default() };
         let scene = workspace.as_ref().and_then(|workspace| workspace.scene()).unwrap_or(no_scene);
-        output(renderer, &Frame { overlay: Some(canvas), ..scene })
+        let drawn = output(renderer, &Frame { overlay: Some(canvas), ..scene });
+        if !renderer.is_settled() {
+            crate::paint::again();
+        }
+        drawn
+    }
+
+    /// The next picture will be drawn by another renderer.
+    pub(crate) fn forget_renderer(&mut self, cause: &render::Error) {
+        self.font = None;
+        self.chooser.forget_renderer();
+        self.workspace.iter_mut().for_each(|it| it.forget_renderer(cause));
+        crate::paint::again();
     }
 
     fn font(&mut self, renderer: &mut Renderer) -> render::Result<TextureId> {

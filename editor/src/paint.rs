@@ -20,7 +20,7 @@ pub(crate) enum Layer {
     Graph(usize),
     /// The picture of a template.
     Template(usize),
-    /// That of a model, by a number that `Thumbnails` chooses.
+    /// A small one, by a number that `Thumbnails` chooses.
     Thumbnail(usize),
 }
 

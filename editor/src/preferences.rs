@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, value};
 use wirework_assets::{read_text, write_file};
+use wirework_render_vk::Quality;
 
 use crate::dock::{Arrangement, Panel};
 
@@ -18,6 +19,8 @@ const ZOOMS: [f32; 9] = [0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 #[derive(Clone, PartialEq)]
 pub(crate) struct Preferences {
     pub zoom: f32,
+    /// With `None`, the one that suits the device.
+    pub quality: Option<Quality>,
     /// Games' folders, the latest first.
     pub recent: Vec<PathBuf>,
     pub arrangement: Arrangement,
@@ -28,6 +31,7 @@ impl Default for Preferences {
     fn default() -> Preferences {
         Preferences {
             zoom: 1.0,
+            quality: None,
             recent: Vec::new(),
             arrangement: Arrangement::default(),
             layout: String::new(),
@@ -54,6 +58,7 @@ impl Preferences {
         let closed = Panel::ALL.into_iter().filter(|panel| list("closed").any(|name| name == panel.name()));
         Preferences {
             zoom: factor("zoom", ZOOMS[0]..=ZOOMS[ZOOMS.len() - 1]),
+            quality: file.get("quality").and_then(|item| Quality::named(item.as_str()?)),
             recent: list("recent").take(MOST_RECENT).map(PathBuf::from).collect(),
             arrangement: Arrangement { closed: closed.collect(), scale: factor("layout_scale", 0.25..=16.0) },
             layout: text(LAYOUT),
@@ -64,6 +69,7 @@ impl Preferences {
         let short = |number: f32| value((f64::from(number) * 1000.0).round() / 1000.0);
         let mut file = DocumentMut::new();
         file["zoom"] = short(self.zoom);
+        file["quality"] = value(self.quality.map_or("automatic", Quality::name));
         file["recent"] = value(self.recent.iter().filter_map(|game| game.to_str()).collect::<Array>());
         file["closed"] = value(self.arrangement.closed.iter().map(|panel| panel.name()).collect::<Array>());
         file["layout_scale"] = short(self.arrangement.scale);

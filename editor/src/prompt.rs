@@ -1,4 +1,4 @@
-//! The dialog that names a new prefab, level, graph, variable, event, component, type or layer.
+//! The dialog that names a new prefab, material, level, graph, variable, event, component, type or layer.
 
 use imgui::Ui;
 use wirework_ecs::Type;
@@ -14,6 +14,8 @@ use crate::widgets::{Answer, dialog, dialog_buttons, hint, marked, property};
 #[derive(Clone)]
 pub(crate) enum Question {
     Prefab(String),
+    /// A file for this entity's material.
+    Material(String),
     Level,
     /// A graph for these entities; for the level if there are none, and for the game with `None`.
     Graph(Option<Vec<String>>),
@@ -42,6 +44,10 @@ impl Prompt {
             (Question::Prefab(name), Some(scene)) => {
                 scene.find(name).map(|entity| scene.prefab_name(project, entity))
             }
+            (Question::Material(name), _) => project
+                .numbered_file_name(FileKind::Material, name)
+                .ok()
+                .map(|file| short_name(&file).to_owned()),
             (Question::Level, _) => {
                 let wish = format!("level_{}", project.levels().len() + 1);
                 project
@@ -69,6 +75,10 @@ impl Prompt {
                 let words = "It is kept in a file with its children, and becomes the first copy. Changing the prefab changes every copy.";
                 return (format!("Make a prefab of {name}"), words);
             }
+            Question::Material(_) => (
+                "Share this material",
+                "It is kept in a file. Drag it from Assets on to other entities, and they all follow that file.",
+            ),
             Question::Level => (
                 "New level",
                 "It gets a floor and a camera. If the starting level has a camera, its player and its graphs come too.",
@@ -179,7 +189,12 @@ impl Prompt {
             (Question::Prefab(entity), Some(scene)) if let Some(entity) = scene.find(entity) => {
                 (scene.make_prefab(project, entity, name)?, None)
             }
-            (Question::Prefab(entity), _) => return Err(Refusal(format!("`{entity}` is no longer there."))),
+            (Question::Material(entity), Some(scene)) if let Some(entity) = scene.find(entity) => {
+                (scene.share_material(project, entity, name)?, None)
+            }
+            (Question::Prefab(entity) | Question::Material(entity), _) => {
+                return Err(Refusal(format!("`{entity}` is no longer there.")));
+            }
             (Question::Level, _) => project.add_level(name).map(|edit| (edit.clone(), Some(edit.place)))?,
             (Question::Graph(names), _) => {
                 let (edit, file) =

@@ -14,10 +14,14 @@ pub(crate) enum Request {
     Notice(String),
     /// The same, of something that has gone well.
     Done(String),
-    /// Asks for a model or a folder of them, and imports that.
+    /// Asks for a model, a picture or a folder of them, and imports that.
     ChooseModels,
     /// Stands a model on a point of the open level or prefab, or else on the ground in view.
     PlaceModel(String, Option<Vec3>),
+    /// Puts a material or a picture on the selected entities.
+    Cover(String),
+    /// Gives the selected entities one of a model's materials, by its place there.
+    TakeMaterial(String, usize),
     /// Opens the place's file, selects what it names, and brings that into view.
     Reveal(Place),
     /// Selects these entities of the open level or prefab, and moves no camera.

@@ -52,6 +52,7 @@ pub fn run(setup: Setup, game: Option<&Path>) -> Result<(), Error> {
         landmarks,
         pauses: 0,
         is_captured: false,
+        last_loss: None,
         result: Ok(()),
     };
     event_loop.run_app(&mut app).map_err(window_error)?;
@@ -95,6 +96,8 @@ struct App {
     pauses: usize,
     /// Whether a game holds the pointer.
     is_captured: bool,
+    /// When the graphics device was last lost.
+    last_loss: Option<Instant>,
     result: Result<(), Error>,
 }
 
@@ -112,9 +115,13 @@ impl App {
             .with_min_inner_size(LogicalSize::new(640, 400))
             .with_maximized(true);
         let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
-        let renderer = Renderer::for_window(window.clone(), window.inner_size().into(), Options::default())?;
         // imgui works in physical pixels; the theme does the scaling.
         self.platform.attach_window(self.editor.context().io_mut(), &window, HiDpiMode::Locked(1.0));
+        self.draw_to(window)
+    }
+
+    fn draw_to(&mut self, window: Arc<Window>) -> Result<(), Error> {
+        let renderer = Renderer::for_window(window.clone(), window.inner_size().into(), Options::default())?;
         self.screen = Some((window, renderer));
         self.due = Some(Instant::now());
         Ok(())
@@ -153,7 +160,13 @@ impl App {
             return Ok(());
         };
         renderer.resize(size);
-        self.editor.draw(renderer, Renderer::draw)?;
+        match self.editor.draw(renderer, Renderer::draw) {
+            Err(error) if error.is_worth_another_try(&mut self.last_loss) => {
+                self.editor.forget_renderer(&error);
+                return self.screen.take().map(|it| it.0).map_or(Ok(()), |window| self.draw_to(window));
+            }
+            drawn => drawn?,
+        };
         let messages = renderer.validation().map(|validation| validation.take_messages()).unwrap_or_default();
         if !messages.is_empty() {
             return Err(Error::Validation(messages));

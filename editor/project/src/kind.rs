@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use wirework_import::is_model;
+use wirework_import::{is_model, is_picture};
 use wirework_sim::Models;
 
 use crate::edit::Refusal;
@@ -11,7 +11,8 @@ use crate::edit::Refusal;
 pub(crate) const SETTINGS: &str = "game.toml";
 pub(crate) const CONTROLS: &str = "controls.wire";
 /// The folders that belong to a game.
-pub(crate) const FOLDERS: [&str; 6] = ["assets", "graphs", "levels", "prefabs", "tables", "tests"];
+pub(crate) const FOLDERS: [&str; 7] =
+    ["assets", "graphs", "levels", "materials", "prefabs", "tables", "tests"];
 /// What follows a graph's name in that of its layout.
 pub(crate) const LAYOUT: &str = ".layout";
 /// The longest name of a file or a folder, in bytes. Systems allow 255, and a layout's name is longer.
@@ -40,6 +41,10 @@ pub enum FileKind {
     Model,
     /// What is beside that: `assets/*.toml`.
     ModelSettings,
+    /// An image in `assets`.
+    Picture,
+    /// `materials/*.toml`.
+    Material,
     /// Anything else.
     Other,
 }
@@ -62,11 +67,19 @@ impl FileKind {
             FileKind::Layout
         } else if is_asset && is_model(name) || Models::is_built_in(name) {
             FileKind::Model
+        } else if is_asset && is_picture(name) {
+            FileKind::Picture
         } else if is_asset && without_ending(name, ".toml").is_some() {
             FileKind::ModelSettings
         } else {
-            let kinds =
-                [FileKind::Graph, FileKind::Level, FileKind::Prefab, FileKind::Table, FileKind::Scenario];
+            let kinds = [
+                FileKind::Graph,
+                FileKind::Level,
+                FileKind::Prefab,
+                FileKind::Table,
+                FileKind::Scenario,
+                FileKind::Material,
+            ];
             kinds.into_iter().find(inside).unwrap_or(FileKind::Other)
         }
     }
@@ -79,6 +92,7 @@ impl FileKind {
             FileKind::Prefab => Some(("prefabs", ".toml")),
             FileKind::Table => Some(("tables", ".toml")),
             FileKind::Scenario => Some(("tests", ".toml")),
+            FileKind::Material => Some(("materials", ".toml")),
             _ => None,
         }
     }
@@ -96,16 +110,20 @@ impl FileKind {
             FileKind::Scenario => "scenario",
             FileKind::Model => "model",
             FileKind::ModelSettings => "model's settings",
+            FileKind::Picture => "picture",
+            FileKind::Material => "material",
             FileKind::Other => "file",
         }
     }
 }
 
-/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`. A model's is
-/// without any of its folders.
+/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`. A model's or a
+/// picture's is without any of its folders.
 pub fn short_name(file: &str) -> &str {
     match FileKind::of(file) {
-        FileKind::Model => Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or(file),
+        FileKind::Model | FileKind::Picture => {
+            Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or(file)
+        }
         kind => kind.home().map_or(file, |(folder, end)| &file[folder.len() + 1..file.len() - end.len()]),
     }
 }
@@ -117,7 +135,7 @@ pub(crate) fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str>
 
 /// Whether a file is loaded as text.
 pub(crate) fn is_text(name: &str) -> bool {
-    !matches!(FileKind::of(name), FileKind::Model | FileKind::Other)
+    !matches!(FileKind::of(name), FileKind::Model | FileKind::Picture | FileKind::Other)
         || [".md", ".txt", ".toml", ".wire"].iter().any(|ending| without_ending(name, ending).is_some())
 }
 

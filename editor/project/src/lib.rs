@@ -12,6 +12,7 @@ mod scene;
 mod settings;
 mod staged;
 mod tables;
+mod textures;
 mod toml_text;
 mod typed;
 mod uses;

@@ -42,6 +42,12 @@ impl Project {
         }
     }
 
+    /// A model that is known to need a file.
+    pub(crate) fn model_that_needs(&self, file: &str) -> Option<&str> {
+        let needs_it = |model: &&str| self.needs(model).is_some_and(|all| all.iter().any(|it| it == file));
+        self.names_of(FileKind::Model).filter(|_| FileKind::of(file) != FileKind::Model).find(needs_it)
+    }
+
     /// The file of a model's settings, in the letter case that this game gives it. It need not exist.
     pub fn settings_of_model(&self, model: &str) -> String {
         let name = ModelSettings::file_of(model);
@@ -87,7 +93,7 @@ impl Project {
         }
     }
 
-    /// Takes models out of the game, with their settings and the files that no other model needs. They go to `.removed` in
+    /// Takes models or pictures out of the game, with their settings and the files that nothing else needs. They go to `.removed` in
     /// its folder. What uses one is left to show as a problem.
     pub fn remove_models(&self, models: &[String]) -> Result<Edit, Refusal> {
         let root = self.folder().filter(|_| !models.iter().any(|it| Models::is_built_in(it)));
@@ -100,9 +106,16 @@ impl Project {
             })?;
             if models.iter().any(|it| it == model) { &mut going } else { &mut kept }.extend(needs);
         }
+        if let Some(model) = models.iter().find_map(|it| self.model_that_needs(it)) {
+            return Err(Refusal(format!("{model} needs it.")));
+        }
         // A path in a model can lead to any file of the game.
         going.retain(|it| {
-            !kept.contains(it) && self.text(it).is_none() && it.to_lowercase().starts_with("assets/")
+            let is_used = || !models.contains(it) && !self.uses(&Symbol::File(it.to_string())).is_empty();
+            !kept.contains(it)
+                && !is_used()
+                && self.text(it).is_none()
+                && it.to_lowercase().starts_with("assets/")
         });
         let folder = (1..)
             .map(|number| format!("{REMOVED}/{number}"))
@@ -112,7 +125,7 @@ impl Project {
             models.iter().map(|it| self.settings_of_model(it)).filter(|it| self.text(it).is_some());
         Ok(Edit {
             label: match models {
-                [one] => format!("Remove model {}", short_name(one)),
+                [one] => format!("Remove {} {}", FileKind::of(one).noun(), short_name(one)),
                 several => format!("Remove {} models", several.len()),
             },
             place: Place::File(models.first().cloned().unwrap_or_default()),

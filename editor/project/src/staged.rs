@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wirework_ecs::{Entity, Registry};
-use wirework_sim::{Blueprint, Draft, Engine, Game, Loaded, Part, Source};
+use wirework_ecs::{ComponentId, Entity, Registry, Value};
+use wirework_sim::{Blueprint, Draft, Engine, Game, Loaded, Material, Part, Source};
 
 use crate::toml_text::TomlText;
 use crate::{Edit, FileKind, Place, Project, Refusal};
@@ -15,7 +15,7 @@ pub(crate) struct Staged {
     /// What the files said when they were last read.
     pub draft: Arc<Draft>,
     texts: BTreeMap<String, Arc<str>>,
-    /// The errors in the settings, levels, prefabs and tables then.
+    /// The errors in the settings, levels, prefabs, tables and materials then.
     errors: Vec<String>,
     /// The files that have been written or deleted since the project was looked at.
     changed: Vec<String>,
@@ -23,7 +23,7 @@ pub(crate) struct Staged {
 
 fn errors_of(loaded: &Loaded) -> Vec<String> {
     let errors = loaded.problems.iter().filter(|problem| problem.is_error());
-    let kinds = [FileKind::Settings, FileKind::Level, FileKind::Prefab, FileKind::Table];
+    let kinds = [FileKind::Settings, FileKind::Level, FileKind::Prefab, FileKind::Table, FileKind::Material];
     let in_toml = errors.filter(|error| kinds.contains(&FileKind::of(&error.path.to_string_lossy())));
     in_toml.map(|error| format!("{}; {}", error.message, error.help)).collect()
 }
@@ -56,6 +56,16 @@ impl Staged {
     pub(crate) fn inherited(&self, part: &Part) -> Option<Part> {
         let copied = part.copied?;
         Some(copied.inherit(self.draft.prefabs[copied.prefab].blueprint.as_ref()?))
+    }
+
+    /// If a component is a Material: the values that it has from a shared file, or else its defaults.
+    pub(crate) fn shared_material(&self, component: ComponentId, file: &Value) -> Option<Vec<Value>> {
+        let (Value::Text(file), true) = (file, self.registry().id::<Material>() == Some(component)) else {
+            return None;
+        };
+        let defaults =
+            || self.registry().info(component).fields.iter().map(|field| field.default.clone()).collect();
+        Some(self.draft.names.looks().material(file).map_or_else(defaults, <[Value]>::to_vec))
     }
 
     /// A file that is ready to be edited.

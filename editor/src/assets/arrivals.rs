@@ -1,4 +1,4 @@
-//! Models on their way into the game, and from there into a level.
+//! Models and pictures on their way into the game, and models from there into a level.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,8 @@ use std::thread::JoinHandle;
 use glam::Vec3;
 use imgui::Ui;
 use wirework_assets::model::Import;
-use wirework_import::{Cache, Progress, bring};
-use wirework_project::{Edit, NewEntity, Place, Project, Refusal, Scene, Symbol, short_name};
+use wirework_import::{Cache, Progress, bring, is_model};
+use wirework_project::{Edit, FileKind, NewEntity, Place, Project, Refusal, Scene, Symbol, short_name};
 use wirework_sim::Rig;
 
 use crate::bars::counted;
@@ -92,6 +92,10 @@ impl Arrivals {
         requests.extend(brought.first().map(|&first| Request::Reveal(Place::File(first.clone()))));
         requests.extend(match brought[..] {
             [] => None,
+            [first, ..] if FileKind::of(first) == FileKind::Picture => Some(Request::Done(format!(
+                "Imported {}. Drag one from Assets on to an entity, or on to the sky",
+                counted(brought.len(), "picture")
+            ))),
             [only] => Some(Request::PlaceModel(only.clone(), None)),
             _ => Some(Request::Done(format!(
                 "Imported {}. Drag them into the level from Assets",
@@ -161,7 +165,7 @@ fn bring_all(
 ) -> Vec<Result<String, String>> {
     let report = |now: Option<Progress>| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
     let wanted: Vec<&PathBuf> =
-        dropped.iter().filter(|it| Purpose::Models.is_met_by(it) || it.is_dir()).collect();
+        dropped.iter().filter(|it| is_model(&it.to_string_lossy()) || it.is_dir()).collect();
     let (wanted, mut outcomes) =
         (if wanted.is_empty() { dropped.iter().collect() } else { wanted }, Vec::new());
     for (index, path) in wanted.iter().enumerate() {

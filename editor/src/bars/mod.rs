@@ -47,6 +47,8 @@ pub(crate) enum Action {
     TogglePanels,
     ResetLayout,
     Zoom(isize),
+    /// With `None`, the one that suits the device.
+    Quality(Option<wirework_render_vk::Quality>),
     ListShortcuts,
     CloseMenus,
 }

@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use imgui::{Key, StyleColor, StyleVar, Ui};
 use wirework_project::Project;
+use wirework_render_vk::Quality;
 
 use super::{Action, Destination, Mode, TOP};
 use crate::debug::{debug_menu, step_buttons};
 use crate::dock::{Dock, Panel};
+use crate::hierarchy::submenu;
+use crate::inspector::title;
 use crate::keyboard::Command;
 use crate::landmark::landmark;
 use crate::shipping::Product;
@@ -23,6 +26,7 @@ pub(crate) struct TopBar<'a> {
     pub mode: Mode,
     pub stops_at_faults: bool,
     pub plays_with_saves: bool,
+    pub quality: Option<Quality>,
 }
 
 impl TopBar<'_> {
@@ -68,7 +72,7 @@ impl TopBar<'_> {
         item("menu/open", Icon::FolderOpen, "Open a game…", "Ctrl+O", Action::Leave(Destination::Browser));
         ui.separator();
         item("menu/save", Icon::Save, "Save", "Ctrl+S", Action::Save);
-        item("menu/import", Icon::Import, "Import models…", "", Action::Import);
+        item("menu/import", Icon::Import, "Import models or pictures…", "", Action::Import);
         item("menu/ship", Icon::Rocket, "Ship the game…", "", Action::Ship(None));
         item("menu/export", Icon::FileArchive, "Export its source…", "", Action::Ship(Some(Product::Source)));
         ui.separator();
@@ -125,6 +129,18 @@ impl TopBar<'_> {
             }
         }
         ui.separator();
+        if let Some(_menu) = submenu(ui, "menu/quality", Icon::Gauge, "Picture quality") {
+            for quality in [None].into_iter().chain(Quality::ALL.map(Some)) {
+                let (name, icon) = (
+                    quality.map_or("automatic", Quality::name),
+                    if quality == self.quality { Icon::CircleDot } else { Icon::Circle },
+                );
+                actions.extend(
+                    menu_item(ui, &format!("menu/quality/{name}"), icon, &title(name), "")
+                        .then_some(Action::Quality(quality)),
+                );
+            }
+        }
         for (name, icon, label, keys, action) in [
             ("menu/panels", Icon::Maximize2, self.panels_words(), "Ctrl+Space", Action::TogglePanels),
             ("menu/larger", Icon::ZoomIn, "Larger", "Ctrl++", Action::Zoom(1)),

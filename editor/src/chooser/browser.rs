@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use imgui::{Key, MouseButton, StyleColor, StyleVar, Ui};
-use wirework_import::is_model;
+use wirework_import::{is_model, is_picture};
 use wirework_ship::{is_png, is_zip};
 
 use super::folders::{expanded, is_game};
@@ -17,7 +17,7 @@ pub(crate) enum Purpose {
     /// Somewhere to put a new game, or a build.
     Folder,
     Icon,
-    /// One model, or a folder of them.
+    /// One model or picture, or a folder of them.
     Models,
 }
 
@@ -27,7 +27,9 @@ impl Purpose {
         match self {
             Purpose::Game => is_game(path) || is_zip(path) && path.is_file(),
             Purpose::Icon => is_png(path) && path.is_file(),
-            Purpose::Models => is_model(&path.to_string_lossy()) && path.is_file(),
+            Purpose::Models => {
+                [is_model, is_picture].iter().any(|is| is(&path.to_string_lossy())) && path.is_file()
+            }
             Purpose::Folder => false,
         }
     }
@@ -70,7 +72,7 @@ impl Browser {
             Purpose::Game => ("Open a game", "Open"),
             Purpose::Folder => ("Choose where to put the game", "Choose"),
             Purpose::Icon => ("Choose a PNG file as the icon", "Choose"),
-            Purpose::Models => ("Import a model, or a folder of them", "Import"),
+            Purpose::Models => ("Import a model, a picture, or a folder of them", "Import"),
         };
         dialog(ui, "browser", title, 560.0, || {
             let typed = self.path_row(ui);
@@ -91,7 +93,7 @@ impl Browser {
             if self.purpose == Purpose::Models {
                 hint(
                     ui,
-                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs.",
+                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs. So are PNG, JPEG, TGA and HDR pictures.",
                 );
             }
             if self.purpose == Purpose::Game {
@@ -151,9 +153,9 @@ impl Browser {
                 ((Icon::Gamepad2, theme::ACCENT), "game")
             } else if is_zip(folder) {
                 ((Icon::FileArchive, theme::DIM), "zip")
-            } else if Purpose::Models.is_met_by(folder) {
+            } else if is_model(&name) && folder.is_file() {
                 ((Icon::Rabbit, theme::ACCENT), "model")
-            } else if is_png(folder) {
+            } else if is_picture(&name) && folder.is_file() {
                 ((Icon::Image, theme::ACCENT), "picture")
             } else {
                 ((Icon::Folder, theme::DIM), "")

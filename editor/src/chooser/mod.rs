@@ -294,6 +294,10 @@ impl Chooser {
         Ok(())
     }
 
+    pub(crate) fn forget_renderer(&mut self) {
+        self.uploaded = false;
+    }
+
     pub(crate) fn paint(&self, index: usize, canvas: &mut Canvas) {
         if let Some(&(Some(texture), rect)) = self.pictures.get(index) {
             canvas.image(rect, texture, Color::WHITE);

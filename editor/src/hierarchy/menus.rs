@@ -1,12 +1,14 @@
 //! What can be done to entities from a menu or a shortcut, in the hierarchy and in the viewport.
 
 use imgui::Ui;
-use wirework_ecs::{Entity, Vec3};
+use wirework_ecs::{Entity, Vec3, World};
 use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
 use wirework_sim::{
-    Body, Camera, Character, Collider, Hidden, Joint, Label, Model, ModelPart, Shape, ShapeKind, Vehicle,
+    Body, Camera, Character, Collider, Hidden, Joint, Label, LightKind, Model, ModelPart, ParticlePreset,
+    Shape, ShapeKind, Vehicle,
 };
 
+use crate::inspector::component_icon;
 use crate::keyboard::Command;
 use crate::landmark::landmark;
 use crate::prompt::Question;
@@ -52,9 +54,18 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
         None if world.get::<Label>(entity).is_some() => Icon::Type,
         None if world.get::<Joint>(entity).is_some() => Icon::Link,
         None if world.get::<Collider>(entity).is_some() => Icon::Scan,
-        None => Icon::Locate,
+        None => looks_icon(world, entity).unwrap_or(Icon::Locate),
     };
     (icon, if copy.is_some() { theme::ACCENT } else { theme::DIM })
+}
+
+/// The icon of the first component that an entity has of those that are seen with no shape.
+pub(crate) fn looks_icon(world: &World, entity: Entity) -> Option<Icon> {
+    let has = |name: &&str| world.registry().find(name).is_some_and(|id| world.has(entity, id));
+    ["Sky", "Effects", "Light", "Probe", "Particles", "Decal", "Beam", "Trail"]
+        .into_iter()
+        .find(has)
+        .map(component_icon)
 }
 
 /// Makes an edit, and selects what it has made or changed.
@@ -159,6 +170,30 @@ fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
     offer("camera", Icon::Video, "Camera", "What the player looks through", NewEntity::Camera);
     offer("label", Icon::Type, "Label", "Text on the screen", NewEntity::Label);
     offer("empty", Icon::Locate, "Empty", "Only a place, to hang entities or graphs on", NewEntity::Empty);
+    if let Some(_menu) = submenu(ui, "add/looks", Icon::Lightbulb, "Light and effects") {
+        for (name, icon, tip, what) in [
+            ("light", Icon::Lightbulb, "A lamp that shines all round", NewEntity::Light(LightKind::Point)),
+            ("spot", Icon::Flashlight, "A lamp that shines in a cone", NewEntity::Light(LightKind::Spot)),
+            (
+                "probe",
+                Icon::Orbit,
+                "A box that lights a room by what is in it, in place of the sky",
+                NewEntity::Probe,
+            ),
+            ("fire", Icon::Flame, "Particles", NewEntity::Particles(ParticlePreset::Fire)),
+            ("smoke", Icon::Cloud, "Particles", NewEntity::Particles(ParticlePreset::Smoke)),
+            ("sparks", Icon::Sparkles, "Particles", NewEntity::Particles(ParticlePreset::Sparks)),
+            ("decal", Icon::Stamp, "A picture that lies on whatever is under it", NewEntity::Decal),
+            (
+                "sky",
+                Icon::SunMoon,
+                "The time of day, fog, and effects such as bloom",
+                NewEntity::Sky(Box::default()),
+            ),
+        ] {
+            offer(name, icon, &crate::inspector::title(name), tip, what);
+        }
+    }
     let mut model = None;
     if let Some(_menu) = submenu(ui, "add/models", Icon::Rabbit, "Model") {
         ui.dummy([theme::px(240.0), 0.0]);

@@ -7,7 +7,9 @@ use imgui::{Key, ListClipper, MouseButton, StyleVar, Ui};
 use wirework_ecs::{Entity, Vec3};
 use wirework_project::{FileKind, Holder, NewEntity, Place, Scene, short_name};
 
-pub(crate) use self::menus::{add_menu, carry_out, edit_and_select, entity_icon, entity_menu, submenu};
+pub(crate) use self::menus::{
+    add_menu, carry_out, edit_and_select, entity_icon, entity_menu, looks_icon, submenu,
+};
 use self::tree::{Row, Tree};
 use crate::dragged::{Dragged, drag_source, drop_target};
 use crate::keyboard::{self, Command, Shortcut};

@@ -3,11 +3,13 @@
 use imgui::Ui;
 use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Holder, Override, Project, Scene, Table};
-use wirework_sim::{Shape, Shown};
+use wirework_sim::{Material, Shape, Shown};
 
 use super::behaviours::offer_behaviours;
 use super::chosen::{Chosen, Shared, only};
+use super::looks::{Looks, SHAPE_LOOKS};
 use super::row::{Deriving, Done, Naming, Row, widest_label};
+use crate::assets::Thumbnails;
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::Icon;
@@ -16,7 +18,7 @@ use crate::widgets::{hint, list_popup, menu_item, section, section_button, toolt
 /// Values for a field of some entities, to show before they are made an edit.
 pub(super) type Preview = (ComponentId, usize, Vec<(Entity, Value)>);
 
-fn icon(component: &str) -> Icon {
+pub(crate) fn icon(component: &str) -> Icon {
     match component {
         "Transform" => Icon::Move3d,
         "Shape" => Icon::Shapes,
@@ -34,6 +36,16 @@ fn icon(component: &str) -> Icon {
         "Camera" => Icon::Video,
         "Label" => Icon::Type,
         "Hidden" => Icon::EyeOff,
+        "Sky" => Icon::SunMoon,
+        "Effects" => Icon::Aperture,
+        "Light" => Icon::Lightbulb,
+        "Probe" => Icon::Orbit,
+        "Material" => Icon::Palette,
+        "Detail" => Icon::Gauge,
+        "Particles" => Icon::Sparkles,
+        "Trail" => Icon::Wind,
+        "Beam" => Icon::Zap,
+        "Decal" => Icon::Stamp,
         _ => Icon::Puzzle,
     }
 }
@@ -61,6 +73,7 @@ pub(super) fn show_component(
     scene: &Scene,
     chosen: &Chosen,
     &Shared { id, ref fields }: &Shared,
+    thumbnails: &mut Thumbnails,
     requests: &mut Vec<Request>,
 ) -> Option<Preview> {
     let info = scene.world().registry().info(id);
@@ -87,6 +100,11 @@ pub(super) fn show_component(
             },
         );
     }
+    if open {
+        Looks { ui, scene, thumbnails, requests }.show_for(id, &chosen.entities);
+    }
+    let is_covered =
+        info.name == "Shape" && chosen.entities.iter().all(|&it| scene.world().get::<Material>(it).is_some());
     let whose =
         if ["Socket", "ModelPart"].contains(&info.name.as_str()) { Shown::above } else { Shown::within };
     let rig =
@@ -100,8 +118,14 @@ pub(super) fn show_component(
     for (index, (field, (value, is_mixed))) in info.fields.iter().zip(fields).enumerate().filter(|_| open) {
         let overrides = only(&chosen.overrides, Override::Field(id, index));
         let formula = chosen.entities.last().and_then(|&last| scene.formula(last, id, index));
-        let is_default = *value == field.default && formula.is_none();
-        if is_default && !is_mixed && overrides.is_empty() && !info.matters(field, settled) {
+        let usual =
+            chosen.entities.last().map_or(field.default.clone(), |&last| scene.usual_field(last, id, index));
+        let is_default = *value == usual && formula.is_none();
+        let is_idle =
+            (is_default || info.name == "Material" && formula.is_none()) && !is_mixed && overrides.is_empty();
+        if is_idle && !info.matters(field, settled)
+            || is_covered && SHAPE_LOOKS.contains(&field.name.as_str())
+        {
             continue;
         }
         let row = Row {
@@ -136,7 +160,7 @@ pub(super) fn show_component(
                 preview = Some((id, index, each(&|own| change.on(own))));
                 continue;
             }
-            Some(Done::Reset) => scene.set_field(id, index, &each(&|_| field.default.clone())),
+            Some(Done::Reset) => scene.set_field(id, index, &each(&|_| usual.clone())),
             Some(Done::Derive(typed)) => scene.set_formula(id, index, &chosen.entities, typed.as_deref()),
             Some(Done::StopDeriving) => scene.drop_formula(id, index, &chosen.entities),
             Some(Done::Apply) => scene.apply(&overrides),

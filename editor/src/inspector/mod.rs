@@ -6,6 +6,7 @@ mod clips;
 mod components;
 mod graphs;
 mod groups;
+mod looks;
 mod model;
 mod prefab;
 mod row;
@@ -17,16 +18,19 @@ use wirework_sim::{Model, Shown};
 
 use self::chosen::Chosen;
 use self::clips::ClipPlayer;
+pub(crate) use self::components::icon as component_icon;
 use self::components::{Preview, offer_components, show_component};
 pub(crate) use self::graphs::show_graphs;
+use self::looks::Looks;
 use self::row::{Deriving, Done, Row};
 pub(crate) use self::row::{Naming, title};
+use crate::assets::Thumbnails;
 use crate::hierarchy::entity_icon;
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
 use crate::widgets::{
-    button, elided, empty_state, file_icon, heading, hint, icon_button, labelled, text_field,
+    button, elided, empty_state, file_icon, heading, hint, icon_button, labelled, section, text_field,
 };
 
 /// The space between rows, before scaling.
@@ -53,6 +57,7 @@ impl Inspector {
         project: &Project,
         scene: Option<&mut Scene>,
         selection: &[String],
+        thumbnails: &mut Thumbnails,
         requests: &mut Vec<Request>,
     ) {
         let Some(scene) = scene.filter(|scene| scene.is_readable()) else {
@@ -66,9 +71,9 @@ impl Inspector {
         let _id = ui.push_id_usize(self.chosen.serial);
         let mut preview = None;
         if self.chosen.entities.is_empty() {
-            show_level(ui, project, scene, requests);
+            show_level(ui, project, scene, thumbnails, requests);
         } else {
-            preview = self.show_entities(ui, project, scene, requests);
+            preview = self.show_entities(ui, project, scene, thumbnails, requests);
         }
         if std::mem::replace(&mut self.is_previewing, preview.is_some()) {
             scene.end_preview();
@@ -83,6 +88,7 @@ impl Inspector {
         ui: &Ui,
         project: &Project,
         scene: &Scene,
+        thumbnails: &mut Thumbnails,
         requests: &mut Vec<Request>,
     ) -> Option<Preview> {
         let (chosen, mut preview) = (&self.chosen, None);
@@ -94,7 +100,7 @@ impl Inspector {
         groups::show_groups(ui, scene, chosen, &mut self.typed_group, requests);
         for (index, shared) in chosen.components.iter().enumerate() {
             ui.dummy([0.0, 0.0]);
-            preview = show_component(ui, project, scene, chosen, shared, requests).or(preview);
+            preview = show_component(ui, project, scene, chosen, shared, thumbnails, requests).or(preview);
             if let (&[entity], true) =
                 (&chosen.entities[..], scene.world().registry().id::<Model>() == Some(shared.id))
                 && let Some(shown) = Shown::of(scene.world(), scene.models(), entity)
@@ -162,7 +168,13 @@ fn show_name(ui: &Ui, project: &Project, scene: &Scene, chosen: &Chosen, request
     offer_components(ui, "head", adds, scene, chosen, requests);
 }
 
-fn show_level(ui: &Ui, project: &Project, scene: &Scene, requests: &mut Vec<Request>) {
+fn show_level(
+    ui: &Ui,
+    project: &Project,
+    scene: &Scene,
+    thumbnails: &mut Thumbnails,
+    requests: &mut Vec<Request>,
+) {
     let (file, width) = (scene.file(), ui.content_region_avail()[0]);
     let noun = if scene.is_prefab() { "Prefab" } else { "Level" };
     ui.align_text_to_frame_padding();
@@ -202,6 +214,10 @@ fn show_level(ui: &Ui, project: &Project, scene: &Scene, requests: &mut Vec<Requ
     }
     ui.dummy([0.0, 0.0]);
     show_graphs(ui, "inspector", project, Holder::Level(scene), &[], requests);
+    ui.dummy([0.0, 0.0]);
+    if section(ui, "inspector/sky", Icon::SunMoon, "Sky") {
+        Looks { ui, scene, thumbnails, requests }.show_for_level();
+    }
     close.pop();
     empty_state(
         ui,

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use imgui::{ItemHoveredFlags, Ui};
 use wirework_ecs::Entity;
 use wirework_project::{FileKind, Holder, NewEntity, Place, short_name};
+use wirework_sim::{Sky, SkyKind, SkyPreset};
 
 use super::chrome;
 use super::sight::Sight;
@@ -19,6 +20,10 @@ pub(super) enum Landing {
     /// Attach a graph to this entity, or else to the level.
     Graph(String, Option<Entity>),
     Level(String),
+    /// Put a material or a picture on this entity.
+    Cover(String, Entity),
+    /// Make a picture the sky.
+    Sky(String),
 }
 
 impl Landing {
@@ -40,12 +45,20 @@ impl Landing {
                 ))
             }
             FileKind::Level => Some(Landing::Level(file)),
+            kind @ (FileKind::Material | FileKind::Picture) => match sight.entity_at(&[], pixel) {
+                Some(entity) => Some(Landing::Cover(file, entity)),
+                None => (kind == FileKind::Picture && !scene.is_prefab()).then_some(Landing::Sky(file)),
+            },
             _ => None,
         }
     }
 
     pub(super) fn entity(&self) -> Option<Entity> {
-        if let Landing::Graph(_, entity) = self { *entity } else { None }
+        match *self {
+            Landing::Graph(_, entity) => entity,
+            Landing::Cover(_, entity) => Some(entity),
+            _ => None,
+        }
     }
 
     /// Does it, if the button has been released over the last widget.
@@ -65,6 +78,15 @@ impl Landing {
                 edit_and_select(Holder::Entities(scene, &[*entity]).attach(file), requests);
             }
             Landing::Graph(file, None) => requests.push(Holder::Level(scene).attach(file).into()),
+            Landing::Cover(file, entity) => edit_and_select(scene.cover(&[*entity], file), requests),
+            Landing::Sky(file) => {
+                let pictured = |sky: &Sky| Sky {
+                    kind: SkyKind::Picture,
+                    picture: file.as_str().into(),
+                    ..sky.with_preset(SkyPreset::Day)
+                };
+                edit_and_select(scene.change_sky(pictured), requests);
+            }
             Landing::Level(file) => requests.push(Request::Reveal(Place::File(file.clone()))),
         }
     }
@@ -83,6 +105,10 @@ impl Landing {
                 let holder = entity.map_or("the level", |entity| sight.scene.name(entity));
                 format!("to attach {} to {holder}", short_name(file))
             }
+            Landing::Cover(file, entity) => {
+                format!("to put {} on {}", short_name(file), sight.scene.name(*entity))
+            }
+            Landing::Sky(file) => format!("to make {} the sky", short_name(file)),
             Landing::Level(file) => format!("to open {}", short_name(file)),
         };
         chrome::hints(ui, sight.lens.area, &[("Let go", &words)]);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wirework_ecs::{Entity, Transform, World};
 use wirework_render_vk::Line;
-use wirework_sim::{Body, Camera, Collider, Joint, ModelPart, Shape};
+use wirework_sim::{Body, Camera, Collider, Decal, Joint, Light, ModelPart, Probe, Shape};
 
 use super::grid;
 use super::lens::Lens;
@@ -16,6 +16,8 @@ use crate::theme::{self, Rgba};
 
 pub(super) const TRIGGER: Rgba = theme::hex(0x3fe0e8);
 const COLLIDER: Rgba = theme::hex(0x7dff8a);
+/// Of what a lamp, a probe or a decal reaches.
+const REACH: Rgba = theme::hex(0xffe08a);
 /// How many things get each kind of outline: the nearest.
 const MOST_OUTLINES: usize = 250;
 /// How long a camera's frustum is, in metres; and when it is selected.
@@ -81,6 +83,20 @@ impl Guides {
         self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::faded(theme::APP, 0.6), 4.5, 0.0));
         self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::SELECTION, 2.5, 0.22));
         self.trace_physics(sight, tools.colliders);
+        for thing in
+            survey.selected.iter().take(MOST_OUTLINES).filter_map(|&entity| survey.things.get(entity))
+        {
+            let mut pen = Pen::new(&mut self.lines, thing.place, ink(REACH, 1.5, 0.25));
+            world.get::<Light>(thing.entity).into_iter().for_each(|light| pen.light(light));
+            let boxes = [
+                world.get::<Probe>(thing.entity).map(|it| it.size),
+                world.get::<Decal>(thing.entity).map(|it| it.size),
+            ];
+            boxes
+                .into_iter()
+                .flatten()
+                .for_each(|size| pen.box_between([-0.5, 0.5].map(|side| size * thing.place.scale * side)));
+        }
     }
 
     /// The Colliders and the joints of what is selected, and with `shows_all`, of all else.

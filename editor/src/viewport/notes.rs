@@ -31,7 +31,10 @@ pub(super) fn icons(ui: &Ui, sight: Sight<'_>, icons: &[(Entity, Vec2)], hovered
             (Look::Unseen, Some(true)) => (Icon::SquareDashed, TRIGGER),
             (Look::Unseen, _) => (Icon::EyeOff, theme::TEXT),
             _ if sight.scene.world().get::<Joint>(thing.entity).is_some() => (Icon::Link, theme::TEXT),
-            _ => (Icon::Locate, theme::TEXT),
+            _ => (
+                crate::hierarchy::looks_icon(sight.scene.world(), thing.entity).unwrap_or(Icon::Locate),
+                theme::TEXT,
+            ),
         };
         let is_selected = sight.survey.family.binary_search(&thing.entity).is_ok();
         let (color, glyph) = (if is_selected { theme::SELECTION } else { color }, icon.unicode().to_string());

@@ -1,4 +1,4 @@
-//! The lines that trace a shape, or a camera's view.
+//! The lines that trace a shape, a lamp's reach or a camera's view.
 
 use std::f32::consts::TAU;
 
@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use wirework_ecs::{Entity, Transform};
 use wirework_project::Scene;
 use wirework_render_vk::{Color, Line};
-use wirework_sim::{Collider, Shape, ShapeKind};
+use wirework_sim::{Collider, Light, LightKind, Shape, ShapeKind};
 
 /// The straight pieces of a whole circle.
 const SEGMENTS: usize = 32;
@@ -116,6 +116,22 @@ impl<'a> Pen<'a> {
         let position = self.place.position + self.place.rotation * low.midpoint(high);
         Pen { lines: self.lines, place: Transform { position, ..self.place }, ink: self.ink }
             .prism((high - low) / 2.0, &SQUARE);
+    }
+
+    /// How far a lamp reaches.
+    pub(super) fn light(&mut self, light: &Light) {
+        if light.kind == LightKind::Point {
+            let circles = [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]];
+            return circles
+                .into_iter()
+                .for_each(|axes| self.arc(Vec3::ZERO, axes.map(|axis| axis * light.range), SEGMENTS));
+        }
+        let (out, along) = (light.angle.to_radians() / 2.0).sin_cos();
+        let (centre, radius) = (Vec3::NEG_Z * along * light.range, out * light.range);
+        self.arc(centre, [Vec3::X * radius, Vec3::Y * radius], SEGMENTS);
+        [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
+            .into_iter()
+            .for_each(|side| self.line(Vec3::ZERO, centre + side * radius));
     }
 
     /// What an entity collides as.

@@ -3,7 +3,10 @@
 use glam::{Vec2, Vec3};
 use wirework_ecs::{Entity, Stamp, Transform, World};
 use wirework_render_vk::Rect;
-use wirework_sim::{Body, Camera, Collider, Hidden, Joint, Label, Model, ModelPart, Models, Shape, Shown};
+use wirework_sim::{
+    Beam, Body, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Light, Material, Model,
+    ModelPart, Models, Particles, Probe, Shape, Shown, Sky,
+};
 
 use super::lens::{Lens, Ray, contains};
 
@@ -22,7 +25,7 @@ pub(super) enum Look {
     Unseen,
     Camera,
     Empty,
-    /// Text on the screen, or a part that is taken away: it is nowhere in the world.
+    /// Text on the screen, a sky, or a part that is taken away: it is nowhere in the world.
     Label,
 }
 
@@ -77,12 +80,13 @@ impl Things {
     pub(super) fn catch_up(&mut self, world: &World, models: &Models) -> bool {
         let mut changed = Vec::new();
         world.moved(self.seen, &mut changed);
-        changed.extend(world.changed::<Shape>(self.seen).map(|(entity, _)| entity));
-        changed.extend(world.changed::<Camera>(self.seen).map(|(entity, _)| entity));
-        changed.extend(world.changed::<Collider>(self.seen).map(|(entity, _)| entity));
-        changed.extend(world.changed::<Joint>(self.seen).map(|(entity, _)| entity));
-        changed.extend(world.changed::<Model>(self.seen).map(|(entity, _)| entity));
-        changed.extend(world.changed::<ModelPart>(self.seen).map(|(entity, _)| entity));
+        macro_rules! written {
+            ($($component:ty),+) => { $(changed.extend(world.changed::<$component>(self.seen).map(|(entity, _)| entity));)+ };
+        }
+        written!(
+            Shape, Camera, Collider, Joint, Model, ModelPart, Material, Sky, Effects, Detail, Light, Probe,
+            Particles, Decal, Beam
+        );
         self.seen = world.stamp();
         changed.iter().for_each(|&entity| self.read(world, models, entity));
         if !changed.is_empty() {
@@ -105,7 +109,10 @@ impl Things {
             Some(shape) if shape.visible => Look::Solid,
             _ if shape.is_some() || bounds.is_some() => Look::Unseen,
             _ if world.get::<Camera>(entity).is_some() => Look::Camera,
-            _ if world.get::<Label>(entity).is_some() || world.get::<ModelPart>(entity).is_some() => {
+            _ if world.get::<Label>(entity).is_some()
+                || world.get::<Sky>(entity).is_some()
+                || world.get::<ModelPart>(entity).is_some() =>
+            {
                 Look::Label
             }
             _ => Look::Empty,

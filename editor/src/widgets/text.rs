@@ -29,6 +29,8 @@ pub(crate) fn file_icon(name: &str) -> Icon {
         Some("game.toml") => Icon::Settings,
         _ if name.ends_with(".wire") => Icon::Workflow,
         _ if FileKind::of(name) == FileKind::Model => Icon::Rabbit,
+        _ if FileKind::of(name) == FileKind::Picture => Icon::Image,
+        Some("materials") => Icon::Palette,
         Some("levels") => Icon::Map,
         Some("prefabs") => Icon::Package,
         Some("tables") => Icon::Table,

@@ -11,11 +11,12 @@ use std::path::PathBuf;
 
 use imgui::Ui;
 use winit::event::WindowEvent;
+use wirework_assets::capitalized;
 use wirework_project::{Place, Project, Scene, short_name};
 use wirework_render_vk::{self as render, Canvas, Frame, Renderer};
 
 use self::places::first_level;
-use crate::assets::{Arrivals, AssetsPanel};
+use crate::assets::{Arrivals, AssetsPanel, Thumbnails};
 use crate::bars::{self, Action, Destination, Mode, TopBar};
 use crate::debug::{Breakpoints, DebugPanel, Overlay, Overview, Profiler, TracePanel};
 use crate::dock::{Arrangement, Dock, Panel};
@@ -65,6 +66,7 @@ pub(crate) struct Workspace {
     prompt: Option<Prompt>,
     files: FilesPanel,
     assets: AssetsPanel,
+    thumbnails: Thumbnails,
     arrivals: Arrivals,
     graphs: Graphs,
     texts: TextTabs,
@@ -109,6 +111,7 @@ impl Workspace {
             prompt: None,
             files: FilesPanel::default(),
             assets: AssetsPanel::default(),
+            thumbnails: Thumbnails::default(),
             arrivals: Arrivals::default(),
             graphs: Graphs::default(),
             texts: TextTabs::default(),
@@ -193,6 +196,7 @@ impl Workspace {
             mode,
             stops_at_faults,
             plays_with_saves: self.plays_with_saves,
+            quality: preferences.quality,
         }
         .show(ui, &mut actions);
         self.dock.begin(ui, px(bars::TOP), ui.io().display_size[1] - px(bars::BOTTOM));
@@ -267,7 +271,14 @@ impl Workspace {
             }
             is_playing.then(|| hint(ui, "This is how the level starts. Stop the game to change it."));
             let _locked = ui.begin_disabled(is_playing);
-            self.inspector.show(ui, project, self.scene.as_mut(), &self.selection, requests);
+            self.inspector.show(
+                ui,
+                project,
+                self.scene.as_mut(),
+                &self.selection,
+                &mut self.thumbnails,
+                requests,
+            );
         });
         dock.panel(ui, Panel::Game, || show_game(ui, project, &mut |value| self.play.value(value), requests));
         dock.panel(ui, Panel::Debug, || {
@@ -276,7 +287,7 @@ impl Workspace {
             self.debug.show(ui, self.play.debugger_mut(), staleness, &mut self.breakpoints, requests);
         });
         dock.panel(ui, Panel::Console, || self.console.show(ui, project, requests));
-        dock.panel(ui, Panel::Assets, || self.assets.show(ui, project, requests));
+        dock.panel(ui, Panel::Assets, || self.assets.show(ui, project, &mut self.thumbnails, requests));
         dock.panel(ui, Panel::Trace, || self.trace.show(ui, self.play.debugger(), requests));
         dock.panel(ui, Panel::Profiler, || self.profiler.show(ui, self.play.debugger_mut(), requests));
         dock.panel(ui, Panel::Overview, || self.overview.show(ui, project, requests));
@@ -287,11 +298,23 @@ impl Workspace {
     /// Comes before painting: meshes are made here, and the scene's instances listed.
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
         self.profiler.prepare(renderer);
-        self.assets.thumbnails.prepare(renderer)?;
+        self.thumbnails.prepare(renderer)?;
         self.play.prepare(renderer)?;
         self.scene
             .iter()
             .try_for_each(|scene| self.viewport.prepare(renderer, scene, self.inspector.preview(scene)))
+    }
+
+    /// Keeps unsaved work safe, and lets go of all that a renderer had whose device is lost.
+    pub(crate) fn forget_renderer(&mut self, cause: &render::Error) {
+        self.project.autosave();
+        self.thumbnails = Thumbnails::default();
+        self.play.forget_renderer();
+        self.viewport.forget_renderer();
+        self.notify(
+            Tone::Failure,
+            format!("{}. Drawing has started again, and no work is lost.", capitalized(&cause.to_string())),
+        );
     }
 
     /// Paints at a panel's mark. The clip is already set on the canvas.
@@ -302,7 +325,7 @@ impl Workspace {
                 self.play.paint(canvas);
             }
             Layer::Graph(number) => self.graphs.paint(number, canvas),
-            Layer::Thumbnail(number) => self.assets.thumbnails.paint(number, canvas),
+            Layer::Thumbnail(number) => self.thumbnails.paint(number, canvas),
             Layer::Template(_) => {}
         }
     }

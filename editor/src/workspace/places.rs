@@ -13,7 +13,7 @@ impl Workspace {
         if loaded.draft.graphs.iter().any(|graph| graph.is_built_in && *graph.file == *file) {
             return self.graphs.reveal(place);
         }
-        if FileKind::of(file) == FileKind::Model {
+        if matches!(FileKind::of(file), FileKind::Model | FileKind::Picture) {
             self.assets.choose(file);
             return self.dock.bring_forward(Panel::Assets);
         }

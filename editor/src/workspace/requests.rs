@@ -29,6 +29,18 @@ impl Workspace {
                 let in_view = || Some(self.viewport.ground(self.scene.as_ref()?));
                 self.arrivals.place(model, ground.or_else(in_view).unwrap_or_default());
             }
+            Request::Cover(file) => {
+                match self.scene.as_ref().map(|scene| (scene, scene.find_all(&self.selection))) {
+                    Some((scene, entities)) if !entities.is_empty() => {
+                        self.carry_out(scene.cover(&entities, &file).into())
+                    }
+                    _ => self.toasts.say(
+                        Tone::Notice,
+                        "First select what it is to go on, or drag it on to that.".to_owned(),
+                    ),
+                }
+            }
+            Request::TakeMaterial(model, index) => self.take_material(&model, index),
             Request::ChooseIcon => self.shipping.choose_icon(&self.project),
             Request::Reveal(place) => {
                 let names_entities = matches!(place, Place::Entities(..));
@@ -59,6 +71,16 @@ impl Workspace {
             Request::Debug(order) => self.order(order),
             Request::Settle(file, how) => self.project.settle(&file, how),
         }
+    }
+
+    fn take_material(&mut self, model: &str, index: usize) {
+        let material = self.project.material_of_model(model, index);
+        self.follow_files();
+        let Some(scene) = &self.scene else { return };
+        let made = material.and_then(|it| {
+            scene.set_component("Change the material of", &scene.find_all(&self.selection), |_| it.clone())
+        });
+        self.carry_out(made.into());
     }
 
     pub(super) fn act(&mut self, ui: &Ui, action: Action, preferences: &mut Preferences) {
@@ -96,6 +118,7 @@ impl Workspace {
             Action::TogglePanels => self.dock.centre_alone ^= true,
             Action::ResetLayout => self.dock.reset(),
             Action::Zoom(step) => preferences.step_zoom(step),
+            Action::Quality(quality) => preferences.quality = quality,
             Action::ListShortcuts => self.listing_shortcuts = true,
             Action::CloseMenus => crate::internals::close_menus(ui),
         }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wirework_assets::Source;
-use wirework_ecs::{Text, Type};
+use wirework_ecs::{Text, Type, World};
 use wirework_graph::{Diagnostic, Environment, EventId, Linked, choose, compile_expression, suggest};
 
 use crate::controls::ControlsGraph;
 use crate::draft::Draft;
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::Layers;
-use crate::features::looks::Looks;
+use crate::features::looks::{Looks, Material};
 use crate::features::models::Models;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::level_name;
@@ -143,6 +143,14 @@ impl Names {
     /// The game's pictures and shared materials.
     pub fn looks(&self) -> &Looks {
         &self.looks
+    }
+
+    /// The Material that has a `file` and gives nothing else.
+    pub fn material(&self, file: &str) -> Option<Material> {
+        let mut world = World::new(self.environment.registry().clone());
+        let (entity, id) = (world.spawn((Material::default(),)), world.registry().id::<Material>()?);
+        world.insert_values(entity, id, self.looks.material(file)?).ok()?;
+        world.get(entity).cloned()
     }
 
     /// What the controls graph can see.

@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use wirework_ecs::{Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World};
+use wirework_ecs::{
+    Color, Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World,
+};
 use wirework_graph::{choose, from_angles};
 use wirework_sim::{
-    Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Hidden, Label, Model,
-    ModelPart, Motion, Part, Shape, ShapeKind, Shown, Vehicle,
+    Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Decal, Effects, Hidden,
+    Label, Light, LightKind, Model, ModelPart, Motion, Part, ParticlePreset, Particles, Probe, Shape,
+    ShapeKind, Shown, Sky, Vehicle,
 };
 
 use super::writer::{UNKNOWN, Writer, table_of};
@@ -38,6 +41,16 @@ pub enum NewEntity {
     Label,
     /// An unseen box that reports what enters it.
     Trigger,
+    /// A lamp. A spot shines down.
+    Light(LightKind),
+    /// A probe for a room.
+    Probe,
+    /// An emitter.
+    Particles(ParticlePreset),
+    /// A mark on the ground.
+    Decal,
+    /// The level's sky, with its effects.
+    Sky(Box<Sky>),
     /// A copy of the prefab in this file.
     Prefab(String),
 }
@@ -161,6 +174,41 @@ impl Scene {
                 self.give(&mut part, ModelPart { part: name.as_str().into(), ..ModelPart::default() });
                 name.replace(|c: char| c == '/' || c.is_control(), "_")
             }
+            &NewEntity::Light(kind) => {
+                let is_spot = kind == LightKind::Spot;
+                place.position.y += if is_spot { 4.0 } else { 2.0 };
+                place.rotation = from_angles(Vec3::X * if is_spot { -90.0 } else { 0.0 });
+                self.give(
+                    &mut part,
+                    Light {
+                        kind,
+                        brightness: if is_spot { 30.0 } else { Light::default().brightness },
+                        ..Light::default()
+                    },
+                );
+                if is_spot { "spot" } else { "light" }.to_owned()
+            }
+            NewEntity::Probe => {
+                place.position.y += Probe::default().size.y / 2.0;
+                self.give(&mut part, Probe::default());
+                "probe".to_owned()
+            }
+            &NewEntity::Particles(preset) => {
+                self.give(&mut part, Particles { preset, ..Particles::default() });
+                "particles".to_owned()
+            }
+            NewEntity::Decal => {
+                self.give(&mut part, Decal { color: Color::rgb(0.6, 0.1, 0.1), ..Decal::default() });
+                "decal".to_owned()
+            }
+            NewEntity::Sky(sky) => {
+                place = given.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
+                self.give(&mut part, Sky::clone(sky));
+                if Effects::of(&self.world).is_none() {
+                    self.give(&mut part, Effects::default());
+                }
+                "sky".to_owned()
+            }
             NewEntity::Empty => "empty".to_owned(),
             NewEntity::Camera => {
                 place.position += Vec3::new(0.0, 3.0, 7.0);
@@ -202,11 +250,20 @@ impl Scene {
     }
 
     fn give<T: Component>(&self, part: &mut Part, component: T) {
+        part.components.extend(self.values_of(component));
+    }
+
+    pub(super) fn values_of<T: Component>(&self, component: T) -> Option<(ComponentId, Vec<Value>)> {
         let mut world = World::new(self.world.registry().clone());
-        let (entity, registry) = (world.spawn((component,)), self.world.registry());
-        let values =
-            |id| registry.fields(id).filter_map(|(field, _)| world.field(entity, field).ok()).collect();
-        part.components.extend(registry.id::<T>().map(|id| (id, values(id))));
+        let (entity, id) = (world.spawn((component,)), self.world.registry().id::<T>()?);
+        Some((
+            id,
+            self.world
+                .registry()
+                .fields(id)
+                .filter_map(|(field, _)| world.field(entity, field).ok())
+                .collect(),
+        ))
     }
 
     fn placeable(&self, typed: &str) -> Result<(usize, &Blueprint), Refusal> {

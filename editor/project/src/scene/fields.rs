@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use wirework_ecs::{ComponentId, Entity, Reflect, Registry, Text, Transform, Type, Value, Vec3};
 use wirework_sim::{
-    Blueprint, Body, Character, Collider, Groups, Joint, Model, Motion, Name, Part, Shape, Vehicle,
+    Blueprint, Body, Character, Collider, Groups, Joint, Material, Model, Motion, Name, Part, Shape, Vehicle,
 };
 
 use super::writer::formulas;
@@ -42,7 +42,8 @@ impl Scene {
         Ok(self.edit(files, &format!("Set {} of", name.replace('_', " ")), &entities))
     }
 
-    fn put(
+    /// A Material that is given a file takes all its values from that. One that loses its file keeps them.
+    pub(super) fn put(
         &self,
         part: &mut Part,
         component: ComponentId,
@@ -52,6 +53,9 @@ impl Scene {
         let Some(mut values) = self.values(part, component) else { return Ok(()) };
         let info = &self.world.registry().info(component).fields[field];
         values[field] = tidied(value, &values[field], &info.ty, info.range)?;
+        if field == 0 && values[0] != info.default {
+            values = self.files.shared_material(component, &values[0]).unwrap_or(values);
+        }
         part.components.insert(component, values);
         part.formulas.remove(&(component, field));
         Ok(())
@@ -130,7 +134,8 @@ impl Scene {
     }
 
     /// Gives a component to those of some entities that lack it. A `Body` brings a `Shape` unless there is a `Model` or a `Collider`,
-    /// and a `Joint` brings both unless there is a `Body` at or above it. It makes a static one of its own dynamic.
+    /// and a `Joint` brings both unless there is a `Body` at or above it. It makes a static one of its own dynamic. A `Material`
+    /// starts as the `Shape` looks.
     pub fn add_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
         let [shape, body, joint] = [Registry::id::<Shape>, Registry::id::<Body>, Registry::id::<Joint>]
             .map(|id| id(self.world.registry()));
@@ -150,6 +155,11 @@ impl Scene {
             ]
             .into_iter()
             .flatten();
+            if self.world.registry().id::<Material>() == Some(component)
+                && base.is_none_or(|it| !it.components.contains_key(&component))
+            {
+                part.components.extend(self.values_of(self.material(entity)));
+            }
             for id in needed.chain([component]) {
                 if let Entry::Vacant(entry) = part.components.entry(id) {
                     let inherited = base.and_then(|base| base.components.get(&id).cloned());

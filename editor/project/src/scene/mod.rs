@@ -9,6 +9,7 @@ mod clipboard;
 mod fields;
 mod formulas;
 mod graphs;
+mod looks;
 mod overrides;
 mod prefabs;
 mod structure;

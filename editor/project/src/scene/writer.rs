@@ -13,13 +13,14 @@ use crate::staged::Staged;
 use crate::toml_text::{TomlText, join, quoted, same, strings, written, written_field, written_formula};
 
 /// The order of an entity's keys. Other components go where `Body` is, after it.
-const ORDER: [&str; 11] = [
+const ORDER: [&str; 12] = [
     "prefab",
     "parent",
     "without",
     "Transform",
     "Shape",
     "Model",
+    "Material",
     "Collider",
     "Body",
     "groups",
@@ -34,7 +35,7 @@ pub(super) const UNKNOWN: Value = Value::Enum(u32::MAX);
 
 /// Which of an entity's keys come after `key`.
 pub(crate) fn after(key: &str) -> impl Fn(&str) -> bool {
-    let rank = |key: &str| ORDER.iter().position(|known| *known == key).map_or(15, |place| place * 2);
+    let rank = |key: &str| ORDER.iter().position(|known| *known == key).map_or(17, |place| place * 2);
     move |other| rank(other) > rank(key)
 }
 
@@ -151,7 +152,14 @@ impl<'w, 't> Writer<'w, 't> {
             [None, None] => !same(&new[field], &values[field]),
             [own, others] => own != others,
         };
+        // A Material that has another file than its prefab's takes nothing from that prefab.
+        let shared = new.first().and_then(|file| self.files.shared_material(id, file));
+        let old = old.filter(|old| shared.is_none() || old[0] == new[0]);
+        let shared = shared.filter(|_| inherited.unwrap_or(&defaults)[0] != new[0]);
         let needs = |field: usize| {
+            if let Some(shared) = &shared {
+                return field == 0 || differs(None, shared, field);
+            }
             let is_plain = !part.formulas.contains_key(&(id, field));
             let keeps = is_plain && belongs_to_copy(part, id, field) && !same(&new[field], &defaults[field]);
             keeps || differs(inherited.and(base), inherited.unwrap_or(&defaults), field)

@@ -207,7 +207,8 @@ impl<'a> Search<'a> {
     fn concerns(&self, file: &str) -> bool {
         use FileKind::*;
         match (FileKind::of(file), &self.symbol) {
-            (Layout | Model | Other, _) => false,
+            (Layout | Model | Picture | Other, _) => false,
+            (Material, symbol) => matches!(symbol, Symbol::File(file) if FileKind::of(file) == Picture),
             (ModelSettings, symbol) => matches!(symbol, Symbol::File(file) if FileKind::of(file) == Model),
             (
                 Graph | Controls | Scenario,
@@ -262,7 +263,7 @@ impl<'a> Search<'a> {
         match (kind.as_str(), &self.symbol) {
             ("group", Symbol::Group(name))
             | ("layer", Symbol::Layer(name))
-            | ("prefab" | "model", Symbol::File(name))
+            | ("prefab" | "model" | "material" | "picture", Symbol::File(name))
             | ("component", Symbol::Component(name))
                 if means(name) =>
             {

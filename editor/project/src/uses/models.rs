@@ -1,4 +1,4 @@
-//! Renaming a model.
+//! Renaming a model or a picture.
 
 use wirework_ecs::Text;
 use wirework_sim::{ClipSettings, Models, Rig};
@@ -18,10 +18,13 @@ impl Search<'_> {
         else {
             return Err(Refusal("A built-in model keeps its name.".to_owned()));
         };
+        if let Some(model) = project.model_that_needs(old) {
+            return Err(Refusal(format!("{model} finds this file by its name.")));
+        }
         let typed = without_ending(typed, ending).unwrap_or(typed);
         if typed.is_empty() || typed.contains(['/', '\\']) {
             return Err(Refusal(
-                "A model needs a name with no slash in it, as it stays beside its textures.".to_owned(),
+                "It needs a name with no slash in it, as it stays in its folder.".to_owned(),
             ));
         }
         check_portable(typed)?;

@@ -25,7 +25,7 @@ impl Project {
         let (symbol, new) = (&search.symbol, normalize_text(new.trim().to_owned()));
         search.check_understood()?;
         if let Symbol::File(old) = symbol
-            && FileKind::of(old) == FileKind::Model
+            && matches!(FileKind::of(old), FileKind::Model | FileKind::Picture)
         {
             return search.rename_model(old, &new);
         }

@@ -34,6 +34,7 @@ impl Search<'_> {
             FileKind::ModelSettings => {
                 scan.value(root.get("clips_from"), &Type::list(Type::Asset("model".into())))
             }
+            FileKind::Material => scan.component("Material", &root),
             FileKind::Scenario => scan.scenario(&root),
             _ => scan.blueprint(&root),
         }

@@ -142,6 +142,54 @@ component! {
     }
 }
 
+impl Material {
+    /// Each of its fields that can name a picture.
+    pub fn pictures(&self) -> [&Text; 9] {
+        [
+            &self.color_map,
+            &self.normal_map,
+            &self.roughness_map,
+            &self.metallic_map,
+            &self.occlusion_map,
+            &self.packed_map,
+            &self.glow_map,
+            &self.opacity_map,
+            &self.reflection,
+        ]
+    }
+
+    /// This one with a made texture, in the colours and at the real size that suit that.
+    #[must_use]
+    pub fn with_texture(&self, texture: MadeTexture) -> Material {
+        let (colors, count, gap, roughness, metres) = match texture {
+            MadeTexture::Pictures => return Material { texture, ..self.clone() },
+            MadeTexture::Checker => ([0xd8d4cc, 0x6c6a66], 2, 0.1, 0.7, 2.0),
+            MadeTexture::Grid => ([0x8f9399, 0xd6d8db], 2, 0.03, 0.8, 2.0),
+            MadeTexture::Bricks => ([0xb8664a, 0xc2baab], 8, 0.1, 0.85, 1.0),
+            MadeTexture::Planks => ([0xb0824e, 0x3c2a18], 8, 0.05, 0.65, 2.0),
+            MadeTexture::Tiles => ([0xdde4e6, 0x74787a], 4, 0.04, 0.25, 2.0),
+            MadeTexture::Noise => ([0xa8a59e, 0x74716c], 8, 0.1, 0.9, 4.0),
+            MadeTexture::Gradient => ([0xf2b04c, 0xb83a6e], 1, 0.1, 0.6, 2.0),
+        };
+        let [first_color, second_color] = colors
+            .map(|it: u32| it.to_be_bytes().map(|byte| f32::from(byte) / 255.0))
+            .map(|[_, r, g, b]| Color::rgb(r, g, b));
+        let (color, tiling) = (Color::WHITE, Vec2::splat(1.0 / metres));
+        Material {
+            texture,
+            color,
+            first_color,
+            second_color,
+            count,
+            gap,
+            roughness,
+            by_size: true,
+            tiling,
+            ..self.clone()
+        }
+    }
+}
+
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Material>();
     let library = &mut engine.nodes;
