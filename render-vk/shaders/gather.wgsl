@@ -9,7 +9,7 @@ fn gather(pixel: Pixel) -> @location(0) vec4f {
     let at = pixel.uv * vec2f(2.0, 1.0);
     let tile = min(floor(1.0 - log2(2.0 - at.x)), MATT_TILE);
     let side = max(exp2(-tile), 0.0625);
-    let uv = (at - vec2f(2.0 - 2.0 * exp2(-tile), 0.0) - 0.5 / ROW_TEXELS) / (side - 1.0 / ROW_TEXELS);
+    let uv = (at - vec2f(2.0 - 2.0 * exp2(-tile), 0.0) - 0.5 / ROW_TEXELS) / (side - 2.0 / ROW_TEXELS);
     if at.y > side {
         return vec4f(0.0);
     }

@@ -31,15 +31,15 @@ fn fifth(x: f32) -> f32 {
     return squared * squared * x;
 }
 
-// The integral of `highlight` over all light, and the same weighted by Fresnel's fifth power: least-squares fits, in the
-// powers 0, 1, 2 and 5 of `1 - n_v` down a column, and 0 to 3 of the roughness across.
+// The integral of `highlight` over all light, and the mean in it of Fresnel's fifth power. They are fits, with the terms that
+// `respond` gives down a column and the powers 0 to 3 of the roughness across, and are within 1.4% to 87 degrees from head on.
 const SENT_BACK = mat4x4f(
-    0.9062, 0.0066, 0.6461, -0.5817, 1.0704, -0.4425, -5.4486, 2.1869,
-    -2.837, 0.0727, 9.6888, -0.6012, 1.1612, 0.573, -4.7071, -0.8437,
+    0.9978, 0.0951, -1.8915, 1.6931, -0.1897, -0.0028, 2.8341, -1.6849,
+    3.6387, -0.9066, -12.1607, 7.6126, -5.0207, 1.3187, 13.708, -9.0937,
 );
-const SENT_BACK_GRAZING = mat4x4f(
-    0.0026, -0.0258, 0.0041, 1.2737, 0.0342, -0.7078, 2.2872, -5.8068,
-    -0.1004, 1.9221, -5.5822, 8.8311, 0.0649, -1.2103, 3.3513, -4.3092,
+const GRAZING_SHARE = mat4x4f(
+    -0.0036, -0.0326, 0.9755, 0.295, -0.0258, 0.737, 0.5653, -5.4382,
+    0.0527, -0.8245, -7.8859, 13.8755, -0.0024, -0.0022, 7.0171, -9.2757,
 );
 
 // How a surface shares out the light that it sends towards the eye. A white one sends back all that it gets.
@@ -56,10 +56,12 @@ fn respond(surface: Surface, ray: vec3f) -> Response {
     let n_v = max(-dot(surface.normal, ray), 1e-3);
     let x = 1.0 - n_v;
     let r = surface.roughness;
-    let slants = vec4f(1.0, x, x * x, fifth(x));
+    let slant = fifth(x);
+    // It nears 1 as the view sinks below the slopes of the roughness, where the integral changes fastest.
+    let sunk = r * r / (n_v + r * r);
     let roughs = vec4f(1.0, r, r * r, r * r * r);
-    let whole = min(dot(slants, SENT_BACK * roughs), 1.0);
-    let grazing = clamp(dot(slants, SENT_BACK_GRAZING * roughs), 0.0, whole);
+    let whole = min(dot(vec4f(1.0, slant, sunk, sunk * sunk), SENT_BACK * roughs), 1.0);
+    let grazing = whole * saturate(dot(vec4f(1.0, x * x, slant, slant * sunk), GRAZING_SHARE * roughs));
     let lost = 1.0 / whole - 1.0;
     let paint = mix(0.04, 1.0, surface.reflection.y);
     let of_paint = mix(grazing, whole, paint) * (1.0 + paint * lost);

@@ -9,11 +9,12 @@ const MATT_TILE = 5.0;
 // A smoother surface would shrink the sun's highlight to less than a pixel.
 const LEAST_ROUGHNESS = 0.08;
 
-// The outer texels of a tile lie on the octahedron's edges, so that it has no seam.
+// The outer texels of a tile lie on the octahedron's edges, so that it has no seam. Its last row and column are spare, which
+// puts a texel on each axis: without one, the light on a wall would be that on a wall that leans.
 fn in_tile(row: f32, tile: f32, uv: vec2f) -> vec3f {
     let shrunk = exp2(-tile);
     let side = max(shrunk, 0.0625);
-    let at = vec2f(2.0 - 2.0 * shrunk, row) + uv * side + (0.5 - uv) / ROW_TEXELS;
+    let at = vec2f(2.0 - 2.0 * shrunk, row) + uv * side + (0.5 - 2.0 * uv) / ROW_TEXELS;
     return textureSampleLevel(surroundings, surroundings_sampler, at / vec2f(2.0, ROWS), 0.0).rgb;
 }
 
