@@ -10,13 +10,13 @@ struct Lens {
     range: f32,
     // The radius of the widest blur, as a share of the picture's height.
     widest: f32,
+    // What is held has a depth of no more than this many metres, and all that is so near stays sharp.
+    held: f32,
 }
 
 var<immediate> lens: Lens;
 
 const TAPS = 32.0;
-// Only what is held has a depth nearer than this many metres, and it stays sharp.
-const HELD = 0.33;
 
 fn ahead_under(uv: vec2f) -> f32 {
     let size = vec2f(textureDimensions(depth_buffer));
@@ -25,7 +25,7 @@ fn ahead_under(uv: vec2f) -> f32 {
 
 // As a share of the widest.
 fn blur_at(ahead: f32) -> f32 {
-    return saturate(1.5 * (abs(ahead - lens.distance) - lens.range) / scale_at(ahead)) * f32(scale_at(ahead) > HELD);
+    return saturate(1.5 * (abs(ahead - lens.distance) - lens.range) / scale_at(ahead)) * f32(scale_at(ahead) > lens.held);
 }
 
 // Its opacity is how much nearer, blurred things spill over the point.
@@ -54,5 +54,5 @@ fn lay(pixel: Pixel) -> @location(0) vec4f {
     let blurred = textureSample(picture, picture_sampler, pixel.uv);
     let ahead = ahead_under(pixel.uv);
     let pixels = blur_at(ahead) * lens.widest * f32(textureDimensions(depth_buffer).y);
-    return vec4f(blurred.rgb, 1.0) * (max(smoothstep(0.3, 1.8, pixels), blurred.a) * f32(scale_at(ahead) > HELD));
+    return vec4f(blurred.rgb, 1.0) * (max(smoothstep(0.3, 1.8, pixels), blurred.a) * f32(scale_at(ahead) > lens.held));
 }

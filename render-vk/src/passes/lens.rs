@@ -9,7 +9,7 @@ use super::{Preparing, Recording};
 use crate::effects::within;
 use crate::gpu::{Blend, ImageDesc, Start, shader};
 use crate::resources::Texture;
-use crate::{Effects, Grade, Quality, Result};
+use crate::{Frame, Grade, Quality, Result};
 
 /// The radius of the widest blur, as a share of the picture's height.
 const WIDEST_BLUR: f32 = 0.014;
@@ -34,7 +34,7 @@ struct Film {
 pub(super) struct LensPass {
     stages: Stages,
     /// The constants of each that is on.
-    focus: Option<[f32; 3]>,
+    focus: Option<[f32; 4]>,
     bloom: Option<[f32; 2]>,
     film: Option<Film>,
     blurred: Target,
@@ -47,8 +47,9 @@ impl LensPass {
         &mut self,
         gpu: &mut Preparing<'_>,
         size: [u32; 2],
-        effects: &Effects,
+        frame: &Frame<'_>,
     ) -> Result<()> {
+        let effects = &frame.effects;
         let (format, is_low, smaller) =
             (gpu.quality.budget().format, gpu.quality == Quality::Low, |by: u32| {
                 size.map(|side| side.div_ceil(by))
@@ -58,6 +59,7 @@ impl LensPass {
                 within(it.distance, 0.0, 1e5),
                 within(it.range, 0.0, 1e5),
                 WIDEST_BLUR * within(it.blur, 0.0, 1.0),
+                frame.scene.map_or(0.0, |scene| scene.held_depth(&frame.camera)),
             ]
         });
         if self.focus.is_some() {

@@ -144,7 +144,7 @@ impl Passes {
         self.world.prepare(gpu, frame, Eye::Camera(size, &self.probes.packed(frame)), sky_has_arrived)?;
         self.resolve.prepare(gpu, size, frame.effects.occlusion)?;
         self.sprites.prepare(gpu, frame, size[0] as f32 / size[1] as f32, pictures)?;
-        self.lens.prepare(gpu, size, &frame.effects)
+        self.lens.prepare(gpu, size, frame)
     }
 
     /// Draws a prepared frame into `target`, which must be ready as a colour target.

@@ -14,10 +14,12 @@ pub use self::models::Look;
 use crate::bounds::Bounds;
 use crate::effects::within;
 use crate::resources::StoredSurface;
-use crate::{Material, MeshId, Renderer, Result};
+use crate::{Camera, Material, MeshId, Renderer, Result};
 
 /// How many instances are sent to the device together when one of them has changed.
 pub(crate) const BLOCK: usize = 32;
+/// What is held is looked for within this many metres of the camera.
+const ARMS_REACH: f32 = 2.0;
 const NONE: u32 = u32::MAX;
 
 /// One copy of a mesh.
@@ -242,6 +244,21 @@ impl Scene {
     /// How many instances it has, counting each piece of a model.
     pub fn instances(&self) -> usize {
         self.slots.len() - self.free.len()
+    }
+
+    /// The most metres ahead that the depth of anything [held](Look::nearness) stands for; 0 if nothing is.
+    pub(crate) fn held_depth(&self, camera: &Camera) -> f32 {
+        let (eye, forward) = (camera.position, camera.rotation.normalize() * Vec3::NEG_Z);
+        let near = self.grid.chunks().filter(|chunk| {
+            matches!(chunk.kind.geometry, Geometry::Primitive(..)) && chunk.bounds.distance(eye) < ARMS_REACH
+        });
+        let depths = near.flat_map(|chunk| &chunk.slots).filter_map(|&slot| {
+            let (bounds, nearness) = (self.grid.bounds[slot as usize], self.data[slot as usize].nearness);
+            let farthest = (bounds.centre - eye).dot(forward) + bounds.half.dot(forward.abs());
+            // The extra hundredth keeps its far side clear of rounding.
+            (nearness < 1.0 && bounds.distance(eye) < ARMS_REACH).then_some(farthest * nearness * 1.01)
+        });
+        depths.fold(0.0, f32::max)
     }
 
     #[inline]
