@@ -1,7 +1,7 @@
 //! Boxes that are lit by what is round their middles, and when each has to catch that again.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::{Frame, Lamp, Sky};
 
@@ -68,6 +68,8 @@ struct Caught {
     sky: Sky,
     /// How many lamps reached it, the sum of their colours, and their middle.
     lamps: (usize, Vec3, Vec3),
+    /// The sums of their ranges, and of how much of all round their cones take in.
+    reach: Vec2,
 }
 
 impl Caught {
@@ -75,7 +77,14 @@ impl Caught {
         let lamps = || frame.lamps.iter().filter(|it| probe.is_lit_by(it));
         let count = lamps().count();
         let middle = lamps().map(|it| it.position + it.direction).sum::<Vec3>() / count.max(1) as f32;
-        Caught { probe, sky: frame.sky.clone(), lamps: (count, lamps().map(|it| it.color).sum(), middle) }
+        let reach =
+            |it: &Lamp| Vec2::new(it.range.unwrap_or(0.0), 1.0 - it.cone.map_or(-1.0, |[_, outer]| outer));
+        Caught {
+            probe,
+            sky: frame.sky.clone(),
+            lamps: (count, lamps().map(|it| it.color).sum(), middle),
+            reach: lamps().map(reach).sum(),
+        }
     }
 
     fn is_like(&self, other: &Caught) -> bool {
@@ -84,6 +93,7 @@ impl Caught {
             && self.sky.is_like(&other.sky, SUN_STEP)
             && count == was_count
             && color.abs_diff_eq(was_color, LAMP_STEP * color.max(was_color).max_element())
+            && (self.reach - other.reach).abs().cmple(LAMP_STEP * self.reach.max(other.reach).abs()).all()
             && middle.distance(was_middle) <= LAMP_MOVE
     }
 }
