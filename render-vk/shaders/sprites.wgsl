@@ -4,7 +4,7 @@
 @group(2) @binding(0) var picture: texture_2d<f32>;
 @group(2) @binding(1) var picture_sampler: sampler;
 
-// `SpriteData` in sprites.rs. The last numbers of its corners are its softness, its lift, 1 if it hides what is behind, and
+// `SpriteData` in sprites.rs. The last numbers of its corners are its softness, its lift, how much it hides what is behind, and
 // 1 if it is lit.
 struct Sprite {
     @location(0) first: vec4f,

@@ -75,6 +75,8 @@ pub(crate) type DecalData = [Vec4; 6];
 
 /// How far in front of a surface a flat sprite counts as being, in metres at the camera.
 const LIFT: f32 = 0.04;
+/// How much a glowing flame hides of what is behind it. Light alone would be pale by day, and white where flames overlap.
+const FLAME_COVER: f32 = 0.75;
 
 impl Figure {
     pub(crate) fn picture(self) -> Option<usize> {
@@ -91,8 +93,13 @@ impl Figure {
 }
 
 impl Sprite {
-    /// If it is in view: how far back it is in the order of drawing, and its data.
-    pub(crate) fn pack(&self, camera: &Camera, view: &Volume) -> Option<(f32, SpriteData)> {
+    /// If it is in view and within the draw distance: how far back it is in the order of drawing, and its data.
+    pub(crate) fn pack(
+        &self,
+        camera: &Camera,
+        view: &Volume,
+        draw_distance: f32,
+    ) -> Option<(f32, SpriteData)> {
         let [right, up, forward] = [Vec3::X, Vec3::Y, Vec3::NEG_Z].map(|axis| camera.rotation * axis);
         let (ends, sides, softness) = match self.form {
             Form::Facing { position, size, angle } => {
@@ -109,14 +116,16 @@ impl Sprite {
             Form::Flat(ends, sides) => (ends, sides, 0.0),
         };
         let (middle, is_flat) = (ends[0].midpoint(ends[1]), matches!(self.form, Form::Flat(..)));
+        let radius = middle.distance(ends[0]) + sides[0].length().max(sides[1].length());
         let is_seen =
-            view.touches_ball(middle, middle.distance(ends[0]) + sides[0].length().max(sides[1].length()));
+            view.touches_ball(middle, radius) && middle.distance(camera.position) - radius <= draw_distance;
         let ([start, end], is_lit) = (ends.map(|it| it - camera.position), f32::from(self.glow <= 0.0));
         let colors = self.colors.map(|it| (it.rgb * (self.glow.max(0.0) + is_lit)).extend(it.alpha.min(1.0)));
+        let is_flame = matches!(self.figure, Figure::Shape(SpriteShape::Flame));
         let data = [
             (start + sides[0]).extend(softness.max(0.01)),
             (start - sides[0]).extend(LIFT * f32::from(is_flat)),
-            (end + sides[1]).extend(is_lit),
+            (end + sides[1]).extend(is_lit.max(FLAME_COVER * f32::from(is_flame))),
             (end - sides[1]).extend(is_lit),
             colors[0],
             colors[1],

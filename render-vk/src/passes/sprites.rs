@@ -107,7 +107,7 @@ impl SpritePass {
             .sprites
             .iter()
             .filter(|it| can_show(it.figure))
-            .filter_map(|it| Some((it.figure, it.pack(camera, &view)?)))
+            .filter_map(|it| Some((it.figure, it.pack(camera, &view, frame.sky.draw_distance)?)))
             .collect();
         let mut order: Vec<(f32, usize)> = sprites.iter().map(|it| -it.1.0).zip(0..).collect();
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
