@@ -12,7 +12,7 @@ use crate::stage::*;
 const RED: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
 
 /// A square of 1 m round the origin that faces +Z. Its textures' left half is at its left.
-fn square(material: Material, pictures: &[[[u8; 4]; 2]]) -> Model {
+pub(crate) fn square(material: Material, pictures: &[[[u8; 4]; 2]]) -> Model {
     let corner = |[x, y]: [f32; 2]| {
         let mut it = Corner::at(Vec3::new(x - 0.5, y - 0.5, 0.0));
         (it.normal, it.tangent, it.uvs[0]) = (Vec3::Z, [1.0, 0.0, 0.0, 1.0], [x, 1.0 - y].into());
@@ -41,11 +41,11 @@ fn square(material: Material, pictures: &[[[u8; 4]; 2]]) -> Model {
     }
 }
 
-fn plain(color: Vec4) -> Material {
+pub(crate) fn plain(color: Vec4) -> Material {
     Material { color, metallic: 0.0, roughness: 1.0, ..Material::default() }
 }
 
-fn shoot(stage: &mut Stage, model: &Model, look: Look, change: impl FnOnce(&mut Pose)) -> Shot {
+pub(crate) fn shoot(stage: &mut Stage, model: &Model, look: Look, change: impl FnOnce(&mut Pose)) -> Shot {
     let (id, mut pose) = (stage.renderer.add_model(&model.clone().into()).unwrap(), Pose::rest(model));
     change(&mut pose);
     pose.settle(model);

@@ -1,4 +1,4 @@
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use wirework_render_vk::{Camera, Quality};
 
 use crate::stage::*;
@@ -96,4 +96,68 @@ fn the_floor_darkens_only_where_something_stands_on_it() {
     stage.instances[1].transform = Mat4::from_translation(Vec3::new(0.0, 3.0, 3.6));
     let shot = stage.shoot();
     assert_near(shot.at(foot), shot.at(open), 2);
+}
+
+#[test]
+fn a_sphere_and_a_wall_have_no_acne_under_a_grazing_sun() {
+    for quality in QUALITIES {
+        let mut stage = Stage::new(quality);
+        stage.sky = even_sky(0.05);
+        stage.sky.sun_strength = 3.0;
+        for (mesh, size, sun) in [
+            (stage.sphere, Vec3::splat(2.0), Vec3::new(1.0, 0.3, 0.2)),
+            (stage.cube, Vec3::new(30.0, 30.0, 1.0), Vec3::new(1.0, 0.3, 0.06)),
+        ] {
+            stage.instances.clear();
+            stage.sky.sun_direction = sun;
+            stage.add(mesh, Vec3::ZERO, size, matt(GREY));
+            let casting = stage.shoot();
+            stage.instances[0].detail.casts_shadow = false;
+            let changes = casting.changes(&stage.shoot(), 8);
+            assert!(
+                changes < 20 && casting.at(Vec3::new(1.0, 0.3, 1.7))[0] > 60,
+                "{quality:?} {size}: {changes}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shadows_edge_keeps_still_as_the_camera_moves_and_turns() {
+    let mut stage = Stage::new(Quality::Low);
+    stage.sky = even_sky(0.1);
+    (stage.sky.sun_direction, stage.sky.sun_strength) = (Vec3::new(-1.0, 1.0, 0.3), 1.0);
+    stage.add_floor(matt(GREY));
+    stage.add_box(Vec3::Y * 30.0 + Vec3::new(-31.0, 0.0, 9.0), Vec3::splat(2.0), matt(GREY));
+    // Seen from straight above without perspective, a move of whole pixels or a quarter turn shows the same points.
+    let above = Camera { parallel: Some(5.0), ..Camera::looking_at(Vec3::Y * 10.0, Vec3::ZERO) };
+    let pixel = 10.0 * (above.vertical_fov / 2.0).tan() / SIZE[1] as f32;
+    let points = (-50..50)
+        .flat_map(|x| (-50..50).map(move |z| Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5) * pixel));
+    stage.camera = above;
+    let first = stage.shoot();
+    let (dark, lit) = (first.at(Vec3::NEG_X)[0], first.at(Vec3::X * 2.0)[0]);
+    assert!(points.clone().filter(|&it| (dark + 15..lit - 15).contains(&first.at(it)[0])).count() > 100);
+    for (step, quarters) in [(1.0, 0.0), (3.0, 0.0), (7.0, 1.0), (-5.0, 2.0)] {
+        stage.camera.position = above.position + Vec3::new(step, 0.0, -step) * pixel;
+        stage.camera.rotation =
+            Quat::from_rotation_y(quarters * std::f32::consts::FRAC_PI_2) * above.rotation;
+        let shot = stage.shoot();
+        points.clone().for_each(|it| assert_near(shot.at(it), first.at(it), 3));
+    }
+}
+
+#[test]
+fn shadows_reach_as_far_as_the_haze_lets_one_see() {
+    for quality in QUALITIES {
+        let mut stage = Stage::new(quality);
+        stage.sky = even_sky(0.1);
+        (stage.sky.sun_direction, stage.sky.sun_strength) = (Vec3::new(-1.0, 0.1, 1.0), 1.0);
+        stage.sky.haze_distance = 1500.0;
+        stage.camera = Camera { vertical_fov: 0.4, ..Camera::looking_at(Vec3::Z * 700.0, Vec3::ZERO) };
+        stage.add_wall(matt(0xffffff));
+        stage.add_box(stage.sky.sun_direction * 70.0, Vec3::splat(30.0), matt(GREY));
+        let shot = stage.shoot();
+        assert!(shot.at(Vec3::ZERO)[0] < shot.at(Vec3::X * 60.0)[0] - 60, "{quality:?}");
+    }
 }

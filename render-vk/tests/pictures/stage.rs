@@ -1,11 +1,13 @@
 //! The scene builder that the tests share.
 
+use std::f32::consts::{PI, TAU};
+
 use glam::{Mat4, Quat, Vec3};
-use wirework_assets::model::SharedPicture;
+use wirework_assets::model::{Picture, SharedPicture};
 use wirework_assets::{Image, Mesh};
 use wirework_render_vk::{
     Backdrop, Camera, Canvas, Color, Decal, Detail, Effects, Frame, Instance, Lamp, Line, Material, MeshId,
-    Options, Probe, Quality, Rect, Renderer, Result, Scene, Sky, Sprite, Validation,
+    Options, Probe, Quality, Rect, Renderer, Result, Scene, Sky, Sprite, Surface, Validation,
 };
 
 /// The scene's key for the stage's instances. Others are the tests' own.
@@ -86,6 +88,16 @@ impl Stage {
         self.add_box(Vec3::Y * -0.5, Vec3::new(2000.0, 1.0, 2000.0), material);
     }
 
+    /// A wall that fills the view, whose front is at Z = 0.
+    pub(crate) fn add_wall(&mut self, material: Material) {
+        self.add_box(Vec3::Z * -0.5, Vec3::new(200.0, 200.0, 1.0), material);
+    }
+
+    /// A white, matt material with a surface.
+    pub(crate) fn material(&mut self, surface: Surface) -> Material {
+        Material { surface: Some(self.renderer.add_surface(&surface).unwrap()), ..matt(0xffffff) }
+    }
+
     pub(crate) fn with_frame<T>(
         &mut self,
         act: impl FnOnce(&mut Renderer, &Frame<'_>) -> Result<T>,
@@ -138,6 +150,21 @@ impl Shot {
         self.pixel(pixel.x as u32, pixel.y as u32)
     }
 
+    /// The light that comes from a point in the world.
+    pub(crate) fn light(&self, point: Vec3) -> Vec3 {
+        light_of(self.at(point))
+    }
+
+    /// The colour in a direction from the camera.
+    pub(crate) fn towards(&self, direction: Vec3) -> [i32; 3] {
+        self.at(self.camera.position + direction)
+    }
+
+    /// How many pixels differ from another shot's by more than `tolerance`.
+    pub(crate) fn changes(&self, other: &Shot, tolerance: i32) -> usize {
+        self.pixels().zip(other.pixels()).filter(|&(a, b)| gap(a, b) > tolerance).count()
+    }
+
     pub(crate) fn pixels(&self) -> impl Iterator<Item = [i32; 3]> {
         let [width, height] = self.image.size();
         (0..width * height).map(move |at| self.pixel(at % width, at / width))
@@ -146,6 +173,45 @@ impl Shot {
 
 pub(crate) fn matt(rgb: u32) -> Material {
     Material { color: Color::hex(rgb), roughness: 1.0, ..Material::default() }
+}
+
+/// It gives off this light.
+pub(crate) fn glowing(light: Vec3) -> Material {
+    let (glow, Vec3 { x, y, z }) = (light.max_element(), light / light.max_element());
+    Material { color: Color::linear(x, y, z), glow, ..matt(0) }
+}
+
+pub(crate) fn mirror() -> Material {
+    Material { metallic: 1.0, roughness: 0.0, ..matt(0xffffff) }
+}
+
+/// A point light with no shadows.
+pub(crate) fn lamp(position: Vec3, color: Vec3, range: f32) -> Lamp {
+    Lamp { position, direction: Vec3::NEG_Z, color, range: Some(range), cone: None, casts_shadows: false }
+}
+
+pub(crate) fn picture(size: [u32; 2], pixel: impl FnMut(u32, u32) -> [u8; 4]) -> SharedPicture {
+    Picture::from(Image::from_fn(size, pixel)).into()
+}
+
+/// Red and green, over blue and white.
+pub(crate) fn quarters() -> SharedPicture {
+    let colors = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
+    picture([16; 2], |x, y| colors[(y / 8 * 2 + x / 8) as usize])
+}
+
+/// An equirectangular picture of the light from each direction.
+pub(crate) fn panorama(light: impl Fn(Vec3) -> Vec3) -> SharedPicture {
+    let direction = |at: u32| {
+        let (round, down) = (((at % 128) as f32 + 0.5) / 128.0 - 0.5, ((at / 128) as f32 + 0.5) / 64.0);
+        Quat::from_rotation_y(-round * TAU) * Quat::from_rotation_x(-down * PI) * Vec3::Y
+    };
+    Picture::of_light([128, 64], (0..128 * 64).map(direction).map(light)).into()
+}
+
+/// No sun or haze, and only a picture's light.
+pub(crate) fn pictured_sky(picture: SharedPicture) -> Sky {
+    Sky { backdrop: Backdrop::Panorama { picture, turn: 0.0, strength: 1.0 }, ..even_sky(0.0) }
 }
 
 /// No sun or haze, and the same light from every direction.
@@ -162,6 +228,21 @@ pub(crate) fn even_sky(light: f32) -> Sky {
     }
 }
 
+/// Undoes sRGB and the toe of the tone map. It is exact for light up to 0.74, past which the map compresses.
+pub(crate) fn light_of(pixel: [i32; 3]) -> Vec3 {
+    let [red, green, blue] = pixel.map(|it| it as u8);
+    let shown = Color::from_srgb8([red, green, blue, 255]).rgb;
+    let least = shown.min_element();
+    shown + ((least * least + 0.12 * least).sqrt() - least) / 2.0
+}
+
+/// The initial of the nearest pure colour, with K for black.
+pub(crate) fn hue(pixel: [i32; 3]) -> char {
+    let least = (pixel.into_iter().max().unwrap() * 2 / 3).max(60);
+    let [red, green, blue] = pixel.map(|it| usize::from(it > least));
+    b"KRGYBMCW"[red + 2 * green + 4 * blue].into()
+}
+
 /// The largest difference in any channel.
 pub(crate) fn gap(a: [i32; 3], b: [i32; 3]) -> i32 {
     (0..3).map(|channel| (a[channel] - b[channel]).abs()).max().unwrap()
@@ -176,4 +257,11 @@ pub(crate) fn spread(values: impl IntoIterator<Item = i32>) -> i32 {
 #[track_caller]
 pub(crate) fn assert_near(found: [i32; 3], expected: [i32; 3], tolerance: i32) {
     assert!(gap(found, expected) <= tolerance, "{found:?} is not within {tolerance} of {expected:?}");
+}
+
+/// Each channel must be within a share of the brightest that is expected, or one step of a dark pixel.
+#[track_caller]
+pub(crate) fn assert_light(found: Vec3, expected: Vec3, share: f32) {
+    let tolerance = expected.max_element() * share + 0.004;
+    assert!(found.abs_diff_eq(expected, tolerance), "{found} is not within {tolerance} of {expected}");
 }

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use wirework_render_vk::{Camera, Material, Pattern, Quality};
+use wirework_render_vk::{Backdrop, Camera, Color, Material, Pattern, Quality};
 
 use crate::stage::*;
 
@@ -23,6 +23,9 @@ fn a_crate_has_a_light_frame_keeps_its_tint_and_varies_by_seed() {
 fn relief_is_lit_from_the_side_that_the_sun_is_on() {
     let mut stage = Stage::new(Quality::High);
     stage.camera = Camera { vertical_fov: 0.25, ..stage.camera };
+    // An atmosphere would dim the sun where it is on the horizon.
+    let grey = Color::linear(0.25, 0.25, 0.25);
+    stage.sky.backdrop = Backdrop::Colors { zenith: grey, horizon: grey };
     for (seed, mirror) in [(0, 1.0), (1, 1.0), (2, -1.0), (3, 1.0), (4, -1.0)] {
         stage.instances.clear();
         stage.add_box(Vec3::Z * -0.5, Vec3::new(1.0, mirror, 1.0), patterned(Pattern::Crate)).seed = seed;
