@@ -16,7 +16,8 @@ pub struct Vertex {
     pub tangent: Vec3,
     /// Texture coordinates, from the top left.
     pub uv: Vec2,
-    /// Metres of surface for each unit of `uv`, which lets a pattern be tiled by real size.
+    /// Metres of surface for each unit of `uv`, which lets a pattern be tiled by real size. Where `uv` is cast on to an
+    /// uneven surface, each is instead -1, -2 or -3 for the axis that it follows: X, Y or Z.
     pub uv_size: Vec2,
 }
 

@@ -36,6 +36,9 @@ impl Mesh {
         for (corners, own) in faces() {
             let facing = facing(own);
             let across = if facing.y == 0.0 { Vec3::Y.cross(facing) } else { Vec3::X };
+            let uv_size = Vec2::from(
+                [across, across.cross(facing)].map(|axis| -1.0 - axis.abs().max_position() as f32),
+            );
             for position in corners {
                 let alike =
                     around[&bits(position)].iter().filter(|(other, _)| other.dot(own) >= least_cosine);
@@ -43,7 +46,7 @@ impl Mesh {
                 let index = known.entry([position, normal, facing].map(bits)).or_insert_with(|| {
                     let uv = Vec2::new(position.dot(across), position.dot(across.cross(facing))) + 0.5;
                     let tangent = across.reject_from_normalized(normal).normalize_or(across);
-                    mesh.vertices.push(Vertex { position, normal, tangent, uv, uv_size: Vec2::ONE });
+                    mesh.vertices.push(Vertex { position, normal, tangent, uv, uv_size });
                     mesh.vertices.len() as u32 - 1
                 });
                 mesh.indices.push(*index);
@@ -69,7 +72,9 @@ mod tests {
     #[test]
     fn a_cube_keeps_its_edges_and_a_ball_is_smooth() {
         let (cube, made) = (Mesh::cube(), Mesh::from_triangles(&bare(&Mesh::cube()), 0.7));
-        assert_eq!((&made.vertices, &made.indices), (&cube.vertices, &cube.indices));
+        let unsized_corners: Vec<_> =
+            made.vertices.iter().map(|&it| Vertex { uv_size: Vec2::ONE, ..it }).collect();
+        assert_eq!((&unsized_corners, &made.indices), (&cube.vertices, &cube.indices));
         let ball = Mesh::from_triangles(&bare(&Mesh::sphere()), 0.7);
         ball.check().unwrap();
         assert!(ball.vertices.iter().all(|vertex| vertex.normal.dot(vertex.position) > 0.995));

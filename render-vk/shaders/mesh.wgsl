@@ -1,6 +1,8 @@
 // A mesh's vertex, placed.
 
 const IS_MESH = true;
+// As a vertex's `uv_size` names them.
+const AXES = vec3f(-1.0, -2.0, -3.0);
 
 struct Vertex {
     @location(1) position: vec3f,
@@ -19,7 +21,9 @@ fn vertex(@location(0) slot: u32, vertex: Vertex) -> Point {
     // Crossing two directions in the surface gives its normal under any scale.
     let handedness = select(1.0, -1.0, determinant(axes) < 0.0);
     let normal = normalize(cross(bitangent, tangent)) * handedness;
-    let size = vertex.uv_size * vec2f(length(tangent), length(bitangent));
+    let squares = axes[0] * axes[0] + axes[1] * axes[1] + axes[2] * axes[2];
+    let along_axes = squares * mat2x3f(vec3f(AXES == vec3f(vertex.uv_size.x)), vec3f(AXES == vec3f(vertex.uv_size.y)));
+    let size = max(vertex.uv_size, vec2f(0.0)) * vec2f(length(tangent), length(bitangent)) + sqrt(along_axes);
     let uvs = vec4f(vertex.uv * mix(vec2f(1.0), size, finish.by_size), vertex.uv);
     let instance = instances[slot];
     let offset = vec4f(vertex.position, 1.0) * rows;

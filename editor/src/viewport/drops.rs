@@ -4,7 +4,6 @@ use glam::{Vec2, Vec3};
 use imgui::{ItemHoveredFlags, Ui};
 use wirework_ecs::Entity;
 use wirework_project::{FileKind, Holder, NewEntity, Place, short_name};
-use wirework_sim::{Sky, SkyKind, SkyPreset};
 
 use super::chrome;
 use super::sight::Sight;
@@ -80,12 +79,10 @@ impl Landing {
             Landing::Graph(file, None) => requests.push(Holder::Level(scene).attach(file).into()),
             Landing::Cover(file, entity) => edit_and_select(scene.cover(&[*entity], file), requests),
             Landing::Sky(file) => {
-                let pictured = |sky: &Sky| Sky {
-                    kind: SkyKind::Picture,
-                    picture: file.as_str().into(),
-                    ..sky.with_preset(SkyPreset::Day)
-                };
-                edit_and_select(scene.change_sky(pictured), requests);
+                edit_and_select(
+                    scene.change_sky(|sky| sky.with_picture(file, scene.draft().names.looks())),
+                    requests,
+                );
             }
             Landing::Level(file) => requests.push(Request::Reveal(Place::File(file.clone()))),
         }

@@ -6,6 +6,7 @@ mod fields;
 mod files;
 mod graphs;
 mod levels;
+mod looks;
 mod models;
 mod monkey;
 mod physics;

@@ -12,7 +12,7 @@ const LEVEL: &str = "levels/main.toml";
 const WALL: &str = "v -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nf 1 2 3 4\n";
 const GIANT: &str = "v -100 0 0\nv 100 0 0\nv 100 200 0\nv -100 200 0\nf 1 2 3 4\n";
 
-fn open(level: &str) -> (TempDir, Rig) {
+pub(crate) fn open(level: &str) -> (TempDir, Rig) {
     let folder = TempDir::new().unwrap();
     for (name, text) in [
         ("game/game.toml", "format = 1\nname = 'Test'\nstart = 'main'\n"),
@@ -33,7 +33,7 @@ fn open(level: &str) -> (TempDir, Rig) {
 }
 
 #[track_caller]
-fn wait_for(rig: &mut Rig, start: &str) {
+pub(crate) fn wait_for(rig: &mut Rig, start: &str) {
     let began = Instant::now();
     while !rig.landmarks().iter().any(|(name, _)| name.starts_with(start)) {
         assert!(
@@ -47,7 +47,7 @@ fn wait_for(rig: &mut Rig, start: &str) {
     rig.wait(4);
 }
 
-fn text(rig: &Rig, file: &str) -> String {
+pub(crate) fn text(rig: &Rig, file: &str) -> String {
     rig.project().text(file).map_or(String::new(), |it| it.to_string())
 }
 

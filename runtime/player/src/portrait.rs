@@ -69,6 +69,7 @@ impl Studio {
             sky: backdrop(),
             scene: Some(&scene),
             lamps: &lamps,
+            effects: lighting::effects(&wirework_sim::Effects::default(), 0.0),
             ..Frame::default()
         });
         self.renderer.remove_model(id)?;
@@ -77,7 +78,11 @@ impl Studio {
 
     /// A material on a box of 1 m, and on a ball in front of that.
     pub fn draw_material(&mut self, material: &Material, looks: &Looks) -> Result<Image, Error> {
-        let (material, _held) = self.surfaces.of(&mut self.renderer, looks, material)?;
+        // A whole repeat is shown, however large that is.
+        let shrink =
+            if material.by_size { material.tiling.abs().max_element().clamp(1e-3, 1.0) } else { 1.0 };
+        let material = Material { tiling: material.tiling / shrink, ..material.clone() };
+        let (material, _held) = self.surfaces.of(&mut self.renderer, looks, &material)?;
         self.surfaces.sweep(&mut self.renderer)?;
         let ball = Mat4::from_translation(Vec3::new(0.62, -0.17, 0.82)) * Mat4::from_scale(Vec3::splat(0.33));
         let camera = Camera {

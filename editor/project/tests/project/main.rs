@@ -4,6 +4,7 @@ mod data;
 mod entities;
 mod folder;
 mod history;
+mod looks;
 mod members;
 mod models;
 mod prefabs;

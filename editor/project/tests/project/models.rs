@@ -24,7 +24,7 @@ const DANCE: &str = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0
   "buffers": [{ "byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA" }] }"#;
 
 /// Waits until every model is imported.
-fn settle(project: &mut Project) {
+pub(crate) fn settle(project: &mut Project) {
     let start = Instant::now();
     loop {
         project.look_at_folder();

@@ -18,8 +18,9 @@ use super::surfaces::Surfaces;
 use super::things::{Aspect, detail_of, key};
 use super::{Moment, linear};
 
-/// What is held in first person hides, and is hidden, as if it were this share as far away: nearer than a wall can come.
-const HELD_NEARNESS: f32 = 0.3;
+/// What is held is drawn shrunk towards the eye, so that it looks the same but lies within this many metres, which is nearer than a
+/// wall can come.
+const HELD_WITHIN: f32 = 0.25;
 
 /// Where the poses of models come from.
 #[derive(Clone, Copy)]
@@ -87,7 +88,9 @@ impl Figures {
                 let (position, rotation) =
                     (eye.position + eye.rotation * held.position, eye.rotation * held.rotation);
                 whole.place = shown.frame_at(Transform { position, rotation, ..own });
-                (whole.detail.casts_shadow, whole.nearness) = (false, HELD_NEARNESS);
+                let [low, high] = shown.bounds().map(|corner| (corner * own.scale).abs());
+                let reach = (held.position.length() + low.max(high).length()).max(1.0);
+                (whole.detail.casts_shadow, whole.nearness) = (false, HELD_WITHIN / reach);
             }
             _ => whole.opacity = fading.opacity_of_model(world, &shown, own),
         }

@@ -51,7 +51,7 @@ pub(crate) fn sky(it: &Sky, looks: &Looks, time: f64) -> render::Sky {
 }
 
 /// Its focus is at its own distance.
-pub(super) fn effects(it: &Effects, time: f64) -> render::Effects {
+pub(crate) fn effects(it: &Effects, time: f64) -> render::Effects {
     let warmth = Vec3::ONE + Vec3::new(0.28, 0.02, -0.38) * it.warmth;
     render::Effects {
         bloom: it.bloom.then_some(Bloom {

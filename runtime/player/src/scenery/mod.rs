@@ -23,6 +23,9 @@ use crate::flourishes::{Flourishes, Sketch};
 /// In this many seconds a lens goes two thirds of the way to a new focus.
 const REFOCUSING: f32 = 0.15;
 
+/// In metres. What is held is drawn very near.
+const NEAR: f32 = 0.015;
+
 /// A world as one frame shows it.
 pub(crate) struct Moment<'a> {
     pub world: &'a World,
@@ -196,7 +199,7 @@ impl Scenery {
 
 /// The renderer's camera for a game's view.
 pub fn camera(Viewpoint { position, rotation, field_of_view, parallel, .. }: Viewpoint) -> Camera {
-    Camera { position, rotation, vertical_fov: field_of_view.to_radians(), parallel, ..Camera::default() }
+    Camera { position, rotation, vertical_fov: field_of_view.to_radians(), parallel, near: NEAR }
 }
 
 pub(crate) fn linear(color: wirework_ecs::Color) -> Color {

@@ -42,6 +42,8 @@ struct Record {
     is_thing: bool,
 }
 
+type Holdings = (Option<Rc<MeshId>>, Vec<Rc<SurfaceId>>);
+
 #[derive(Default)]
 pub(super) struct Things {
     pub scene: Scene,
@@ -53,7 +55,7 @@ pub(super) struct Things {
     frame: u64,
     /// By entity index; and what keeps each one's mesh and surfaces on the device.
     records: Vec<Record>,
-    held: Vec<(Option<Rc<MeshId>>, Vec<Rc<SurfaceId>>)>,
+    held: Vec<Holdings>,
     /// Those that are read in every frame, as they are posed or see-through.
     lively: BTreeSet<Entity>,
     cords: Vec<Entity>,
@@ -205,7 +207,7 @@ impl Things {
             world.query::<(Entity, &Joint)>().filter(|(_, it)| it.spans() && !it.broken && it.thickness > 0.0)
         {
             let is_shown = ![entity, joint.to].into_iter().any(|end| Hidden::covers(world, end));
-            let Some([near, far]) = joint.ends(entity, &moment.place).filter(|_| is_shown) else { continue };
+            let Some([near, far]) = joint.ends(entity, moment.place).filter(|_| is_shown) else { continue };
             let ends = [near, moment.simulation().and_then(|it| it.fixed_end_of(entity)).unwrap_or(far)];
             let (points, roughness) = match joint.kind {
                 JointKind::Spring => (cords::spring(ends, joint.thickness), 0.4),

@@ -22,6 +22,7 @@ mod formulas;
 mod joints;
 mod level_changes;
 mod levels;
+mod looks;
 mod models;
 mod pace;
 mod packs;

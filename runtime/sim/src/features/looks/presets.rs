@@ -23,23 +23,23 @@ impl Particles {
         let &Particles { on, amount, scale, tint, .. } = self;
         let own = || Particles { on, amount, scale, tint, preset: ParticlePreset::Custom, ..Particles::default() };
         let sparks = || Particles {
-            rate: 60.0, count: 36, life: 0.7, speed: 6.0, spread: 60.0, gravity: 9.8, drag: 1.0, variation: 0.6, glow: 7.0, stretch: 0.035,
-            sizes: sizes(&[0.07, 0.03]), colors: colors(&[0xffe9b0ff, 0xffa030ff, 0xe0501000]), ..own()
+            rate: 60.0, count: 36, life: 0.7, speed: 6.0, spread: 60.0, gravity: 9.8, drag: 1.0, variation: 0.6, glow: 4.5, stretch: 0.035,
+            sizes: sizes(&[0.07, 0.03]), colors: colors(&[0xffe9a0ff, 0xffc030ff, 0xe0701000]), ..own()
         };
         let smoke = || Particles {
-            rate: 9.0, count: 12, life: 3.2, speed: 1.0, spread: 22.0, area: Vec3::splat(0.25), gravity: -0.6, drag: 0.7, glow: 0.0, spin: 30.0,
-            shape: ParticleShape::Puff, sizes: sizes(&[0.5, 1.5, 2.4]), colors: colors(&[0x9a9a9a00, 0x9a9a9ab0, 0xa8a8a870, 0xb4b4b430, 0xc0c0c000]), ..own()
+            rate: 12.0, count: 14, life: 3.2, speed: 1.0, spread: 22.0, area: Vec3::splat(0.25), gravity: -0.6, drag: 0.7, glow: 0.0, spin: 30.0,
+            shape: ParticleShape::Puff, sizes: sizes(&[0.5, 1.5, 2.4]), colors: colors(&[0x6c686400, 0x787470e0, 0x88847fa0, 0x98948f48, 0xa8a4a000]), ..own()
         };
         let flames = || Particles {
-            rate: 36.0, count: 18, life: 0.7, speed: 0.6, spread: 14.0, area: Vec3::new(0.3, 0.05, 0.3), gravity: -2.6, drag: 0.8, glow: 1.5, spin: 110.0,
-            shape: ParticleShape::Flame, sizes: sizes(&[0.45, 0.6, 0.38, 0.12]), colors: colors(&[0xffc86000, 0xffa030e0, 0xf05a14b0, 0xa01e0600]), ..own()
+            rate: 40.0, count: 18, life: 0.75, speed: 0.7, spread: 14.0, area: Vec3::new(0.3, 0.05, 0.3), gravity: -3.6, drag: 0.8, glow: 1.3, spin: 110.0,
+            shape: ParticleShape::Flame, sizes: sizes(&[0.5, 0.62, 0.4, 0.12]), colors: colors(&[0xffe07000, 0xffcc40f0, 0xf5900cd8, 0xc8480480, 0x50140400]), ..own()
         };
         match self.preset {
             ParticlePreset::Sparks => vec![sparks()],
             ParticlePreset::Smoke => vec![smoke()],
             ParticlePreset::Dust => vec![Particles {
                 rate: 10.0, count: 10, life: 1.1, speed: 2.2, spread: 85.0, gravity: -0.2, drag: 3.2,
-                sizes: sizes(&[0.35, 0.9, 1.2]), colors: colors(&[0xdccdb440, 0xdccdb490, 0xe0d4c040, 0xe0d4c000]), ..smoke()
+                sizes: sizes(&[0.35, 0.9, 1.2]), colors: colors(&[0xe4d0ac60, 0xe4d0acb0, 0xe8d8bc58, 0xe8d8bc00]), ..smoke()
             }],
             ParticlePreset::Fire => vec![
                 flames(),
@@ -51,8 +51,8 @@ impl Particles {
             ],
             ParticlePreset::Explosion => vec![
                 Particles {
-                    rate: 0.0, count: 24, life: 0.6, speed: 9.0, spread: 180.0, gravity: -3.0, drag: 6.0, variation: 0.5, glow: 2.2,
-                    sizes: sizes(&[1.0, 2.3, 2.4]), colors: colors(&[0xffe0a0ff, 0xff8c28d0, 0xc03a0c70, 0x40100400]), ..flames()
+                    rate: 0.0, count: 24, life: 0.6, speed: 9.0, spread: 180.0, gravity: -3.0, drag: 6.0, variation: 0.5, glow: 1.6,
+                    sizes: sizes(&[1.0, 2.3, 2.4]), colors: colors(&[0xfff0a0ff, 0xffc838ff, 0xe07810e0, 0x70280890, 0x20100800]), ..flames()
                 },
                 Particles {
                     rate: 0.0, count: 18, life: 2.4, speed: 6.0, spread: 180.0, gravity: -2.4, drag: 3.0, variation: 0.45,

@@ -3,7 +3,7 @@
 use wirework_ecs::{Color, Entity, Quat, Text, Vec3, World, component, reflect_enum};
 use wirework_graph::{Machine, nodes};
 
-use super::{PictureName, ruling};
+use super::{Looks, PictureName, ruling};
 use crate::engine::Engine;
 use crate::simulation::DT;
 use crate::stage::Stage;
@@ -105,6 +105,28 @@ impl Sky {
         Quat::from_rotation_y(self.bearing.to_radians()) * Vec3::new(east, up * high, up * south)
     }
 
+    /// This one with a panorama, which is dimmed if it would light a level more than a fair day does.
+    #[must_use]
+    pub fn with_picture(&self, name: &str, looks: &Looks) -> Sky {
+        const GRID: u32 = 48;
+        /// The mean light of a fair day's sky and land.
+        const FAIR: f32 = 0.4;
+        let mean = looks.picture(name).map_or(FAIR, |it| {
+            let light = |nth: u32| {
+                it.light_at(nth % GRID * it.size[0] / GRID, nth / GRID * it.size[1] / GRID).y.min(8.0)
+            };
+            (0..GRID * GRID).map(light).sum::<f32>() / (GRID * GRID) as f32
+        });
+        let brightness = ((FAIR / mean).clamp(0.01, 1.0) * 100.0).round() / 100.0;
+        Sky {
+            kind: SkyKind::Picture,
+            picture: name.into(),
+            brightness,
+            sunlight: 0.7,
+            ..self.with_preset(SkyPreset::Day)
+        }
+    }
+
     /// This one, with the light and the weather of a preset. Its sun's path, its day's length, its land and its distances stay.
     #[must_use]
     pub fn with_preset(&self, preset: SkyPreset) -> Sky {
@@ -124,8 +146,8 @@ impl Sky {
         let plain = Sky { kind: SkyKind::Colors, clouds: 0.0, hour: 14.0, ..day.clone() };
         match preset {
             SkyPreset::Day => day,
-            SkyPreset::GoldenHour => Sky { hour: 16.9, clouds: 0.4, sunlight: 1.25, exposure: 1.15, ..day },
-            SkyPreset::Sunset => Sky { hour: 17.75, clouds: 0.5, sunlight: 1.25, exposure: 1.3, ..day },
+            SkyPreset::GoldenHour => Sky { hour: 17.2, clouds: 0.4, sunlight: 1.35, exposure: 1.2, ..day },
+            SkyPreset::Sunset => Sky { hour: 17.85, clouds: 0.5, sunlight: 1.25, exposure: 1.3, ..day },
             SkyPreset::Night => Sky { hour: 21.5, clouds: 0.3, ..day },
             SkyPreset::Overcast => Sky { hour: 13.0, clouds: 1.0, exposure: 1.15, ..day },
             SkyPreset::Misty => Sky { hour: 7.2, clouds: 0.55, fog: true, exposure: 1.1, ..day },

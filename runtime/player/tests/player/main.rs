@@ -1,0 +1,4 @@
+//! Games as the player shows them, with no window.
+
+mod scenery;
+mod smoothness;
