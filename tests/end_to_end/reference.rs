@@ -40,5 +40,6 @@ fn every_node_s_example_uses_it_and_compiles() {
         "game/prefabs/coin.toml",
         "[entities.coin]\ngroups = ['guards']\nShape = {}\nBody = {}\ngraphs = ['graphs/examples.wire']\n",
     );
+    scratch.write("game/materials/gold.toml", "metallic = 1\n");
     assert_eq!(scratch.run("check game").ok(), "0 errors, 0 warnings\n");
 }

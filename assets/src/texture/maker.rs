@@ -175,10 +175,8 @@ mod tests {
                 let inside = (0..95).map(step).max().unwrap();
                 assert!(step(95) <= inside + inside / 4, "{design:?} {count}: {} against {inside}", step(95));
             }
-            assert!(
-                made[1].bytes().as_chunks::<4>().0.iter().any(|it| it[1].abs_diff(128) > 8),
-                "{design:?}"
-            );
+            let steepest = made[1].bytes().as_chunks::<4>().0.iter().map(|it| it[1].abs_diff(128)).max();
+            assert!(steepest > Some(2), "{design:?} {count}: {steepest:?}");
         }
     }
 

@@ -185,14 +185,17 @@ pub(super) fn offer_components(
         ui.open_popup(name);
     }
     let Some(_menu) = list_popup(ui, name) else { return };
-    for (id, info) in scene.world().registry().iter() {
-        if scene.is_optional(id) && chosen.components.iter().all(|shared| shared.id != id) {
-            if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {
-                requests.push(scene.add_component(&chosen.entities, id).into());
-            }
-            tooltip(ui, &info.doc, "");
+    let is_offered =
+        |id: ComponentId| scene.is_optional(id) && chosen.components.iter().all(|shared| shared.id != id);
+    ui.columns(2, "components", false);
+    for (id, info) in scene.world().registry().iter().filter(|it| is_offered(it.0)) {
+        if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {
+            requests.push(scene.add_component(&chosen.entities, id).into());
         }
+        tooltip(ui, &info.doc, "");
+        ui.next_column();
     }
+    ui.columns(1, "rest", false);
     if menu_item(ui, "component/new", Icon::Plus, "Declare a new component…", "") {
         requests.push(Request::Ask(Question::Component(chosen.names.clone())));
     }

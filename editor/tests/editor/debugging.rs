@@ -92,7 +92,7 @@ fn the_profiler_lists_systems_passes_and_nodes_and_heats_the_slowest() {
     rig.click("tab/Profiler");
     (0..4).for_each(|_| drop(rig.capture().unwrap()));
     rig.wait(20);
-    _ = (rig.rect("profiler/0/graphs"), rig.rect("profiler/pass/shadows"));
+    _ = (rig.rect("profiler/0/graphs"), rig.rect("profiler/pass/sun shadows"));
     rig.click("profiler/by");
     rig.click("choice/By node");
     rig.wait(40);

@@ -180,7 +180,7 @@ fn what_lasts_a_moment_leaves_nothing_behind() {
 
 #[test]
 fn a_long_thing_that_is_held_stays_in_front_of_a_wall_at_the_eye() {
-    let (mut screen, hold) = (Screen::new(), "spawn(\"prefabs/pole.toml\")");
+    let (mut screen, hold) = (Screen::new(), "spawn(\"prefabs/pole.toml\", at: vec3(0, 0, 0))");
     let wall = "def it = find(\"wall\")\nset_position(it, vec3(0, 2, 5.45))\nset_material(it, \"materials/blue.toml\")";
     let green = |image: &Image| {
         image.bytes().chunks(4).filter(|it| it[1] > it[0].max(it[2]).saturating_add(8)).count()

@@ -16,7 +16,7 @@ use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
-use crate::features::looks::Looks;
+use crate::features::looks::{Looks, Material, Sky};
 use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
 use crate::features::shapes::Shape;
@@ -50,7 +50,7 @@ impl Trial<'_> {
         let parts = &self.blueprint.parts;
         let parents = |index: usize| std::iter::successors(Some(index), |&child| parts[child].parent);
         let registry = world.registry();
-        let solid = [
+        let tried = [
             Some(ComponentId::TRANSFORM),
             registry.id::<Name>(),
             registry.id::<Shape>(),
@@ -60,6 +60,8 @@ impl Trial<'_> {
             registry.id::<Collider>(),
             registry.id::<Character>(),
             registry.id::<Vehicle>(),
+            registry.id::<Material>(),
+            registry.id::<Sky>(),
         ];
         let mut entities = vec![Entity::NONE; parts.len()];
         // A vehicle is judged by all its wheels together.
@@ -72,7 +74,7 @@ impl Trial<'_> {
             if entities[index] == Entity::NONE {
                 entities[index] = world.spawn((Transform::IDENTITY,));
                 for (&id, values) in
-                    parts[index].components.iter().filter(|(id, _)| solid.contains(&Some(**id)))
+                    parts[index].components.iter().filter(|(id, _)| tried.contains(&Some(**id)))
                 {
                     world.insert_values(entities[index], id, values).expect("it was read with this registry");
                 }

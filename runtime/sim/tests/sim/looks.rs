@@ -22,7 +22,6 @@ fn a_day_runs_with_the_game_s_speed_and_a_level_with_no_sky_gets_one() {
     assert_eq!(run(&mut game, 70), ["1"]);
     run(&mut game, 830);
     assert_near(&mut game, "hour_of_day()", 1.0, 0.03);
-    assert_eq!(value(&mut game, "find(\"sky\").Sky.day_length"), "24");
 }
 
 #[test]

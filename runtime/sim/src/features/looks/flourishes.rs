@@ -144,7 +144,7 @@ pub(super) fn install(engine: &mut Engine) {
         }
         /// Leaves a mark on the surfaces round a point that face along the `normal`. It moves with the entity that it is `on`, and
         /// goes with it. Only the last 256 stay, and none is saved.
-        #[also = "spawn_decal_at_location bullet_hole scorch stain splat footprint"]
+        #[also = "spawn_decal_at_location bullet_hole scorch stain splat"]
         #[example = "leave_decal(position_of(self), size: 2)"]
         Step leave_decal(at: Vec3; normal: Vec3 = Vec3::Y, size: f32 = 0.5, color: Color = Color { a: 0.85, ..Color::rgb(0.08, 0.07, 0.06) },
             shape: ParticleShape = ParticleShape::Splat, picture: Optional<PictureName>, on: Optional<Entity>, seconds: f32 = 30.0)

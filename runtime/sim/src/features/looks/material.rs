@@ -196,6 +196,7 @@ pub(super) fn install(engine: &mut Engine) {
     nodes! { library, "Looks", call;
         /// Gives an entity the whole of a shared material, in place of any that it has. Its fields can then be set one by one.
         #[also = "change_material swap_texture material_override skin"]
+        #[example = "set_material(self, \"materials/gold.toml\")"]
         Step set_material(entity: Entity, material: MaterialName) {
             call.host.check_alive(entity)?;
             let (game, id) = (call.host.game.clone(), call.host.world.registry().id::<Material>());
