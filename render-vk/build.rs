@@ -21,39 +21,36 @@ const QUALITIES: [(&str, &str); 2] = [
 ];
 
 const STORED: &str = "view tone store";
-const ROUND: &str = "view tone store directions surroundings";
-const LIT: &str = "view tone store directions surroundings air shadowing lamps lighting";
+const ROUND: &str = "extras view tone store directions surroundings";
+const LIT: &str = "extras view tone store directions surroundings air shadowing lamps lighting";
 
-/// Each shader's name, whether it has the extras (lamps, probes, fog and reflected panoramas), and the files that it is
-/// joined from.
-const SHADERS: &[(&str, bool, [&str; 2])] = &[
-    ("mesh", true, [LIT, "surface mesh paint patterns"]),
-    ("bare_mesh", false, [LIT, "surface mesh paint patterns"]),
-    ("model", true, [LIT, "surface model paint"]),
-    ("bare_model", false, [LIT, "surface model paint"]),
-    ("sky", true, [STORED, "directions air cover panorama sky"]),
-    ("gather", false, [ROUND, "cover gather"]),
-    ("capture", false, [ROUND, "cover capture"]),
-    ("sprites", true, [LIT, "sprites"]),
-    ("decals", true, [LIT, "decals"]),
-    ("occlusion", false, ["view", "cover occlusion"]),
-    ("resolve", false, ["tone", "cover resolve"]),
-    ("focus", false, ["view", "cover focus"]),
-    ("bloom", false, [STORED, "cover bloom"]),
-    ("develop", false, ["tone", "cover develop"]),
-    ("upscale", false, ["", "cover upscale"]),
-    ("lines", false, ["", "lines"]),
-    ("overlay", false, ["", "overlay"]),
+/// Each shader's name, and the files that it is joined from.
+const SHADERS: &[(&str, [&str; 2])] = &[
+    ("mesh", [LIT, "surface mesh paint patterns"]),
+    ("model", [LIT, "surface model paint"]),
+    ("sky", [STORED, "extras directions air cover panorama sky"]),
+    ("gather", [ROUND, "cover gather"]),
+    ("capture", [ROUND, "cover capture"]),
+    ("sprites", [LIT, "sprites"]),
+    ("decals", [LIT, "decals"]),
+    ("occlusion", ["view", "cover occlusion"]),
+    ("resolve", ["tone", "cover resolve"]),
+    ("focus", ["view", "cover focus"]),
+    ("bloom", [STORED, "cover bloom"]),
+    ("develop", ["tone", "cover develop"]),
+    ("upscale", ["", "cover upscale"]),
+    ("lines", ["", "lines"]),
+    ("overlay", ["", "overlay"]),
 ];
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for (name, extras, files) in SHADERS {
+    for (name, files) in SHADERS {
         let read = |file| fs::read_to_string(format!("shaders/{file}.wgsl")).expect("a listed shader exists");
         let joined: String = files.iter().flat_map(|it| it.split_whitespace()).map(read).collect();
         for (quality, declarations) in QUALITIES {
-            let source = format!("{joined}{declarations} const EXTRAS = {extras};");
+            let source = format!("{joined}{declarations}");
             let words = compile(&source).unwrap_or_else(|report| panic!("in the shader {name}:\n{report}"));
             let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
             fs::write(out.join(format!("{name}_{quality}.spv")), bytes).expect("OUT_DIR can be written");

@@ -26,7 +26,7 @@ fn veil(offset: vec3f, ray: vec3f) -> vec4f {
     let distance = length(offset);
     let color = haze_color(ray);
     let hazed = haze(distance);
-    if EXTRAS {
+    if has(FOG) {
         let fogged = fog(offset, distance);
         return vec4f(color * mix(vec3f(hazed), view.fog_tint, fogged), (1.0 - hazed) * (1.0 - fogged));
     }

@@ -89,17 +89,24 @@ fn shade(surface: Surface, ray: vec3f) -> vec4f {
     let alpha = surface.roughness * surface.roughness;
     let mirror = mix(reflect(ray, surface.normal), surface.normal, alpha * alpha * 0.9);
     var around = ambience(surface.offset, surface.face, surface.normal, mirror, surface.roughness);
-    if EXTRAS {
+    if has(LAMPS) {
         let cluster = cluster_of(surface.offset);
-        for (var word = 0u; word < view.lamp_words; word++) {
-            for (var mask = lamps_in(cluster, word); mask != 0u; mask &= mask - 1u) {
+        var word = 0u;
+        var mask = lamps_in(cluster, word);
+        // One loop, as two nested ones take lavapipe three times as long.
+        while mask != 0u || word + 1u < view.lamp_words {
+            if mask == 0u {
+                word++;
+                mask = lamps_in(cluster, word);
+            } else {
                 let lamp = lamp_ray(lamps.all[word * 32u + firstTrailingBit(mask)], surface.offset, surface.face);
                 direct += scattered(surface, response, ray, lamp.toward) * lamp.light;
+                mask &= mask - 1u;
             }
         }
-        if surface.reflection.x > 0.0 {
-            around.mirrored = mirrored_light(surface.reflection.x, mirror, surface.roughness);
-        }
+    }
+    if has(MIRRORS) && surface.reflection.x > 0.0 {
+        around.mirrored = mirrored_light(surface.reflection.x, mirror, surface.roughness);
     }
     let indirect = (response.diffuse * around.matt + response.mirrored * around.mirrored) * surface.openness;
     return vec4f(direct + indirect + surface.emitted, peak(indirect + direct * DIRECT_OCCLUSION));

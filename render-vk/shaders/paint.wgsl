@@ -57,23 +57,24 @@ fn color_at(uvs: vec4f) -> vec4f {
     return textureSample(color_texture, color_sampler, laid(uvs, 0u)) * vec4f(1.0, 1.0, 1.0, opacity.g * opacity.a);
 }
 
-fn texels_at(point: Point) -> Texels {
-    let uvs = point.uvs;
-    let normal = textureSample(normal_texture, normal_sampler, laid(uvs, 3u)).xyz * 2.0 - 1.0;
+// With a colour and a roughness, and the normal map.
+fn with_bumps(point: Point, color: vec4f, roughness: f32) -> Texels {
+    let uv = laid(point.uvs, 3u);
+    let normal = textureSample(normal_texture, normal_sampler, uv).xyz * 2.0 - 1.0;
     let slope = normal.xy * finish.bumps / max(normal.z, 0.01);
     // Bumps too small to see have been averaged into a shorter normal. They roughen it, and would otherwise sparkle.
     let blur = saturate(0.99 - length(normal)) * abs(finish.bumps.x);
-    let roughness = textureSample(roughness_texture, roughness_sampler, laid(uvs, 1u)).g;
-    return Texels(
-        color_at(uvs),
-        vec3f(
-            sqrt(roughness * roughness + blur),
-            textureSample(metallic_texture, metallic_sampler, laid(uvs, 2u)).b,
-            textureSample(occlusion_texture, occlusion_sampler, laid(uvs, 4u)).r,
-        ),
-        mix(derived_tangents(point, laid(uvs, 3u)) * slope, tangents(point) * slope, finish.has_tangents),
-        textureSample(emissive_texture, emissive_sampler, laid(uvs, 5u)).rgb,
-    );
+    let lean = mix(derived_tangents(point, uv) * slope, tangents(point) * slope, finish.has_tangents);
+    return Texels(color, vec3f(sqrt(roughness * roughness + blur), 1.0, 1.0), lean, vec3f(1.0));
+}
+
+fn texels_at(point: Point) -> Texels {
+    let uvs = point.uvs;
+    var texels = with_bumps(point, color_at(uvs), textureSample(roughness_texture, roughness_sampler, laid(uvs, 1u)).g);
+    texels.finish.y = textureSample(metallic_texture, metallic_sampler, laid(uvs, 2u)).b;
+    texels.finish.z = textureSample(occlusion_texture, occlusion_sampler, laid(uvs, 4u)).r;
+    texels.emissive = textureSample(emissive_texture, emissive_sampler, laid(uvs, 5u)).rgb;
+    return texels;
 }
 
 // How the normal leans along u and v on a rounded edge, averaged over the pixel so that it cannot shimmer.
@@ -130,6 +131,11 @@ fn plain(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) ve
 @fragment
 fn colored(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     return paint(point, is_front, only(textureSample(color_texture, color_sampler, laid(point.uvs, 0u))));
+}
+
+@fragment
+fn bumpy(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    return paint(point, is_front, with_bumps(point, textureSample(color_texture, color_sampler, laid(point.uvs, 0u)), 1.0));
 }
 
 @fragment

@@ -46,7 +46,7 @@ struct Ambience {
 fn ambience(offset: vec3f, face: vec3f, normal: vec3f, mirror: vec3f, roughness: f32) -> Ambience {
     var sum = Ambience(vec3f(0.0), vec3f(0.0));
     var left = 1.0;
-    if EXTRAS {
+    if has(PROBES) {
         for (var index = 0u; index < view.probe_count; index++) {
             let probe = view.probes[index];
             let outside = abs(vec4f(offset + face * PROBE_MARGIN, 1.0) * probe.axes) - probe.half;

@@ -29,7 +29,7 @@ pub(crate) use self::descriptors::{Binding, Held, Layouts, MAPS, Sampling, Set};
 pub(crate) use self::device::{DEPTH_FORMAT, Device};
 pub(crate) use self::image::{GpuImage, ImageDesc, ImageRef};
 pub(crate) use self::instance::{Surface, Vulkan};
-pub(crate) use self::pipeline::{Blend, Pipeline, PipelineDesc, VertexStream, shader};
+pub(crate) use self::pipeline::{Blend, Extras, Pipeline, PipelineDesc, VertexStream, shader};
 pub(crate) use self::queue::{PerFrame, Queue};
 pub(crate) use self::swapchain::Swapchain;
 pub use self::validation::Validation;

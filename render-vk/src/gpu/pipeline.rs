@@ -41,9 +41,31 @@ pub(crate) enum Blend {
     Subtract,
 }
 
+/// Some of the parts of a shader that it can be made without, as `extras.wgsl` has them.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Extras {
+    pub(crate) fog: bool,
+    pub(crate) probes: bool,
+    pub(crate) mirrors: bool,
+    pub(crate) lamps: bool,
+    pub(crate) lamp_shadows: bool,
+}
+
+impl Extras {
+    /// The word that says that a shader has them all. naga writes no specialization constants, so this stands in for one.
+    const WORD: u32 = 0x5ec0_de1f;
+
+    fn word(self) -> u32 {
+        let bits = [self.lamp_shadows, self.lamps, self.mirrors, self.probes, self.fog];
+        bits.into_iter().fold(Extras::WORD >> bits.len(), |word, bit| word << 1 | u32::from(bit))
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PipelineDesc<'a> {
     pub(crate) shader: &'a [u8],
+    /// With `None` it has them all.
+    pub(crate) extras: Option<Extras>,
     /// The vertex stage's name, unless that is `vertex`.
     pub(crate) vertex: Option<&'a std::ffi::CStr>,
     /// The fragment stage's name and its target's format, which is undefined if it only discards; `None` to write only depth.
@@ -64,10 +86,11 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub(crate) fn new(layouts: &Layouts, desc: PipelineDesc<'_>) -> Result<Self> {
+        let chosen = |word: u32| desc.extras.filter(|_| word == Extras::WORD).map_or(word, Extras::word);
         let words: Vec<u32> =
-            desc.shader.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+            desc.shader.as_chunks().0.iter().map(|&word| chosen(u32::from_le_bytes(word))).collect();
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
-        // SAFETY: naga validated the shader when it compiled it.
+        // SAFETY: naga validated the shader when it compiled it, and only the value of a constant has changed.
         let module = unsafe { Owned::<vk::ShaderModule>::new(layouts.device(), &info) }?;
         let stage = vk::PipelineShaderStageCreateInfo::default().module(module.handle);
         let mut stages =

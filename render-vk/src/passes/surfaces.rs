@@ -13,7 +13,9 @@ use wirework_assets::model::{Corner, Topology};
 use super::{PREPARED, Preparing, Recording};
 use crate::culling::Lists;
 use crate::frame::Pixels;
-use crate::gpu::{Blend, Layouts, PerFrame, Pipeline, PipelineDesc, StreamBuffer, VertexStream, shader};
+use crate::gpu::{
+    Blend, Extras, Layouts, PerFrame, Pipeline, PipelineDesc, StreamBuffer, VertexStream, shader,
+};
 use crate::resources::{Resources, Stage};
 use crate::scene::grid::{Geometry, Kind};
 use crate::{Blending, Result};
@@ -81,7 +83,7 @@ struct Variant {
     stage: Stage,
     /// `None` for a shadow.
     blend: Option<Blend>,
-    has_extras: bool,
+    extras: Option<Extras>,
 }
 
 pub(super) struct Surfaces {
@@ -89,26 +91,22 @@ pub(super) struct Surfaces {
     /// Each is made when it is first needed.
     pipelines: BTreeMap<Variant, Pipeline>,
     slots: PerFrame<StreamBuffer>,
-    has_extras: bool,
+    extras: Option<Extras>,
 }
 
-fn pipeline(
-    gpu: &Preparing<'_>,
-    Variant { topology, stage, blend, has_extras }: Variant,
-) -> Result<Pipeline> {
+fn pipeline(gpu: &Preparing<'_>, Variant { topology, stage, blend, extras }: Variant) -> Result<Pipeline> {
     let (budget, is_bare_caster) = (gpu.quality.budget(), blend.is_none() && stage != Stage::Cut);
-    let (shader, vertices) = match (topology, has_extras) {
-        (Some(_), true) => (shader!("model", gpu.quality), CORNERS),
-        (Some(_), false) => (shader!("bare_model", gpu.quality), CORNERS),
-        (None, true) => (shader!("mesh", gpu.quality), VERTICES),
-        (None, false) if is_bare_caster => {
-            (shader!("bare_mesh", gpu.quality), VertexStream { attributes: &[(VEC3, 0)], ..VERTICES })
+    let (shader, vertices) = match topology {
+        Some(_) => (shader!("model", gpu.quality), CORNERS),
+        None if is_bare_caster => {
+            (shader!("mesh", gpu.quality), VertexStream { attributes: &[(VEC3, 0)], ..VERTICES })
         }
-        (None, false) => (shader!("bare_mesh", gpu.quality), VERTICES),
+        None => (shader!("mesh", gpu.quality), VERTICES),
     };
-    let name = [c"plain", c"colored", c"mapped", c"cut", c"patterned", c"grid"][stage as usize];
+    let name = [c"plain", c"colored", c"bumpy", c"mapped", c"cut", c"patterned", c"grid"][stage as usize];
     let desc = PipelineDesc {
         shader,
+        extras,
         vertex: is_bare_caster.then_some(c"caster"),
         color: blend.map_or((!is_bare_caster).then_some((c"cut_shadow", Format::UNDEFINED)), |_| {
             Some((name, budget.format))
@@ -129,7 +127,7 @@ fn pipeline(
 impl Surfaces {
     pub(super) fn new(layouts: &Layouts) -> Result<Surfaces> {
         let slots = PerFrame::new(|| StreamBuffer::new(layouts.device()))?;
-        Ok(Surfaces { lists: Lists::default(), pipelines: BTreeMap::new(), slots, has_extras: true })
+        Ok(Surfaces { lists: Lists::default(), pipelines: BTreeMap::new(), slots, extras: None })
     }
 
     fn variant(&self, resources: &Resources, role: Role, kind: &Kind) -> Result<Variant> {
@@ -150,19 +148,19 @@ impl Surfaces {
                 Role::SeeThrough if surface.blending == Blending::Subtractive => Some(Blend::Subtract),
                 Role::SeeThrough => Some(Blend::Veil),
             },
-            has_extras: self.has_extras && role != Role::Caster,
+            extras: self.extras.filter(|_| role != Role::Caster),
         })
     }
 
-    /// It comes once the lists are whole. A software driver is spared the extras where there are none; any other is spared making
+    /// It comes once the lists are whole. A software driver is spared the extras that the frame lacks; any other is spared making
     /// pipelines when one comes into view.
     pub(super) fn prepare<'a>(
         &mut self,
         gpu: &mut Preparing<'_>,
         drawings: impl Iterator<Item = &'a Drawing>,
-        has_extras: bool,
+        extras: Extras,
     ) -> Result<()> {
-        self.has_extras = has_extras || !gpu.layouts.device().is_software;
+        self.extras = gpu.layouts.device().is_software.then_some(extras);
         for drawing in drawings {
             for batch in &self.lists.batches[drawing.batches.clone()] {
                 let variant = self.variant(gpu.resources, drawing.role, &batch.kind)?;

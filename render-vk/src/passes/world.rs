@@ -14,7 +14,7 @@ use crate::cascades::{CASCADES, Cascades};
 use crate::culling::{Survey, Wanted};
 use crate::frame::Pixels;
 use crate::gpu::{
-    Binding, Blend, Buffer, DEPTH_FORMAT, Held, ImageDesc, Layouts, PerFrame, Sampling, Set, Start,
+    Binding, Blend, Buffer, DEPTH_FORMAT, Extras, Held, ImageDesc, Layouts, PerFrame, Sampling, Set, Start,
     StreamBuffer, Use, shader,
 };
 use crate::lamps::Clusters;
@@ -156,11 +156,14 @@ impl WorldPass {
             };
             *is_drawn &= !lamp_map.fit(gpu, ImageDesc::target(size, DEPTH_FORMAT, 1))?;
         }
-        let has_extras = !frame.lamps.is_empty()
-            || !probes.is_empty()
-            || sky.fog.is_some()
-            || gpu.resources.pictures.are_mirrored();
-        self.surfaces.prepare(gpu, sunlit.iter().chain(&*lamplit).chain(&self.seen), has_extras)?;
+        let extras = Extras {
+            fog: sky.fog.is_some(),
+            probes: !probes.is_empty(),
+            mirrors: gpu.resources.pictures.are_mirrored(),
+            lamps: !self.clusters.data.is_empty(),
+            lamp_shadows: !self.clusters.casting.is_empty(),
+        };
+        self.surfaces.prepare(gpu, sunlit.iter().chain(&*lamplit).chain(&self.seen), extras)?;
 
         let mut view =
             ViewUniform::new(&camera, aspect.unwrap_or(1.0), (&sky, self.sky.daylight()), &cascades, probes);

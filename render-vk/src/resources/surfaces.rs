@@ -17,6 +17,7 @@ use crate::{Blending, Map, Pattern, Result, Surface};
 pub(crate) enum Stage {
     Plain,
     Colored,
+    Bumpy,
     Mapped,
     Cut,
     Patterned,
@@ -137,6 +138,7 @@ impl Resources {
                 _ if matches!(it.blending, Blending::Cutout(_)) => Stage::Cut,
                 None => Stage::Plain,
                 Some(0) => Stage::Colored,
+                Some(3) if maps[1].is_none() && maps[2].is_none() => Stage::Bumpy,
                 Some(_) => Stage::Mapped,
             },
             blending: it.blending,

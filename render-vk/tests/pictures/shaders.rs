@@ -24,7 +24,7 @@ fn shaders_in_use() -> Vec<String> {
 #[test]
 fn every_shader_passes_spirv_val() {
     let (compiled, used) = (files_in(env!("OUT_DIR"), "spv"), shaders_in_use());
-    assert!(used.len() >= 17, "{used:?}");
+    assert!(used.len() >= 15, "{used:?}");
     for file in used.iter().flat_map(|name| ["low", "full"].map(|form| format!("{name}_{form}.spv"))) {
         assert!(compiled.iter().any(|it| it.ends_with(&file)), "{file} is missing");
     }

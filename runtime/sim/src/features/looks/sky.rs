@@ -146,7 +146,14 @@ impl Sky {
         let plain = Sky { kind: SkyKind::Colors, clouds: 0.0, hour: 14.0, ..day.clone() };
         match preset {
             SkyPreset::Day => day,
-            SkyPreset::GoldenHour => Sky { hour: 17.2, clouds: 0.4, sunlight: 1.35, exposure: 1.2, ..day },
+            SkyPreset::GoldenHour => Sky {
+                hour: 17.2,
+                sun_color: Color::rgb(1.0, 0.89, 0.7),
+                clouds: 0.4,
+                sunlight: 1.35,
+                exposure: 1.2,
+                ..day
+            },
             SkyPreset::Sunset => Sky { hour: 17.85, clouds: 0.5, sunlight: 1.25, exposure: 1.3, ..day },
             SkyPreset::Night => Sky { hour: 21.5, clouds: 0.3, ..day },
             SkyPreset::Overcast => Sky { hour: 13.0, clouds: 1.0, exposure: 1.15, ..day },
