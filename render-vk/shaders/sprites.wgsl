@@ -22,6 +22,8 @@ struct Point {
     @location(0) place: vec4f,
     @location(1) color: vec4f,
     @location(2) air: vec4f,
+    // The height of its part of the picture.
+    @location(3) span: f32,
 }
 
 // What smoke and dust are lit by: light from any side comes through them.
@@ -51,12 +53,15 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Point {
     let uv = select(sprite.uvs.xy, sprite.uvs.zw, vec2(at_end, is_lower));
     let ahead = dot(offset, view.forward);
     let place = vec4f(uv, ahead - sprite.second.w * (1.0 + 0.4 * abs(ahead)), sprite.first.w);
-    return Point(view.clip_from_offset * vec4f(offset, 1.0), place, color * vec4f(air.aaa, 1.0), vec4f(air.rgb, 1.0) * sprite.third.w);
+    return Point(view.clip_from_offset * vec4f(offset, 1.0), place, color * vec4f(air.aaa, 1.0), vec4f(air.rgb, 1.0) * sprite.third.w, abs(sprite.uvs.w - sprite.uvs.y));
 }
 
 @fragment
 fn fragment(point: Point) -> @location(0) vec4f {
-    let color = point.color * textureSample(picture, picture_sampler, point.place.xy);
+    // Its part is never shrunk to under 16 texels, where its neighbours on the sheet would run into it.
+    let size = vec2f(textureDimensions(picture));
+    let texels = min(max(length(dpdx(point.place.xy) * size), length(dpdy(point.place.xy) * size)), point.span * size.y / 16.0);
+    let color = point.color * textureSampleLevel(picture, picture_sampler, point.place.xy, log2(max(texels, 0.25)));
     let behind = ahead_at(textureLoad(depth_buffer, vec2i(point.position.xy), 0)) - point.place.z;
     let opacity = color.a * saturate(min(behind, scale_at(point.place.z)) / point.place.w);
     if HDR || point.air.a > 0.0 {

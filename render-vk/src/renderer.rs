@@ -104,6 +104,11 @@ impl Renderer {
         Ok(())
     }
 
+    /// Has the next frame wait for all the pictures that it needs, as the first of a level should.
+    pub fn hurry(&mut self) {
+        self.resources.uploads.is_hurried = true;
+    }
+
     /// Whether the last frame was final. Until one is, textures are still arriving or probes are out of date, and a program that
     /// draws only when something changes should draw again.
     pub fn is_settled(&self) -> bool {

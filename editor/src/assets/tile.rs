@@ -57,6 +57,12 @@ impl Tile<'_> {
                 (project.models().get(file).cloned().map(Subject::Model), model_state(project, file))
             }
         };
+        // The pictures of a set differ only in how their names end.
+        let (room, whole) = (max.x - picture.max.x - px(12.0), short_name(file));
+        let tails = whole.char_indices().skip(2).map(|(at, _)| format!("…{}", &whole[at..]));
+        let fits =
+            |name: &String| FileKind::of(file) != FileKind::Picture || ui.calc_text_size(name)[0] <= room;
+        let name = [whole.to_owned()].into_iter().chain(tails).find(fits).unwrap_or_default();
         {
             let list = ui.get_window_draw_list();
             if let Some(fill) =
@@ -75,15 +81,9 @@ impl Tile<'_> {
             );
             let left = picture.max.x + px(8.0);
             for (line, (words, color)) in
-                [(short_name(file), theme::TEXT), (&state, color), (&facts, theme::DIM)]
-                    .into_iter()
-                    .enumerate()
+                [(&name, theme::TEXT), (&state, color), (&facts, theme::DIM)].into_iter().enumerate()
             {
-                list.add_text(
-                    [left, min.y + px(7.0 + 20.0 * line as f32)],
-                    color,
-                    elided(ui, words, max.x - left - px(4.0)),
-                );
+                list.add_text([left, min.y + px(7.0 + 20.0 * line as f32)], color, elided(ui, words, room));
                 landmark_at(picture, format_args!("assets/{file}/{words}"));
             }
         }

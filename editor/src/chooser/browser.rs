@@ -93,7 +93,7 @@ impl Browser {
             if self.purpose == Purpose::Models {
                 hint(
                     ui,
-                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs. So are PNG, JPEG, TGA and HDR pictures.",
+                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs. So are pictures, such as PNG, JPEG and HDR files.",
                 );
             }
             if self.purpose == Purpose::Game {

@@ -62,7 +62,7 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
 /// The icon of the first component that an entity has of those that are seen with no shape.
 pub(crate) fn looks_icon(world: &World, entity: Entity) -> Option<Icon> {
     let has = |name: &&str| world.registry().find(name).is_some_and(|id| world.has(entity, id));
-    ["Sky", "Effects", "Light", "Probe", "Particles", "Decal", "Beam", "Trail"]
+    ["Sky", "Effects", "Particles", "Light", "Probe", "Decal", "Beam", "Trail"]
         .into_iter()
         .find(has)
         .map(component_icon)
@@ -180,7 +180,12 @@ fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
                 "A box that lights a room by what is in it, in place of the sky",
                 NewEntity::Probe,
             ),
-            ("fire", Icon::Flame, "Particles", NewEntity::Particles(ParticlePreset::Fire)),
+            (
+                "fire",
+                Icon::Flame,
+                "Particles, and a flickering light",
+                NewEntity::Particles(ParticlePreset::Fire),
+            ),
             ("smoke", Icon::Cloud, "Particles", NewEntity::Particles(ParticlePreset::Smoke)),
             ("sparks", Icon::Sparkles, "Particles", NewEntity::Particles(ParticlePreset::Sparks)),
             ("decal", Icon::Stamp, "A picture that lies on whatever is under it", NewEntity::Decal),

@@ -271,12 +271,14 @@ impl Hierarchy {
     }
 }
 
-/// Lets entities, a prefab, a graph or a group be dropped on the last widget, which stands for `target` or the level.
+/// Lets entities, a prefab, a graph, a material, a picture or a group be dropped on the last widget, which stands for `target` or the level.
 fn take_drop(Shown { ui, scene, ground }: Shown<'_>, target: Option<Entity>, requests: &mut Vec<Request>) {
+    let is_cover = |file: &str| matches!(FileKind::of(file), FileKind::Material | FileKind::Picture);
     let dropped = drop_target(ui, |dragged| match dragged {
         Dragged::Entities(names) => {
             target.is_none_or(|target| names.iter().all(|name| name != scene.name(target)))
         }
+        Dragged::File(file) if is_cover(file) => target.is_some(),
         Dragged::File(file) => matches!(FileKind::of(file), FileKind::Prefab | FileKind::Graph),
         Dragged::Group(_) => target.is_some(),
         Dragged::Variable(_) | Dragged::Event(_) => false,
@@ -287,6 +289,7 @@ fn take_drop(Shown { ui, scene, ground }: Shown<'_>, target: Option<Entity>, req
             let at = target.map_or_else(ground, |parent| scene.world_transform(parent).position);
             scene.add(&NewEntity::Prefab(file), at, target)
         }
+        Some(Dragged::File(file)) if is_cover(&file) => scene.cover(target.as_slice(), &file),
         Some(Dragged::File(file)) if target.is_none() => Holder::Level(scene).attach(&file),
         Some(Dragged::File(file)) => Holder::Entities(scene, target.as_slice()).attach(&file),
         Some(Dragged::Group(group)) => scene.set_in_group(target.as_slice(), &group, true),

@@ -121,8 +121,9 @@ pub(super) fn show_component(
         let usual =
             chosen.entities.last().map_or(field.default.clone(), |&last| scene.usual_field(last, id, index));
         let is_default = *value == usual && formula.is_none();
-        let is_idle =
-            (is_default || info.name == "Material" && formula.is_none()) && !is_mixed && overrides.is_empty();
+        let is_idle = (is_default || info.name == "Material" && field.name != "opacity" && formula.is_none())
+            && !is_mixed
+            && overrides.is_empty();
         if is_idle && !info.matters(field, settled)
             || is_covered && SHAPE_LOOKS.contains(&field.name.as_str())
         {

@@ -12,6 +12,9 @@ use crate::hierarchy::edit_and_select;
 use crate::request::Request;
 use crate::theme::{self, px};
 
+/// A panorama that is dropped further off than this many metres is meant for the sky.
+const FAR: f32 = 100.0;
+
 /// What dropping a file would do.
 pub(super) enum Landing {
     /// Stand a copy of a prefab, or a model, on this point.
@@ -44,10 +47,18 @@ impl Landing {
                 ))
             }
             FileKind::Level => Some(Landing::Level(file)),
-            kind @ (FileKind::Material | FileKind::Picture) => match sight.entity_at(&[], pixel) {
-                Some(entity) => Some(Landing::Cover(file, entity)),
-                None => (kind == FileKind::Picture && !scene.is_prefab()).then_some(Landing::Sky(file)),
-            },
+            FileKind::Material => Some(Landing::Cover(file, sight.entity_at(&[], pixel)?)),
+            FileKind::Picture => {
+                // A floor that is lost in the haze looks like sky, and nobody means an HDR panorama for a floor.
+                let panorama = scene.draft().names.looks().picture(&file).filter(|it| it.layout().is_some());
+                let is_sky = panorama.is_some_and(|it| {
+                    it.is_light || sight.point_at(pixel).distance(sight.lens.camera.position) > FAR
+                });
+                match sight.entity_at(&[], pixel).filter(|_| !is_sky) {
+                    Some(entity) => Some(Landing::Cover(file, entity)),
+                    None => (!scene.is_prefab()).then_some(Landing::Sky(file)),
+                }
+            }
             _ => None,
         }
     }

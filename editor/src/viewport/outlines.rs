@@ -120,18 +120,23 @@ impl<'a> Pen<'a> {
 
     /// How far a lamp reaches.
     pub(super) fn light(&mut self, light: &Light) {
+        let mut pen = Pen::new(
+            self.lines,
+            Transform { position: self.place.transform_point(light.offset), ..self.place },
+            self.ink,
+        );
         if light.kind == LightKind::Point {
             let circles = [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]];
             return circles
                 .into_iter()
-                .for_each(|axes| self.arc(Vec3::ZERO, axes.map(|axis| axis * light.range), SEGMENTS));
+                .for_each(|axes| pen.arc(Vec3::ZERO, axes.map(|axis| axis * light.range), SEGMENTS));
         }
         let (out, along) = (light.angle.to_radians() / 2.0).sin_cos();
         let (centre, radius) = (Vec3::NEG_Z * along * light.range, out * light.range);
-        self.arc(centre, [Vec3::X * radius, Vec3::Y * radius], SEGMENTS);
+        pen.arc(centre, [Vec3::X * radius, Vec3::Y * radius], SEGMENTS);
         [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
             .into_iter()
-            .for_each(|side| self.line(Vec3::ZERO, centre + side * radius));
+            .for_each(|side| pen.line(Vec3::ZERO, centre + side * radius));
     }
 
     /// What an entity collides as.

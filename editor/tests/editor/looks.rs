@@ -26,6 +26,7 @@ fn a_sky_is_chosen_from_the_level_and_lamps_and_particles_are_added() {
         ["hierarchy/add", "add/looks", &format!("add/{what}")].into_iter().for_each(|it| rig.click(it));
     }
     assert!(text(&rig, LEVEL).contains("Light = { kind = \"spot\"") && !rig.sees("inspector/Particles/rate"));
+    assert!(rig.sees("hierarchy/entity/fire") && rig.sees("inspector/Light/flicker"));
     rig.click("inspector/Particles/customise");
     assert!(text(&rig, LEVEL).contains("shape = \"flame\"") && rig.sees("inspector/Particles/rate"));
 }
@@ -71,4 +72,6 @@ fn dropped_pictures_cover_an_entity_as_a_set_or_become_the_sky() {
     );
     rig.drag(rig.at("assets/assets/rock/sky.png"), rig.at("viewport/entity/a").with_y(130.0));
     assert!(text(&rig, LEVEL).contains("Sky = { kind = \"picture\", picture = \"assets/rock/sky.png\""));
+    rig.drag(rig.at("assets/assets/rock/rock_diff.png"), rig.at("hierarchy/entity/sky"));
+    assert!(text(&rig, LEVEL).contains("picture = \"assets/rock/rock_diff.png\""));
 }

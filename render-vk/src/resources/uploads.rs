@@ -25,6 +25,8 @@ pub(crate) struct Uploads {
     waiting: VecDeque<(SharedPicture, ImageRef, u32)>,
     /// How many pictures have ever been given, and so the last ticket.
     tickets: u64,
+    /// Whether the next frame is to take them all.
+    pub(crate) is_hurried: bool,
 }
 
 /// All but a mask, which is drawn at its own size, and light, which cannot be shrunk, get mipmaps.
@@ -96,7 +98,7 @@ impl Uploads {
 
     /// Has the next frame take about this many bytes of the waiting pictures, or all of them.
     pub(crate) fn advance(&mut self, layouts: &Layouts, all: bool) -> Result<()> {
-        let mut left = if all { usize::MAX } else { BYTES_A_FRAME };
+        let mut left = if std::mem::take(&mut self.is_hurried) || all { usize::MAX } else { BYTES_A_FRAME };
         while let Some((picture, image, done)) = self.waiting.front_mut().filter(|_| left > 0) {
             let row = picture.size[0] as usize * 4;
             let rows = *done

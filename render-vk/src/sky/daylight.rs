@@ -7,9 +7,11 @@ use super::table::Table;
 use super::{Backdrop, Sky, air};
 
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+/// A high sun's colour, which with the sky's blue makes white.
+const SUNLIGHT: Vec3 = Vec3::new(1.07, 1.0, 0.86);
 /// The moon's light as a share of the sun's, and the night sky overhead and at the horizon: as an eye that is used to the dark
 /// has them, or a film.
-const MOONLIGHT: Vec3 = Vec3::new(0.062, 0.085, 0.15);
+const MOONLIGHT: Vec3 = Vec3::new(0.058, 0.085, 0.174);
 const NIGHT: [Vec3; 2] = [Vec3::new(0.006, 0.012, 0.034), Vec3::new(0.022, 0.036, 0.07)];
 /// By the sine of the sun's height: how bright the clear sky makes a white floor. The eye makes up for most of a dusk.
 const BRIGHTNESS: [(f32, f32); 6] =
@@ -79,7 +81,7 @@ impl Daylight {
                 Vec3::new(0.94, 1.0, 1.09) * (brightness * 2.0 + 0.02 * night) * (1.0 + 0.4 * direction.y);
             clear.lerp(grey, overcast * 0.9)
         });
-        let white = sky.sun_color.rgb * sky.sun_strength * (1.0 - 0.93 * overcast);
+        let white = SUNLIGHT * sky.sun_color.rgb * sky.sun_strength * (1.0 - 0.93 * overcast);
         // Nor has it room for how much a low sun dims.
         let through = |altitude: f32, up: f32| {
             (air::sunlight(altitude, up) / air::sunlight(0.0, 1.0)).map(|it| it.powf(0.62))

@@ -45,7 +45,7 @@ pub enum NewEntity {
     Light(LightKind),
     /// A probe for a room.
     Probe,
-    /// An emitter.
+    /// An emitter. A fire has a light.
     Particles(ParticlePreset),
     /// A mark on the ground.
     Decal,
@@ -195,7 +195,15 @@ impl Scene {
             }
             &NewEntity::Particles(preset) => {
                 self.give(&mut part, Particles { preset, ..Particles::default() });
-                "particles".to_owned()
+                if preset == ParticlePreset::Fire {
+                    let (offset, color) = (Vec3::Y * 0.6, Color::rgb(1.0, 0.67, 0.33));
+                    self.give(
+                        &mut part,
+                        Light { offset, color, brightness: 3.0, flicker: 0.3, ..Light::default() },
+                    );
+                }
+                wirework_graph::show(&preset.to_value(), &ParticlePreset::ty(), &|_| String::new())
+                    .replace('"', "")
             }
             NewEntity::Decal => {
                 self.give(&mut part, Decal { color: Color::rgb(0.6, 0.1, 0.1), ..Decal::default() });

@@ -62,8 +62,14 @@ impl Scene {
             || self.world.get::<ModelPart>(entity).is_some()
     }
 
-    /// Covers some entities with a shared material, or with a picture and the others of its set.
+    /// Covers some entities with a shared material, or with a picture and the others of its set. A Sky takes a picture as its panorama.
     pub fn cover(&self, entities: &[Entity], file: &str) -> Result<Edit, Refusal> {
+        if let (&[entity], FileKind::Picture) = (entities, FileKind::of(file))
+            && let Some(sky) = self.world.get::<Sky>(entity)
+        {
+            return self
+                .set_component("Change", entities, |_| sky.with_picture(file, self.draft().names.looks()));
+        }
         if let Some(&bare) = entities.iter().find(|&&it| !self.has_surface(it)) {
             return Err(Refusal(format!("`{}` has no Shape or Model to put that on.", self.name(bare))));
         }

@@ -86,7 +86,7 @@ pub(crate) fn lamp(it: &Light, place: Transform, seed: u32, time: f64) -> Lamp {
         if it.flicker > 0.0 { 0.5 + 0.25 * wave(11.3) + 0.15 * wave(23.9) + 0.1 * wave(4.7) } else { 0.0 };
     let half = it.angle.clamp(0.1, 179.0).to_radians() / 2.0;
     Lamp {
-        position: place.position,
+        position: place.transform_point(it.offset),
         direction: place.rotation * Vec3::NEG_Z,
         color: linear(it.color).rgb * it.brightness * (1.0 - it.flicker.min(1.0) * waver),
         range: Some(it.range),

@@ -79,6 +79,10 @@ impl Things {
         news.catch_up(world, moment.names, moment.simulation());
         (self.frame, self.changes) =
             (self.frame + 1, self.changes + u64::from(!news.changed.is_empty() || !news.moved.is_empty()));
+        // When everything is new, a level has begun.
+        if news.changed.len() >= world.len() {
+            renderer.hurry();
+        }
         self.lamps.clear();
         news.changed.extend(std::mem::take(&mut self.lively));
         match moment.posing {

@@ -14,6 +14,7 @@ floor = { Transform.position = [0, -0.5, 0], Shape = { box = [60, 1, 60], color 
 wall = { Transform.position = [-3, 1, 0], Shape.box = [2, 2, 0.4], Material.file = "materials/bricks.toml", Detail = {} }
 knob = { parent = "wall", Transform.position = [0, 1.3, 0], Shape = { sphere = 0.6, color = "#20c020" } }
 person = { Transform.position = [3, 0, 0], Model.file = "models/person", Animator = {} }
+coat = { parent = "person", ModelPart = { part = "jacket", surface = "plain", color = "#ff0000" } }
 lamp = { Transform.position = [0, 1, 1], Light = { on = false, color = "#ff0000" } }
 room = { Transform.position = [0, 1, 0], Probe = { size = [0.1, 0.1, 0.1], strength = 0 } }
 smoke = { Particles = { on = false, preset = "smoke", tint = "#0000ff", amount = 4 } }
@@ -146,6 +147,8 @@ fn things_and_their_materials_follow_graphs() {
         ("find(\"wall\").Material.first_color = \"#00ff00\"", GREENER, 300),
         ("find(\"wall\").Detail.casts_shadow = false", BRIGHTER, 30),
         ("find(\"wall\").Detail.draw_distance = 2", ANY, 400),
+        ("move_by(find(\"coat\"), vec3(-1, 0, 0), seconds: 0.2)", REDDER, 20),
+        ("destroy(find(\"coat\"))", GREENER, 10),
         ("hide(find(\"wall\"))", ANY, 400),
         ("destroy(find(\"wall\"))\nwait(0.1)\nspawn(\"prefabs/ball.toml\", at: vec3(0, 1, 0))", REDDER, 200),
         ("move_by(find(\"wall\"), vec3(3, 0, 0), seconds: 0.2)", ANY, 700),

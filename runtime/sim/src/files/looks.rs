@@ -13,7 +13,9 @@ use xxhash_rust::xxh3::Xxh3;
 use super::components::{formula_in, read_component};
 use super::document::{Document, Node, Problems};
 use super::values::Values;
-use crate::features::looks::{Looks, Material, MaterialName, Sky, SkyKind};
+use crate::features::looks::{
+    Blending, Looks, Material, MaterialName, ParticlePreset, Particles, Sky, SkyKind,
+};
 use crate::features::spawning::Part;
 use crate::problem::Problem;
 use crate::{Model, ModelPart, Shape};
@@ -120,6 +122,34 @@ pub(super) fn misfit(world: &World, looks: &Looks, entity: Entity) -> Option<(St
             "this Material does nothing, as its entity has no Shape or Model".to_owned(),
             "put it on the entity that has one",
         ));
+    }
+    let has_own_numbers = |it: &Particles| {
+        let &Particles { on, preset, amount, scale, tint, .. } = it;
+        preset != ParticlePreset::Custom
+            && *it != Particles { on, preset, amount, scale, tint, ..Particles::default() }
+    };
+    for (is_so, message, help) in [
+        (
+            world
+                .get::<Sky>(entity)
+                .is_some_and(|it| it.kind == SkyKind::Atmosphere && !it.picture.is_empty()),
+            "this Sky does not show its `picture`",
+            "set its `kind` to `picture`, or remove that",
+        ),
+        (
+            material.is_some_and(|it| it.blending == Blending::Opaque && it.opacity < 1.0),
+            "this Material is opaque, whatever its `opacity`",
+            "set its `blending` to `alpha`",
+        ),
+        (
+            world.get(entity).is_some_and(has_own_numbers),
+            "these Particles are a preset, which takes only an `amount`, a `scale` and a `tint`",
+            "set their `preset` to `custom`, or remove the other fields",
+        ),
+    ] {
+        if is_so {
+            return Some((message.to_owned(), help));
+        }
     }
     let mut panoramas = sky.map(|it| &it.picture).into_iter().chain(material.map(|it| &it.reflection));
     let (name, [width, height]) = panoramas

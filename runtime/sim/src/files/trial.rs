@@ -16,7 +16,7 @@ use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
-use crate::features::looks::{Looks, Material, Sky};
+use crate::features::looks::{Looks, Material, Particles, Sky};
 use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
 use crate::features::shapes::Shape;
@@ -62,6 +62,7 @@ impl Trial<'_> {
             registry.id::<Vehicle>(),
             registry.id::<Material>(),
             registry.id::<Sky>(),
+            registry.id::<Particles>(),
         ];
         let mut entities = vec![Entity::NONE; parts.len()];
         // A vehicle is judged by all its wheels together.

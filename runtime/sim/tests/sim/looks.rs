@@ -90,6 +90,16 @@ fn what_is_wrong_with_a_material_is_said_at_its_line() {
             ["main.toml:3", "materials/bricks.toml"],
         ),
         ("levels/main.toml", "[entities.a]\nMaterial = {}", ["main.toml:1", "no Shape or Model"]),
+        (
+            "levels/main.toml",
+            "[entities.a]\nShape = {}\nMaterial.opacity = 0.2",
+            ["main.toml:1", "`blending`"],
+        ),
+        (
+            "levels/main.toml",
+            "[entities.a]\nParticles = { preset = 'fire', rate = 500 }",
+            ["main.toml:1", "`custom`"],
+        ),
         ("levels/main.toml", "[entities.a]\nSky.kind = 'picture'", ["main.toml:1", "has no `picture`"]),
     ] {
         let said: String = load(&[BRICKS, (file, text)]).problems.iter().map(ToString::to_string).collect();

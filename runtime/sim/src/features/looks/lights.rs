@@ -24,6 +24,8 @@ component! {
         on: bool = true,
         /// Which way it shines.
         kind: LightKind = LightKind::Point,
+        /// Where it is, from its entity.
+        offset: Vec3 = Vec3::ZERO,
         /// Its colour.
         color: Color = Color::rgb(1.0, 0.9, 0.76),
         /// How bright it makes a white wall a metre away, where full sun is about 1. At twice as far it is a quarter of that.

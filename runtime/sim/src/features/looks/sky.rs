@@ -105,7 +105,7 @@ impl Sky {
         Quat::from_rotation_y(self.bearing.to_radians()) * Vec3::new(east, up * high, up * south)
     }
 
-    /// This one with a panorama, which is dimmed if it would light a level more than a fair day does.
+    /// This one with a panorama, which has light of its own: so the sun is weaker, and it is dimmed if it outshines a fair day.
     #[must_use]
     pub fn with_picture(&self, name: &str, looks: &Looks) -> Sky {
         const GRID: u32 = 48;
@@ -122,8 +122,8 @@ impl Sky {
             kind: SkyKind::Picture,
             picture: name.into(),
             brightness,
-            sunlight: 0.7,
-            ..self.with_preset(SkyPreset::Day)
+            sunlight: self.sunlight.min(0.7),
+            ..self.clone()
         }
     }
 
@@ -148,7 +148,7 @@ impl Sky {
             SkyPreset::Day => day,
             SkyPreset::GoldenHour => Sky {
                 hour: 17.2,
-                sun_color: Color::rgb(1.0, 0.89, 0.7),
+                sun_color: Color::rgb(1.0, 232.0 / 255.0, 194.0 / 255.0),
                 clouds: 0.4,
                 sunlight: 1.35,
                 exposure: 1.2,
