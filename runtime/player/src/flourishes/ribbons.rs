@@ -22,6 +22,8 @@ const SKID_LIFE: f32 = 20.0;
 /// The opacity of the blackest, and how black one must be for its tyre to smoke.
 const BLACKEST: f32 = 0.6;
 const SMOKING: f32 = 0.6;
+/// It makes dust thin and grey.
+const SMOKE: wirework_ecs::Color = wirework_ecs::Color { r: 0.85, g: 0.92, b: 1.0, a: 0.35 };
 
 /// Each point with when it was reached, from the oldest.
 type Path = VecDeque<(f64, Vec3)>;
@@ -83,7 +85,8 @@ impl Ribbons {
                 let smoke = Particles {
                     preset: ParticlePreset::Dust,
                     amount: 0.1,
-                    scale: 4.0 * width,
+                    scale: 8.0 * width,
+                    tint: SMOKE,
                     ..Particles::default()
                 };
                 emitters.burst(

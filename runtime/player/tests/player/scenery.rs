@@ -46,6 +46,7 @@ impl Screen {
                 "prefabs/pole.toml",
                 "entities.pole = { Model.file = 'models/pine', Held = { position = [0, -0.5, -2], rotation = [-60, 0, 0] } }",
             ),
+            ("prefabs/car.toml", "entities.car = { Model.file = 'models/car', Vehicle = {} }"),
             ("prefabs/ball.toml", "entities.ball.Shape = { sphere = 2, color = '#ff0000' }"),
         ];
         let loaded = Game::load(Engine::new().into(), &Source::memory("game", files));
@@ -190,4 +191,15 @@ fn a_long_thing_that_is_held_stays_in_front_of_a_wall_at_the_eye() {
     };
     let (open, walled) = (green(&screen.after(hold)[0]), green(&screen.after(&format!("{hold}\n{wall}"))[0]));
     assert!(open > 500 && walled > open * 8 / 10, "{open} {walled}");
+}
+
+#[test]
+fn a_sliding_car_marks_the_ground_unless_it_is_told_not_to() {
+    let mut screen = Screen::new();
+    let [with, without] = [true, false].map(|marks| {
+        let car =
+            "let car = spawn(\"prefabs/car.toml\", at: vec3(-1, 0, 0.5))\nset_velocity(car, vec3(14, 0, 0))";
+        screen.after(&format!("{car}\ncar.Vehicle.skid_marks = {marks}"))
+    });
+    assert!(changed(&without[0], &with[0], DARKER) > 15, "{}", changed(&without[0], &with[0], DARKER));
 }
