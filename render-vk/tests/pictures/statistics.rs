@@ -5,6 +5,7 @@ use crate::stage::Stage;
 
 #[test]
 fn passes_are_timed_when_asked_and_draws_are_counted() {
+    let began = std::time::Instant::now();
     let mut stage = Stage::new(Quality::High);
     let draw = |stage: &mut Stage| {
         (0..3).for_each(|_| stage.draw());
@@ -29,6 +30,10 @@ fn passes_are_timed_when_asked_and_draws_are_counted() {
             "finish and overlay"
         ]
     );
-    assert!((1e-6..10.0).contains(&times.iter().sum::<std::time::Duration>().as_secs_f64()), "{times:?}");
+    assert!(
+        (1e-6..began.elapsed().as_secs_f64())
+            .contains(&times.iter().sum::<std::time::Duration>().as_secs_f64()),
+        "{times:?}"
+    );
     assert!(timed.draws > empty.draws && timed.triangles > empty.triangles + 100);
 }
