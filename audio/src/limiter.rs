@@ -7,9 +7,9 @@
 use std::collections::VecDeque;
 
 /// -1 dB, which leaves room for the peaks that a converter draws between samples.
-pub(crate) const CEILING: f32 = 0.89;
+const CEILING: f32 = 0.89;
 /// How long the gain takes to come down, and so the delay, in seconds.
-pub(crate) const LOOK_AHEAD: f32 = 0.003;
+const LOOK_AHEAD: f32 = 0.003;
 /// How long the gain stays down after a peak, in seconds: half a wave at 25 Hz, so that it does not follow the
 /// waveform of low notes.
 const HOLD: f32 = 0.02;

@@ -2,14 +2,20 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-/// The distance at which a sound has lost half its power, in metres. Beyond it, level falls as 1/distance. It
-/// is far more than in life, because a game's camera stands well back from what it shows.
-const HALF_POWER_DISTANCE: f32 = 10.0;
+use crate::play::Tone;
+
+/// One for each quarter of a split screen.
+const MOST_LISTENERS: usize = 4;
 /// Within this distance a sound moves towards the centre, so that it does not jump from ear to ear as it
 /// passes through the listener. In metres.
 const HEAD_RADIUS: f32 = 1.0;
 /// The pan of a sound straight to one side. At 1 the far ear would get nothing, which is tiring on headphones.
 const FULL_PAN: f32 = 0.9;
+/// In metres a second.
+const SPEED_OF_SOUND: f32 = 343.0;
+/// The fastest approach or retreat that counts, as a share of the speed of sound. It holds the shift within an
+/// octave, so that a teleport does not shriek.
+const FASTEST: f32 = 1.0 / 3.0;
 
 /// Where sounds are heard from. Unrotated, it looks along -Z, with +X to its right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,24 +24,64 @@ pub struct Listener {
     pub position: Vec3,
     /// A unit quaternion.
     pub rotation: Quat,
+    /// In metres a second, for the Doppler shift.
+    pub velocity: Vec3,
 }
 
-impl Listener {
-    pub(crate) fn is_valid(&self) -> bool {
-        self.position.is_finite() && self.rotation.normalize().is_normalized()
+/// One to four listeners. Spare places repeat the first.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Audience([Listener; MOST_LISTENERS]);
+
+/// What a place does to a sound.
+#[derive(Clone, Copy)]
+pub(crate) struct Heard {
+    pub(crate) gains: Vec2,
+    /// A factor on the pitch.
+    pub(crate) shift: f32,
+}
+
+impl Audience {
+    /// The first four of `listeners` that are all numbers, if there are any.
+    pub(crate) fn of(listeners: &[Listener]) -> Option<Self> {
+        let mut sound = listeners
+            .iter()
+            .map(|it| Listener { rotation: it.rotation.normalize(), ..*it })
+            .filter(|it| it.position.is_finite() && it.velocity.is_finite() && it.rotation.is_normalized());
+        let mut all = [sound.next()?; MOST_LISTENERS];
+        all[1..].iter_mut().zip(sound).for_each(|(place, listener)| *place = listener);
+        Some(Self(all))
     }
 
-    /// The left and right gains of a sound at `position`, or of one that has no place.
-    pub(crate) fn gains(&self, position: Option<Vec3>) -> Vec2 {
-        let offset = position.map_or(Vec3::ZERO, |position| position - self.position);
+    /// How the nearest listener hears `tone` from `position`.
+    pub(crate) fn hear(&self, tone: &Tone, position: Vec3) -> Heard {
+        let away = |listener: &Listener| listener.position.distance_squared(position);
+        let listener =
+            self.0.iter().fold(&self.0[0], |best, it| if away(it) < away(best) { it } else { best });
+        let offset = position - listener.position;
         let distance = offset.length();
-        if !distance.is_finite() {
-            return Vec2::ZERO;
+        if distance >= tone.far {
+            return Heard { gains: Vec2::ZERO, shift: 1.0 };
         }
-        let right = self.rotation.normalize() * Vec3::X;
-        let pan = FULL_PAN * offset.dot(right) / distance.max(HEAD_RADIUS);
-        let relative = distance / HALF_POWER_DISTANCE;
-        let power = 1.0 / (1.0 + relative * relative);
-        Vec2::new(1.0 - pan, 1.0 + pan).map(|share| (power * share / 2.0).sqrt())
+        let direction = offset / distance.max(HEAD_RADIUS);
+        let pan = FULL_PAN * tone.pan * direction.dot(listener.rotation * Vec3::X);
+        let along = |velocity: Vec3| {
+            let speed = (velocity / SPEED_OF_SOUND).dot(direction);
+            1.0 + (speed * tone.doppler).clamp(-FASTEST, FASTEST)
+        };
+        Heard {
+            gains: Vec2::new(1.0 - pan, 1.0 + pan).map(|share| (share / 2.0).sqrt())
+                * falloff(tone, distance),
+            shift: along(listener.velocity) / along(tone.velocity),
+        }
     }
+}
+
+/// 1/distance, eased to nothing in the last part of the way to `far`.
+fn falloff(tone: &Tone, distance: f32) -> f32 {
+    if distance <= tone.near {
+        return 1.0;
+    }
+    let way = (distance - tone.near) / (tone.far - tone.near);
+    let left = 1.0 - (way * way) * (way * way);
+    tone.near / distance * left * left
 }

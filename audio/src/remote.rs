@@ -1,141 +1,73 @@
-//! A mixer on the device's thread, and its remote control on the game's.
+//! The game's side of the lock-free queues to and from a renderer.
 
-use cpal::{FromSample, Sample};
+use std::collections::VecDeque;
+use std::time::Instant;
+
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::listener::Listener;
-use crate::mixer::Mixer;
+use crate::play::{LONGEST_FADE, Play, VoiceId};
+use crate::renderer::{Command, Renderer};
 use crate::sound::Sound;
-use crate::voice::Play;
+use crate::stream::Feed;
+use crate::voice::Voice;
 
 /// How many commands may wait for the device: many times what a game sends between two callbacks.
 const QUEUE_LENGTH: usize = 2048;
-/// How many frames are mixed at a time, whatever the device asks for.
-const BLOCK_FRAMES: usize = 256;
+/// How many voices may be playing, or on their way to or from the device.
+const MOST_OUT: usize = 1024;
 
-enum Command {
-    Play(Sound, Play),
-    SetListener(Listener),
-}
-
-pub(crate) fn connect(sample_rate: u32, channels: u16) -> (Remote, Callback) {
-    let (sender, receiver) = RingBuffer::new(QUEUE_LENGTH);
-    let callback = Callback { commands: receiver, mixer: Mixer::new(sample_rate), channels: channels.into() };
-    (Remote { commands: sender, lent: Vec::new() }, callback)
-}
-
-/// The game's end. A full queue means that the device has stalled or gone, and then commands are dropped.
 pub(crate) struct Remote {
     commands: Producer<Command>,
-    /// A clone of each sound that the callback may hold, so that the callback never drops the last one.
-    lent: Vec<Sound>,
+    /// Commands for which the queue had no room, because the device has stalled. Only the latest of each
+    /// setting is kept, so this is bounded, and yet no stop is lost.
+    backlog: VecDeque<Command>,
+    ended: Consumer<Box<Voice>>,
+    /// The voices that have not come back, in order.
+    out: Vec<VoiceId>,
+    played: u64,
 }
 
 impl Remote {
-    pub(crate) fn play(&mut self, sound: &Sound, play: Play) {
-        self.lent.retain(Sound::has_clones);
-        if !self.lent.iter().any(|lent| lent.is_clone_of(sound)) {
-            self.lent.push(sound.clone());
-        }
-        let _ = self.commands.push(Command::Play(sound.clone(), play));
+    pub(crate) fn connect(sample_rate: u32) -> (Self, Box<Renderer>) {
+        let ((commands, orders), (returns, ended)) =
+            (RingBuffer::new(QUEUE_LENGTH), RingBuffer::new(MOST_OUT));
+        let remote = Self { commands, backlog: VecDeque::new(), ended, out: Vec::new(), played: 0 };
+        (remote, Box::new(Renderer::new(sample_rate, orders, returns)))
     }
 
-    pub(crate) fn set_listener(&mut self, listener: Listener) {
-        let _ = self.commands.push(Command::SetListener(listener));
+    pub(crate) fn play(&mut self, sound: &Sound, play: Play, in_real_time: bool) -> (VoiceId, Option<Feed>) {
+        self.played += 1;
+        let id = VoiceId(self.played);
+        let Some(tone) = play.tone.checked().filter(|_| self.out.len() < MOST_OUT) else { return (id, None) };
+        let play = Play { tone, fade_in: play.fade_in.clamp(0.0, LONGEST_FADE), ..play };
+        let (voice, feed) = Voice::new(id, sound, play);
+        self.out.push(id);
+        self.send(Command::Play(Box::new(voice), in_real_time.then(Instant::now)));
+        (id, feed)
     }
-}
 
-/// The device's end, which never locks, allocates or frees.
-pub(crate) struct Callback {
-    commands: Consumer<Command>,
-    mixer: Mixer,
-    channels: usize,
-}
+    pub(crate) fn is_playing(&self, voice: VoiceId) -> bool {
+        self.out.binary_search(&voice).is_ok()
+    }
 
-impl Callback {
-    /// Fills a device's buffer. One channel gets both sides; of more than two, the front pair is used.
-    pub(crate) fn fill<T: Sample + FromSample<f32>>(&mut self, buffer: &mut [T]) {
-        self.take_commands();
-        buffer.fill(T::EQUILIBRIUM);
-        let mut stereo = [[0.0; 2]; BLOCK_FRAMES];
-        for block in buffer.chunks_mut(BLOCK_FRAMES * self.channels) {
-            let stereo = &mut stereo[..block.len() / self.channels];
-            self.mixer.render(stereo.as_flattened_mut());
-            for (frame, &[left, right]) in block.chunks_mut(self.channels).zip(&*stereo) {
-                match frame.first_chunk_mut() {
-                    Some(front) => *front = [left, right].map(T::from_sample),
-                    None => frame[0] = T::from_sample((left + right) / 2.0),
-                }
+    pub(crate) fn send(&mut self, command: Command) {
+        self.backlog.retain(|earlier| match (earlier, &command) {
+            (Command::Change(a, _), Command::Change(b, _)) | (Command::Stop(a, _), Command::Stop(b, _)) => {
+                a != b
             }
+            (Command::Listen(_), Command::Listen(_)) | (Command::Mix(_), Command::Mix(_)) => false,
+            _ => true,
+        });
+        self.backlog.push_back(command);
+        self.tend();
+    }
+
+    pub(crate) fn tend(&mut self) {
+        for command in self.backlog.drain(..self.commands.slots().min(self.backlog.len())) {
+            let _ = self.commands.push(command);
         }
-    }
-
-    fn take_commands(&mut self) {
-        // Only those already waiting, so that a busy sender cannot keep the device here.
-        for _ in 0..self.commands.slots() {
-            match self.commands.pop() {
-                Ok(Command::Play(sound, play)) => self.mixer.play(&sound, play),
-                Ok(Command::SetListener(listener)) => self.mixer.set_listener(listener),
-                Err(_) => break,
-            }
+        while let Ok(voice) = self.ended.pop() {
+            self.out.retain(|&id| id != voice.id);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-
-    use super::*;
-
-    const FRAMES: usize = 1000;
-
-    fn heard<T: Sample + FromSample<f32>>(channels: u16) -> Vec<T> {
-        let (mut remote, mut callback) = connect(44_100, channels);
-        remote.play(&Sound::impact(1), Play { position: Some(Vec3::X), ..Play::default() });
-        let mut buffer = vec![T::from_sample(0.5); FRAMES * usize::from(channels)];
-        callback.fill(&mut buffer);
-        buffer
-    }
-
-    #[test]
-    fn any_channel_count_and_format_gets_the_same_mix() {
-        let (stereo, mono, surround) = (heard::<f32>(2), heard::<i16>(1), heard::<u8>(6));
-        assert!(crate::sound::peak(&stereo) > 0.5);
-        for frame in 0..FRAMES {
-            let (left, right) = (stereo[2 * frame], stereo[2 * frame + 1]);
-            assert!((f32::from(mono[frame]) / 32768.0 - (left + right) / 2.0).abs() < 1e-4);
-            assert_eq!(surround[6 * frame..][..6], [left.to_sample(), right.to_sample(), 128, 128, 128, 128]);
-        }
-    }
-
-    #[test]
-    fn the_callback_neither_allocates_nor_frees() {
-        let (mut remote, mut callback) = connect(48_000, 2);
-        let mut buffer = [0.0_f32; 64];
-        for round in 0..100 {
-            // Ever louder sounds that the game lets go of at once: they are stolen, refused, limited and end.
-            for _ in 0..if round < 10 { 100 } else { 0 } {
-                let volume = 1.0 + round as f32;
-                remote.play(&Sound::new(48_000, &[0.5; 1000]), Play { volume, ..Play::default() });
-            }
-            remote.set_listener(Listener { position: Vec3::X * round as f32, ..Listener::default() });
-            let heap = allocation_counter::measure(|| callback.fill(&mut buffer));
-            assert_eq!((heap.count_total, heap.count_current), (0, 0), "in round {round}");
-        }
-        remote.play(&Sound::new(48_000, &[]), Play::default());
-        assert_eq!(remote.lent.len(), 1, "the game's end frees the sounds that have ended");
-    }
-
-    #[test]
-    fn a_stalled_device_drops_commands_and_recovers() {
-        let (mut remote, mut callback) = connect(48_000, 2);
-        let sound = Sound::new(48_000, &[0.5; 100]);
-        (0..2 * QUEUE_LENGTH).for_each(|_| remote.play(&sound, Play { volume: 0.0, ..Play::default() }));
-        let mut buffer = [0.0_f32; 2 * FRAMES];
-        callback.fill(&mut buffer);
-        remote.play(&sound, Play::default());
-        callback.fill(&mut buffer);
-        assert!(crate::sound::peak(&buffer) > 0.3);
     }
 }

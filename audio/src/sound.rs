@@ -1,69 +1,71 @@
-//! A sound held in memory.
+//! Something to play.
 
 use std::fmt;
 use std::sync::Arc;
 
-/// How many frames share an entry of the loudness table: about 5 ms.
-const LOUDNESS_BLOCK: usize = 256;
+use crate::clip::Clip;
+use crate::decode::Decoder;
+use crate::error::Error;
 
-/// A mono sound. Clones share its samples.
+/// A longer file is streamed, in seconds. Decoded, this much stereo is 6 MB.
+const LONGEST_CLIP: u64 = 15;
+
+/// A mono or stereo sound. Clones share its data.
 #[derive(Clone)]
-pub struct Sound(Arc<Data>);
+pub struct Sound {
+    pub(crate) data: Data,
+    pub(crate) sample_rate: u32,
+    pub(crate) stereo: bool,
+    frames: u64,
+}
 
-struct Data {
-    sample_rate: u32,
-    /// One zero, the samples, and two zeros, so that every frame has the neighbours that interpolation reads.
-    padded: Box<[f32]>,
-    /// For each block, the highest peak from there to the end.
-    peak_to_come: Box<[f32]>,
+#[derive(Clone)]
+pub(crate) enum Data {
+    Clip(Arc<Clip>),
+    /// A file, which each voice decodes as it plays.
+    Encoded(Arc<[u8]>),
 }
 
 impl Sound {
-    pub(crate) fn new(sample_rate: u32, samples: &[f32]) -> Self {
-        let mut peaks: Vec<f32> = samples.chunks(LOUDNESS_BLOCK).map(peak).collect();
-        for block in (1..peaks.len()).rev() {
-            peaks[block - 1] = peaks[block - 1].max(peaks[block]);
+    /// Reads a WAV, Ogg Vorbis, MP3, FLAC or AAC file, known by its content.
+    ///
+    /// Up to 15 seconds are decoded at once. A longer sound is streamed, so only its beginning is checked here;
+    /// [`describe`](crate::describe) can check the rest.
+    pub fn decode(bytes: Arc<[u8]>) -> Result<Self, Error> {
+        let mut decoder = Decoder::open(bytes.clone())?;
+        let (frames, sample_rate, stereo) = (decoder.frames(), decoder.sample_rate(), decoder.is_stereo());
+        if frames > LONGEST_CLIP * u64::from(sample_rate) {
+            decoder.next()?;
+            return Ok(Self { data: Data::Encoded(bytes), sample_rate, stereo, frames });
         }
-        let padded = [&[0.0], samples, &[0.0; 2]].concat().into();
-        Self(Arc::new(Data { sample_rate, padded, peak_to_come: peaks.into() }))
+        let mut channels = vec![Vec::new(); 1 + usize::from(stereo)];
+        while let Some(packet) = decoder.next()? {
+            channels.iter_mut().zip(packet).for_each(|(all, more)| all.extend_from_slice(more));
+        }
+        Ok(Self::from_samples(sample_rate, channels))
     }
 
-    pub(crate) fn sample_rate(&self) -> u32 {
-        self.0.sample_rate
+    pub(crate) fn from_samples(sample_rate: u32, channels: Vec<Vec<f32>>) -> Self {
+        let (stereo, frames) = (channels.len() == 2, channels[0].len() as u64);
+        Self { data: Data::Clip(Arc::new(Clip::new(channels))), sample_rate, stereo, frames }
     }
 
-    pub(crate) fn frames(&self) -> usize {
-        self.0.padded.len() - 3
+    /// Its length at a pitch of 1.
+    pub fn seconds(&self) -> f32 {
+        self.frames as f32 / self.sample_rate as f32
     }
 
-    /// The value `fraction` of the way from `frame` to the next, on a Catmull-Rom curve; `None` past the end.
-    pub(crate) fn sample(&self, frame: usize, fraction: f32) -> Option<f32> {
-        let &[a, b, c, d] = self.0.padded.get(frame..)?.first_chunk()?;
-        let cubic = 3.0 * (b - c) + d - a;
-        let square = 2.0 * a - 5.0 * b + 4.0 * c - d;
-        Some(b + 0.5 * fraction * (c - a + fraction * (square + fraction * cubic)))
-    }
-
-    /// The highest peak from about `frame` on.
-    pub(crate) fn peak_from(&self, frame: usize) -> f32 {
-        self.0.peak_to_come.get(frame / LOUDNESS_BLOCK).copied().unwrap_or(0.0)
-    }
-
-    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-
-    pub(crate) fn has_clones(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+    /// The peak of each of `columns` equal stretches, to draw. A streamed sound gives none.
+    pub fn outline(&self, columns: usize) -> Vec<f32> {
+        match &self.data {
+            Data::Clip(clip) => clip.outline(columns),
+            Data::Encoded(_) => Vec::new(),
+        }
     }
 }
 
 impl fmt::Debug for Sound {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Sound({} frames at {} Hz)", self.frames(), self.sample_rate())
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Sound({} frames at {} Hz)", self.frames, self.sample_rate)
     }
-}
-
-pub(crate) fn peak(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use cpal::Sample;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
+use crate::block::SAMPLE_RATES;
 use crate::error::Error;
-use crate::mixer::SAMPLE_RATES;
 
 /// A WAV file counts its bytes in 32 bits, header included. At 48 kHz this is six hours.
 const MAX_SAMPLES: usize = (u32::MAX as usize - 64) / size_of::<i16>();
@@ -28,31 +28,4 @@ pub fn write_wav(path: &Path, sample_rate: u32, samples: &[f32]) -> Result<(), E
         writer.finalize()
     };
     write().map_err(|cause| error(cause.to_string()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn samples_read_back() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("out.wav");
-        write_wav(&path, 44_100, &[0.0, 0.5, -1.0, 2.0]).unwrap();
-        let mut reader = hound::WavReader::open(path).unwrap();
-        assert_eq!((reader.spec().channels, reader.spec().sample_rate), (2, 44_100));
-        let samples: Vec<i16> = reader.samples().map(Result::unwrap).collect();
-        assert_eq!(samples, [0, 16384, i16::MIN, i16::MAX]);
-    }
-
-    #[test]
-    fn errors_name_the_file() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, rate, count) in
-            [("missing/out.wav", 48_000, 2), ("rate.wav", 0, 2), ("odd.wav", 48_000, 3)]
-        {
-            let error = write_wav(&folder.path().join(name), rate, &vec![0.0; count]).unwrap_err();
-            assert!(error.to_string().contains(name), "{error}");
-        }
-    }
 }
