@@ -21,6 +21,8 @@ const LENGTHS: [f32; LINES] = [
 const STAGES: [f32; 2] = [0.09, 0.31];
 /// The lines that are inverted before each stage, as bits, so that one stage does not undo another.
 const FLIPS: [u16; 2] = [0x6b1c, 0x2d97];
+/// The same for the output. A plain sum would undo the last scatter, and leave only two lines to be heard.
+const OUTPUT_FLIPS: u16 = 0x6ac0;
 /// Where [`Shape::treble`] is measured, in Hz.
 const TREBLE: f32 = 5000.0;
 /// How long one room takes to give way to another, and that one to come in, in seconds.
@@ -82,7 +84,7 @@ impl Reverb {
             poles: [0.0; LINES],
             states: [0.0; LINES],
             input_gain: 0.0,
-            gate: 0.0,
+            gate: 1.0,
             echo: 0.0,
             awake: 0.0,
         }
@@ -110,7 +112,9 @@ impl Reverb {
         let entering = self.diffuse(input, gate);
         let mut ringing = self.read_lines();
         for (line, (entering, ringing)) in entering.iter().zip(&ringing).enumerate() {
-            level.add(&std::array::from_fn(|frame| entering[frame] + ringing[frame]), &mut output[line % 2]);
+            let sign = if OUTPUT_FLIPS >> line & 1 == 1 { -1.0 } else { 1.0 };
+            let leaving = std::array::from_fn(|frame| (entering[frame] + ringing[frame]) * sign);
+            level.add(&leaving, &mut output[line % 2]);
         }
         scatter(&mut ringing);
         for ((line, ringing), entering) in self.lines.iter_mut().zip(&mut ringing).zip(&entering) {

@@ -5,14 +5,12 @@ use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDe
 use symphonia::core::errors::Error as Fault;
 use symphonia::default::codecs::{AacDecoder, FlacDecoder, MpaDecoder, PcmDecoder, VorbisDecoder};
 
-use super::container::Container;
 use super::explain;
 use crate::error::Error;
 
 /// The decoder, and the name of the format.
 pub(super) fn open(
     parameters: &AudioCodecParameters,
-    container: &Container,
 ) -> Result<(Box<dyn AudioDecoder>, &'static str), Error> {
     let options = &AudioDecoderOptions::default();
     let refuse = |name: &str| Error::Unsupported(name.into());
@@ -30,9 +28,8 @@ pub(super) fn open(
         CODEC_ID_ALAC => return Err(refuse("Apple Lossless")),
         CODEC_ID_AC3 | CODEC_ID_EAC3 => return Err(refuse("Dolby Digital")),
         CODEC_ID_MP1 | CODEC_ID_MP2 => return Err(refuse("MPEG layer I or II")),
-        CODEC_ID_ADPCM_MS | CODEC_ID_ADPCM_IMA_WAV => return Err(refuse("ADPCM")),
         _ => (
-            Box::new(PcmDecoder::try_new(parameters, options).map_err(|_| container.unknown_codec())?),
+            Box::new(PcmDecoder::try_new(parameters, options).map_err(|_| refuse("this file's codec"))?),
             "WAV",
         ),
     })

@@ -96,13 +96,6 @@ impl Container {
         let kept = (self.kind == Kind::Mp4).then(|| mp4::kept_frames(self.as_ref(), stored, sample_rate));
         kept.flatten().unwrap_or(0..stored)
     }
-
-    pub(super) fn unknown_codec(&self) -> Error {
-        match self.kind {
-            Kind::Wav => Error::Unsupported("compressed WAV".into()),
-            _ => Error::NotSound,
-        }
-    }
 }
 
 pub(super) fn find(bytes: &[u8], mark: &[u8]) -> Option<usize> {
@@ -126,7 +119,13 @@ fn check_wav(file: &[u8]) -> Result<Kind, Error> {
     while let Some((&[n, a, m, e, size @ ..], body)) = rest.split_first_chunk::<8>() {
         let size = u32::from_le_bytes(size);
         match (&[n, a, m, e], body) {
-            (b"fmt ", &[_, _, c0, c1, r0, r1, r2, r3, ..]) => {
+            (b"fmt ", &[t0, t1, c0, c1, r0, r1, r2, r3, ..]) => {
+                match u16::from_le_bytes([t0, t1]) {
+                    // Integers, floats, A-law, µ-law, and the extensible header.
+                    1 | 3 | 6 | 7 | 0xfffe => {}
+                    2 | 0x11 => return Err(Error::Unsupported("ADPCM".into())),
+                    tag => return Err(Error::Unsupported(format!("compressed WAV (format {tag:#x})"))),
+                }
                 check_limits(u32::from_le_bytes([r0, r1, r2, r3]), u16::from_le_bytes([c0, c1]).into())?;
             }
             // A program that writes to a pipe cannot go back to fill in the size.

@@ -85,9 +85,9 @@ impl Decoder {
 
     fn read_header(container: &Container) -> Result<Self, Error> {
         let reader = container.reader()?;
-        let track = reader.first_track(TrackType::Audio).ok_or_else(|| container.unknown_codec())?;
+        let track = reader.first_track(TrackType::Audio).ok_or(Error::NotSound)?;
         let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
-        let (codec, format) = codec::open(parameters.ok_or(Error::NotSound)?, container)?;
+        let (codec, format) = codec::open(parameters.ok_or(Error::NotSound)?)?;
         let sample_rate = codec.codec_params().sample_rate.unwrap_or(0);
         let channels = codec.codec_params().channels.as_ref().map_or(0, |channels| channels.count());
         check_limits(sample_rate, channels)?;

@@ -63,11 +63,21 @@ fn build<T: SizedSample + FromSample<f32>>(
     let on_error = move |error: cpal::Error| {
         // cpal plays on after these by itself.
         if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
-            quieten_alsa();
             health.failed.store(true, Ordering::Relaxed);
         }
     };
-    device.build_output_stream(config, move |buffer: &mut [T], _| callback.fill(buffer), on_error, None)
+    // ALSA also prints from the device's own thread, which only a callback reaches. Diverting that allocates, so
+    // it takes a first call of its own, which is silent and has no deadline to miss.
+    let mut is_ready = !cfg!(target_os = "linux");
+    let on_data = move |buffer: &mut [T], _: &_| {
+        if std::mem::replace(&mut is_ready, true) {
+            callback.fill(buffer);
+        } else {
+            quieten_alsa();
+            buffer.fill(T::EQUILIBRIUM);
+        }
+    };
+    device.build_output_stream(config, on_data, on_error, None)
 }
 
 /// ALSA explains a missing card in many lines on standard error. This diverts them, for this thread, and drops
