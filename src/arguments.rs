@@ -66,6 +66,14 @@ pub(crate) enum Command {
         /// The game's folder
         game: PathBuf,
     },
+    /// Count the texts that a player can see, and what is left to translate
+    Texts {
+        /// The game's folder
+        game: PathBuf,
+        /// Print those that are left in one language, such as fr, as its file in `languages` takes them
+        #[arg(long, value_name = "CODE")]
+        language: Option<String>,
+    },
     /// Step through a game, forwards and backwards, by commands from standard input
     Debug {
         /// The game's folder

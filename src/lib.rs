@@ -18,8 +18,10 @@ mod models;
 mod reference;
 mod run;
 mod ship;
+mod sounds;
 mod templates;
 mod test;
+mod texts;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -43,9 +45,13 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Check { game, json }) => check::check(&engine, &game, json),
         Some(Command::Fmt { game, check }) => check::format(&engine, &game, check),
         Some(Command::Test { game }) => test::test(&engine, &game),
+        Some(Command::Texts { game, language }) => texts::texts(&engine, &game, language.as_deref()),
         Some(Command::Debug { game, play }) => debug::debug(&engine, &game, &play),
         Some(Command::Screenshot(arguments)) => run::screenshot(&engine, &arguments),
         Some(Command::Bench(arguments)) => bench::bench(&engine, &arguments),
+        Some(Command::Inspect { file, json, .. }) if wirework_import::is_sound(&file.to_string_lossy()) => {
+            sounds::inspect(&file, json)
+        }
         Some(Command::Inspect { file, json, moment }) => models::inspect(&engine, &file, &moment, json),
         Some(Command::Ship { game, output, target, player }) => {
             ship::ship(&engine, game, output, target, player)

@@ -71,7 +71,7 @@ pub(crate) fn played(
     usual: impl FnOnce(&Session) -> u64,
 ) -> Result<(Session, Flourishes), Failure> {
     let (mut session, _) = begin(load(engine, &source(folder)?)?, folder, play)?;
-    session.set_aspect(width as f32 / height as f32);
+    session.set_size([width as f32, height as f32].into());
     // One tick at least, as graphs build and label things when they start.
     let (ticks, mut console, mut flourishes) =
         (play.ticks.unwrap_or_else(|| usual(&session)).max(1), Console::default(), Flourishes::default());

@@ -38,5 +38,5 @@ pub use crate::source::{
     Source, decode_text, normalize_text, read_bytes, read_text, read_text_bytes, remove_unfinished_writes,
     write_file,
 };
-pub use crate::text::{Align, Font, Glyph, GlyphAtlas, TextLayout, Typesetter};
+pub use crate::text::{Align, Font, Glyph, GlyphAtlas, TextLayout, Typesetter, is_font};
 pub use crate::words::{capitalized, sentence};

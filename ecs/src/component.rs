@@ -55,6 +55,11 @@ pub struct FieldInfo {
 }
 
 impl ComponentInfo {
+    /// What each field holds unless told otherwise.
+    pub fn defaults(&self) -> Vec<Value> {
+        self.fields.iter().map(|field| field.default.clone()).collect()
+    }
+
     /// Whether a field has any effect, when each field has the value that `value_of` gives for its place. One with
     /// none could be anything.
     pub fn matters<'a>(&self, field: &FieldInfo, value_of: impl Fn(usize) -> Option<&'a Value>) -> bool {

@@ -28,6 +28,9 @@ pub struct Declaration {
     /// Steps or a formula that show it in use, where its signature alone would not.
     #[serde(skip)]
     pub example: &'static str,
+    /// The inputs whose text a player gets to see, with spaces between.
+    #[serde(skip)]
+    pub shows: &'static str,
     /// How it takes part in the flow.
     pub role: Role,
     /// Its data inputs.
@@ -58,6 +61,7 @@ impl Declaration {
             description,
             synonyms,
             example,
+            shows: "",
             role,
             inputs,
             unnamed,
@@ -80,6 +84,11 @@ impl Declaration {
     /// Sets the example.
     pub fn example(self, example: &'static str) -> Declaration {
         Declaration { example, ..self }
+    }
+
+    /// Sets [`shows`](Declaration::shows).
+    pub fn shows(self, shows: &'static str) -> Declaration {
+        Declaration { shows, ..self }
     }
 
     /// Promises that the node's outputs follow from its inputs and these components alone.

@@ -76,7 +76,9 @@ impl Linked {
             I::GetField { field: id, .. } | I::GetOwnField { field: id, .. } => (field(id), Verb::Reads),
             I::SetField { field: id, .. } | I::SetOwnField { field: id, .. } => (field(id), Verb::Writes),
             I::Do { operation } => match &program.operations[operation.index()] {
-                O::GetHeldGlobal { global: id, .. } => (global(*id), Verb::Reads),
+                O::GetHeldGlobal { global: id, .. } | O::GetPersonal { global: id, .. } => {
+                    (global(*id), Verb::Reads)
+                }
                 O::SetItem { target, .. } | O::Change { target, .. }
                     if let Root::Global(id) = target.root =>
                 {

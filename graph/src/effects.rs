@@ -30,7 +30,7 @@ pub(crate) fn find_effects(
             match &graph[id].kind {
                 Kind::Assign(_) => changes |= !is_local(graph, id, pin::TARGET, environment),
                 Kind::Stop | Kind::Go(_) => changes = true,
-                Kind::Race(_) | Kind::All(_) => waits = true,
+                Kind::Fork(..) => waits = true,
                 Kind::Get(name) => {
                     needs_instance |= variables.contains(name.as_str()) || (has_states && name == "state")
                 }

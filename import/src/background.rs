@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use wirework_assets::model::{Import, Importer};
+use wirework_assets::model::{AssetKind, Import, Importer};
 
 use crate::library::assets_in;
-use crate::{Cache, is_model, is_picture};
+use crate::{Cache, kind_of};
 
 /// What is being imported.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,8 @@ struct State {
     files: BTreeMap<String, Stamp>,
     /// Each model that has been asked for, with the size of its textures.
     models: BTreeMap<String, (u32, Import)>,
+    /// Each sound and font that has been asked for.
+    whole: BTreeMap<String, Result<Arc<[u8]>, String>>,
     queue: VecDeque<String>,
     progress: Option<Progress>,
     is_working: bool,
@@ -77,7 +79,8 @@ impl Background {
         };
         state.models.retain(|name, _| files.contains_key(name));
         let stale: Vec<String> = state.models.iter().filter(is_stale).map(|it| it.0.clone()).collect();
-        state.has_news |= before.keys().ne(files.keys());
+        state.has_news |= before.keys().ne(files.keys()) || state.whole.keys().any(differs);
+        state.whole.retain(|name, _| !differs(name));
         stale.into_iter().for_each(|name| self.ask(&mut state, name));
     }
 
@@ -135,12 +138,14 @@ impl Background {
 }
 
 impl Importer for Background {
-    fn names(&self) -> Vec<String> {
-        self.state().files.keys().filter(|name| is_model(name)).cloned().collect()
+    fn names(&self, kind: AssetKind) -> Vec<String> {
+        self.state().files.keys().filter(|name| kind_of(name) == Some(kind)).cloned().collect()
     }
 
-    fn pictures(&self) -> Vec<String> {
-        self.state().files.keys().filter(|name| is_picture(name)).cloned().collect()
+    fn bytes(&self, name: &str) -> Result<Arc<[u8]>, String> {
+        let mut state = self.state();
+        let spelt = state.files.get(name).ok_or("it is not there")?.0.clone();
+        state.whole.entry(name.to_owned()).or_insert_with(|| crate::whole::read(&self.folder, &spelt)).clone()
     }
 
     fn import(&self, name: &str, largest_texture: u32) -> Import {

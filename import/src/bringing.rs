@@ -6,13 +6,13 @@ use wirework_assets::model::Model;
 use wirework_assets::{normalize_text, readable_name, write_file};
 
 use crate::folder::{Folder, names_in};
-use crate::{Cache, ENDINGS, Outcome, is_model, is_picture};
+use crate::{Cache, ENDINGS, Outcome, is_font, is_model, is_sound, kind_of};
 
 /// How deep, and through how many files, a folder is searched for models.
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 50_000;
 
-/// Brings a model or a picture, or all the models in a folder or failing that its pictures, into the `assets` of a game. For each it gives its name there, or its own name
+/// Brings an asset, or all the models in a folder or failing that its other assets, into the `assets` of a game. For each it gives its name there, or its own name
 /// and why it was not brought. No file of the game is replaced. `progress` is told a name, and how much of that is done.
 pub fn bring(
     game: &Path,
@@ -26,7 +26,11 @@ pub fn bring(
     let (root, names, home) = match dropped.parent() {
         _ if dropped.is_dir() => {
             let mut names: Vec<String> = names_in(&dropped, &dropped, DEEPEST).take(MOST_FILES).collect();
-            let is_wanted = if names.iter().any(|name| is_model(name)) { is_model } else { is_picture };
+            let is_wanted = if names.iter().any(|name| is_model(name)) {
+                is_model
+            } else {
+                |name: &str| kind_of(name).is_some()
+            };
             names.retain(|name| is_wanted(name));
             (&*dropped, names, format!("{}/", readable_name(&own)))
         }
@@ -37,13 +41,19 @@ pub fn bring(
         ),
     };
     if names.is_empty() {
-        return vec![Err(format!("{own} has no .{} file in it, and no picture", ENDINGS.join(", .")))];
+        return vec![Err(format!(
+            "{own} has no .{} file in it, and no picture, sound or font",
+            ENDINGS.join(", .")
+        ))];
     }
     let one = |name: &String| {
         let place = match root.strip_prefix(&assets) {
-            Ok(inside) if is_model(name) || is_picture(name) => {
+            Ok(inside) if kind_of(name).is_some() => {
                 Ok(inside.iter().map(|it| it.to_string_lossy() + "/").collect())
             }
+            _ if is_sound(name) || is_font(name) => crate::whole::read(root, name).and_then(|_| {
+                copy(&Folder::new(root, name), std::slice::from_ref(name), &assets, Some(&home))
+            }),
             _ => cache.import(root, name, Model::LARGEST_TEXTURE, &|done| progress(name, done)).and_then(
                 |imported| {
                     let is_whole = imported.needs.is_empty() && imported.warnings.is_empty();

@@ -8,7 +8,7 @@ use wirework_assets::{normalize_text, read_bytes};
 use crate::Outcome;
 
 /// The largest file that is read, in bytes.
-const LARGEST_FILE: u64 = 512 << 20;
+pub const LARGEST_FILE: u64 = 512 << 20;
 /// How deep, and through how many files, a texture is looked for by its name alone.
 const SEARCH_DEPTH: usize = 3;
 const SEARCH_FILES: usize = 20_000;

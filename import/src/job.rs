@@ -13,6 +13,7 @@ use crate::{ENDINGS, Outcome, fbx, gltf, obj, stl, surfaces};
 /// How many bytes an import may make in all. A few bytes of a file can claim any number.
 const BUDGET: usize = 1 << 30;
 const MOST_WARNINGS: usize = 50;
+pub(crate) const LFS_POINTER: &str = "it is only a Git LFS pointer; fetch the file with `git lfs pull`";
 
 /// A file that a model named, with the hash of what was found for it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -55,9 +56,7 @@ impl<'a> Job<'a> {
         job.report(0.0);
         match ending(folder.name()).as_str() {
             _ if bytes.is_empty() => Err("it is empty".to_owned()),
-            _ if bytes.starts_with(b"version https://git-lfs") => {
-                Err("it is only a Git LFS pointer; fetch the file with `git lfs pull`".to_owned())
-            }
+            _ if bytes.starts_with(b"version https://git-lfs") => Err(LFS_POINTER.to_owned()),
             _ if crate::is_picture(folder.name()) => {
                 return job.add_lone_picture(folder.name(), bytes).map(|()| job);
             }

@@ -25,6 +25,9 @@ mod polygons;
 mod simplifying;
 mod stl;
 mod surfaces;
+mod whole;
+
+use wirework_assets::model::AssetKind;
 
 use std::path::Path;
 
@@ -33,8 +36,10 @@ use wirework_assets::model::Imported;
 pub use crate::background::{Background, Progress};
 pub use crate::bringing::bring;
 pub use crate::cache::Cache;
+pub use crate::folder::LARGEST_FILE;
 pub use crate::library::Library;
 pub use crate::pictures::read_image;
+pub use crate::whole::{is_font, is_sound};
 
 /// The endings of the files that can be imported as models.
 pub const ENDINGS: [&str; 5] = ["glb", "gltf", "fbx", "obj", "stl"];
@@ -59,4 +64,15 @@ pub fn is_picture(name: &str) -> bool {
 /// read, and no side of a texture is left longer than `largest_texture` pixels.
 pub fn import(folder: &Path, name: &str, largest_texture: u32) -> Result<Imported, String> {
     Cache::none().import(folder, name, largest_texture, &|_| ())
+}
+
+/// What a file is by its name, if it is an asset at all.
+pub fn kind_of(name: &str) -> Option<AssetKind> {
+    let kinds = [
+        (is_model(name), AssetKind::Model),
+        (is_picture(name), AssetKind::Picture),
+        (is_sound(name), AssetKind::Sound),
+        (is_font(name), AssetKind::Font),
+    ];
+    kinds.into_iter().find(|it| it.0).map(|it| it.1)
 }

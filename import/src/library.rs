@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wirework_assets::model::{Import, Importer};
+use wirework_assets::model::{AssetKind, Import, Importer};
 use wirework_assets::normalize_text;
 
 use crate::folder::names_in;
-use crate::{Cache, is_model, is_picture};
+use crate::{Cache, kind_of};
 
 /// The models in the `assets` folder of a game. Whoever asks for one waits until it is imported.
 #[derive(Debug)]
@@ -36,12 +36,12 @@ impl Library {
 }
 
 impl Importer for Library {
-    fn names(&self) -> Vec<String> {
-        self.files.keys().filter(|name| is_model(name)).cloned().collect()
+    fn names(&self, kind: AssetKind) -> Vec<String> {
+        self.files.keys().filter(|name| kind_of(name) == Some(kind)).cloned().collect()
     }
 
-    fn pictures(&self) -> Vec<String> {
-        self.files.keys().filter(|name| is_picture(name)).cloned().collect()
+    fn bytes(&self, name: &str) -> Result<Arc<[u8]>, String> {
+        crate::whole::read(&self.folder, self.files.get(name).map_or(name, String::as_str))
     }
 
     fn import(&self, name: &str, largest_texture: u32) -> Import {

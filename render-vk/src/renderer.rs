@@ -255,6 +255,30 @@ impl Renderer {
         Ok(Image::new(self.size, bytes).expect("the buffer was made for this size"))
     }
 
+    /// Draws a frame of some size into a texture, for the canvas of a later frame to show. Give the last such texture to have it used
+    /// again. Frames that are all of one size share their working pictures.
+    pub fn draw_aside(
+        &mut self,
+        frame: &Frame<'_>,
+        size: [u32; 2],
+        again: Option<TextureId>,
+    ) -> Result<TextureId> {
+        let id = match again {
+            Some(id) if self.resources.texture(id)?.resource.get().size == size => id,
+            _ => {
+                let image = GpuImage::new(&self.device, ImageDesc::target(size, self.format, 1))?;
+                again.map(|id| self.remove_texture(id)).transpose()?;
+                TextureId(self.resources.textures.add(self.layouts.texture(image, Sampling::Clamped)?))
+            }
+        };
+        let (target, view) = (
+            self.resources.texture(id)?.resource.get(),
+            self.prepare(frame, size, self.swapchain.is_none())?,
+        );
+        let commands = self.record(frame, view, target, Use::Sampled)?;
+        self.queue.submit(commands, None).map(|()| id)
+    }
+
     fn present(&mut self, swapchain: &mut Swapchain, frame: &Frame<'_>) -> Result<()> {
         lose_device_if_asked()?;
         let Some(size) = swapchain.fit(self.size)? else { return Ok(()) };

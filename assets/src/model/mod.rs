@@ -118,15 +118,23 @@ pub enum Import {
     Pending,
 }
 
+/// What a file in a game's `assets` is, by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is its own name")]
+pub enum AssetKind {
+    Model,
+    Picture,
+    Sound,
+    Font,
+}
+
 /// Turns a game's files into models. It is handed in, so that a shipped game carries none.
 pub trait Importer: std::fmt::Debug + Send + Sync {
-    /// The names of the game's model files, in order.
-    fn names(&self) -> Vec<String>;
-    /// Those of its image files, in order.
-    fn pictures(&self) -> Vec<String> {
-        Vec::new()
-    }
-    /// One of those, with no side of a texture longer than `largest_texture` pixels. An image is a model that has only a picture.
+    /// The names of the game's files of one kind, in order.
+    fn names(&self, kind: AssetKind) -> Vec<String>;
+    /// The bytes of a sound or a font, or else why it cannot be used.
+    fn bytes(&self, name: &str) -> Result<Arc<[u8]>, String>;
+    /// A model or an image, with no side of a texture longer than `largest_texture` pixels. An image is a model that has only a picture.
     fn import(&self, name: &str, largest_texture: u32) -> Import;
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use cosmic_text::{CacheKey, SwashImage};
+use cosmic_text::{CacheKey, SwashContent, SwashImage};
 use glam::Vec2;
 
 const WIDTH: u32 = 2048;
@@ -89,7 +89,11 @@ impl GlyphAtlas {
     fn add(&mut self, picture: &SwashImage) -> Option<Glyph> {
         let (width, height) = (picture.placement.width, picture.placement.height);
         let [x, y] = if self.cursor[0] + width <= WIDTH { self.cursor } else { [0, self.size()[1] + GAP] };
-        if picture.data.is_empty() || width > WIDTH || y + height > MAX_HEIGHT {
+        if picture.data.is_empty()
+            || picture.content != SwashContent::Mask
+            || width > WIDTH
+            || y + height > MAX_HEIGHT
+        {
             return None;
         }
         self.coverage.resize((self.size()[1].max(y + height) * WIDTH) as usize, 0);

@@ -1,14 +1,17 @@
 //! Shapes text into positioned glyphs, which are rasterised at the size they are shown.
 
 mod atlas;
+mod faces;
 mod font;
 
 use std::sync::Arc;
 
-use cosmic_text::{Attrs, Buffer, CacheKey, CacheKeyFlags, FontSystem, Metrics, Shaping, SwashCache, fontdb};
+use cosmic_text::{Buffer, CacheKey, CacheKeyFlags, Metrics, Shaping, SwashCache, fontdb};
 use glam::Vec2;
 
 pub use self::atlas::{Glyph, GlyphAtlas};
+use self::faces::Faces;
+pub use self::faces::is_font;
 pub use self::font::Font;
 use crate::{Color, Image};
 
@@ -40,9 +43,10 @@ pub struct TextLayout {
     pub wrap: Option<f32>,
 }
 
-/// Sets text in the built-in font, Inter SemiBold, which covers Latin, Greek and Cyrillic.
+/// Sets text in a game's font or the built-in one, Inter SemiBold, which covers Latin, Greek and Cyrillic. Other letters come
+/// from the system's fonts.
 pub struct Typesetter {
-    fonts: FontSystem,
+    fonts: Faces,
     buffer: Buffer,
     rasteriser: SwashCache,
     atlas: GlyphAtlas,
@@ -52,11 +56,8 @@ pub struct Typesetter {
 
 impl Default for Typesetter {
     fn default() -> Self {
-        let mut fonts = fontdb::Database::new();
-        fonts.load_font_source(fontdb::Source::Binary(Arc::new(ttf_inter::REGULAR)));
-        fonts.set_sans_serif_family("Inter");
         Self {
-            fonts: FontSystem::new_with_locale_and_db("en".into(), fonts),
+            fonts: Faces::new(),
             buffer: Buffer::new_empty(Metrics::relative(16.0, LINE_SPACING)),
             rasteriser: SwashCache::new(),
             atlas: GlyphAtlas::default(),
@@ -66,6 +67,11 @@ impl Default for Typesetter {
 }
 
 impl Typesetter {
+    /// Sets later text in the font that a file holds, or with `None` in the built-in one.
+    pub fn use_font(&mut self, file: Option<&Arc<[u8]>>) {
+        self.fonts.choose(file);
+    }
+
     /// The width of the widest line and the height of all the lines, in pixels.
     pub fn measure(&mut self, text: &str, layout: &TextLayout) -> Vec2 {
         self.shape(text, layout);
@@ -91,7 +97,8 @@ impl Typesetter {
             let origin = (anchor + Vec2::new(-line.line_w * share, line.line_y)).round();
             for glyph in line.glyphs {
                 let placed = glyph.physical(origin.into(), 1.0);
-                let rasterise = || self.rasteriser.get_image_uncached(&mut self.fonts, placed.cache_key);
+                let rasterise =
+                    || self.rasteriser.get_image_uncached(&mut self.fonts.system, placed.cache_key);
                 if let Some(glyph) = self.atlas.find_or_add(placed.cache_key, rasterise) {
                     let pen = Vec2::new(placed.x as f32, placed.y as f32);
                     glyphs.push(Glyph { position: glyph.position + pen, ..glyph });
@@ -121,7 +128,8 @@ impl Typesetter {
         }
         let known = self.loaded.iter().find(|(data, _)| std::ptr::eq(*data, font.data)).map(|&(_, id)| id);
         let id = known.unwrap_or_else(|| {
-            let id = self.fonts.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(font.data)))[0];
+            let id =
+                self.fonts.system.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(font.data)))[0];
             self.loaded.push((font.data, id));
             id
         });
@@ -130,7 +138,7 @@ impl Typesetter {
         for (glyph, advance) in text.chars().map(|c| font.glyph(c)) {
             let (weight, flags) = (fontdb::Weight::NORMAL, CacheKeyFlags::DISABLE_HINTING);
             let (key, x, y) = CacheKey::new(id, glyph, pictured, (pen.x, pen.y.round()), weight, flags);
-            let rasterise = || self.rasteriser.get_image_uncached(&mut self.fonts, key);
+            let rasterise = || self.rasteriser.get_image_uncached(&mut self.fonts.system, key);
             let found = self.atlas.find_or_add(key, rasterise);
             let corner = Vec2::new(x as f32, y as f32);
             glyphs.extend(found.map(|glyph| Glyph { position: glyph.position + corner, ..glyph }));
@@ -151,11 +159,15 @@ impl Typesetter {
     fn shape(&mut self, text: &str, layout: &TextLayout) {
         // Quarter pixels, so that text whose size is animated meets the same glyphs again.
         let size = (layout.size.max(*SIZES.start()).min(*SIZES.end()) * 4.0).round() / 4.0;
-        let attributes =
-            Attrs::new().weight(fontdb::Weight::SEMIBOLD).cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
+        let attributes = self.fonts.attributes().cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
         self.buffer.set_metrics_and_size(Metrics::relative(size, LINE_SPACING), layout.wrap, None);
         self.buffer.set_text(text, &attributes, Shaping::Advanced, Some(cosmic_text::Align::Left));
-        self.buffer.shape_until_scroll(&mut self.fonts, false);
+        self.buffer.shape_until_scroll(&mut self.fonts.system, false);
+        let lacks_letters =
+            self.buffer.layout_runs().flat_map(|line| line.glyphs).any(|glyph| glyph.glyph_id == 0);
+        if lacks_letters && self.fonts.add_system_fonts() {
+            self.shape(text, layout);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use lucide_icons::Icon;
 use wirework_graph::Role;
-use wirework_graph::model::{Flow, Kind, Manner, NodeId, Operator, Policy, pin};
+use wirework_graph::model::{Flow, Fork, Kind, Manner, NodeId, Operator, Policy, pin};
 
 use crate::commands::is_made_up;
 use crate::phrase::Target;
@@ -13,7 +13,7 @@ use crate::style::{Tone, category_icon, titled};
 const USUAL: Manner = Manner { policy: Policy::Overlap, while_paused: false };
 
 /// The nodes that are part of the language: kind, text, title, synonyms and description.
-pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 23] = [
+pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 24] = [
     (
         Kind::When(USUAL),
         "when _ {}",
@@ -29,14 +29,21 @@ pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 23] = [
         "Runs again and again, so many seconds apart.",
     ),
     (
-        Kind::Race(2),
+        Kind::Fork(Fork::Race, 2),
         "race {} or {}",
         "Race",
         "first any timeout parallel",
         "Runs branches side by side. When one ends, it cancels the others and goes on.",
     ),
     (
-        Kind::All(2),
+        Kind::Fork(Fork::Choose, 2),
+        "choose {} or {}",
+        "Choose",
+        "dialogue choice options answers menu select",
+        "Starts every branch, and follows the one whose first step ends first. Begin each with an Answer, and the player chooses.",
+    ),
+    (
+        Kind::Fork(Fork::All, 2),
         "all {} and {}",
         "All",
         "parallel together sync join",
@@ -171,7 +178,7 @@ impl Sheet {
             Kind::Return => (built_in(), Icon::CornerDownLeft, Tone::Function),
             Kind::State(name) => (name.clone(), Icon::Workflow, Tone::State),
             Kind::Go(name) => (format!("Go to {name}"), Icon::LogIn, Tone::State),
-            Kind::Race(_) | Kind::All(_) => (built_in(), Icon::GitFork, Tone::Branch),
+            Kind::Fork(..) => (built_in(), Icon::GitFork, Tone::Branch),
             Kind::Local(_) => {
                 (format!("Local {}", node.name.as_deref().unwrap_or_default()), Icon::Variable, Tone::Store)
             }

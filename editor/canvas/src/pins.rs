@@ -94,8 +94,7 @@ impl Sheet {
             Kind::Event { .. }
             | Kind::State(_)
             | Kind::Go(_)
-            | Kind::Race(_)
-            | Kind::All(_)
+            | Kind::Fork(..)
             | Kind::Loop
             | Kind::Break
             | Kind::Continue

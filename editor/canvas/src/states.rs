@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use lucide_icons::Icon;
-use wirework_graph::model::{Flow, Kind, NodeId, pin};
+use wirework_graph::model::{Flow, Fork, Kind, NodeId, pin};
 use wirework_graph::{Phrasing, Role};
 use wirework_render_vk::Rect;
 
@@ -79,8 +79,9 @@ impl Sheet {
             Kind::Call(name) if name == "wait_until" => {
                 Some(format!("once {}", self.spelt(id, pin::CONDITION)))
             }
-            Kind::Race(_) if flow == Flow::Next => Some("after a race".to_owned()),
-            Kind::All(_) if flow == Flow::Next => Some("after all its branches".to_owned()),
+            Kind::Fork(Fork::Race, _) if flow == Flow::Next => Some("after a race".to_owned()),
+            Kind::Fork(Fork::All, _) if flow == Flow::Next => Some("after all its branches".to_owned()),
+            Kind::Fork(Fork::Choose, _) if flow == Flow::Next => Some("after a choice".to_owned()),
             Kind::Call(_) if self.declaration(id).is_some_and(|it| it.role == Role::Lasting) => {
                 Some(format!("after {}", self.title(id)))
             }

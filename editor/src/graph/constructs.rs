@@ -1,7 +1,7 @@
 //! What the menus offer for states, transitions, functions, forks and maps.
 
 use wirework_canvas::{Command, Piece, Selection, Sheet};
-use wirework_graph::model::{Kind, Manner, NodeId};
+use wirework_graph::model::{Fork, Kind, Manner, NodeId};
 
 use super::entry::Ask;
 use super::menus::Lines;
@@ -24,15 +24,22 @@ pub(super) fn card(lines: &mut Lines<'_>, sheet: &Sheet, id: NodeId) {
             let states = sheet.graph().states().map(|(name, _)| (name.to_owned(), Kind::Go(name.to_owned())));
             lines.kinds(sheet, id, "State", states);
         }
-        kind @ &(Kind::Race(count) | Kind::All(count)) => {
+        &Kind::Fork(fork, count) => {
             if count < Kind::MAX_BRANCHES {
-                let more =
-                    if *kind == Kind::Race(count) { Kind::Race(count + 1) } else { Kind::All(count + 1) };
-                reshape(lines, Icon::Plus, "Add a branch", more);
+                reshape(lines, Icon::Plus, "Add a branch", Kind::Fork(fork, count + 1));
             }
             branch(lines, sheet, id, count - 1, "Remove the last branch");
-            let ways = [("One branch has ended", Kind::Race(count)), ("All have ended", Kind::All(count))];
-            lines.kinds(sheet, id, "Go on when", ways.map(|(label, kind)| (label.to_owned(), kind)));
+            let ways = [
+                ("One branch has ended", Fork::Race),
+                ("All have ended", Fork::All),
+                ("The chosen one has ended", Fork::Choose),
+            ];
+            lines.kinds(
+                sheet,
+                id,
+                "Go on when",
+                ways.map(|(label, fork)| (label.to_owned(), Kind::Fork(fork, count))),
+            );
         }
         &Kind::Map(count) => {
             reshape(lines, Icon::Plus, "Add an entry", Kind::Map(count + 1));
@@ -57,9 +64,9 @@ pub(super) fn card(lines: &mut Lines<'_>, sheet: &Sheet, id: NodeId) {
     }
 }
 
-/// Offers to take a branch out of a `race` or an `all` that has another.
+/// Offers to take a branch out of a fork that has another.
 pub(super) fn branch(lines: &mut Lines<'_>, sheet: &Sheet, id: NodeId, branch: u8, label: &str) {
-    if matches!(sheet.graph()[id].kind, Kind::Race(2..) | Kind::All(2..)) {
+    if matches!(sheet.graph()[id].kind, Kind::Fork(_, 2..)) {
         lines.run(Icon::Minus, label, "", Command::DropBranch(id, branch));
     }
 }

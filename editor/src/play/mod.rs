@@ -8,7 +8,7 @@ use imgui::{Key, MouseButton, Ui};
 use winit::event::WindowEvent;
 use winit::window::Window;
 use wirework_ecs::Entity;
-use wirework_player::{Between, Desk, Scenery, camera, draw_hud};
+use wirework_player::{Between, Desk, Showing, camera};
 use wirework_project::Project;
 use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 use wirework_sim::debug::{Debugger, Vantage};
@@ -29,7 +29,7 @@ use crate::{internals, paint};
 #[derive(Default)]
 pub(crate) struct Play {
     run: Option<Run>,
-    scenery: Scenery,
+    showing: Showing,
     desk: Desk,
     onlooker: Onlooker,
     /// How the game was last shown, if it was.
@@ -40,7 +40,8 @@ pub(crate) struct Play {
     listening: bool,
     /// Whether the user has been told that there is no sound.
     has_said_silent: bool,
-    shows_physics: bool,
+    /// Whether the last Esc went to the game, to close a screen or free the pointer, and so does not stop it.
+    has_taken_escape: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +115,15 @@ impl Play {
                 DeviceEvent::PointerAt(_) => (shown.hovered || shown.focused) && is_playing,
                 // Otherwise the view would jump by all that the mouse did during a pause.
                 DeviceEvent::MouseMoved(_) => shown.focused && is_playing,
-                DeviceEvent::Key(_, true) => shown.focused,
+                DeviceEvent::Key(wirework_sim::Key::Escape, true) => {
+                    let is_in_menu = run.debugger.session().needs_pointer() && is_playing;
+                    self.has_taken_escape = is_in_menu || is_captured;
+                    is_in_menu && shown.focused
+                }
+                DeviceEvent::Key(_, true) | DeviceEvent::Text(_) => shown.focused,
+                DeviceEvent::Touch(_, Some(at)) => {
+                    at.min_element() >= 0.0 && at.max_element() <= 1.0 && is_playing
+                }
                 _ => true,
             };
             if is_meant {
@@ -125,7 +134,7 @@ impl Play {
 
     /// Holds the pointer while the game has the keyboard and its camera asks. Returns whether it does.
     pub(crate) fn capture(&mut self, window: &Window) -> bool {
-        let is_wanted = |run: &Run| run.debugger.is_playing() && run.viewpoint().captures_pointer;
+        let is_wanted = |run: &Run| run.debugger.is_playing() && run.debugger.session().captures_pointer();
         self.desk.capture(
             window,
             self.shown.is_some_and(|shown| shown.focused) && self.run.as_ref().is_some_and(is_wanted),
@@ -148,9 +157,9 @@ impl Play {
                 .into_iter()
                 .for_each(|event| debugger.device_event(event));
         }
-        playback.poll_pads(|event| {
-            if focused {
-                debugger.device_event(event);
+        playback.poll_pads(|pad, event| {
+            if focused || event == DeviceEvent::PadLost {
+                debugger.pad_event(pad, event);
             }
         });
         if debugger.halt().is_none() {
@@ -169,7 +178,7 @@ impl Play {
         let focused = keyboard::focused(ui) && !internals::any_popup_is_open(ui);
         let fill = theme::mix(theme::PANEL, run.color(), 0.14);
         let Some(area) = chrome::bar(ui, fill, || {
-            show_bar(ui, run, [focused, self.desk.is_captured()], &mut self.shows_physics, actions)
+            show_bar(ui, run, [focused, self.desk.is_captured()], &mut self.showing.shows_physics, actions)
         }) else {
             return;
         };
@@ -210,20 +219,24 @@ impl Play {
 
     fn picture(&mut self, ui: &Ui, area: Rect, focused: bool, inspected: Entity, actions: &mut Vec<Action>) {
         let Some(run) = &mut self.run else { return };
-        run.debugger.set_aspect((area.max.x - area.min.x) / (area.max.y - area.min.y));
+        run.debugger.set_size(area.max - area.min);
         chrome::picture(ui, area);
         let (hovered, viewpoint) = (ui.is_item_hovered(), run.viewpoint());
         self.shown = Some(Shown { area, hovered, focused });
         if focused {
             keyboard::claim(ui);
-            actions.extend(Shortcut::key(Key::Escape).struck(ui).then_some(Action::Stop));
-            self.shows_physics ^= Shortcut::key(Key::F3).struck(ui);
+            actions.extend(
+                (Shortcut::key(Key::Escape).struck(ui) && !self.has_taken_escape).then_some(Action::Stop),
+            );
+            self.showing.shows_physics ^= Shortcut::key(Key::F3).struck(ui);
         }
         let session = run.debugger.session();
         if run.debugger.halt().is_some() {
             let picked = self.onlooker.steer(ui, camera(viewpoint), area, session.simulation());
             actions.extend(picked.map(|entity| Action::Debug(Order::Inspect(entity))));
-        } else if hovered && viewpoint.crosshair && !viewpoint.captures_pointer || self.desk.is_captured() {
+        } else if hovered && viewpoint.crosshair && !viewpoint.captures_pointer && !session.needs_pointer()
+            || self.desk.is_captured()
+        {
             ui.set_mouse_cursor(None);
         }
         let place =
@@ -242,37 +255,33 @@ impl Play {
     }
 
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
-        let (Some(Run { debugger, playback, .. }), Some(_)) = (&self.run, self.shown) else { return Ok(()) };
+        let (Some(run @ Run { debugger, playback, .. }), Some(shown)) = (&self.run, self.shown) else {
+            return Ok(());
+        };
         let session = debugger.session();
-        let physics_from = self.frame().filter(|_| self.shows_physics).map(|frame| frame.camera.position);
-        self.scenery.gather_game(
-            renderer,
-            session.simulation(),
-            Between {
-                place: &|entity| playback.place(session, entity),
-                share: playback.share(),
-                flourishes: playback.flourishes(),
-            },
-            Some(playback.viewpoint(session)).filter(|_| !self.onlooker.has_moved()),
-            physics_from,
-        )
+        let between = Between {
+            place: &|entity| playback.place(session, entity),
+            share: playback.share(),
+            flourishes: playback.flourishes(),
+        };
+        let onlooker = self.onlooker.has_moved().then(|| self.onlooker.camera(camera(run.viewpoint())));
+        self.showing.prepare(renderer, session, between, shown.area, onlooker)
     }
 
     pub(crate) fn forget_renderer(&mut self) {
-        self.scenery = Scenery::default();
+        self.showing = Showing::default();
     }
 
     /// Paints the HUD.
     pub(crate) fn paint(&self, canvas: &mut Canvas) {
-        if let (Some(run), Some(shown)) = (&self.run, self.shown) {
-            draw_hud(canvas, run.debugger.session(), run.viewpoint().crosshair, shown.area);
+        if self.run.is_some() && self.shown.is_some() {
+            self.showing.paint(canvas);
         }
     }
 
     /// What the renderer is to draw at the viewport's mark, if the game is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
-        let camera = self.onlooker.camera(camera(self.run.as_ref()?.viewpoint()));
-        Some(Frame { viewport: Some(self.shown?.area), ..self.scenery.frame(camera) })
+        self.run.as_ref().and(self.shown).and(self.showing.frame())
     }
 
     /// Why the game is not running what the user has written, if it is not.
@@ -307,7 +316,7 @@ impl Run {
 
 fn show_bar(
     ui: &Ui,
-    run: &Run,
+    run: &mut Run,
     [focused, is_captured]: [bool; 2],
     shows_physics: &mut bool,
     actions: &mut Vec<Action>,
@@ -320,6 +329,16 @@ fn show_bar(
     ui.same_line();
     let help = "Show the physics: bodies in green, or blue while asleep; contacts in red; joints in yellow, with their limits";
     *shows_physics ^= icon_toggle(ui, "play/physics", Icon::Atom, *shows_physics, help, "F3");
+    ui.same_line();
+    if icon_button(
+        ui,
+        "play/menu",
+        Icon::Menu,
+        "Open the game's pause menu, as Esc does in its own window",
+        "",
+    ) {
+        run.debugger.interrupt();
+    }
     ui.same_line();
     let (debugger, ticks) = (&run.debugger, run.debugger.session().simulation().ticks());
     let clock = match debugger.halt() {

@@ -111,6 +111,8 @@ operands! {
         Copy { to: Typed, from: Typed }
         GetHeldVariable { to: Held, column: HeldColumn }
         GetHeldGlobal { to: Held, global: GlobalId }
+        /// A reading, as the host has it for the graph's entity.
+        GetPersonal { to: Typed, global: GlobalId }
         GetHeldField { to: Held, entity: Reg, field: FieldId }
         SetHeldField { entity: Reg, field: FieldId, from: Held }
         /// A variable of another graph, by its place among that graph's.

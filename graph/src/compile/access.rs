@@ -65,6 +65,9 @@ impl Compiler<'_> {
                     self.code.operate(Operation::GetHeldVariable { to: value.held(), column })
                 }
             },
+            (Place::Global(global), _) if self.environment.globals()[global.0 as usize].personal => {
+                self.code.operate(Operation::GetPersonal { to: value.clone(), global })
+            }
             (Place::Global(global), Slot::Plain(to)) => {
                 self.code.emit(Instruction::GetGlobal { to, global, width })
             }

@@ -25,12 +25,8 @@ impl Compiler<'_> {
                 // A loop's item is for its body alone.
                 Some(Vec::new())
             }
-            &(Kind::Race(count) | Kind::All(count)) => {
-                self.fork(
-                    id,
-                    count,
-                    &if node.kind == Kind::Race(count) { Operation::Leave {} } else { Operation::Arrive {} },
-                );
+            &Kind::Fork(fork, count) => {
+                self.fork(id, fork, count);
                 Some(Vec::new())
             }
             Kind::Let => self.read(id, pin::VALUE, None).map(|value| self.named(&value)),
@@ -41,6 +37,7 @@ impl Compiler<'_> {
             Kind::Call(name) => self.call(id, name, true),
             _ => self.error(id, "this is a value, not a step", "wire it to an input"),
         };
+        self.choose_if_first(id);
         self.go(exits.next, exits);
         outputs
     }

@@ -10,11 +10,11 @@ use crate::callables::word;
 use crate::catalog::Declaration;
 use crate::diagnostic::suggest;
 use crate::environment::{Event, EventId};
-use crate::model::{Flow, NodeId};
+use crate::model::{Flow, Fork, Kind, NodeId};
 
 impl<'a> Compiler<'a> {
     /// `ending` is what a branch does when it gets to its end.
-    pub(super) fn fork(&mut self, id: NodeId, count: u8, ending: &Operation) {
+    pub(super) fn fork(&mut self, id: NodeId, fork: Fork, count: u8) {
         let (starts, done): (Vec<_>, _) =
             ((0..count.max(1)).map(|_| self.code.label()).collect(), self.code.label());
         self.code
@@ -23,15 +23,43 @@ impl<'a> Compiler<'a> {
             self.code.place(start);
             let end = self.code.label();
             self.inside(Around { node: id, exits: None }, Flow::Branch(branch), end);
-            self.code.operate(ending.clone());
+            match fork {
+                Fork::Race => self.code.operate(Operation::Leave {}),
+                Fork::All => self.code.operate(Operation::Arrive {}),
+                Fork::Choose => self.check_choice(id, branch),
+            }
             self.code.emit(Instruction::Jump { to: done.into() });
         }
         self.code.place(done);
     }
 
-    /// Cancels the other branches of each fork that is inside the first `depth` loops and forks.
+    fn check_choice(&mut self, id: NodeId, branch: u8) {
+        let first = self.graph[id].flow(Flow::Branch(branch));
+        if !first.is_some_and(|first| matches!(self.graph[first].kind, Kind::Call(_))) {
+            let help = "begin it with `answer`, `wait` or `wait_for`";
+            self.error::<()>(
+                first.unwrap_or(id),
+                "each branch of a `choose` begins with a step that waits",
+                help,
+            );
+        }
+    }
+
+    /// If a step that has just been compiled begins a branch of a `choose`, cancels the others.
+    pub(super) fn choose_if_first(&mut self, step: NodeId) {
+        if let Some(node) = self.around.last().map(|around| &self.graph[around.node])
+            && let Kind::Fork(Fork::Choose, count) = node.kind
+            && (0..count).any(|branch| node.flow(Flow::Branch(branch)) == Some(step))
+        {
+            self.code.operate(Operation::Leave {});
+        }
+    }
+
+    /// Cancels the other branches of each fork that is inside the first `depth` loops and forks. A `choose` has none by then.
     pub(super) fn leave_forks(&mut self, depth: usize) {
-        for _ in self.around[depth..].iter().filter(|around| around.exits.is_none()) {
+        let has_others =
+            |around: &&Around| matches!(self.graph[around.node].kind, Kind::Fork(Fork::Race | Fork::All, _));
+        for _ in self.around[depth..].iter().filter(has_others) {
             self.code.operate(Operation::Leave {});
         }
     }

@@ -59,6 +59,9 @@ pub struct Global {
     pub writable: bool,
     /// Whether it never changes, so that it is no part of the game's state.
     pub constant: bool,
+    /// Whether the [host](crate::Host::personal) may have another value of it for the entity that a graph is on.
+    #[serde(skip)]
+    pub personal: bool,
 }
 
 /// The names that a graph can use beside its own and the library's.
@@ -202,6 +205,7 @@ impl Environment {
             first,
             writable: true,
             constant: false,
+            personal: false,
         })
     }
 
@@ -215,7 +219,13 @@ impl Environment {
             first,
             writable: false,
             constant: false,
+            personal: false,
         })
+    }
+
+    /// Makes a reading [personal](Global::personal). No handler that reads it is batched.
+    pub fn make_personal(&mut self, reading: GlobalId) {
+        self.globals[reading.0 as usize].personal = true;
     }
 
     /// Adds a value that never changes.
@@ -227,6 +237,7 @@ impl Environment {
             first,
             writable: false,
             constant: true,
+            personal: false,
         })
     }
 

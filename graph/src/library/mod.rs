@@ -58,7 +58,7 @@ impl<E: std::error::Error> From<E> for Refusal {
 /// Each is `Pure`, `Latch`, `Step` or `Lasting`. Inputs before a `;` are unnamed in canonical text, and `= value`
 /// gives a default. `-> Type` is one output; `=> (name: Type, ...)` is several, returned as a tuple. The
 /// body can use `?` and the [`Call`] named in the first line. The attributes `#[also = "..."]`, `#[example = "..."]`,
-/// `#[reads = "..."]` and `#[parameters = "..."]` call those setters of [`Declaration`].
+/// `#[reads = "..."]`, `#[shows = "..."]` and `#[parameters = "..."]` call those setters of [`Declaration`].
 ///
 /// ```
 /// use wirework_ecs::{Vec3, World};

@@ -53,10 +53,8 @@ pub enum Kind {
     ForEach,
     /// Runs its body for each whole number from `from` up to but not including `to`.
     ForRange,
-    /// Runs this many branches side by side. When one ends, the others are cancelled and flow goes on.
-    Race(u8),
-    /// Runs this many branches side by side, and goes on when all have ended.
-    All(u8),
+    /// Runs this many branches side by side.
+    Fork(Fork, u8),
     /// Ends a function. It has an input for each of the function's outputs.
     Return,
     /// Ends the run, and changes to the state of this name.
@@ -98,7 +96,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The most branches of a `race` or an `all`.
+    /// The most branches of a fork.
     pub const MAX_BRANCHES: u8 = 64;
     /// How deeply states may nest.
     pub const MAX_STATE_NESTING: usize = 16;
@@ -107,9 +105,7 @@ impl Kind {
     pub fn flows(&self) -> Vec<Flow> {
         match self {
             Kind::Call(_) | Kind::Let | Kind::Local(_) | Kind::Assign(_) => vec![Flow::Next],
-            Kind::Race(count) | Kind::All(count) => {
-                (0..*count).map(Flow::Branch).chain([Flow::Next]).collect()
-            }
+            Kind::Fork(_, count) => (0..*count).map(Flow::Branch).chain([Flow::Next]).collect(),
             kind if kind.starts_flow() => vec![Flow::Next],
             kind if kind.is_loop() || *kind == Kind::If => vec![Flow::Body, Flow::Next],
             _ => Vec::new(),
@@ -118,7 +114,7 @@ impl Kind {
 
     /// Whether it runs branches side by side.
     pub fn is_fork(&self) -> bool {
-        matches!(self, Kind::Race(_) | Kind::All(_))
+        matches!(self, Kind::Fork(..))
     }
 
     /// Whether it runs its body again and again.
@@ -135,10 +131,7 @@ impl Kind {
     pub fn is_statement(&self) -> bool {
         self.is_loop()
             || self.is_exit()
-            || matches!(
-                self,
-                Kind::If | Kind::Let | Kind::Local(_) | Kind::Assign(_) | Kind::Race(_) | Kind::All(_)
-            )
+            || matches!(self, Kind::If | Kind::Let | Kind::Local(_) | Kind::Assign(_) | Kind::Fork(..))
     }
 
     /// The name of the variable or action that it declares.
@@ -179,12 +172,37 @@ impl Kind {
     }
 }
 
+/// How branches that run side by side come to an end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fork {
+    /// When one ends, the others are cancelled and flow goes on.
+    Race,
+    /// Flow goes on when all have ended.
+    All,
+    /// When one is past its first step, the others are cancelled. Flow goes on when it has ended.
+    Choose,
+}
+
+impl Fork {
+    /// Every one.
+    pub const ALL: [Fork; 3] = [Fork::Race, Fork::All, Fork::Choose];
+
+    /// The word that opens it in text, and the one between its branches.
+    pub fn words(self) -> [&'static str; 2] {
+        match self {
+            Fork::Race => ["race", "or"],
+            Fork::All => ["all", "and"],
+            Fork::Choose => ["choose", "or"],
+        }
+    }
+}
+
 /// A flow output. Flow that meets an unwired one ends the innermost loop's pass or branch, or else the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flow {
     /// A branch's true side, or a loop's body.
     Body,
-    /// One of the branches of a `race` or an `all`, from 0.
+    /// One of the branches of a fork, from 0.
     Branch(u8),
     /// What follows a step or a finished loop; a branch's false side.
     Next,

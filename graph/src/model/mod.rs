@@ -6,7 +6,7 @@
 mod kind;
 mod operator;
 
-pub use self::kind::{Flow, Kind, Manner, Policy};
+pub use self::kind::{Flow, Fork, Kind, Manner, Policy};
 pub use self::operator::Operator;
 use crate::diagnostic::Span;
 

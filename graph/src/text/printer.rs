@@ -276,10 +276,10 @@ impl<'a> Printer<'a> {
             } else if node.kind.is_loop() {
                 self.indented(|printer| printer.chain(node.flow(Flow::Body), false, None));
                 self.line("}");
-            } else if let Kind::Race(count) | Kind::All(count) = node.kind {
+            } else if let Kind::Fork(fork, count) = node.kind {
                 for branch in 0..count {
                     self.indented(|printer| printer.chain(node.flow(Flow::Branch(branch)), false, None));
-                    let joint = if node.kind == Kind::Race(count) { "} or {" } else { "} and {" };
+                    let joint = &format!("}} {} {{", fork.words()[1]);
                     self.line(if branch + 1 < count { joint } else { "}" });
                 }
             }
@@ -337,8 +337,7 @@ impl<'a> Printer<'a> {
                 let [from, to] = [pin::FROM, pin::TO].map(|pin| self.value(id, pin));
                 format!("for {} in {from}..{to} {{", name.unwrap_or("_"))
             }
-            Kind::Race(_) => "race {".to_owned(),
-            Kind::All(_) => "all {".to_owned(),
+            Kind::Fork(fork, _) => format!("{} {{", fork.words()[0]),
             Kind::Go(state) => format!("go {state}"),
             Kind::Return => {
                 let mut output = |pin: &str| match pin {

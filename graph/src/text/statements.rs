@@ -4,16 +4,17 @@ use super::lexer::Token;
 use super::parser::{Lead, Parser};
 use super::tokens::Parsed;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Flow, Kind, NodeId, Operator, pin};
+use crate::model::{Flow, Fork, Kind, NodeId, Operator, pin};
 
 impl Parser<'_> {
     pub(super) fn statement(&mut self, lead: &mut Lead, above: Vec<String>) -> Parsed<NodeId> {
         if matches!(self.tokens.peek(), Token::Word("if" | "for" | "while" | "loop")) {
             return self.compound(lead, above);
         }
-        if let (Token::Word("race" | "all"), Token::Symbol("{")) = (self.tokens.peek(), self.tokens.ahead(1))
+        if let (Token::Word(word), Token::Symbol("{")) = (self.tokens.peek(), self.tokens.ahead(1))
+            && let Some(fork) = Fork::ALL.into_iter().find(|it| it.words()[0] == *word)
         {
-            return self.fork(lead, above);
+            return self.fork(fork, lead, above);
         }
         let pure = self.tokens.is("def");
         let node = if pure { self.def()? } else { self.step()? };
@@ -95,11 +96,11 @@ impl Parser<'_> {
         Ok(self.add(Kind::Return, span, inputs))
     }
 
-    /// `race { } or { }`, or `all { } and { }`.
-    fn fork(&mut self, lead: &mut Lead, above: Vec<String>) -> Parsed<NodeId> {
+    /// `race { } or { }`, and its like.
+    fn fork(&mut self, fork: Fork, lead: &mut Lead, above: Vec<String>) -> Parsed<NodeId> {
         let span = self.tokens.span();
-        let (kind, joint): (fn(u8) -> Kind, _) =
-            if self.tokens.next() == Token::Word("race") { (Kind::Race, "or") } else { (Kind::All, "and") };
+        let (kind, [word, joint]) = (|count| Kind::Fork(fork, count), fork.words());
+        self.tokens.next();
         let node = self.add(kind(0), span, []);
         self.connect(lead, node)?;
         let (mut count, mut above) = (0, Some(above));
@@ -114,7 +115,7 @@ impl Parser<'_> {
             count += 1;
         }
         if self.tokens.is("or") || self.tokens.is("and") {
-            let help = "write `race { } or { }`, or `all { } and { }`";
+            let help = &format!("write `{word} {{ }} {joint} {{ }}`");
             return Err(self.tokens.unexpected(&format!("`{joint}`"), help));
         }
         self.graph[node].kind = kind(count);

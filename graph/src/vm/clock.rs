@@ -20,19 +20,30 @@ pub(super) struct Clock {
     /// How far game time has moved in this tick.
     step: u32,
     pub was_paused: bool,
+    /// The host says before each tick.
+    #[serde(skip)]
+    is_held: bool,
 }
 
 impl Default for Clock {
     fn default() -> Clock {
-        Clock { ticks: 0, game: 0, speed: 1.0, is_paused: false, step: TICK as u32, was_paused: false }
+        Clock {
+            ticks: 0,
+            game: 0,
+            speed: 1.0,
+            is_paused: false,
+            step: TICK as u32,
+            was_paused: false,
+            is_held: false,
+        }
     }
 }
 
 impl Clock {
     pub(super) fn advance(&mut self) {
-        self.step = if self.is_paused { 0 } else { (self.speed * TICK as f32).round() as u32 };
-        (self.ticks, self.game, self.was_paused) =
-            (self.ticks + 1, self.game + u64::from(self.step), self.is_paused);
+        self.was_paused = self.is_paused || self.is_held;
+        self.step = if self.was_paused { 0 } else { (self.speed * TICK as f32).round() as u32 };
+        (self.ticks, self.game) = (self.ticks + 1, self.game + u64::from(self.step));
     }
 
     pub(super) fn read(&self, is_real: bool) -> u64 {
@@ -91,6 +102,11 @@ impl Machine {
     /// From the next tick, stops game time and keeps the host's events from all handlers but those that ask; or undoes that.
     pub fn set_paused(&mut self, is_paused: bool) {
         self.clock.is_paused = is_paused;
+    }
+
+    /// Has the next tick be a paused one, whatever graphs have asked, or not. It is no part of the machine's state.
+    pub fn set_held(&mut self, is_held: bool) {
+        self.clock.is_held = is_held;
     }
 
     /// The time of the handler in hand, which is real if it runs while paused.

@@ -69,6 +69,10 @@ pub trait Host {
     fn name_of(&self, entity: Entity) -> String {
         entity.to_string()
     }
+    /// What a [personal](Global::personal) reading is to the graphs on an entity, unless it is what the machine has.
+    fn personal(&self, _reading: GlobalId, _owner: Entity) -> Option<Value> {
+        None
+    }
 }
 
 impl Host for World {

@@ -43,6 +43,8 @@ impl Machine {
             O::Copy { to, from } => registers.put(to, registers.finite(from)?),
             O::GetHeldVariable { to, column } => registers[*to] = self.instances.held(seat, *column)?.clone(),
             O::GetHeldGlobal { to, global } => registers[*to] = self.held_globals[global.0 as usize].clone(),
+            O::GetPersonal { to, global } => registers
+                .put(to, host.personal(*global, self.owner(seat)).unwrap_or_else(|| self.global(*global))),
             &O::GetHeldField { to, entity, field } => {
                 let entity = registers.get(entity);
                 registers[to] = host

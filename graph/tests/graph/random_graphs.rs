@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRng};
-use wirework_graph::model::{Graph, Kind, Literal, Manner, Node, NodeId, Operator, Policy, Source, pin};
+use wirework_graph::model::{
+    Fork, Graph, Kind, Literal, Manner, Node, NodeId, Operator, Policy, Source, pin,
+};
 use wirework_graph::parse;
 
 use crate::game::{Game, check, library, setting};
@@ -68,8 +70,12 @@ fn root(rng: &mut TestRng) -> Plan {
 
 fn step(rng: &mut TestRng) -> Plan {
     match rng.random_range(0..22) {
-        15 => plan(Kind::Race(rng.random_range(1..4)), &[], &[]),
-        16 => plan(Kind::All(rng.random_range(1..4)), &[], &[]),
+        15 => plan(
+            Kind::Fork([Fork::Race, Fork::Choose][rng.random_range(0..2)], rng.random_range(1..4)),
+            &[],
+            &[],
+        ),
+        16 => plan(Kind::Fork(Fork::All, rng.random_range(1..4)), &[], &[]),
         17 => plan(Kind::Return, pick(rng, &[&["result"][..], &["a", "b"], &["result", "b"]]), &[]),
         18 => plan(Kind::Go(pick(rng, &NAMES).into()), &[], &[]),
         19 => plan(Kind::Local(pick(rng, &[None, Some("map<int, vec3>".into())])), &["value"], &["result"]),

@@ -37,6 +37,11 @@ impl TextStyle {
 }
 
 impl Canvas {
+    /// Sets later [`text`](Self::text) in the font that a file holds, or with `None` in the built-in one.
+    pub fn use_font(&mut self, file: Option<&std::sync::Arc<[u8]>>) {
+        self.typesetter.use_font(file);
+    }
+
     /// Draws text with the top of its first line at `anchor`, on whole pixels so that it is crisp.
     pub fn text(&mut self, text: &str, anchor: Vec2, style: &TextStyle) {
         let glyphs = self.typesetter.set(text, anchor, &style.layout());

@@ -1,7 +1,8 @@
-//! The keyboard and the mouse, from the window's events to the game's.
+//! The keyboard, the mouse and the touch screen, from the window's events to the game's.
 
-use winit::event::{MouseButton as Button, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton as Button, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::{CursorGrabMode, Window};
 use wirework_ecs::Vec2;
 use wirework_render_vk::Rect;
@@ -23,6 +24,8 @@ pub struct Desk {
 impl Desk {
     /// Hides and holds the pointer while a game wants that and the player allows it, or lets it go.
     pub fn capture(&mut self, window: &Window, is_wanted: bool) {
+        // Once the game has let go of it by itself, as for a menu, it may take it again.
+        self.is_freed &= is_wanted;
         let captures = is_wanted && !self.is_freed;
         if captures != self.is_captured {
             // Each system has one of the two. A window that is not yet on screen has neither, so it is asked again.
@@ -60,19 +63,33 @@ impl Desk {
     pub fn translate(&mut self, event: &WindowEvent, area: Rect, mut emit: impl FnMut(DeviceEvent)) {
         let is_over_game = self.cursor.is_some_and(|at| at.cmpge(area.min).all() && at.cmplt(area.max).all());
         match *event {
-            WindowEvent::KeyboardInput { ref event, .. }
-                if self.is_captured && event.physical_key == KeyCode::Escape =>
-            {
-                self.is_freed |= event.state.is_pressed();
-            }
             WindowEvent::CursorMoved { .. } if self.is_captured => self.cursor = None,
             // A key that is already down when the window gains the focus was meant for another window.
-            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !event.repeat => {
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
+                let is_down = event.state.is_pressed();
+                self.is_freed |= self.is_captured && is_down && event.physical_key == KeyCode::Escape;
                 if let PhysicalKey::Code(code) = event.physical_key
-                    && let Some(key) = key(code)
+                    && let Some(key) = key(code).filter(|_| !event.repeat)
                 {
-                    emit(DeviceEvent::Key(key, event.state.is_pressed()));
+                    let label = event.key_without_modifiers().to_text().and_then(|it| it.parse().ok());
+                    label
+                        .filter(|_| is_down)
+                        .into_iter()
+                        .for_each(|label| emit(DeviceEvent::KeyLabel(key, label)));
+                    emit(DeviceEvent::Key(key, is_down));
                 }
+                let typed = event.text.as_deref().filter(|_| is_down).unwrap_or_default();
+                typed
+                    .chars()
+                    .filter(|it| !it.is_control())
+                    .for_each(|letter| emit(DeviceEvent::Text(letter)));
+            }
+            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
+                let at = (Vec2::new(location.x as f32, location.y as f32) - area.min) / (area.max - area.min);
+                emit(DeviceEvent::Touch(
+                    id,
+                    matches!(phase, TouchPhase::Started | TouchPhase::Moved).then_some(at),
+                ));
             }
             WindowEvent::MouseInput { state, button, .. } if let Some(button) = mouse_button(button) => {
                 self.is_freed &= !(state.is_pressed() && is_over_game);
@@ -97,6 +114,26 @@ impl Desk {
             _ => {}
         }
     }
+}
+
+#[test]
+fn a_finger_is_placed_in_the_games_part_of_the_window() {
+    let mut events = Vec::new();
+    for phase in [TouchPhase::Started, TouchPhase::Cancelled] {
+        let touch = Touch {
+            device_id: winit::event::DeviceId::dummy(),
+            phase,
+            location: (150.0, 125.0).into(),
+            force: None,
+            id: 7,
+        };
+        Desk::default().translate(
+            &WindowEvent::Touch(touch),
+            Rect::new(100.0, 100.0, 200.0, 50.0),
+            |event| events.push(event),
+        );
+    }
+    assert_eq!(events, [DeviceEvent::Touch(7, Some(Vec2::new(0.25, 0.5))), DeviceEvent::Touch(7, None)]);
 }
 
 fn mouse_button(button: Button) -> Option<MouseButton> {

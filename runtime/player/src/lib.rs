@@ -1,7 +1,7 @@
 //! Presents a Wirework game: it turns a [`Session`](wirework_sim::Session)'s state and cues into pictures, sound
 //! and a HUD, and devices into its events. [`play`] does so in a window; [`screenshot`] and [`Soundtrack`]
 //! need no display or sound card. A program with a window of its own, such as the editor, uses the parts that
-//! [`play`] is made of: [`Desk`], [`Playback`], [`Scenery`], [`camera`] and [`draw_hud`]. [`main`] is the whole of a shipped game.
+//! [`play`] is made of: [`Desk`], [`Playback`], [`Showing`], and for a world that is not being played [`Scenery`] and [`Hud`]. [`main`] is the whole of a shipped game.
 //!
 //! ```no_run
 //! use wirework_sim::{Driver, Engine, Game, Session, Start, open_folder};
@@ -25,8 +25,10 @@ mod picture;
 mod playback;
 mod portrait;
 mod remembered;
+mod rumble;
 mod scenery;
 pub mod shipped;
+mod showing;
 mod sounds;
 mod timing;
 mod window;
@@ -36,14 +38,15 @@ pub use wirework_render_vk::Quality;
 pub use crate::desk::Desk;
 pub use crate::diagnostics::{clock, counts};
 pub use crate::flourishes::Flourishes;
-pub use crate::hud::draw_hud;
+pub use crate::hud::{Hud, area};
 pub use crate::picture::screenshot;
 pub use crate::playback::{Playback, usual_threads};
 pub use crate::portrait::Studio;
 pub use crate::remembered::data_folder;
 pub use crate::scenery::{Between, Preview, Scenery, camera};
 pub use crate::shipped::main;
-pub use crate::sounds::Soundtrack;
+pub use crate::showing::Showing;
+pub use crate::sounds::{Audition, Soundtrack};
 pub use crate::timing::{Timings, time_frames};
 pub use crate::window::{WindowSetup, play};
 

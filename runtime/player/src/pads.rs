@@ -1,5 +1,8 @@
-//! Gamepads, from gilrs's events to the game's. Every pad drives the one player.
+//! Gamepads, from gilrs's events to the game's, and back as rumble.
 
+use std::collections::BTreeMap;
+
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder};
 use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 use wirework_ecs::Vec2;
 use wirework_sim::{DeviceEvent, PadButton, Side};
@@ -16,17 +19,24 @@ enum Change {
 pub(crate) struct Pads {
     /// `None` where the system has no way to reach pads.
     gilrs: Option<Gilrs>,
-    sticks: [Vec2; 2],
+    /// By each pad's number.
+    sticks: BTreeMap<u32, [Vec2; 2]>,
+    /// Those that are shaking. An effect stops as it is dropped.
+    effects: BTreeMap<u32, Effect>,
 }
 
 impl Pads {
     pub(crate) fn open() -> Pads {
         // Dead zones are the controls graph's to choose, so gilrs's own filters are off.
-        Pads { gilrs: GilrsBuilder::new().with_default_filters(false).build().ok(), sticks: [Vec2::ZERO; 2] }
+        Pads {
+            gilrs: GilrsBuilder::new().with_default_filters(false).build().ok(),
+            sticks: BTreeMap::new(),
+            effects: BTreeMap::new(),
+        }
     }
 
-    /// Calls `emit` with all that has happened since the last call.
-    pub(crate) fn poll(&mut self, mut emit: impl FnMut(DeviceEvent)) {
+    /// Calls `emit` with all that has happened since the last call, and to which pad. One that is plugged in just begins to speak.
+    pub(crate) fn poll(&mut self, mut emit: impl FnMut(u32, DeviceEvent)) {
         use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 
         let Some(gilrs) = &mut self.gilrs else { return };
@@ -39,7 +49,37 @@ impl Pads {
                 EventType::Disconnected => Change::Unplugged,
                 _ => continue,
             };
-            translate(change, &mut self.sticks).into_iter().for_each(&mut emit);
+            let pad = usize::from(event.id) as u32;
+            translate(change, self.sticks.entry(pad).or_default())
+                .into_iter()
+                .for_each(|event| emit(pad, event));
+        }
+    }
+
+    /// Has each pad that can shake do so as hard as `strength` says, from 0 to 1. One that refuses is only still.
+    pub(crate) fn shake(&mut self, strength: impl Fn(u32) -> f32) {
+        let Some(gilrs) = &mut self.gilrs else { return };
+        let able =
+            gilrs.gamepads().filter(|it| it.1.is_ff_supported()).map(|it| (it.0, usize::from(it.0) as u32));
+        let wanted: Vec<_> = able.map(|(id, pad)| (id, pad, strength(pad))).filter(|it| it.2 > 0.0).collect();
+        self.effects.retain(|pad, _| wanted.iter().any(|it| it.1 == *pad));
+        for (id, pad, strength) in wanted {
+            if let Some(effect) = self.effects.get(&pad) {
+                _ = effect.set_gain(strength);
+                continue;
+            }
+            let mut builder = EffectBuilder::new();
+            for kind in
+                [BaseEffectType::Strong { magnitude: u16::MAX }, BaseEffectType::Weak { magnitude: u16::MAX }]
+            {
+                builder.add_effect(BaseEffect { kind, ..BaseEffect::default() });
+            }
+            let started = builder
+                .gamepads(&[id])
+                .gain(strength)
+                .finish(gilrs)
+                .and_then(|effect| effect.play().map(|()| effect));
+            self.effects.extend(started.map(|effect| (pad, effect)));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use wirework_assets::Image;
 use wirework_render_vk::{self as render, Canvas, Frame, Options, Quality, Rect, Renderer};
-use wirework_sim::{Session, Viewpoint};
+use wirework_sim::Session;
 
 use crate::diagnostics::Diagnostics;
-use crate::{Between, Error, Flourishes, Scenery, camera, draw_hud};
+use crate::{Between, Error, Flourishes, Showing};
 
 /// Draws a game as it stands, with what its ticks have left to show, and with no window.
 pub fn screenshot(
@@ -16,25 +16,23 @@ pub fn screenshot(
 ) -> Result<Image, Error> {
     let mut picture = Picture::new(Renderer::offscreen(size, Options { quality, ..Options::default() })?);
     let between = Between { place: &|entity| session.simulation().drawn(entity), share: 1.0, flourishes };
-    picture.render(session, session.viewpoint(), between, Renderer::capture)
+    picture.render(session, between, Renderer::capture)
 }
 
 pub(crate) struct Picture {
     pub renderer: Renderer,
-    scenery: Scenery,
-    hud: Canvas,
+    pub showing: Showing,
+    canvas: Canvas,
     pub diagnostics: Diagnostics,
-    pub shows_physics: bool,
 }
 
 impl Picture {
     pub(crate) fn new(renderer: Renderer) -> Picture {
         Picture {
             renderer,
-            scenery: Scenery::default(),
-            hud: Canvas::new(),
+            showing: Showing::default(),
+            canvas: Canvas::new(),
             diagnostics: Diagnostics::default(),
-            shows_physics: false,
         }
     }
 
@@ -48,32 +46,24 @@ impl Picture {
     pub(crate) fn render<T>(
         &mut self,
         session: &Session,
-        viewpoint: Viewpoint,
         between: Between<'_>,
         output: impl FnOnce(&mut Renderer, &Frame<'_>) -> render::Result<T>,
     ) -> Result<T, Error> {
         let area = self.area();
-        let physics_from = self.shows_physics.then_some(viewpoint.position);
-        self.scenery.gather_game(
-            &mut self.renderer,
-            session.simulation(),
-            between,
-            Some(viewpoint),
-            physics_from,
-        )?;
-        self.hud.clear();
-        draw_hud(&mut self.hud, session, viewpoint.crosshair, area);
+        self.showing.prepare(&mut self.renderer, session, between, area, None)?;
+        self.canvas.clear();
+        self.showing.paint(&mut self.canvas);
         self.renderer.time_passes(self.diagnostics.is_shown);
         if self.diagnostics.is_shown {
             self.diagnostics.draw(
-                &mut self.hud,
+                &mut self.canvas,
                 area,
                 session.simulation(),
-                viewpoint,
+                session.viewpoint(),
                 &self.renderer.statistics(),
             );
         }
-        let frame = Frame { overlay: Some(&self.hud), ..self.scenery.frame(camera(viewpoint)) };
+        let frame = Frame { overlay: Some(&self.canvas), ..self.showing.frame().unwrap_or_default() };
         let result = output(&mut self.renderer, &frame)?;
         match self.renderer.validation().map(|validation| validation.take_messages()) {
             Some(messages) if !messages.is_empty() => Err(Error::Validation(messages)),

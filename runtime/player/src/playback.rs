@@ -3,20 +3,22 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use wirework_audio::Output;
+use wirework_audio::Mixer;
 use wirework_ecs::{Entity, Transform};
 use wirework_sim::debug::Debugger;
-use wirework_sim::{Cue, CueKind, DeviceEvent, Session, Viewpoint};
+use wirework_sim::{Cue, CueKind, DeviceEvent, Hush, Session, Viewpoint};
 
 use crate::interpolation::Interpolation;
 use crate::pads::Pads;
-use crate::sounds::{Sounds, listener};
+use crate::rumble::Rumble;
+use crate::sounds::Sounds;
 use crate::{Error, Flourishes};
 
 /// What it takes, besides a window, to play one session live. Pass the same session to every call.
 pub struct Playback {
     pads: Pads,
-    speakers: Option<(Output, Sounds)>,
+    rumble: Rumble,
+    speakers: Option<Sounds>,
     interpolation: Interpolation,
     flourishes: Flourishes,
     /// Whether that has seen each tick up to the present.
@@ -27,12 +29,13 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// It is silent until [`open_speakers`](Self::open_speakers) succeeds.
+    /// It is silent until [`open_speakers`](Self::open_speakers).
     pub fn new(session: &Session) -> Playback {
         let mut interpolation = Interpolation::default();
         interpolation.after_tick(session.simulation());
         Playback {
             pads: Pads::open(),
+            rumble: Rumble::default(),
             speakers: None,
             interpolation,
             flourishes: Flourishes::default(),
@@ -42,14 +45,15 @@ impl Playback {
         }
     }
 
-    /// Plays the game's sounds on the default device from now on.
+    /// Plays the game's sounds on the default device from now on. An error says why there is none for now.
     pub fn open_speakers(&mut self) -> Result<(), Error> {
-        self.speakers = Some((Output::open()?, Sounds::new()));
-        Ok(())
+        let (mixer, failure) = Mixer::on_device();
+        self.speakers = Some(Sounds::new(mixer));
+        failure.map_or(Ok(()), |error| Err(error.into()))
     }
 
-    /// Calls `emit` with all that the gamepads have done since the last call.
-    pub fn poll_pads(&mut self, emit: impl FnMut(DeviceEvent)) {
+    /// Calls `emit` with all that the gamepads have done since the last call, each with its number.
+    pub fn poll_pads(&mut self, emit: impl FnMut(u32, DeviceEvent)) {
         self.pads.poll(emit);
     }
 
@@ -63,7 +67,7 @@ impl Playback {
     ) {
         let after_tick = |session: &mut Session| self.after_tick(session.take_cues(), session, observe);
         let fraction = session.advance(seconds, last_tick, after_tick);
-        self.show(session, fraction);
+        self.show(session, fraction, seconds as f32, session.hush());
     }
 
     /// Lets a frame's `seconds` pass for a debugger, and has it do what falls due for as long as `has_time` says.
@@ -89,7 +93,8 @@ impl Playback {
             }
         }
         self.is_following &= debugger.is_playing();
-        self.show(debugger.session(), debugger.fraction());
+        let hush = if debugger.is_playing() { debugger.session().hush() } else { Hush::Everything };
+        self.show(debugger.session(), debugger.fraction(), seconds as f32, hush);
     }
 
     fn start_following(&mut self, session: &Session) {
@@ -97,24 +102,26 @@ impl Playback {
         self.interpolation.after_tick(session.simulation());
     }
 
-    fn show(&mut self, session: &Session, fraction: f32) {
+    fn show(&mut self, session: &Session, fraction: f32, seconds: f32, hush: Hush) {
         self.fraction = fraction;
-        let viewpoint = self.viewpoint(session);
-        if let Some((speakers, _)) = &mut self.speakers {
-            speakers.set_listener(listener(viewpoint));
+        if let Some(mut sounds) = self.speakers.take() {
+            sounds.follow(session, (self.share(), &|entity| self.place(session, entity)), seconds, hush);
+            self.speakers = Some(sounds);
         }
+        let is_felt = session.preferences().rumble && hush != Hush::Everything;
+        self.pads.shake(|pad| self.rumble.strength(|player| is_felt && session.is_using_pad(player, pad)));
+        self.rumble.pass_time(seconds);
     }
 
     fn after_tick(&mut self, cues: Vec<Cue>, session: &Session, observe: &mut dyn FnMut(&Cue)) {
         self.flourishes.after_tick(session.simulation(), &cues);
         for cue in cues {
             observe(&cue);
-            match (&cue.kind, &mut self.speakers) {
-                (CueKind::Restarted, _) => self.interpolation = Interpolation::default(),
-                (CueKind::Quit, _) => self.quit = true,
-                (_, Some((speakers, sounds))) if let Some((sound, play)) = sounds.of(&cue) => {
-                    speakers.play(sound, play)
-                }
+            self.rumble.hear(&cue);
+            self.speakers.iter_mut().for_each(|it| it.hear(&cue, session));
+            match cue.kind {
+                CueKind::Restarted => self.interpolation = Interpolation::default(),
+                CueKind::Quit => self.quit = true,
                 _ => {}
             }
         }

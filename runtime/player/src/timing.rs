@@ -62,14 +62,14 @@ pub fn time_frames(
         session.tick();
         let (cues, simulation) = (session.take_cues(), session.simulation());
         flourishes.after_tick(simulation, &cues);
-        let (viewpoint, start) = (session.viewpoint(), Instant::now());
+        let start = Instant::now();
         interpolation.after_tick(simulation);
         let between = Between {
             place: &|entity| interpolation.place(simulation.world(), entity, 0.5),
             share: 0.5,
             flourishes: &flourishes,
         };
-        let gathering = picture.render(session, viewpoint, between, |renderer, frame| {
+        let gathering = picture.render(session, between, |renderer, frame| {
             let gathering = start.elapsed();
             instances = frame.scene.map_or(0, |scene| scene.instances());
             renderer.time_passes(true);

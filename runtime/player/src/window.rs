@@ -14,7 +14,7 @@ use winit::keyboard::{ModifiersState, NamedKey};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 use wirework_assets::Image;
 use wirework_render_vk::{Options, Quality, Renderer};
-use wirework_sim::{Cue, CueKind, DeviceEvent, Key, Session, TICKS_PER_SECOND};
+use wirework_sim::{Cue, CueKind, DeviceEvent, Key, Session, TICKS_PER_SECOND, WindowState};
 
 use crate::command::QualityWish;
 use crate::picture::Picture;
@@ -72,6 +72,7 @@ pub fn play(
         desk: Desk::default(),
         modifiers: ModifiersState::empty(),
         playback,
+        has_been_played: false,
         last_frame: Instant::now(),
         last_loss: None,
         result: Ok(()),
@@ -120,6 +121,8 @@ struct Player<'a> {
     desk: Desk,
     modifiers: ModifiersState,
     playback: Playback,
+    /// Whether a key or a button has been used since the window opened or changed.
+    has_been_played: bool,
     last_frame: Instant,
     /// When the graphics device was last lost.
     last_loss: Option<Instant>,
@@ -164,6 +167,7 @@ impl Player<'_> {
     fn obey(&mut self, cue: &CueKind) {
         match *cue {
             CueKind::Fullscreen(on) => {
+                self.has_been_played = false;
                 self.settings.fullscreen = Some(on.unwrap_or(self.fullscreen().is_none()));
                 self.screen.iter().for_each(|screen| screen.window.set_fullscreen(self.fullscreen()));
             }
@@ -213,7 +217,18 @@ impl Player<'_> {
 
     /// Runs the ticks that are due, and returns whether the game goes on.
     fn advance(&mut self) -> bool {
-        self.playback.poll_pads(|event| self.session.device_event(event));
+        self.playback.poll_pads(|pad, event| {
+            if event == DeviceEvent::PadLost && self.session.is_using_pad(0, pad) {
+                self.session.interrupt();
+            }
+            self.session.pad_event(pad, event);
+        });
+        let quality = wirework_sim::Quality::ALL[self.settings.quality.map_or(0, |it| it as usize + 1)];
+        self.session.set_window(WindowState {
+            fullscreen: self.fullscreen().is_some(),
+            vsync: self.settings.vsync,
+            quality,
+        });
         let (now, last_tick) = (Instant::now(), self.setup.last_tick.unwrap_or(u64::MAX));
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
         let (ticks_remain, mut wishes) = (self.session.simulation().ticks() < last_tick, Vec::new());
@@ -239,10 +254,12 @@ impl Player<'_> {
         let between =
             Between { place: &place, share: self.playback.share(), flourishes: self.playback.flourishes() };
         screen.picture.renderer.set_quality(self.settings.quality)?;
-        screen.picture.render(self.session, viewpoint, between, Renderer::draw)?;
-        let (was_captured, is_hidden) =
-            (self.desk.is_captured(), viewpoint.crosshair && !viewpoint.captures_pointer);
-        self.desk.capture(&screen.window, viewpoint.captures_pointer);
+        screen.picture.render(self.session, between, Renderer::draw)?;
+        let (was_captured, is_hidden) = (
+            self.desk.is_captured(),
+            viewpoint.crosshair && !viewpoint.captures_pointer && !self.session.needs_pointer(),
+        );
+        self.desk.capture(&screen.window, self.session.captures_pointer());
         if std::mem::replace(&mut screen.cursor_hidden, is_hidden) != is_hidden
             || was_captured != self.desk.is_captured()
         {
@@ -287,7 +304,7 @@ impl ApplicationHandler for Player<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = self.screen.as_ref().filter(|_| !event_loop.exiting()) else { return };
         let area = screen.picture.area();
-        self.session.set_aspect(area.max.x / area.max.y);
+        self.session.set_size(area.max);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.close(event_loop),
             WindowEvent::Resized(size) => self.resized(size),
@@ -309,9 +326,14 @@ impl ApplicationHandler for Player<'_> {
             _ => self.desk.translate(&event, area, |event| {
                 if let Some(screen) = &mut self.screen {
                     screen.picture.diagnostics.is_shown ^= event == DeviceEvent::Key(Key::F1, true);
-                    screen.picture.shows_physics ^= event == DeviceEvent::Key(Key::F3, true);
+                    screen.picture.showing.shows_physics ^= event == DeviceEvent::Key(Key::F3, true);
                 }
                 self.session.device_event(event);
+                // A window may begin without the focus, and going to the full screen takes it away for a moment.
+                if event == DeviceEvent::FocusLost && self.has_been_played && self.setup.last_tick.is_none() {
+                    self.session.interrupt();
+                }
+                self.has_been_played |= matches!(event, DeviceEvent::Key(..) | DeviceEvent::MouseButton(..));
             }),
         }
     }

@@ -29,11 +29,38 @@ pub enum CueKind {
         name: Text,
         /// Where, unless it is everywhere.
         at: Option<Vec3>,
+        /// The entity that it goes along with, or none.
+        follows: Entity,
         /// A factor on its amplitude.
         volume: f32,
         /// A factor on its speed.
         pitch: f32,
     },
+    /// Every playing of a sound fades out.
+    StopSound {
+        /// Which sound.
+        name: Text,
+        /// In seconds.
+        fade: f32,
+    },
+    /// A menu makes a sound, which is heard even in a pause.
+    MenuSound {
+        /// A factor on its amplitude.
+        volume: f32,
+        /// A factor on its speed.
+        pitch: f32,
+    },
+    /// A gamepad shakes, less and less.
+    Rumble {
+        /// Whose, or with 0 everyone's.
+        player: u8,
+        /// At first, from 0 to 1.
+        strength: f32,
+        /// For how long.
+        seconds: f32,
+    },
+    /// A graph or a button asks for the settings screen.
+    Settings,
     /// The view shakes.
     Shake {
         /// By how many degrees at first.

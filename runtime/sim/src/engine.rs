@@ -10,7 +10,8 @@ use crate::behaviours::{self, Behaviour};
 use crate::controls::{self, Devices};
 use crate::features::{
     self, animation::ClipEvents, bodies::ContactEvents, characters::CharacterEvents, checkpoints, joints,
-    outcome::Outcome, saving::SavingEvents, vehicles,
+    outcome::Outcome, players::PlayerEvents, pointing::PointerEvents, saving::SavingEvents,
+    screens::ScreenEvents, vehicles,
 };
 use crate::input::InputWires;
 use crate::stage::Stage;
@@ -91,6 +92,9 @@ pub(crate) struct Wires {
     pub characters: CharacterEvents,
     pub crashed: EventId,
     pub clips: ClipEvents,
+    pub players: PlayerEvents,
+    pub pointer: PointerEvents,
+    pub screens: ScreenEvents,
 }
 
 impl Wires {
@@ -125,6 +129,9 @@ impl Wires {
             characters: CharacterEvents::declare(environment),
             crashed: vehicles::declare_crashed(environment),
             clips: ClipEvents::declare(environment),
+            players: PlayerEvents::declare(environment),
+            pointer: PointerEvents::declare(environment),
+            screens: ScreenEvents::declare(environment),
         }
     }
 }

@@ -8,14 +8,16 @@ use wirework_assets::Source;
 use wirework_ecs::{Text, Type, World};
 use wirework_graph::{Diagnostic, Environment, EventId, Linked, choose, compile_expression, suggest};
 
-use crate::controls::ControlsGraph;
+use crate::controls::{Bindings, ControlsGraph};
 use crate::draft::Draft;
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::Layers;
 use crate::features::looks::{Looks, Material};
 use crate::features::models::Models;
+use crate::features::sounds::Media;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::files::level_name;
+use crate::languages::Language;
 use crate::problem::Problem;
 
 /// A game's compiled graphs, levels and prefabs.
@@ -49,11 +51,15 @@ pub struct About {
     pub icon: Option<Text>,
     /// Whether it fills the screen until the player chooses otherwise.
     pub fullscreen: bool,
+    /// The code of the language that it is written in.
+    pub language: Text,
+    /// How many can play it at once.
+    pub players: u8,
 }
 
 impl Default for About {
     fn default() -> About {
-        About { version: "1.0".into(), icon: None, fullscreen: false }
+        About { version: "1.0".into(), icon: None, fullscreen: false, language: "en".into(), players: 1 }
     }
 }
 
@@ -67,6 +73,10 @@ pub struct Names {
     pub(crate) layers: Arc<Layers>,
     pub(crate) models: Arc<Models>,
     pub(crate) looks: Arc<Looks>,
+    pub(crate) media: Arc<Media>,
+    /// There is always one.
+    pub(crate) languages: Arc<[Language]>,
+    pub(crate) bindings: Arc<Bindings>,
 }
 
 /// What reading a game found.
@@ -143,6 +153,21 @@ impl Names {
     /// The game's pictures and shared materials.
     pub fn looks(&self) -> &Looks {
         &self.looks
+    }
+
+    /// The game's sounds and fonts.
+    pub fn media(&self) -> &Arc<Media> {
+        &self.media
+    }
+
+    /// The game's languages, from the one that it is written in.
+    pub fn languages(&self) -> &[Language] {
+        &self.languages
+    }
+
+    /// The one that is nearest to a code: itself, or else one of its family.
+    pub fn language(&self, code: &str) -> Option<&Language> {
+        Language::nearest(&self.languages, code).map(|place| &self.languages[place])
     }
 
     /// The Material that has a `file` and gives nothing else.

@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use wirework_ecs::{Reflect, Text, Type, Value, Vec2, Vec3};
 use wirework_graph::{Environment, EventId, GlobalId, Machine, Recipient};
 
-use crate::engine::add_event;
-use crate::stage::Play;
+use crate::choice::Choice;
+use crate::engine::add_news;
+use crate::features::players::Player;
+use crate::stage::Stage;
 
 /// Adding this turns -0 into 0. Inputs that compare equal are stored once in a replay, so they must play the same.
 const NO_NEGATIVE_ZERO: f32 = 0.0;
@@ -13,13 +15,22 @@ const NO_NEGATIVE_ZERO: f32 = 0.0;
 /// One tick's input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    /// By player. Graphs read the first; one who is absent touches nothing.
+    /// By player, from the first. One who is absent touches nothing.
     pub players: Vec<PlayerInput>,
     /// What happens as the tick begins, in order.
     pub commands: Vec<Command>,
 }
 
-/// What comes into a game from its [`Storage`](crate::Storage). A replay holds these, and so needs no saved files.
+impl Input {
+    /// Each choice among its commands, with its player.
+    pub(crate) fn choices(&self) -> impl Iterator<Item = (u8, &Choice)> {
+        self.commands.iter().filter_map(|it| {
+            if let Command::Choice { player, choice } = it { Some((*player, choice)) } else { None }
+        })
+    }
+}
+
+/// What comes into a game from its menus and its [`Storage`](crate::Storage). A replay holds these, and so needs no saved files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant says what its fields are")]
@@ -38,6 +49,8 @@ pub enum Command {
     Warn(Text),
     /// The player has closed the window, so this tick is the last.
     Close,
+    /// A player, counted from 1, has chosen something.
+    Choice { player: u8, choice: Choice },
 }
 
 /// One player's part of an [`Input`].
@@ -52,11 +65,17 @@ pub struct PlayerInput {
     pub aim_from: Vec3,
     /// Its direction.
     pub aim_direction: Vec3,
+    /// Whether the pointer is on a screen, and so points at nothing in the world.
+    pub is_on_screen: bool,
 }
 
 impl PlayerInput {
     /// How many units of [`PlayerInput::view`] make a degree.
     pub(crate) const PER_DEGREE: f32 = 100.0;
+
+    pub(crate) fn action(&self, place: usize) -> Vec2 {
+        self.actions.get(place).copied().unwrap_or_default()
+    }
 }
 
 /// Whether an action counts as pressed: an axis does from half way.
@@ -95,6 +114,7 @@ pub(crate) struct InputWires {
 impl InputWires {
     pub(crate) fn declare(environment: &mut Environment, actions: &[(Text, Type)]) -> InputWires {
         environment.add_scope("input", "add it to the actions of the controls graph");
+        let who = [("player", Type::Int)];
         let mut declare = |(name, ty): &(Text, Type)| Action {
             name: name.clone(),
             ty: ty.clone(),
@@ -103,8 +123,13 @@ impl InputWires {
                 ty.clone(),
                 "An action's value, as the controls graph gives it.",
             ),
-            pressed: add_event(environment, &format!("pressed {name}"), "An action went down.", &[]),
-            released: add_event(environment, &format!("released {name}"), "An action came up again.", &[]),
+            pressed: add_news(
+                environment,
+                &format!("pressed {name}"),
+                "An action went down. A player's entity hears only that player's.",
+                &who,
+            ),
+            released: add_news(environment, &format!("released {name}"), "An action came up again.", &who),
         };
         InputWires {
             actions: actions.iter().map(&mut declare).collect(),
@@ -135,9 +160,25 @@ impl InputWires {
         }
     }
 
-    /// An action's value in the last input, by its place.
-    pub(crate) fn value(&self, action: usize, machine: &Machine) -> Vec2 {
-        as_input(machine.global(self.actions[action].value))
+    fn readings(&self) -> impl Iterator<Item = GlobalId> {
+        self.actions.iter().map(|it| it.value).chain(self.view).chain(self.aim)
+    }
+
+    /// Has each graph read the input of its own entity's player.
+    pub(crate) fn make_personal(&self, environment: &mut Environment) {
+        self.readings().for_each(|reading| environment.make_personal(reading));
+    }
+
+    /// Each reading, as an input gives it.
+    pub(crate) fn read<'a>(&'a self, input: &'a PlayerInput) -> impl Iterator<Item = (GlobalId, Value)> {
+        let actions =
+            self.actions.iter().enumerate().map(|(place, action)| match (&action.ty, input.action(place)) {
+                (Type::Bool, value) => Value::Bool(is_down(value)),
+                (Type::Float, value) => Value::Float(value.x),
+                (_, value) => Value::Vec2(value),
+            });
+        let view = input.view.map(|angle| Value::Float(f32::from(angle) / PlayerInput::PER_DEGREE));
+        self.readings().zip(actions.chain(view).chain([input.aim_from, input.aim_direction].map(Value::Vec3)))
     }
 
     /// The view that the last input had.
@@ -147,45 +188,40 @@ impl InputWires {
     }
 
     /// Shows graphs the input, and queues an event for each action that differs from the last tick.
-    pub(crate) fn deliver(
-        &self,
-        input: &Input,
-        Play { held, pressed, .. }: &mut Play,
-        machine: &mut Machine,
-    ) {
-        let absent = PlayerInput::default();
-        let player = input.players.first().unwrap_or(&absent);
-        pressed.clear();
-        held.resize(self.actions.len(), false);
-        for (index, (action, held)) in self.actions.iter().zip(held).enumerate() {
-            let value =
-                player.actions.get(index).copied().filter(|value| value.is_finite()).unwrap_or_default();
-            let (value, down) = (value + NO_NEGATIVE_ZERO, is_down(value));
-            machine.set_global(
-                action.value,
-                match action.ty {
-                    Type::Bool => Value::Bool(down),
-                    Type::Float => Value::Float(value.x),
-                    _ => Value::Vec2(value),
-                },
-            );
-            if std::mem::replace(held, down) != down {
-                pressed.extend(down.then_some(index));
-                machine.post(
-                    if down { action.pressed } else { action.released },
-                    Recipient::Everyone,
-                    Vec::new(),
-                );
+    pub(crate) fn deliver(&self, input: &Input, stage: &mut Stage, machine: &mut Machine) {
+        let (absent, Stage { play, world, game, .. }) = (PlayerInput::default(), stage);
+        for (seat, player) in play.seats.iter_mut().zip(1..=game.about.players) {
+            let given = input
+                .players
+                .get(usize::from(player) - 1)
+                .filter(|_| player == 1 || seat.is_taken)
+                .unwrap_or(&absent);
+            let kept = &mut seat.input;
+            seat.pressed.clear();
+            kept.actions.resize(self.actions.len(), Vec2::ZERO);
+            for (place, (action, before)) in self.actions.iter().zip(&mut kept.actions).enumerate() {
+                let value = Some(given.action(place)).filter(|it| it.is_finite()).unwrap_or_default()
+                    + NO_NEGATIVE_ZERO;
+                let down = is_down(value);
+                if is_down(std::mem::replace(before, value)) != down {
+                    seat.pressed.extend(down.then_some(place));
+                    let event = if down { action.pressed } else { action.released };
+                    let to = if game.about.players == 1 {
+                        Recipient::Everyone
+                    } else {
+                        let all = machine.listeners(event).into_iter();
+                        Recipient::Entities(
+                            all.filter(|&it| [0, player].contains(&Player::of(world, it))).collect(),
+                        )
+                    };
+                    machine.post(event, to, vec![Value::Int(player.into())]);
+                }
             }
+            (kept.view, kept.is_on_screen) = (given.view, given.is_on_screen);
+            kept.aim_from =
+                if given.aim_from.is_finite() { given.aim_from } else { Vec3::ZERO } + NO_NEGATIVE_ZERO;
+            kept.aim_direction = given.aim_direction.normalize_or(Vec3::NEG_Z) + NO_NEGATIVE_ZERO;
         }
-        for (global, angle) in self.view.into_iter().zip(player.view) {
-            machine.set_global(global, Value::Float(f32::from(angle) / PlayerInput::PER_DEGREE));
-        }
-        let from = if player.aim_from.is_finite() { player.aim_from } else { Vec3::ZERO };
-        machine.set_global(self.aim[0], Value::Vec3(from + NO_NEGATIVE_ZERO));
-        machine.set_global(
-            self.aim[1],
-            Value::Vec3(player.aim_direction.normalize_or(Vec3::NEG_Z) + NO_NEGATIVE_ZERO),
-        );
+        self.read(&play.seat(1).input).for_each(|(reading, value)| machine.set_global(reading, value));
     }
 }

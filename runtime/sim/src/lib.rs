@@ -24,6 +24,7 @@
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod behaviours;
+mod choice;
 mod controls;
 mod cue;
 pub mod debug;
@@ -34,6 +35,8 @@ mod features;
 mod files;
 mod game;
 mod input;
+mod interface;
+mod languages;
 mod pack;
 mod problem;
 mod reload;
@@ -52,8 +55,10 @@ mod watchdog;
 pub use wirework_assets::Source;
 pub use wirework_graph::{Batching, Progress, TICKS_PER_SECOND};
 pub use wirework_physics::{Lanes, Threads};
+pub use wirework_screens::{Area, Mark, Phrase};
 
 pub use crate::behaviours::Behaviour;
+pub use crate::choice::{Choice, Named, Use};
 pub use crate::controls::{DeviceEvent, Key, MouseButton, PadButton, Side};
 pub use crate::cue::{Cue, CueKind};
 pub use crate::draft::{BlueprintFile, Draft, GraphFile, Parameter, TableFile};
@@ -63,31 +68,39 @@ pub use crate::features::bodies::{Body, Collider, ColliderKind, Layers, LockedAx
 pub use crate::features::camera::{Camera, CameraKind, Viewpoint};
 pub use crate::features::characters::{Character, Wobble};
 pub use crate::features::hiding::Hidden;
-pub use crate::features::hud::{Anchor, Label};
+pub use crate::features::hud::{Anchor, Label, Meter};
 pub use crate::features::joints::{Joint, JointKind, Motor};
 pub use crate::features::lines::DebugLine;
 pub use crate::features::looks::{
     Beam, Blending, Decal, Detail, Edges, Effects, Flourish, FocusOn, Light, LightKind, Looks, MadeTexture,
     Material, ParticlePreset, ParticleShape, Particles, Probe, Skid, Sky, SkyKind, SkyPreset, Trail,
 };
+pub use crate::features::menus::{CrosshairShape, Menus, Theme};
 pub use crate::features::models::{
     Clip, ClipSettings, Held, Model, ModelFront, ModelPart, ModelSettings, Models, PartRole, PartSurface,
     Rig, Shown,
 };
 pub use crate::features::names::{Groups, Name};
 pub use crate::features::outcome::Outcome;
+pub use crate::features::players::{MAX_PLAYERS, Player};
+pub use crate::features::screens::{Alignment, ButtonDoes, Screen, Widget, WidgetKind};
 pub use crate::features::shapes::{Pattern, Sculpture, Shape, ShapeKind};
+pub use crate::features::sounds::{
+    Bus, Hush, Media, Room, SoundKind, SoundSettings, Soundscape, Speaker, Wave,
+};
 pub use crate::features::spawning::{Attachment, Blueprint, Copied, Part};
-pub use crate::features::vehicles::{DrivenWheels, FrontSide, Vehicle};
+pub use crate::features::vehicles::{DrivenWheels, FrontSide, Noise, Vehicle};
 pub use crate::features::window::Quality;
 pub use crate::files::{Reformatted, open_folder, reformat};
 pub use crate::game::{About, Game, Loaded, Names};
 pub use crate::input::{Command, Input, PlayerInput};
+pub use crate::interface::{Overlay, Preferences, Preview, Sight, WindowState};
+pub use crate::languages::{KNOWN_LANGUAGES, Language, PlayerText, is_language_code};
 pub use crate::pack::Pack;
 pub use crate::problem::{Place, Problem};
 pub use crate::replay::Replay;
 pub use crate::scenario::Scenario;
-pub use crate::session::{Driver, Session};
+pub use crate::session::{Driver, Session, View};
 pub use crate::simulation::{Evaluated, Simulation, Start};
 pub use crate::snapshot::Snapshot;
 pub use crate::stage::Stage;

@@ -26,6 +26,11 @@ impl Game {
                 )));
             }
         }
+        if self.about.players != earlier.about.players {
+            return Err(Error(
+                "the number of players has changed, so the game has to start again".to_owned(),
+            ));
+        }
         if self.names.layers != earlier.names.layers {
             return Err(Error("the layers have changed, so the game has to start again".to_owned()));
         }
@@ -47,9 +52,13 @@ impl Simulation {
             .expect("its components are among the new game's");
         let (mut bodies, mut play) = (old.bodies.clone(), old.play.clone());
         bodies.restored(&world, &game.names.models).expect("they are a running game's");
-        let was_held =
-            |name| old.game.actions().zip(&old.play.held).any(|(other, &held)| other == name && held);
-        (play.held, play.pressed) = (game.actions().map(was_held).collect(), Vec::new());
+        for seat in &mut play.seats {
+            let before = |name| {
+                old.game.actions().position(|other| other == name).map(|place| seat.input.action(place))
+            };
+            (seat.input.actions, seat.pressed) =
+                (game.actions().map(|name| before(name).unwrap_or_default()).collect(), Vec::new());
+        }
 
         let (machine, cancelled) = self.machine.migrate(&game.linked);
         let mut stage = Stage::new(game.clone(), world, bodies, play);

@@ -59,6 +59,6 @@ impl Fitted<'_> {
     }
 
     pub(crate) fn defaults(&self, component: ComponentId) -> Vec<Value> {
-        self.registry.fields(component).map(|(_, field)| field.default.clone()).collect()
+        self.registry.info(component).defaults()
     }
 }

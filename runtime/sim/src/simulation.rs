@@ -17,7 +17,7 @@ use crate::features::levels;
 use crate::features::lines::DebugLine;
 use crate::features::looks;
 use crate::features::outcome::Outcome;
-use crate::features::saving;
+use crate::features::{pointing, saving, screens};
 use crate::game::Game;
 use crate::input::Input;
 use crate::scenario::Observed;
@@ -116,12 +116,20 @@ impl Simulation {
         observed.clear();
         stage.begin_tick();
         input.commands.iter().for_each(|command| saving::obey(command, stage, machine));
-        stage.play.has_started = true;
+        input.choices().for_each(|(player, choice)| choice.obey_early(player, stage, machine));
+        // A level's first tick is never held, so that its graphs hear it start.
+        let is_held = stage.play.is_interrupted || stage.has_pausing_screen();
+        machine.set_held(std::mem::replace(&mut stage.play.has_started, true) && is_held);
         machine.begin_tick();
-        let wires = &stage.game.wires;
-        machine.set_global(wires.time, Value::Float(machine.time() as f32));
-        machine.set_global(wires.dt, Value::Float(DT * machine.pace()));
-        wires.input.deliver(input, &mut stage.play, machine);
+        let game = stage.game.clone();
+        machine.set_global(game.wires.time, Value::Float(machine.time() as f32));
+        machine.set_global(game.wires.dt, Value::Float(DT * machine.pace()));
+        stage.play.dialogue.begin_tick(machine.pace() == 0.0);
+        if machine.pace() > 0.0 {
+            stage.throttles.clear();
+        }
+        game.wires.input.deliver(input, stage, machine);
+        input.choices().for_each(|(player, choice)| choice.obey(player, stage, machine));
         self.phase = Some(0);
     }
 
@@ -192,6 +200,11 @@ impl Simulation {
         self.machine.time()
     }
 
+    /// Whether game time stood still in the last tick.
+    pub fn is_still(&self) -> bool {
+        self.machine.pace() == 0.0
+    }
+
     /// Whether the level's graphs have started. Until they have, it is not worth drawing.
     pub fn has_started(&self) -> bool {
         self.stage.play.has_started
@@ -211,15 +224,15 @@ impl Simulation {
     pub fn message(&self) -> Option<&Text> {
         self.stage
             .play
-            .message
-            .as_ref()
+            .messages
+            .last()
             .filter(|message| self.ticks() < message.until)
             .map(|message| &message.text)
     }
 
     /// What `show_prompt` has on screen.
     pub fn prompt(&self) -> Option<&Text> {
-        self.stage.play.prompt.as_ref()
+        self.stage.play.prompts.last().map(|it| &it.1)
     }
 
     /// What `draw_line` has on screen.
@@ -272,6 +285,8 @@ fn added_systems(stage: &mut Stage, machine: &mut Machine) {
 }
 
 fn queue_time(stage: &mut Stage, machine: &mut Machine) {
+    screens::advance(stage, machine);
+    pointing::hover(stage, machine);
     looks::advance(stage, machine);
     machine.wake();
     machine.post(stage.game.wires.tick, Recipient::Everyone, Vec::new());

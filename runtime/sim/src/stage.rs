@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{Entity, Text, World};
-use wirework_graph::{Batching, Host, InstanceId, Machine, Refusal, TICKS_PER_SECOND};
+use wirework_ecs::{Entity, Text, Value, World};
+use wirework_graph::{Batching, GlobalId, Host, InstanceId, Machine, Refusal, TICKS_PER_SECOND};
 
 use crate::cue::{Cue, CueKind};
 use crate::features::animation::Animations;
 use crate::features::bodies::{self, Bodies};
+use crate::features::dialogue::Dialogue;
 use crate::features::finding::Indexes;
 use crate::features::hud::Message;
 use crate::features::levels::Change;
@@ -16,7 +17,10 @@ use crate::features::lines::DebugLine;
 use crate::features::names::Name;
 use crate::features::origins::Origins;
 use crate::features::outcome::Ending;
+use crate::features::players::{MAX_PLAYERS, Player, Seat};
 use crate::features::saving::{Order, Shelf};
+use crate::features::screens::Screens;
+use crate::features::sounds::Music;
 use crate::features::spawning::SpawnCount;
 use crate::game::Game;
 
@@ -44,6 +48,8 @@ pub struct Stage {
     pub(crate) ordinal: u32,
     /// Whether a debugger is asking. The physics is then read as it is, as catching up early could change the game.
     pub(crate) is_inquired: bool,
+    /// How far each vehicle that was driven in the last tick had its throttle down. It is only heard.
+    pub(crate) throttles: Vec<(Entity, f32)>,
 }
 
 /// The state that belongs to no entity, body or graph.
@@ -60,13 +66,19 @@ pub(crate) struct Play {
     /// Ticks begun, through every restart.
     pub tick: u64,
     pub restarts: u64,
-    /// By action: whether it was down in the last tick.
-    pub held: Vec<bool>,
-    /// The actions that went down in it.
-    pub pressed: Vec<usize>,
+    /// By player.
+    pub seats: [Seat; MAX_PLAYERS as usize],
+    /// Whether the title, the pause menu or the settings are up.
+    pub is_interrupted: bool,
+    /// The game's variables as this level started.
+    pub variables_at_start: Vec<(Text, Value)>,
     pub ending: Ending,
-    pub message: Option<Message>,
-    pub prompt: Option<Text>,
+    pub messages: Vec<Message>,
+    /// Each with its player, or 0.
+    pub prompts: Vec<(u8, Text)>,
+    pub screens: Screens,
+    pub dialogue: Dialogue,
+    pub music: Option<Music>,
     pub lines: Vec<DebugLine>,
     pub animations: Animations,
     pub origins: Origins,
@@ -76,9 +88,18 @@ pub(crate) struct Play {
 impl Play {
     /// Only what outlasts a restart or a load.
     pub(crate) fn lasting(&self) -> Play {
-        let Play { ref first_level, seed, tick, restarts, ref held, ref shelf, .. } = *self;
-        let (first_level, held, shelf) = (first_level.clone(), held.clone(), shelf.clone());
-        Play { first_level, seed, tick, restarts, held, shelf, ..Play::default() }
+        let Play { ref first_level, seed, tick, restarts, ref seats, is_interrupted, ref shelf, .. } = *self;
+        let seats = seats.clone().map(|seat| Seat { pointed: Entity::NONE, ..seat });
+        Play {
+            first_level: first_level.clone(),
+            seed,
+            tick,
+            restarts,
+            seats,
+            is_interrupted,
+            shelf: shelf.clone(),
+            ..Play::default()
+        }
     }
 
     /// Every level that it names.
@@ -111,6 +132,7 @@ impl Stage {
             loaded,
             ordinal,
             is_inquired,
+            throttles: Vec::new(),
         }
     }
 
@@ -130,7 +152,13 @@ impl Stage {
     /// Renews what holds for one tick.
     pub(crate) fn begin_tick(&mut self) {
         let play = &mut self.play;
-        (play.tick, play.prompt) = (play.tick + 1, None);
+        play.tick += 1;
+        play.prompts.clear();
+        // A message waits for the player who is in a menu.
+        play.messages
+            .iter_mut()
+            .for_each(|it| it.until = it.until.saturating_add(play.is_interrupted.into()));
+        play.messages.retain(|it| play.tick < it.until);
         play.lines.retain(|line| play.tick < line.until);
         (play.shelf.wanted, self.loaded, self.ordinal, self.spawned) = Default::default();
         self.orders.clear();
@@ -181,6 +209,11 @@ impl Host for Stage {
 
     fn world_mut(&mut self) -> &mut World {
         &mut self.world
+    }
+
+    fn personal(&self, reading: GlobalId, owner: Entity) -> Option<Value> {
+        let input = &self.play.seat(Some(Player::of(&self.world, owner)).filter(|&it| it > 1)?).input;
+        self.game.wires.input.read(input).find(|it| it.0 == reading).map(|it| it.1)
     }
 
     fn name_of(&self, entity: Entity) -> String {

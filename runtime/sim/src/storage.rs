@@ -4,18 +4,22 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use wirework_assets::{escaped_name, read_bytes, remove_unfinished_writes, unescaped_name, write_file};
+use wirework_assets::{
+    decode_text, escaped_name, read_bytes, remove_unfinished_writes, unescaped_name, write_file,
+};
 use wirework_ecs::Text;
 
 use crate::features::records::Records;
 use crate::features::saving::{Order, plain_name};
 use crate::input::Command;
+use crate::interface::Preferences;
 use crate::save::Save;
 use crate::sealed::MAX_INFLATED;
 use crate::stage::Play;
 
 const SAVE_ENDING: &str = ".save";
 const RECORDS: &str = "records";
+const SETTINGS: &str = "settings.toml";
 /// What is added to the name of a file that cannot be read, in a copy that play will not write over.
 const SET_ASIDE: &str = ".damaged";
 
@@ -24,6 +28,8 @@ pub struct Storage {
     place: Place,
     /// What the next tick is to be told.
     pub(crate) news: Vec<Command>,
+    /// The player's settings, as they were last read or written.
+    preferences: Preferences,
 }
 
 enum Place {
@@ -43,13 +49,17 @@ fn slot_of(file: &str) -> Option<Text> {
 impl Storage {
     /// Nothing is there at first, and nothing is left afterwards.
     pub fn in_memory() -> Storage {
-        Storage { place: Place::Memory(BTreeMap::new()), news: Vec::new() }
+        Storage {
+            place: Place::Memory(BTreeMap::new()),
+            news: Vec::new(),
+            preferences: Preferences::default(),
+        }
     }
 
     /// The folder is made when something is first written.
     pub fn in_folder(folder: PathBuf) -> Storage {
         remove_unfinished_writes(&folder);
-        Storage { place: Place::Folder(folder), news: Vec::new() }
+        Storage { place: Place::Folder(folder), news: Vec::new(), preferences: Preferences::default() }
     }
 
     /// Deletes every saved game, best score and unlocked level, and says how many files that was.
@@ -57,6 +67,37 @@ impl Storage {
         let files: Vec<String> =
             self.place.names().into_iter().filter(|it| it == RECORDS || slot_of(it).is_some()).collect();
         files.iter().try_for_each(|file| self.place.remove(file)).map(|()| files.len())
+    }
+
+    /// A file that cannot be read is set aside, and the player is told.
+    pub(crate) fn read_preferences(&mut self) -> Preferences {
+        let Ok(bytes) = self.place.read(SETTINGS) else { return Preferences::default() };
+        self.preferences = decode_text(&bytes)
+            .map_err(|it| it.to_string())
+            .and_then(|it| Preferences::parse(&it))
+            .unwrap_or_else(|cause| {
+                let aside = self.set_aside(SETTINGS, &bytes);
+                self.news.push(Command::Warn(format!("Your settings cannot be read: {cause}{aside}").into()));
+                Preferences::default()
+            });
+        self.preferences.clone()
+    }
+
+    pub(crate) fn keep_preferences(&mut self, now: &Preferences) {
+        if *now != self.preferences {
+            self.preferences = now.clone();
+            let failure = self.place.write(SETTINGS, now.to_string().as_bytes()).err();
+            self.news.extend(
+                failure.map(|error| Command::Warn(format!("Your settings cannot be kept: {error}").into())),
+            );
+        }
+    }
+
+    /// Renames a file, and gives the words that say so if it could.
+    fn set_aside(&mut self, file: &str, bytes: &[u8]) -> String {
+        let copy = format!("{file}{SET_ASIDE}");
+        let kept = self.place.write(&copy, bytes).and_then(|()| self.place.remove(file));
+        if kept.is_ok() { format!("; it is now called {copy}") } else { String::new() }
     }
 
     /// The commands of the tick that follows this state.
@@ -93,12 +134,7 @@ impl Storage {
         let slots: Vec<Text> = self.place.names().iter().filter_map(|file| slot_of(file)).collect();
         let mut records = self.place.read(RECORDS).unwrap_or_default();
         if let Some(error) = Records::from_bytes(&records).err().filter(|_| !records.is_empty()) {
-            let copy = format!("{RECORDS}{SET_ASIDE}");
-            let kept = self
-                .place
-                .write(&copy, &std::mem::take(&mut records))
-                .and_then(|()| self.place.remove(RECORDS));
-            let aside = if kept.is_ok() { format!("; it is now called {copy}") } else { String::new() };
+            let aside = self.set_aside(RECORDS, &std::mem::take(&mut records));
             self.news.push(Command::Warn(format!("The best scores cannot be read: {error}{aside}").into()));
         }
         if !slots.is_empty() || !records.is_empty() {

@@ -194,7 +194,7 @@ impl Change<'_> {
             (Kind::Map(was), Kind::Map(count)) => {
                 (2 * count..2 * was).for_each(|index| self.empty(&Slot(id, pin::numbered(index))))
             }
-            (Kind::Race(was) | Kind::All(was), Kind::Race(count) | Kind::All(count)) => {
+            (Kind::Fork(_, was), Kind::Fork(_, count)) => {
                 (*count..*was).for_each(|branch| self.lead(id, Flow::Branch(branch), None))
             }
             (Kind::Variable { ty: was, .. }, Kind::Variable { ty: Some(ty), .. })

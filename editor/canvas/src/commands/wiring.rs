@@ -181,11 +181,8 @@ impl Change<'_> {
 
     pub(super) fn drop_branch(&mut self, id: NodeId, branch: u8) {
         let node = &self.old.graph[id];
-        let (fewer, count) = match node.kind {
-            Kind::Race(count @ 2..) => (Kind::Race(count - 1), count),
-            Kind::All(count @ 2..) => (Kind::All(count - 1), count),
-            _ => return,
-        };
+        let Kind::Fork(fork, count @ 2..) = node.kind else { return };
+        let fewer = Kind::Fork(fork, count - 1);
         (branch.min(count - 1)..count)
             .for_each(|at| self.lead(id, Flow::Branch(at), node.flow(Flow::Branch(at + 1))));
         self.sheet.graph[id].kind = fewer;

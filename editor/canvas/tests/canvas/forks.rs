@@ -1,7 +1,7 @@
 //! Branches side by side, locals, waits, tweens and maps.
 
 use wirework_canvas::{Command, Palette, Port};
-use wirework_graph::model::{Flow, Kind};
+use wirework_graph::model::{Flow, Fork, Kind};
 
 use crate::fixture::*;
 
@@ -19,7 +19,7 @@ fn a_race_gains_and_loses_branches() {
     let mut bench = Bench::new("on start {\n  log(9)\n}\n");
     bench.pick("race", Some(bench.exit("on start")));
     let race = bench.id("on start/race");
-    bench.run(Command::Reshape(race, Kind::All(3)));
+    bench.run(Command::Reshape(race, Kind::Fork(Fork::All, 3)));
     (0..3).for_each(|branch| {
         _ = bench.insert(&format!("wait({branch})"), Some(Port::Exit(race, Flow::Branch(branch))))
     });

@@ -5,7 +5,7 @@ use glam::Vec2;
 use wirework_canvas::{
     Alignment, Amendment, Command, Palette, Piece, PinChange, Port, Selection, Sheet, Side,
 };
-use wirework_graph::model::{Kind, NodeId};
+use wirework_graph::model::{Fork, Kind, NodeId};
 use wirework_project::{Edit, Place, Project};
 use wirework_sim::Engine;
 
@@ -38,7 +38,9 @@ fn construct(sheet: &Sheet, rng: &mut Rng, selection: Selection) -> Option<Comma
     Some(match rng.u8(..10) {
         0..3 => Command::MakeFunction(selection, sheet.unused_name("helper")),
         3 => Command::Inline(call?),
-        4 => rng.choice([Command::DropBranch(fork?, 0), Command::Reshape(fork?, Kind::All(3))])?,
+        4 => {
+            rng.choice([Command::DropBranch(fork?, 0), Command::Reshape(fork?, Kind::Fork(Fork::All, 3))])?
+        }
         5 => rng.choice([Command::MakeFirst(state?), Command::MoveToLevel(selection, state)])?,
         6 => Command::Delete([Piece::Arrow(sheet.arrow_labels().next()?.0)].into()),
         _ => {

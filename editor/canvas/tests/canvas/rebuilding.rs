@@ -38,7 +38,7 @@ impl Builder {
             Kind::Go(name) => format!("go {name}"),
             Kind::When(_) => "when _".to_owned(),
             Kind::Every(_) => "every _".to_owned(),
-            Kind::Race(_) | Kind::All(_) => "race {} or {}".to_owned(),
+            Kind::Fork(..) => "race {} or {}".to_owned(),
             Kind::Local(_) => "loose { var local }".to_owned(),
             Kind::Return => "return".to_owned(),
             Kind::Loop => "loop".to_owned(),
@@ -85,12 +85,7 @@ impl Builder {
                 let given = self.sheet.graph()[new].successors().map(Piece::Card).collect();
                 self.run(Command::Delete(given));
             }
-            Kind::Assign(Some(_))
-            | Kind::Race(_)
-            | Kind::All(_)
-            | Kind::Local(Some(_))
-            | Kind::Map(_)
-            | Kind::List(_) => {
+            Kind::Assign(Some(_)) | Kind::Fork(..) | Kind::Local(Some(_)) | Kind::Map(_) | Kind::List(_) => {
                 self.run(Command::Reshape(new, node.kind.clone()));
             }
             _ => {}

@@ -236,6 +236,7 @@ impl Planner<'_> {
             O::InvokeFar { .. } | O::GetForeign { .. } | O::SetForeign { .. } => {
                 "uses the variables of another graph"
             }
+            O::GetPersonal { .. } => "reads the input of whichever player it belongs to",
             O::Wait { .. } | O::WaitFor { .. } | O::Fork { .. } | O::Leave {} | O::Arrive {} => "waits",
             _ => "works on a text, a list, a map or a record",
         })

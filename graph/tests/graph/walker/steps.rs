@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use wirework_ecs::{Entity, Type};
 use wirework_graph::Fault;
-use wirework_graph::model::{Flow, Graph, Kind, NodeId, Source, pin};
+use wirework_graph::model::{Flow, Fork, Graph, Kind, NodeId, Source, pin};
 
 use super::places::Place;
 use super::{Asked, Datum, Job, Letter, Scene, Until, span};
@@ -144,8 +144,8 @@ impl<'s> Frame<'s> {
                 self.for_each(id, numbers.map(Datum::of).collect()).await?;
             }
             Kind::ForEach => self.for_each(id, self.read(id, pin::LIST)?.items()).await?,
-            &Kind::Race(count) => self.fork(id, count, 1).await?,
-            &Kind::All(count) => self.fork(id, count, count).await?,
+            &Kind::Fork(Fork::Race, count) => self.fork(id, count, 1).await?,
+            &Kind::Fork(Fork::All, count) => self.fork(id, count, count).await?,
             Kind::Return => {
                 let Kind::Function { outputs, .. } = &self.graph()[self.head].kind else { unreachable!() };
                 let output = |(pin, ty): &(String, String)| {

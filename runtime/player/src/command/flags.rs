@@ -25,6 +25,12 @@ pub struct Play {
     /// Take the input from a recording
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+    /// Show the game in this language, such as fr [default: the player's choice, or else in a window the system's]
+    #[arg(long, value_name = "CODE")]
+    pub language: Option<String>,
+    /// Begin on the title screen, or not [default: on in a window, unless the level or the length is given]
+    #[arg(long, value_name = "on|off", conflicts_with_all = ["scenario", "replay"], value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub title: Option<bool>,
 }
 
 // Not a doc comment, which clap would show as the program's description.

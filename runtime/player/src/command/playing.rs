@@ -34,7 +34,18 @@ pub fn begin(game: Arc<Game>, folder: &Path, play: &Play) -> Result<(Session, Op
         (recorded, driver) = (replay.hash(), Driver::Replay(replay));
     }
     let start = Start { level: play.level.clone().or(start.level), seed: play.seed.unwrap_or(start.seed) };
-    Ok((Session::new(game, &start, driver)?, recorded))
+    let mut session = Session::new(game.clone(), &start, driver)?;
+    if let Some(code) = &play.language {
+        if game.names().language(code).is_none() {
+            let all: Vec<&str> = game.names().languages().iter().map(|it| it.code.as_str()).collect();
+            return Err(Failure::Cause(format!(
+                "the game has no language `{code}`\n  = help: it has {}",
+                all.join(", ")
+            )));
+        }
+        session.set_language(Some(code.clone()));
+    }
+    Ok((if play.title == Some(true) { session.with_title() } else { session }, recorded))
 }
 
 /// Runs ticks as fast as they go.
@@ -82,6 +93,13 @@ pub(crate) fn run_watched(
     let is_played_by_hand = !flags.headless && session.length().is_none();
     if let Some(folder) = kept_in.clone().filter(|_| is_played_by_hand || flags.saves.is_some()) {
         session = session.with_storage(Storage::in_folder(folder));
+    }
+    if is_played_by_hand {
+        session.set_system_languages(sys_locale::get_locales().collect());
+        let Play { ticks, level, title, .. } = &flags.play;
+        if title.is_none() && ticks.is_none() && level.is_none() {
+            session = session.with_title();
+        }
     }
     if flags.record.is_some() {
         session = session.recorded();

@@ -49,6 +49,7 @@ impl Moment<'_> {
 }
 
 /// A game between two of its ticks.
+#[derive(Clone, Copy)]
 pub struct Between<'a> {
     /// Where each entity is.
     pub place: &'a dyn Fn(Entity) -> Option<Transform>,

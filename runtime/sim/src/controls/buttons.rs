@@ -2,7 +2,10 @@
 
 #![expect(missing_docs, reason = "each variant is its own name")]
 
+use serde::{Deserialize, Serialize};
 use wirework_ecs::reflect_enum;
+
+use super::DeviceEvent;
 
 reflect_enum! {
     /// A key, by its place: the name is what that place has on a US keyboard, so WASD is a cluster on any.
@@ -29,8 +32,10 @@ reflect_enum! {
 }
 
 reflect_enum! {
-    /// A button of the mouse.
-    pub enum MouseButton { Left = "left", Right = "right", Middle = "middle", Back = "back", Forward = "forward" }
+    /// A button of the mouse. Each notch of its wheel is a tap of one of the last two.
+    pub enum MouseButton {
+        Left = "left", Right = "right", Middle = "middle", Back = "back", Forward = "forward", WheelUp = "wheel_up", WheelDown = "wheel_down",
+    }
 }
 
 reflect_enum! {
@@ -47,4 +52,127 @@ reflect_enum! {
 reflect_enum! {
     /// One of a gamepad's two sticks or triggers.
     pub enum Side { Left = "left", Right = "right" }
+}
+
+/// Anything on a device that a controls graph can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Button {
+    Key(Key),
+    Mouse(MouseButton),
+    Pad(PadButton),
+    Trigger(Side),
+    Stick(Side),
+}
+
+impl Button {
+    fn all() -> impl Iterator<Item = Button> {
+        let (keys, mouse) = (
+            Key::ALL.iter().map(|&it| Button::Key(it)),
+            MouseButton::ALL.iter().map(|&it| Button::Mouse(it)),
+        );
+        let sides = Side::ALL.iter().flat_map(|&it| [Button::Trigger(it), Button::Stick(it)]);
+        keys.chain(mouse).chain(PadButton::ALL.iter().map(|&it| Button::Pad(it))).chain(sides)
+    }
+
+    /// The one that displays so, in any letter case.
+    pub(crate) fn named(name: &str) -> Option<Button> {
+        Button::all().find(|it| it.to_string().eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// The one that an event is of, and how far down it is.
+    pub(crate) fn of(event: DeviceEvent) -> Option<(Button, f32)> {
+        match event {
+            DeviceEvent::Key(key, down) => Some((Button::Key(key), down.into())),
+            DeviceEvent::MouseButton(button, down) => Some((Button::Mouse(button), down.into())),
+            DeviceEvent::PadButton(button, down) => Some((Button::Pad(button), down.into())),
+            DeviceEvent::PadTrigger(side, by) => Some((Button::Trigger(side), by)),
+            _ => None,
+        }
+    }
+
+    /// The reverse.
+    pub(crate) fn event(self, by: f32) -> DeviceEvent {
+        match self {
+            Button::Key(key) => DeviceEvent::Key(key, by >= 0.5),
+            Button::Mouse(button) => DeviceEvent::MouseButton(button, by >= 0.5),
+            Button::Pad(button) => DeviceEvent::PadButton(button, by >= 0.5),
+            Button::Trigger(side) => DeviceEvent::PadTrigger(side, by),
+            Button::Stick(side) => DeviceEvent::PadStick(side, wirework_ecs::Vec2::Y * by),
+        }
+    }
+
+    pub(crate) fn is_on_pad(self) -> bool {
+        !matches!(self, Button::Key(_) | Button::Mouse(_))
+    }
+
+    /// What a player would call it. A gamepad's are lettered as most are.
+    pub(crate) fn label(self) -> String {
+        const PAD: [&str; 14] = [
+            "A",
+            "B",
+            "X",
+            "Y",
+            "D-pad ↑",
+            "D-pad ↓",
+            "D-pad ←",
+            "D-pad →",
+            "LB",
+            "RB",
+            "L3",
+            "R3",
+            "Start",
+            "Select",
+        ];
+        const MOUSE: [&str; 7] =
+            ["Left click", "Right click", "Middle click", "Mouse 4", "Mouse 5", "Wheel up", "Wheel down"];
+        const SIGNS: [(Key, &str); 16] = [
+            (Key::Up, "↑"),
+            (Key::Down, "↓"),
+            (Key::Left, "←"),
+            (Key::Right, "→"),
+            (Key::Escape, "Esc"),
+            (Key::Minus, "-"),
+            (Key::Equal, "="),
+            (Key::LeftBracket, "["),
+            (Key::RightBracket, "]"),
+            (Key::Backslash, "\\"),
+            (Key::Semicolon, ";"),
+            (Key::Quote, "'"),
+            (Key::Backquote, "`"),
+            (Key::Comma, ","),
+            (Key::Period, "."),
+            (Key::Slash, "/"),
+        ];
+        match self {
+            Button::Key(key) if let Some((_, sign)) = SIGNS.iter().find(|it| it.0 == key) => {
+                (*sign).to_owned()
+            }
+            Button::Key(key) => {
+                let spaced = key.name().char_indices().flat_map(|(at, it)| {
+                    (at > 1 && !it.is_lowercase() && !key.name().starts_with('F'))
+                        .then_some(' ')
+                        .into_iter()
+                        .chain([it])
+                });
+                spaced.collect()
+            }
+            Button::Mouse(button) => MOUSE[button as usize].to_owned(),
+            Button::Pad(button) => PAD[button as usize].to_owned(),
+            Button::Trigger(side) => ["LT", "RT"][side as usize].to_owned(),
+            Button::Stick(side) => ["Left stick", "Right stick"][side as usize].to_owned(),
+        }
+    }
+}
+
+/// As a scenario and a player's settings write it.
+impl std::fmt::Display for Button {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Button::Key(key) => write!(f, "key {}", key.name()),
+            Button::Mouse(button) => write!(f, "mouse {}", button.name()),
+            Button::Pad(button) => write!(f, "pad {}", button.name()),
+            Button::Trigger(side) => write!(f, "pad {}_trigger", side.name()),
+            Button::Stick(side) => write!(f, "stick {}", side.name()),
+        }
+    }
 }

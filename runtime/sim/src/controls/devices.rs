@@ -28,10 +28,22 @@ pub enum DeviceEvent {
     PadStick(Side, Vec2),
     /// A trigger is pulled this far, from 0 to 1.
     PadTrigger(Side, f32),
+    /// The keyboard has typed a character.
+    Text(char),
+    /// A key has this printed on it, on this player's keyboard.
+    KeyLabel(Key, char),
+    /// A finger, by any number that tells it from the others, is on the screen here, as the pointer would be; or has left it.
+    Touch(u64, Option<Vec2>),
     /// The window lost the keyboard and mouse, so whatever was held is let go.
     FocusLost,
     /// The gamepad was unplugged, so whatever was held is let go.
     PadLost,
+}
+
+impl DeviceEvent {
+    pub(crate) fn is_of_pad(self) -> bool {
+        matches!(self, Self::PadButton(..) | Self::PadStick(..) | Self::PadTrigger(..) | Self::PadLost)
+    }
 }
 
 #[derive(Default)]
@@ -48,6 +60,8 @@ pub(crate) struct Devices {
     pub(super) pad: Pad,
     pub(super) pointer: Vec2,
     pub(super) look: Look,
+    /// The player's factor on each turn of the view.
+    pub(crate) turning: Vec2,
     /// The seconds that frames have added up to.
     pub(super) clock: f64,
     pub(super) log: Vec<Text>,
@@ -67,6 +81,7 @@ impl Devices {
             pad,
             pointer: Vec2::splat(0.5),
             look,
+            turning: Vec2::ONE,
             clock,
             log,
             mouse,

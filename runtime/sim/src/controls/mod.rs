@@ -3,6 +3,7 @@
 //! It runs outside the tick and outside the snapshot: its actions after every device event, so that even
 //! the shortest tap is seen, and its `frame` handlers once a frame, so that looking around is drawn at once.
 
+mod bindings;
 mod buttons;
 mod devices;
 mod nodes;
@@ -16,11 +17,13 @@ use wirework_graph::{
     Environment, EventId, InstanceId, Linked, Machine, Progress, Recipient, Variable, VariableKind,
 };
 
+pub(crate) use self::bindings::{Binding, Bindings};
+pub(crate) use self::buttons::Button;
 pub use self::buttons::{Key, MouseButton, PadButton, Side};
 pub use self::devices::DeviceEvent;
 pub(crate) use self::devices::Devices;
 pub(crate) use self::nodes::library;
-use crate::cue::{Cue, CueKind};
+use crate::cue::CueKind;
 use crate::engine::add_event;
 use crate::features::camera::{Look, Rig, Viewpoint};
 use crate::game::Game;
@@ -75,6 +78,7 @@ enum Stimulus {
 /// One player's running controls graph.
 pub(crate) struct Controls {
     pub game: Arc<Game>,
+    player: u8,
     pub machine: Machine,
     instance: InstanceId,
     pub devices: Devices,
@@ -100,10 +104,10 @@ fn degrees(view: [i16; 2]) -> Vec2 {
 }
 
 impl Controls {
-    pub(crate) fn new(game: Arc<Game>) -> Controls {
+    pub(crate) fn new(game: Arc<Game>, player: u8) -> Controls {
         let (mut machine, latches) = (Machine::new(game.controls.linked.clone(), 0), latches(&game));
         let instance = machine.attach(0, Entity::NONE, &[]).expect("an empty machine has room for a graph");
-        let (is_held, waiting, is_running, rig, past_rig, recalled) = Default::default();
+        let (is_held, waiting, is_running, past_rig, recalled) = Default::default();
         Controls {
             game,
             machine,
@@ -113,7 +117,8 @@ impl Controls {
             is_held,
             waiting,
             is_running,
-            rig,
+            player,
+            rig: Rig::of(player),
             past_rig,
             recalled,
         }
@@ -207,6 +212,7 @@ impl Controls {
             view: (view * PlayerInput::PER_DEGREE).round().as_i16vec2().into(),
             aim_from,
             aim_direction,
+            is_on_screen: false,
         }
     }
 
@@ -243,7 +249,7 @@ impl Controls {
             self.past_rig = None;
         } else {
             let mut look = self.shown_look();
-            self.past_rig.get_or_insert_default().follow(stage, pace, &mut look);
+            self.past_rig.get_or_insert_with(|| Rig::of(self.player)).follow(stage, pace, &mut look);
         }
     }
 
@@ -259,14 +265,9 @@ impl Controls {
         }
     }
 
-    pub(crate) fn take_cues(&mut self, tick: u64) -> Vec<Cue> {
+    pub(crate) fn take_cues(&mut self) -> impl Iterator<Item = CueKind> {
         let faults = self.machine.take_faults().into_iter().map(|fault| CueKind::of_fault(&fault, None));
-        let kinds = self.devices.log.drain(..).map(CueKind::Log).chain(faults);
-        // Counted down from the top, where no tick's own ordinals reach.
-        kinds
-            .zip((0..u32::MAX).rev())
-            .map(|(kind, ordinal)| Cue { tick, ordinal, source: Entity::NONE, kind })
-            .collect()
+        self.devices.log.drain(..).map(CueKind::Log).chain(faults)
     }
 
     fn shown_look(&self) -> Look {
@@ -282,6 +283,11 @@ impl Controls {
         let mut viewpoint = self.shown_rig().viewpoint(stage, &self.shown_look(), fraction, place);
         viewpoint.captures_pointer &= self.recalled.is_none() && self.devices.look.captures_pointer();
         viewpoint
+    }
+
+    /// Whether the camera has the mouse turn the view.
+    pub(crate) fn captures_pointer(&self) -> bool {
+        self.devices.look.captures_pointer()
     }
 
     pub(crate) fn pointer(&self) -> Vec2 {

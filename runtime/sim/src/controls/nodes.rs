@@ -53,6 +53,18 @@ pub(crate) fn library() -> Library<Devices> {
             }
             button && now - f64::from_bits(u64::from(*high) << 32 | u64::from(*low)) >= f64::from(seconds)
         }
+        /// Down from a button's second press, if that comes within some seconds of its first, until it is let go.
+        #[also = "double_click dash"]
+        Latch double_tap(button: bool; seconds: f32 = 0.3) -> bool {
+            let now = call.host.clock;
+            let Bits([was_down, taps, high, low]) = call.memory();
+            if std::mem::replace(was_down, button.into()) == 0 && button {
+                let is_soon = now - f64::from_bits(u64::from(*high) << 32 | u64::from(*low)) <= f64::from(seconds);
+                *taps = if *taps == 1 && is_soon { 2 } else { 1 };
+                (*high, *low) = ((now.to_bits() >> 32) as u32, now.to_bits() as u32);
+            }
+            button && *taps == 2
+        }
         /// Switches between down and up at each press of a button.
         Latch toggle(button: bool) -> bool {
             let Bits([was_down, on, ..]) = call.memory();
@@ -64,7 +76,7 @@ pub(crate) fn library() -> Library<Devices> {
     nodes! { library, "View", call;
         /// Turns the camera by some degrees, right and up. It tilts no further than `down` and `up` from the way
         /// that it was placed.
-        Step turn_view(degrees: Vec2; down: f32 = 80.0, up: f32 = 80.0) { call.host.look.turn(degrees, [down, up]) }
+        Step turn_view(degrees: Vec2; down: f32 = 80.0, up: f32 = 80.0) { call.host.look.turn(degrees * call.host.turning, [down, up]) }
         /// Whether the camera `captures_pointer`, and the game is neither paused nor over. The mouse should then turn the view.
         #[also = "mouse_look mouse_mode is_cursor_locked"]
         Pure pointer_captured() -> bool { call.host.look.captures_pointer() }

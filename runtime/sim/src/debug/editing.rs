@@ -57,7 +57,7 @@ impl Debugger {
         }
         self.latest = game.clone();
         self.finish_controls();
-        self.session.controls.adopt(game);
+        self.session.all_controls().for_each(|controls| controls.adopt(game));
         if let Driver::Scenario(scenario) = &mut self.session.driver {
             scenario.forget_expectations();
         }
@@ -77,7 +77,7 @@ impl Debugger {
         self.leave_search();
         self.finish_controls();
         self.history.inputs.truncate(self.at.tick_under_way());
-        self.session.controls.keep_recalled();
+        self.session.all_controls().for_each(|controls| controls.keep_recalled());
         (self.session.driver, self.is_fed) = (Driver::Devices, false);
         self.rewrite_future();
     }

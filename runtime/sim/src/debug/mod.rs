@@ -164,13 +164,28 @@ impl Debugger {
         self.state.as_ref().err()
     }
 
-    /// As [`Session::set_aspect`].
-    pub fn set_aspect(&mut self, aspect: f32) {
-        self.session.set_aspect(aspect);
+    /// As [`Session::set_size`].
+    pub fn set_size(&mut self, size: wirework_ecs::Vec2) {
+        self.session.set_size(size);
+    }
+
+    /// As [`Session::interrupt`].
+    pub fn interrupt(&mut self) {
+        self.session.interrupt();
+    }
+
+    /// As [`Session::set_language`].
+    pub fn set_language(&mut self, code: Option<String>) {
+        self.session.set_language(code);
     }
 
     /// As [`Session::device_event`]. In the past, nothing new is pressed or turned.
     pub fn device_event(&mut self, event: DeviceEvent) {
+        self.pad_event(0, event);
+    }
+
+    /// The same for [`Session::pad_event`].
+    pub fn pad_event(&mut self, pad: u32, event: DeviceEvent) {
         use DeviceEvent as E;
         let is_new = matches!(
             event,
@@ -179,9 +194,11 @@ impl Debugger {
                 | E::PadButton(_, true)
                 | E::MouseMoved(_)
                 | E::Wheel(_)
+                | E::Text(_)
+                | E::Touch(_, Some(_))
         );
         if !(is_new && self.is_in_past()) {
-            self.session.device_event(event);
+            self.session.pad_event(pad, event);
         }
         if self.halt().is_some() && self.side() == Side::Game {
             self.session.controls.work(None);

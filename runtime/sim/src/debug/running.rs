@@ -147,7 +147,7 @@ impl Debugger {
             let seconds = seconds.clamp(0.0, LONGEST_FRAME);
             self.owed = self.owed.min(1.0) + seconds * f64::from(TICKS_PER_SECOND);
             if !self.is_scripted() {
-                self.session.controls.frame(seconds as f32);
+                self.session.frame(seconds as f32);
                 self.has_frames = true;
             }
         }

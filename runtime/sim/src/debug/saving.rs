@@ -10,7 +10,7 @@ use wirework_graph::{TICKS_PER_SECOND, show};
 
 use super::{Debugger, Moment};
 use crate::input::{Action, is_down};
-use crate::{PlayerInput, Replay};
+use crate::{Choice, PlayerInput, Replay};
 
 /// An expression for a value. A number is rounded as it is shown, and an entity is found by its name.
 pub(super) fn source_of(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> String) -> String {
@@ -103,7 +103,8 @@ impl Debugger {
 
         let mut before = None::<PlayerInput>;
         let step = |tick: u64| {
-            let now = self.history.inputs.input(tick + 1, game)?.players.into_iter().next()?;
+            let input = self.history.inputs.input(tick + 1, game)?;
+            let now = input.players.first()?;
             let was = before.replace(now.clone());
             let actions = game.wires.input.actions.iter().zip(&now.actions).enumerate();
             let changed = actions
@@ -126,10 +127,17 @@ impl Debugger {
                 ));
             }
             let aim = |it: &PlayerInput| [it.aim_from, it.aim_direction];
-            if reads_aim && was.as_ref().map(aim) != Some(aim(&now)) {
-                parts.push(format!("aim = [{}]", aim(&now).map(|it| numbers(&it.to_array())).join(", ")));
+            let clicks = input.choices().any(|it| *it.1 == Choice::Click);
+            if clicks || reads_aim && was.as_ref().map(aim) != Some(aim(now)) {
+                parts.push(format!("aim = [{}]", aim(now).map(|it| numbers(&it.to_array())).join(", ")));
             }
-            (!parts.is_empty()).then(|| format!("  {{ at = {}, {} }},\n", seconds(tick), parts.join(", ")))
+            let choice = |(player, choice): (u8, &Choice)| {
+                let whose = if player == 1 { String::new() } else { format!("player = {player}, ") };
+                format!("{whose}choices = {}", choice.to_string().to_toml_value())
+            };
+            let steps =
+                (!parts.is_empty()).then(|| parts.join(", ")).into_iter().chain(input.choices().map(choice));
+            Some(steps.map(|step| format!("  {{ at = {}, {step} }},\n", seconds(tick))).collect())
         };
         (0..self.at.tick).filter_map(step).collect()
     }

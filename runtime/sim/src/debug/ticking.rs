@@ -93,7 +93,7 @@ impl Debugger {
     pub(super) fn feed_controls(&mut self) {
         if !self.is_in_past() && !std::mem::replace(&mut self.is_fed, true) {
             if !self.session.is_scripted() && !self.has_frames {
-                self.session.controls.frame(DT);
+                self.session.frame(DT);
             }
             self.session.feed_controls();
         }
@@ -115,7 +115,7 @@ impl Debugger {
     fn recall(&mut self, tick: u64) -> Option<Input> {
         let session = &mut self.session;
         let input = self.history.inputs.input(tick, session.simulation.game())?;
-        session.controls.recall(input.players.first(), &session.simulation.stage, session.aspect);
+        session.recall(&input.players);
         Some(input)
     }
 

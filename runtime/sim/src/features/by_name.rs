@@ -1,10 +1,12 @@
 //! Reaching a game's variables and actions by name, for graphs that have to work in any game.
 
 use wirework_ecs::{Text, Type, Value, Vec2};
-use wirework_graph::{Call, Environment, Refusal, Shown, nodes};
+use wirework_graph::{Call, Environment, Optional, Refusal, Shown, nodes};
 
 use super::asset;
+use super::players::meant;
 use crate::engine::Engine;
+use crate::input::is_down;
 use crate::stage::Stage;
 
 asset! {
@@ -61,16 +63,22 @@ pub(super) fn install(engine: &mut Engine) {
         Step add_to_variable(variable: VariableName, amount: f32) { change(call, &variable, |now| now + f64::from(amount))? }
         /// Whether the action that a parameter names went down in this tick. Where the action is known, use `on pressed`.
         #[also = "is_action_just_pressed was_input_key_just_pressed"]
-        #[reads = ""]
-        Pure was_pressed(name: Text) -> bool { call.host.play.pressed.contains(&call.host.action(&name, BUTTON)?) }
+        #[reads = "Player Vehicle"]
+        Pure was_pressed(name: Text; player: Optional<i32>) -> bool {
+            call.host.play.seat(meant(call, player)?).pressed.contains(&call.host.action(&name, BUTTON)?)
+        }
         /// Whether the action that a parameter names is down. Where the action is known, read it from `input`.
         #[also = "is_action_pressed is_input_key_down"]
-        #[reads = ""]
-        Pure is_held(name: Text) -> bool { call.host.play.held.get(call.host.action(&name, BUTTON)?) == Some(&true) }
-        /// The value of the action that a parameter names. That of a button or an axis is in `x`.
+        #[reads = "Player Vehicle"]
+        Pure is_held(name: Text; player: Optional<i32>) -> bool {
+            is_down(call.host.play.seat(meant(call, player)?).input.action(call.host.action(&name, BUTTON)?))
+        }
+        /// The value of the action that a parameter names, for this graph's player or another. That of a button or an axis is in `x`.
         #[also = "get_vector get_axis stick"]
-        #[reads = ""]
-        Pure action_value(name: Text) -> Vec2 { call.host.game.wires.input.value(call.host.action(&name, STICK)?, call.machine) }
+        #[reads = "Player Vehicle"]
+        Pure action_value(name: Text; player: Optional<i32>) -> Vec2 {
+            call.host.play.seat(meant(call, player)?).input.action(call.host.action(&name, STICK)?)
+        }
         /// Whether the controls graph has an action of that name.
         #[reads = ""]
         Pure has_action(name: Text) -> bool { call.host.game.actions().any(|action| *action == name) }

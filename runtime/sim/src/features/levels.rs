@@ -26,6 +26,8 @@ asset! {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Change {
     Level(Text),
+    /// This level again, with the variables that it started with.
+    Retry,
     Restart,
 }
 
@@ -57,6 +59,8 @@ fn build(level: Text, stage: &mut Stage, machine: &mut Machine) -> Result<(), Re
     let entities = blueprint.build(&mut stage.world, machine, |_| Vec::new())?;
     stage.play.origins = Origins::of_level(Built::new(stage.play.level.clone(), blueprint, &entities, None));
     machine.post(stage.game.wires.level_started, Recipient::Everyone, Vec::new());
+    stage.play.players().for_each(|player| stage.game.wires.players.tell(player, true, machine));
+    stage.note_variables(machine);
     stage.settle();
     Ok(())
 }
@@ -65,6 +69,10 @@ pub(crate) fn change_if_asked(stage: &mut Stage, machine: &mut Machine) {
     match stage.play.change.take() {
         Some(Change::Restart) => restart(stage, machine),
         Some(Change::Level(level)) => go_to(level, stage, machine),
+        Some(Change::Retry) => {
+            stage.restore_variables(machine);
+            go_to(stage.play.level.clone(), stage, machine);
+        }
         None => {}
     }
 }
@@ -81,7 +89,8 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
     machine.set_paused(false);
     machine.set_speed(1.0);
     machine.set_global(stage.game.wires.outcome, Outcome::Playing.to_value());
-    (stage.play.ending, stage.play.prompt) = (Ending::default(), None);
+    (stage.play.ending, stage.play.dialogue) = (Ending::default(), Default::default());
+    stage.play.prompts.clear();
     stage.play.lines.clear();
     stage.play.animations = Default::default();
 
@@ -106,7 +115,7 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
 }
 
 impl Stage {
-    fn next_level(&self) -> Option<&Text> {
+    pub(crate) fn next_level(&self) -> Option<&Text> {
         self.game.level_order.iter().skip_while(|level| **level != self.play.level).nth(1)
     }
 
@@ -116,6 +125,14 @@ impl Stage {
             level if level.is_empty() => Err(Refusal("no level has been chosen".to_owned())),
             level => Err(Refusal(format!("the game no longer has a level `{level}`"))),
         }
+    }
+
+    pub(crate) fn go_to_next_level(&mut self) -> Result<(), Refusal> {
+        let last =
+            || Refusal(format!("`{}` is the last level; ask `has_next_level()` first", self.play.level));
+        let next = self.next_level().cloned().ok_or_else(last)?;
+        self.unlock(next.clone());
+        self.ask_for(next)
     }
 
     fn ask_for(&mut self, level: Text) -> Result<(), Refusal> {
@@ -132,12 +149,7 @@ pub(super) fn install(engine: &mut Engine) {
         Step go_to_level(level: LevelName) { call.host.ask_for(level.0)? }
         /// Goes to the level after this one, in the game's order, at the end of this tick, and unlocks it.
         #[also = "next_scene advance"]
-        Step next_level() {
-            let last = || Refusal(format!("`{}` is the last level; ask `has_next_level()` first", call.host.play.level));
-            let next = call.host.next_level().cloned().ok_or_else(last)?;
-            call.host.unlock(next.clone());
-            call.host.ask_for(next)?
-        }
+        Step next_level() { call.host.go_to_next_level()? }
         /// Whether there is a level after this one.
         #[also = "is_last_level"]
         #[reads = ""]

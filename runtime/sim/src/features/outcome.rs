@@ -51,10 +51,12 @@ pub(super) fn install(engine: &mut Engine) {
     nodes! { library, "Game", call;
         /// Wins the game, unless it is already won or lost. The message is shown, its first line as a title;
         /// graphs and physics go on behind it.
+        #[shows = "message"]
         Step win(message: Text = "You win!".into()) { end(call, Outcome::Won, message) }
         /// Loses the game, unless it is already won or lost. The message is shown, its first line as a title;
         /// graphs and physics go on behind it.
         #[also = "game_over fail"]
+        #[shows = "message"]
         Step lose(message: Text = "Game over".into()) { end(call, Outcome::Lost, message) }
         /// Closes the game's window.
         #[also = "exit"]

@@ -29,7 +29,7 @@ const FAILURE_SECONDS: f32 = 6.0;
 /// What a game knows of its storage. It outlasts restarts and loads.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Shelf {
-    slots: BTreeSet<Text>,
+    pub slots: BTreeSet<Text>,
     pub records: Records,
     /// The slot that the last tick asked for.
     pub wanted: Option<Text>,
@@ -108,6 +108,7 @@ pub(crate) fn obey(command: &Command, stage: &mut Stage, machine: &mut Machine) 
             stage.play.shelf.records = Records::from_bytes(records).unwrap_or_default();
             return;
         }
+        Command::Choice { .. } => return,
         Command::Warn(words) => return stage.warn(words.to_string()),
         Command::Close => {
             _ = machine.send(events.window_closed, Recipient::Everyone, Vec::new());
@@ -169,8 +170,16 @@ fn make_saves(stage: &mut Stage, machine: &Machine, is_last: bool) {
 impl Stage {
     /// Tells the player and the log of something that went wrong with the storage.
     fn warn(&mut self, words: String) {
-        self.show_message(words.as_str().into(), FAILURE_SECONDS);
+        self.show_message(words.as_str().into(), FAILURE_SECONDS, super::hud::Anchor::Top, 0);
         self.announce(Entity::NONE, CueKind::Notice(words.into()));
+    }
+
+    pub(crate) fn save_in(&mut self, slot: Text) -> Result<(), Refusal> {
+        let slots = &self.play.shelf.slots;
+        if slots.len() >= MAX_SLOTS && !slots.contains(&slot) {
+            return Err(Refusal(format!("a game can have {MAX_SLOTS} slots; delete some")));
+        }
+        self.order(&slot, Order::Save { slot: slot.clone(), follows_change: self.play.change.is_some() })
     }
 
     /// Adds an order about a slot, in place of any that this tick has given for it.
@@ -192,13 +201,7 @@ pub(super) fn install(engine: &mut Engine) {
         /// Saves the whole game in a slot, as it stands at the end of this tick: its level, variables and entities, and what its
         /// graphs are waiting for.
         #[also = "quicksave autosave save_game_to_slot store persist"]
-        Step save_game(slot: Text = "save".into()) {
-            let (slot, slots) = (plain_name(&slot, "slot")?, &call.host.play.shelf.slots);
-            if slots.len() >= MAX_SLOTS && !slots.contains(&slot) {
-                return Err(Refusal(format!("a game can have {MAX_SLOTS} slots; delete some")));
-            }
-            call.host.order(&slot, Order::Save { slot: slot.clone(), follows_change: call.host.play.change.is_some() })?
-        }
+        Step save_game(slot: Text = "save".into()) { call.host.save_in(plain_name(&slot, "slot")?)? }
         /// Replaces the game with the one in a slot, as the next tick begins. Graphs then hear `game_loaded`.
         #[also = "quickload continue load_game_from_slot restore"]
         #[example = "if has_save() {\n  load_game()\n}"]

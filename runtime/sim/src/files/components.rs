@@ -9,10 +9,7 @@ use crate::features::spawning::Part;
 /// Reads a component's fields on top of those that the part has from its prefab, or else the defaults.
 pub(super) fn read_component(values: Values<'_>, id: ComponentId, node: &Node<'_>, part: &mut Part) {
     let info = values.environment.registry().info(id);
-    let fields = part
-        .components
-        .entry(id)
-        .or_insert_with(|| info.fields.iter().map(|field| field.default.clone()).collect());
+    let fields = part.components.entry(id).or_insert_with(|| info.defaults());
     let mut given = Vec::new();
     for (key, node) in values.document.table(node).map(entries).unwrap_or_default() {
         let named = info.fields.iter().position(|field| *field.name == **key.get_ref());

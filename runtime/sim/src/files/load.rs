@@ -8,6 +8,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use wirework_assets::Source;
+use wirework_assets::model::AssetKind;
 use wirework_ecs::{Registry, Text, Type};
 use wirework_graph::model::Kind;
 use wirework_graph::{Environment, Linked, Program};
@@ -18,24 +19,28 @@ use super::entities::Reader;
 use super::excerpt::{Context, Excerpt, Memory, changed_names};
 use super::formulas::{Formulas, Reading};
 use super::graphs::{Graphs, compile_file};
+use super::languages::read_languages;
 use super::looks::{check_pictures, read_materials};
 use super::mentions::Mentions;
 use super::models::{check_models, read_models};
 use super::programs::Programs;
 use super::settings::Settings;
+use super::sounds::{check_media, read_sounds};
 use super::tables::{declare_tables, read_tables};
 use super::types::declare_types;
 use super::values::Values;
 use super::{CONTROLS, SETTINGS, file_named, level_name, names_in, text_file};
-use crate::controls::{self, ControlsGraph};
+use crate::controls::{self, Bindings, ControlsGraph};
 use crate::draft::{BlueprintFile, Draft};
 use crate::engine::{Engine, Wires};
 use crate::features::bodies::LayerName;
 use crate::features::levels::LevelName;
 use crate::features::looks::{Looks, MaterialName, PictureName};
+use crate::features::menus::FontName;
 use crate::features::models::{self, Models};
 use crate::features::names::{EntityName, GroupName, Groups, Name};
-use crate::features::sounds::{self, SoundName};
+use crate::features::screens::{ActionName, TableName};
+use crate::features::sounds::{Media, SoundName};
 use crate::features::spawning::PrefabPath;
 use crate::game::{Game, Loaded, Names};
 use crate::pack::Reach;
@@ -73,14 +78,17 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let problems = &Problems::default();
     let settings_file = Files::read(source, [file_named(source, SETTINGS).unwrap_or(SETTINGS)], problems);
     let controls_file = Files::read(source, file_named(source, CONTROLS), problems);
-    let [graph_files, level_files, prefab_files, table_files, material_files] = [
-        ("graphs", "wire"),
-        ("levels", "toml"),
-        ("prefabs", "toml"),
-        ("tables", "toml"),
-        ("materials", "toml"),
-    ]
-    .map(|(folder, ending)| Files::read(source, names_in(source, folder, ending), problems));
+    let [graph_files, level_files, prefab_files, table_files, material_files, sound_files, language_files] =
+        [
+            ("graphs", "wire"),
+            ("levels", "toml"),
+            ("prefabs", "toml"),
+            ("tables", "toml"),
+            ("materials", "toml"),
+            ("sounds", "toml"),
+            ("languages", "toml"),
+        ]
+        .map(|(folder, ending)| Files::read(source, names_in(source, folder, ending), problems));
     let excerpts: Vec<Option<Excerpt<'_>>> = std::iter::zip(&level_files.names, &level_files.texts)
         .map(|(name, file)| Excerpt::of(name, file.as_ref()?, &earlier?.memory))
         .collect();
@@ -120,12 +128,20 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let layers = Arc::new(settings.layers());
     let models = Arc::new(read_models(source, earlier.map(|it| &*it.names.models), problems));
     let mut looks = Looks::new(source.importer().cloned());
+    let mut media = Media::new(source.importer().cloned());
+    media.sounds = read_sounds(&sound_files.names, &sound_files.parse(problems), &media);
+    let about = settings.about();
     let with_assets = |registry| {
         let mut environment = environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
         environment.set_assets(LayerName::KIND, Some(layers.names().to_vec()));
         declare_models(&mut environment, &models);
         environment.set_assets(PictureName::KIND, Some(looks.pictures().cloned().collect()));
         environment.set_assets(MaterialName::KIND, Some(material_files.names.clone()));
+        environment.set_assets(SoundName::KIND, Some(media.names()));
+        environment.set_assets(FontName::KIND, Some(media.files(AssetKind::Font).cloned().collect()));
+        environment.set_assets(TableName::KIND, Some(table_files.names.clone()));
+        let actions = controls.actions.iter().map(|(name, _)| name.clone());
+        environment.set_assets(ActionName::KIND, controls.declares_all.then(|| actions.collect()));
         environment
     };
 
@@ -140,6 +156,11 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     }
     looks.materials = read_materials(&material_files.names, &material_files.parse(problems), &environment);
     let wires = Wires::declare(&mut environment, &controls.actions);
+    if about.players > 1 {
+        wires.input.make_personal(&mut environment);
+    }
+    let languages =
+        read_languages(&about.language, &language_files.names, &language_files.parse(problems), &environment);
     settings.declare_values_and_events(&mut environment);
     crate::behaviours::declare(&mut environment);
     declare_tables(&tables, &mut environment);
@@ -163,6 +184,9 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
         layers,
         models,
         looks: looks.into(),
+        media: media.into(),
+        languages: languages.into(),
+        bindings: controls.bindings.into(),
     };
     let environment = &names.environment;
 
@@ -188,7 +212,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let read = read_levels(&mut reader, &level_files, &levels, &excerpts, &mut memory)?;
     let mut draft = Draft {
         name: settings.name(),
-        about: settings.about(),
+        about,
         start: settings.start(&names),
         own_graphs: graphs.without_entity(Values {
             document: &document,
@@ -222,6 +246,8 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
             &prefab_files,
             &table_files,
             &material_files,
+            &sound_files,
+            &language_files,
         ];
         game = playable(&draft, graphs, formulas.as_ref(), controls.graph, wires, fingerprint(files))
             .and_then(|game| with_imports(game, source, problems))
@@ -242,12 +268,14 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
 /// The game, once each model and picture that it can come to has been imported.
 fn with_imports(game: Game, source: &Source, problems: &Problems) -> Option<Game> {
     // Looking through all of a large game takes time, and one with no assets has nothing to import.
-    let has_assets = source.importer().is_some_and(|it| !it.names().is_empty())
-        || names_in(source, "assets", "toml").next().is_some()
-        || game.names.looks.pictures().next().is_some();
+    let kinds = [AssetKind::Model, AssetKind::Picture, AssetKind::Sound, AssetKind::Font];
+    let has_assets =
+        source.importer().is_some_and(|it| kinds.into_iter().any(|kind| !it.names(kind).is_empty()))
+            || names_in(source, "assets", "toml").next().is_some();
     let texts = if has_assets { Reach::from_anywhere(&game).texts } else { Default::default() };
     let pictures = check_pictures(source, &game.names.looks, &texts, problems);
-    let models = check_models(source, &game.names.models, &texts, problems)?;
+    let has_media = check_media(source, &game.names.media, &texts, problems);
+    let models = check_models(source, &game.names.models, &texts, problems).filter(|_| has_media)?;
     Some(Game { fingerprint: game.fingerprint ^ models.wrapping_sub(pictures?), ..game })
 }
 
@@ -327,6 +355,7 @@ struct Controls {
     /// The graph, if it has no errors.
     graph: Option<ControlsGraph>,
     actions: Vec<(Text, Type)>,
+    bindings: Bindings,
     /// Whether those are all the actions, with their true types.
     declares_all: bool,
 }
@@ -343,7 +372,13 @@ fn compile_controls(engine: &Engine, files: &Files, problems: &Problems) -> Cont
     let Some((graph, compiled)) =
         file.and_then(|file| compile_file(CONTROLS, file, catalog, &environment, problems))
     else {
-        return Controls { environment, graph: None, actions: Vec::new(), declares_all: false };
+        return Controls {
+            environment,
+            graph: None,
+            actions: Vec::new(),
+            bindings: Bindings::default(),
+            declares_all: false,
+        };
     };
     let mut actions: Vec<_> = controls::actions(&compiled.variables).map(|(_, action)| action).collect();
     for item in &graph.items {
@@ -353,12 +388,13 @@ fn compile_controls(engine: &Engine, files: &Files, problems: &Problems) -> Cont
             actions.push((name.into(), Type::Bool));
         }
     }
+    let bindings = Bindings::of(&graph, &environment);
     let link = |program: Program| {
         Linked::new(vec![program.with_source(Arc::new(graph))], catalog, &environment)
             .expect("the compiler's own code verifies")
     };
     let graph = compiled.program.map(|program| ControlsGraph { linked: Arc::new(link(program)), frame });
-    Controls { environment, graph, actions, declares_all: compiled.declares_all }
+    Controls { environment, graph, actions, bindings, declares_all: compiled.declares_all }
 }
 
 fn environment_with_assets(
@@ -372,11 +408,10 @@ fn environment_with_assets(
     environment.set_assets(GroupName::KIND, mentions.map(|known| known.groups.clone()));
     environment.set_assets(LevelName::KIND, Some(levels.to_vec()));
     environment.set_assets(PrefabPath::KIND, Some(prefabs.to_vec()));
-    environment.set_assets(SoundName::KIND, Some(sounds::BUILT_IN.map(Text::from).to_vec()));
     environment
 }
 
-fn fingerprint(all: [&Files; 7]) -> u64 {
+fn fingerprint(all: [&Files; 9]) -> u64 {
     let mut hasher = Xxh3::new();
     for (name, file) in all.into_iter().flat_map(|files| files.names.iter().zip(files.texts.iter().flatten()))
     {

@@ -51,15 +51,12 @@ pub(super) fn read_materials(
             );
             read_component(values, id, &Node::new(0..0, whole), &mut part);
         }
-        let mut values = part.components.remove(&id).unwrap_or_else(|| defaults(environment, id));
+        let mut values =
+            part.components.remove(&id).unwrap_or_else(|| environment.registry().info(id).defaults());
         values[0] = Value::Text(file.clone());
         (file.clone(), values)
     };
     files.iter().zip(documents).map(read).collect()
-}
-
-fn defaults(environment: &Environment, id: ComponentId) -> Vec<Value> {
-    environment.registry().info(id).fields.iter().map(|field| field.default.clone()).collect()
 }
 
 /// It comes before a component is read. A Material that names another file than its prefab's starts from that file alone.
@@ -74,7 +71,7 @@ pub(super) fn start_from_file(
     let files = environment.assets(MaterialName::KIND);
     let shared =
         choose(typed, files).filter(|_| !typed.is_empty()).and_then(|index| looks.material(&files[index]));
-    let values = shared.map_or_else(|| defaults(environment, id), <[Value]>::to_vec);
+    let values = shared.map_or_else(|| environment.registry().info(id).defaults(), <[Value]>::to_vec);
     if part.components.get(&id).is_none_or(|own| own[0] != values[0]) {
         part.components.insert(id, values);
         part.formulas.retain(|field, _| field.0 != id);

@@ -1,7 +1,7 @@
 //! Reading a game's folder.
 //!
 //! `load` gives the order. `document` and `values` read TOML with its places, for `settings`, `types`,
-//! `tables`, `entities`, `copies`, `components` and `scenario`; `programs` compiles the `.wire` files, `graphs` attaches
+//! `tables`, `sounds`, `languages`, `entities`, `copies`, `components` and `scenario`; `programs` compiles the `.wire` files, `graphs` attaches
 //! and formats them, and `parameters` describes them. `formulas` compiles derived fields, `models` and `looks` have models and pictures imported, and `excerpt` spares reading a
 //! level again. A function that returns `None` has already said why.
 
@@ -12,6 +12,7 @@ mod entities;
 mod excerpt;
 mod formulas;
 mod graphs;
+mod languages;
 mod load;
 mod looks;
 mod mentions;
@@ -21,6 +22,7 @@ mod parameters;
 mod programs;
 mod scenario;
 mod settings;
+mod sounds;
 mod tables;
 mod trial;
 mod types;
@@ -38,7 +40,8 @@ use crate::problem::{Problem, TextFile};
 
 const SETTINGS: &str = "game.toml";
 const CONTROLS: &str = "controls.wire";
-const FOLDERS: [&str; 7] = ["assets", "graphs", "levels", "materials", "prefabs", "tables", "tests"];
+const FOLDERS: [&str; 9] =
+    ["assets", "graphs", "languages", "levels", "materials", "prefabs", "sounds", "tables", "tests"];
 
 /// The files of the game in a folder.
 pub fn open_folder(folder: &Path) -> Result<Source, Problem> {
@@ -83,6 +86,12 @@ pub(crate) fn names_in<'a>(
 
 pub(crate) fn text_file(source: &Source, name: &str) -> Result<TextFile, Problem> {
     TextFile::new(source.path(name), source.text(name))
+}
+
+/// A file's name without its first folder and its ending.
+fn stem(file: &str) -> &str {
+    let inside = file.split_once('/').map_or(file, |(_, rest)| rest);
+    inside.rsplit_once('.').map_or(inside, |(stem, _)| stem)
 }
 
 /// `levels/main.toml` as `main`.

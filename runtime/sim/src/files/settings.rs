@@ -8,7 +8,9 @@ use wirework_graph::{Environment, Event, choose, suggest};
 use super::document::{Document, entries, one_or_many};
 use super::values::Values;
 use crate::features::bodies::Layers;
+use crate::features::players::MAX_PLAYERS;
 use crate::game::{About, Names};
+use crate::languages::is_language_code;
 
 /// The version of the text formats: `game.toml`, levels, prefabs, scenarios and graphs.
 const FORMAT: i64 = 1;
@@ -30,6 +32,8 @@ impl Settings<'_> {
                 "version",
                 "icon",
                 "fullscreen",
+                "language",
+                "players",
                 "start",
                 "levels",
                 "graphs",
@@ -82,7 +86,25 @@ impl Settings<'_> {
         let text = |key: &str| {
             Some(Text::from(document.text(document.root.get(key)?)?.trim())).filter(|it| !it.is_empty())
         };
+        let language = document.root.get("language").and_then(|node| match document.text(node)?.trim() {
+            code if is_language_code(code) => Some(code.into()),
+            other => document.error(
+                node.span(),
+                format!("`{other}` is not a language's code"),
+                "write one such as \"en\" or \"pt-BR\"",
+            ),
+        });
+        let players = document.root.get("players").and_then(|node| match document.whole::<i64>(node)? {
+            count if (1..=MAX_PLAYERS.into()).contains(&count) => Some(count as u8),
+            _ => document.error(
+                node.span(),
+                "`players` is out of range",
+                format!("keep it from 1 to {MAX_PLAYERS}"),
+            ),
+        });
         About {
+            language: language.unwrap_or(usual.language),
+            players: players.unwrap_or(usual.players),
             version: text("version").unwrap_or(usual.version),
             icon: text("icon"),
             fullscreen: document

@@ -14,17 +14,21 @@ use wirework_graph::{Archive, Environment, InvalidArchive};
 use self::blueprints::{PackedBlueprint, PackedComponent, can_attach, open_component};
 pub(crate) use self::reach::Reach;
 use crate::Error;
-use crate::controls::{self, ControlsGraph};
+use crate::controls::{self, Bindings, ControlsGraph};
 use crate::derived;
 use crate::engine::{Engine, Wires};
 use crate::features::attaching::GraphName;
 use crate::features::bodies::Layers;
 use crate::features::levels::LevelName;
 use crate::features::looks::{Material, MaterialName, PackedPictures, PictureName};
+use crate::features::menus::FontName;
 use crate::features::models::{MODEL, PackedModels};
 use crate::features::names::{EntityName, GroupName};
+use crate::features::players::MAX_PLAYERS;
+use crate::features::sounds::{PackedMedia, SoundName};
 use crate::features::spawning::{Attachment, Blueprint, PrefabPath};
 use crate::game::{About, Game, Names};
+use crate::languages::{Language, PackedLanguage};
 use crate::schema::Schema;
 use crate::sealed::Format;
 
@@ -52,6 +56,9 @@ struct Contents {
     models: PackedModels,
     pictures: PackedPictures,
     materials: Vec<(Text, PackedComponent)>,
+    media: PackedMedia,
+    languages: Vec<PackedLanguage>,
+    bindings: Arc<Bindings>,
 }
 
 /// A game and its icon, in the form in which they are shipped.
@@ -80,6 +87,8 @@ impl Pack {
             MODEL,
             PictureName::KIND,
             MaterialName::KIND,
+            SoundName::KIND,
+            FontName::KIND,
         ] {
             let reached =
                 environment.assets(kind).iter().filter(|name| reach.texts.contains(*name)).cloned().collect();
@@ -126,6 +135,9 @@ impl Pack {
             models: game.names.models.pack(&reach.texts),
             pictures: game.names.looks.pack(&reach.texts),
             materials: reach.texts.iter().filter_map(material).collect(),
+            media: game.names.media.pack(&reach.texts),
+            languages: game.names.languages.iter().map(Language::pack).collect(),
+            bindings: game.names.bindings.clone(),
         })
     }
 
@@ -176,6 +188,8 @@ impl Pack {
             .ok_or_else(|| FORMAT.damaged())?;
         let is_sound = levels.contains_key(&contents.start)
             && prefabs.values().all(|prefab| !prefab.parts.is_empty())
+            && !contents.languages.is_empty()
+            && (1..=MAX_PLAYERS).contains(&contents.about.players)
             && can_attach(&contents.graphs, 0, &linked)
             && actions.iter().all(|(_, ty)| matches!(ty, Type::Bool | Type::Float | Type::Vec2));
         let icon = Image::new(contents.icon.0, contents.icon.1)
@@ -202,6 +216,9 @@ impl Pack {
                 layers: contents.layers,
                 models: contents.models.open().ok_or_else(|| FORMAT.damaged())?.into(),
                 looks: looks.into(),
+                media: contents.media.open().into(),
+                languages: contents.languages.into_iter().map(PackedLanguage::open).collect(),
+                bindings: contents.bindings,
             },
             level_order,
         };

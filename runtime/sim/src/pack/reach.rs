@@ -1,4 +1,4 @@
-//! Which graphs, levels, prefabs, models, materials and pictures a play of a game can come to.
+//! Which graphs, levels, prefabs, models, materials, pictures, sounds and fonts a play of a game can come to.
 //!
 //! No node makes the name of an asset out of text, so one is reached only if something that is reached spells it out. Any
 //! text that does counts, whatever its type.
@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use wirework_ecs::{Text, Value};
 
+use crate::features::sounds::SoundKind;
 use crate::features::spawning::{Attachment, Blueprint};
 use crate::game::Game;
 
@@ -44,6 +45,16 @@ impl Reach {
         let values = environment.globals().iter().map(|global| &global.first).chain(fields).chain(&defaults);
         let mut leads: Vec<Lead<'_>> = values.map(Lead::Value).chain(attached(&game.graphs)).collect();
         leads.extend(starts.iter().map(|&it| Lead::Text(it)));
+        leads.extend(game.names.languages.iter().map(|it| Lead::Text(&it.font)));
+        // The engine plays some of its sounds unasked.
+        leads.extend(
+            game.names
+                .media
+                .sounds
+                .keys()
+                .filter(|name| SoundKind::ALL.iter().any(|it| it.name() == name.as_str()))
+                .map(Lead::Text),
+        );
         while let Some(lead) = leads.pop() {
             match lead {
                 Lead::Value(Value::Text(text)) => leads.push(Lead::Text(text)),
@@ -54,6 +65,7 @@ impl Reach {
                     let blueprints = [game.levels.get(text), game.prefabs.get(text)].into_iter().flatten();
                     leads.extend(blueprints.flat_map(|blueprint| held_by(blueprint)));
                     leads.extend(game.names.looks.material(text).into_iter().flatten().map(Lead::Value));
+                    leads.extend(game.names.media.values(text).into_iter().flatten().map(Lead::Value));
                     let named =
                         environment.graphs().iter().enumerate().filter(|(_, graph)| graph.name == *text);
                     leads.extend(named.map(|(program, _)| Lead::Program(program)));

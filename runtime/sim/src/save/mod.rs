@@ -19,8 +19,11 @@ use self::graphs::SavedAttachment;
 use crate::Error;
 use crate::features::animation::Animations;
 use crate::features::bodies::SavedBodies;
+use crate::features::dialogue::Dialogue;
 use crate::features::origins::Built;
 use crate::features::outcome::Ending;
+use crate::features::screens::Screens;
+use crate::features::sounds::Music;
 use crate::schema::Schema;
 use crate::sealed::Format;
 
@@ -44,6 +47,11 @@ pub(crate) struct Save {
     machine: SavedMachine,
     bodies: SavedBodies,
     animations: Animations,
+    players: Vec<u8>,
+    variables_at_start: Vec<(Text, Value)>,
+    screens: Screens,
+    dialogue: Dialogue,
+    music: Option<Music>,
 }
 
 /// A level or a spawned prefab, and by part, the graphs that its file gave it.

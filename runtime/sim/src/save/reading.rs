@@ -81,6 +81,10 @@ impl Save {
             ending: self.ending.clone(),
             origins,
             animations: self.animations.clone(),
+            variables_at_start: self.variables_at_start.clone(),
+            screens: self.screens.clone(),
+            dialogue: self.dialogue.clone(),
+            music: self.music.clone(),
             ..old.play.lasting()
         };
         let mut stage = Stage::new(game.clone(), world, bodies, play);
@@ -88,6 +92,12 @@ impl Save {
         if game.levels.contains_key(level) {
             stage.settle();
             stage.bodies.load(&self.bodies);
+            for player in 2..=game.about.players {
+                let is_here = stage.play.seat(player).is_taken;
+                if is_here != self.players.contains(&player) {
+                    game.wires.players.tell(player, is_here, &mut machine);
+                }
+            }
         } else {
             let words =
                 format!("the saved level `{level}` is no more, so the game goes on in `{}`", game.start);

@@ -48,6 +48,11 @@ impl Save {
             machine: machine.save(),
             bodies: stage.bodies.save(),
             animations: play.animations.clone(),
+            players: play.players().collect(),
+            variables_at_start: play.variables_at_start.clone(),
+            screens: play.screens.clone(),
+            dialogue: play.dialogue.saved(),
+            music: play.music.clone(),
         }
     }
 }

@@ -11,10 +11,11 @@ use wirework_ecs::{Text, Type, Value, Vec2, Vec3};
 use wirework_graph::Linked;
 
 pub(crate) use self::events::{Condition, ExpectedEvent, Observed};
+use crate::choice::Choice;
 use crate::controls::DeviceEvent;
 use crate::files;
 use crate::game::{Game, Names};
-use crate::input::PlayerInput;
+use crate::input::{Command, PlayerInput};
 use crate::problem::{Problem, TextFile};
 use crate::simulation::{Simulation, Start};
 
@@ -23,6 +24,10 @@ use crate::simulation::{Simulation, Start};
 pub struct Scenario {
     /// The level and seed that it asks for.
     pub start: Start,
+    /// Whether it begins on the title screen.
+    pub(crate) has_title: bool,
+    /// The code of the language that it is played in.
+    pub(crate) language: Option<String>,
     /// In order of time.
     pub(crate) steps: Vec<Step>,
     pub(crate) expected_events: Vec<ExpectedEvent>,
@@ -44,8 +49,26 @@ pub(crate) struct Step {
     /// How many ticks have run when it happens.
     pub tick: u64,
     pub expectations: Vec<Expectation>,
-    pub events: Vec<DeviceEvent>,
+    /// Words that are to be in the window, or not, and what to report otherwise.
+    pub texts: Vec<(String, bool, Problem)>,
+    /// The gamepad that it uses, from 0.
+    pub pad: u32,
+    pub acts: Vec<Act>,
     pub given: Given,
+}
+
+/// One thing that a step does.
+#[derive(Clone)]
+pub(crate) enum Act {
+    Device(DeviceEvent),
+    /// A click or a tap on whatever has some words, and what to report if nothing has.
+    Press {
+        words: String,
+        by_touch: bool,
+        failure: Box<Problem>,
+    },
+    /// One player's choice, past the menus.
+    Choose(u8, Choice),
 }
 
 #[derive(Clone)]
@@ -75,7 +98,7 @@ impl Scenario {
     pub fn ticks(&self) -> u64 {
         self.steps
             .iter()
-            .map(|step| step.tick + u64::from(!step.events.is_empty() || step.given != Given::default()))
+            .map(|step| step.tick + u64::from(!step.acts.is_empty() || step.given != Given::default()))
             .max()
             .unwrap_or(0)
     }
@@ -95,6 +118,16 @@ impl Scenario {
             given.aim.unwrap_or([player.aim_from, player.aim_direction]);
         self.given = given;
         self.given.view.is_some()
+    }
+
+    /// One that pauses past the menus is not to be resumed by them.
+    pub(crate) fn lets_menus_say(&self, command: &Command) -> bool {
+        !matches!(command, Command::Choice { choice: Choice::Resume, .. })
+            || self
+                .steps
+                .iter()
+                .flat_map(|step| &step.acts)
+                .all(|act| !matches!(act, Act::Choose(_, Choice::Pause)))
     }
 
     /// Drops what was compiled for the game as it was, which has been edited.

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use wirework_assets::model::{Import, Importer};
+use wirework_assets::model::{AssetKind, Import, Importer};
 use wirework_sim::{
     Driver, Engine, Game, Models, Pack, Replay, Scenario, Session, Simulation, Snapshot, Start, Storage,
     open_folder,
@@ -36,8 +36,12 @@ pub(crate) fn fixture(name: &str) -> Vec<u8> {
 struct Cone;
 
 impl Importer for Cone {
-    fn names(&self) -> Vec<String> {
-        vec!["assets/cone.obj".to_owned()]
+    fn names(&self, kind: AssetKind) -> Vec<String> {
+        Vec::from_iter((kind == AssetKind::Model).then(|| "assets/cone.obj".to_owned()))
+    }
+
+    fn bytes(&self, _: &str) -> Result<Arc<[u8]>, String> {
+        Err("it is not there".to_owned())
     }
 
     fn import(&self, _: &str, _: u32) -> Import {

@@ -44,8 +44,13 @@ fn a_sound_is_a_cue_with_its_tick_and_ordinal() {
         level("", "on start { wait(0); log(1); play_sound(\"impact\", at: vec3(1, 2, 3), pitch: 2) }");
     (0..3).for_each(|_| game.tick());
     let cue = game.take_cues().remove(1);
-    let sound =
-        CueKind::Sound { name: "impact".into(), at: Some(Vec3::new(1.0, 2.0, 3.0)), volume: 1.0, pitch: 2.0 };
+    let sound = CueKind::Sound {
+        name: "impact".into(),
+        at: Some(Vec3::new(1.0, 2.0, 3.0)),
+        follows: wirework_ecs::Entity::NONE,
+        volume: 1.0,
+        pitch: 2.0,
+    };
     assert_eq!((cue.tick, cue.ordinal, cue.kind), (2, 1, sound));
 }
 

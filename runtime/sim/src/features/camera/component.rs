@@ -2,6 +2,8 @@
 
 use wirework_ecs::{Entity, Vec3, World, component, reflect_enum};
 
+use crate::features::players::Player;
+
 reflect_enum! {
     /// How a camera moves.
     pub enum CameraKind {
@@ -26,7 +28,7 @@ component! {
     /// The player's eye, which looks along the entity's -Z. The controls graph can turn it further.
     #[derive(Copy)]
     pub struct Camera {
-        /// Whether it is in use. Of several that are, the first in the level wins.
+        /// Whether it is in use. Of several that are, the first in the level wins. Players who each have their own get a split screen.
         active: bool = true,
         /// How it moves.
         kind: CameraKind = CameraKind::Orbit,
@@ -83,12 +85,20 @@ component! {
 }
 
 impl Camera {
-    /// The one that is in use.
-    pub(crate) fn active(world: &World) -> Option<(Entity, &Camera)> {
-        world
-            .query::<(Entity, &Camera)>()
-            .filter(|(_, camera)| camera.active)
-            .min_by_key(|&(entity, _)| entity)
+    /// The one that a player looks through: that player's own, or else one that is nobody's, or else any.
+    pub(crate) fn active(world: &World, player: u8) -> Option<(Entity, &Camera)> {
+        let rank = |&(entity, camera): &(Entity, &Camera)| {
+            let own = camera.player(world, entity);
+            (own != player.max(1), own != 0, entity)
+        };
+        world.query::<(Entity, &Camera)>().filter(|(_, camera)| camera.active).min_by_key(rank)
+    }
+
+    /// The player whose it is, or whose what it follows is; or 0.
+    pub(super) fn player(&self, world: &World, entity: Entity) -> u8 {
+        Some(Player::of(world, entity))
+            .filter(|&own| own != 0)
+            .unwrap_or_else(|| Player::of(world, self.follow))
     }
 }
 

@@ -8,10 +8,11 @@ use wirework_graph::from_angles;
 use super::look::{Freedom, angles, shortest, turn};
 use super::shot::{Shot, Sway};
 use super::{CameraKind, Look, Viewpoint};
-use crate::cue::CueKind;
+use crate::cue::{Cue, CueKind};
 use crate::features::characters::Character;
 use crate::features::easing::{Spring, share_closed};
 use crate::features::outcome::Outcome;
+use crate::features::players::Player;
 use crate::features::vehicles::{KMH, Vehicle};
 use crate::simulation::DT;
 use crate::stage::Stage;
@@ -30,6 +31,7 @@ struct Blend {
 
 #[derive(Default)]
 pub(crate) struct Rig {
+    player: u8,
     /// The tick that it has last followed, with its camera, its subject and its view.
     last: Option<(u64, Shot, Viewpoint)>,
     /// After the tick before that, and after that one.
@@ -48,12 +50,19 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
+    pub(crate) fn of(player: u8) -> Rig {
+        Rig { player, ..Rig::default() }
+    }
+
     /// Moves on by the tick that has just ended, in which `pace` times as much game time passed.
     pub(crate) fn follow(&mut self, stage: &Stage, pace: f32, look: &mut Look) {
-        let (shot, tick) = (Shot::after_tick(stage), stage.play.tick);
-        let cues = || stage.cues.iter().rev().take_while(|cue| cue.tick == tick).map(|cue| &cue.kind);
+        let (shot, tick) = (Shot::after_tick(stage, self.player), stage.play.tick);
+        let hearers = [0, self.player];
+        let is_own = |cue: &&Cue| hearers.contains(&Player::of(&stage.world, cue.source));
+        let cues =
+            || stage.cues.iter().rev().take_while(|cue| cue.tick == tick).filter(is_own).map(|cue| &cue.kind);
         if !stage.play.has_started || cues().any(|cue| *cue == CueKind::Restarted) {
-            (*self, *look) = Default::default();
+            (*self, *look) = (Rig::of(self.player), Look::default());
         }
         let velocity = stage
             .bodies
@@ -101,7 +110,7 @@ impl Rig {
 
     /// Starts afresh from where the camera's settings have it.
     fn cut(&mut self, stage: &Stage, shot: &Shot) {
-        *self = Rig { sways: [at_rest(stage, shot); 2], ..Rig::default() };
+        *self = Rig { sways: [at_rest(stage, shot); 2], ..Rig::of(self.player) };
     }
 
     fn switch(&mut self, stage: &Stage, [old, new]: [&Shot; 2], view: Viewpoint, look: &mut Look) {
@@ -248,20 +257,20 @@ impl Rig {
         fraction: f32,
         place: &dyn Fn(Entity) -> Option<Transform>,
     ) -> Viewpoint {
-        let shot = Shot::of(&stage.world, place);
+        let shot = Shot::of(&stage.world, self.player, place);
         self.drawn(stage, &shot, self.sway(stage, &shot, fraction), look)
     }
 
     /// After the last tick: the view that is aimed with, and the yaw and pitch that the player means by it.
     pub(crate) fn aim(&self, stage: &Stage, look: &Look) -> (Viewpoint, Vec2) {
-        let shot = Shot::after_tick(stage);
+        let shot = Shot::after_tick(stage, self.player);
         let sway = self.sway(stage, &shot, 1.0);
         (steady(stage, &shot, &sway, look), angles(turn(shot.base(&sway), look.turned)))
     }
 
     /// A look that gives some yaw and pitch, and for a camera that the player moves, comes from a point.
     pub(crate) fn look_for(&self, stage: &Stage, mut look: Look, view: Vec2, from: Option<Vec3>) -> Look {
-        let kind = Shot::after_tick(stage).camera.kind;
+        let kind = Shot::after_tick(stage, self.player).camera.kind;
         look.turned = Vec2::ZERO;
         if !matches!(kind, CameraKind::TopDown | CameraKind::Fixed) {
             look.turned = view - self.aim(stage, &look).1;

@@ -72,16 +72,16 @@ pub(super) struct Shot {
 
 impl Shot {
     /// With each entity as the last tick left it drawn.
-    pub(super) fn after_tick(stage: &Stage) -> Shot {
-        Shot::of(&stage.world, &|entity| stage.drawn(entity))
+    pub(super) fn after_tick(stage: &Stage, player: u8) -> Shot {
+        Shot::of(&stage.world, player, &|entity| stage.drawn(entity))
     }
 
     /// A level without a camera is seen from above its middle.
-    pub(super) fn of(world: &World, place: &dyn Fn(Entity) -> Option<Transform>) -> Shot {
+    pub(super) fn of(world: &World, player: u8, place: &dyn Fn(Entity) -> Option<Transform>) -> Shot {
         let above =
             Transform { rotation: from_angles(Vec3::X * -20.0), ..Transform::at(Vec3::new(0.0, 5.0, 12.0)) };
-        let found =
-            Camera::active(world).and_then(|(entity, camera)| Some((entity, *camera, place(entity)?)));
+        let found = Camera::active(world, player)
+            .and_then(|(entity, camera)| Some((entity, *camera, place(entity)?)));
         let (entity, mut camera, mut placed) = found.unwrap_or((Entity::NONE, Camera::default(), above));
         let (parent, is_first_person) = (world.parent(entity), camera.kind == CameraKind::FirstPerson);
         let mut subject = match parent {

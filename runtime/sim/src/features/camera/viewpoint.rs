@@ -50,6 +50,12 @@ impl Viewpoint {
         (aside / self.spread(aspect) + 1.0) / 2.0
     }
 
+    /// Where in the picture a point of the world is, unless it is behind the eye.
+    pub(crate) fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
+        let is_ahead = (point - self.position).dot(self.rotation * Vec3::NEG_Z) > 0.0;
+        is_ahead.then(|| self.pointer_at([point, point - self.position], aspect))
+    }
+
     /// This view, a share of the way here from another.
     pub(super) fn blended_from(self, other: &Viewpoint, share: f32) -> Viewpoint {
         Viewpoint {

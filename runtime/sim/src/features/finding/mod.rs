@@ -16,6 +16,7 @@ use super::names::{EntityName, GroupName, Groups, Name};
 use super::shapes::Shape;
 use super::vehicles::Vehicle;
 use crate::engine::Engine;
+use crate::features::players::Player;
 use crate::stage::Stage;
 
 /// A group of up to this many is gone through; a larger one is looked for in the grid.
@@ -160,13 +161,14 @@ pub(super) fn install(engine: &mut Engine) {
         #[also = "get get_node lookup get_actor"]
         #[reads = "Name"]
         Pure find(name: EntityName) -> Entity { call.host.named(&name.0).unwrap_or_default() }
-        /// The entity that is called `player`, or else the one that the camera follows, or none. While that is in a
-        /// vehicle, it is the vehicle.
+        /// The entity that has a `Player`: that of some number, or the nearest to this graph's. With none, it is the one that is called
+        /// `player`, or else the one that the camera follows. While that is in a vehicle, it is the vehicle.
         #[also = "get_player_character get_player_pawn hero"]
-        #[reads = "Name Camera Vehicle"]
-        Pure find_player() -> Entity {
-            let named = call.host.named("player");
-            let player = named.or_else(|| Some(Camera::active(&call.host.world)?.1.follow)).unwrap_or_default();
+        #[reads = "Name Camera Vehicle Player Transform"]
+        Pure find_player(; number: Optional<i32>) -> Entity {
+            let found = Player::nearest(&call.host.world, call.owner(), number.0);
+            let mut others = || call.host.named("player").or_else(|| Some(Camera::active(&call.host.world, 1)?.1.follow));
+            let player = found.or_else(|| others().filter(|_| number.0.is_none_or(|it| it == 1))).unwrap_or_default();
             Vehicle::ridden_by(&call.host.world, player).unwrap_or(player)
         }
         /// Every entity in a group.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
-use wirework_assets::model::{Import, Imported, Importer, Model, SharedPicture};
+use wirework_assets::model::{AssetKind, Import, Imported, Importer, Model, SharedPicture};
 use wirework_ecs::{Text, Value};
 
 /// The pictures in a game's `assets`, and the files in its `materials`.
@@ -22,8 +22,11 @@ pub(crate) struct PackedPictures(Vec<(Text, Model)>);
 impl Looks {
     /// It has no materials yet.
     pub(crate) fn new(importer: Option<Arc<dyn Importer>>) -> Looks {
-        let pictures =
-            importer.iter().flat_map(|it| it.pictures()).map(|name| (name.into(), OnceLock::new())).collect();
+        let pictures = importer
+            .iter()
+            .flat_map(|it| it.names(AssetKind::Picture))
+            .map(|name| (name.into(), OnceLock::new()))
+            .collect();
         Looks { pictures, importer, materials: BTreeMap::new() }
     }
 

@@ -46,7 +46,7 @@ fn built_in(name: &str) -> Option<Arc<Imported>> {
 impl Models {
     /// The names that a game's models have: those of its files, and then the built-in ones.
     pub(crate) fn names_with(importer: Option<&Arc<dyn Importer>>) -> Vec<Text> {
-        let own = importer.iter().flat_map(|it| it.names());
+        let own = importer.iter().flat_map(|it| it.names(wirework_assets::model::AssetKind::Model));
         own.chain(MODELS.iter().map(|it| [BUILT_IN, it.0].concat())).map(Text::from).collect()
     }
 

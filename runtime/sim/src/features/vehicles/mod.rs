@@ -2,6 +2,7 @@
 
 mod boarding;
 mod model_wheels;
+mod noise;
 mod pilot;
 mod vehicle;
 mod wheels;
@@ -10,6 +11,7 @@ use wirework_ecs::{Entity, List, Type, Value, Vec3};
 use wirework_graph::{Environment, EventId, Machine, Optional, Recipient, Refusal, nodes};
 use wirework_physics::{BodyId, ContactKind, Pedals, VehicleView};
 
+pub use self::noise::Noise;
 use self::pilot::{MOST_POINTS, Pilot};
 pub(crate) use self::vehicle::KMH;
 pub use self::vehicle::{DrivenWheels, FrontSide, Vehicle};
@@ -30,7 +32,8 @@ pub(crate) fn declare_crashed(environment: &mut Environment) -> EventId {
 }
 
 /// Queues the crashes of the last step.
-pub(super) fn after_step(stage: &Stage, machine: &mut Machine) {
+pub(super) fn after_step(stage: &mut Stage, machine: &mut Machine) {
+    noise::sound_knocks(stage);
     for contact in
         stage.bodies.physics.events().iter().filter(|it| it.kind == ContactKind::Began && !it.trigger)
     {
@@ -62,6 +65,7 @@ impl Stage {
     }
 
     fn press(&mut self, entity: Entity, id: BodyId, pedals: Pedals) -> Result<(), Refusal> {
+        self.throttles.push((entity, pedals.throttle.abs()));
         let is_held = self.world.get::<Vehicle>(entity).is_some_and(|it| it.held);
         let pedals = if is_held {
             Pedals { steering: pedals.steering, brake: 1.0, ..Pedals::default() }

@@ -77,6 +77,14 @@ component! {
         crash_speed: f32 = 20.0 => range(0.0, 1000.0),
         /// Whether its tyres mark the ground, and smoke, where they slide.
         skid_marks: bool = true,
+        /// How loud its engine is, while someone drives it.
+        engine_volume: f32 = 1.0 => range(0.0, 4.0),
+        /// A factor on the pitch of that: low for a lorry, high for a kart.
+        engine_pitch: f32 = 1.0 => range(0.25, 4.0),
+        /// How loud its tyres are as they slide.
+        tyre_volume: f32 = 1.0 => range(0.0, 4.0),
+        /// How loud it is as it hits things.
+        crash_volume: f32 = 1.0 => range(0.0, 4.0),
         /// Whether its brakes are on whatever its driver does, as on a starting line.
         held: bool = false,
         /// Who has got in. `get_in` and `get_out` set it.

@@ -2,6 +2,7 @@
 
 mod events;
 mod given;
+mod screens;
 
 use std::sync::Arc;
 
@@ -14,16 +15,25 @@ use super::document::{Document, Node, Problems, entries, one_or_many};
 use crate::controls::{DeviceEvent, Side};
 use crate::game::Names;
 use crate::problem::{Problem, TextFile};
-use crate::scenario::{Expectation, ExpectedEvent, Scenario, Step};
+use crate::scenario::{Act, Expectation, ExpectedEvent, Scenario, Step};
 use crate::simulation::Start;
 
 /// The latest step, in seconds.
 const MAX_SECONDS: f32 = 86_400.0;
-const STEP_KEYS: [&str; 17] = [
+const STEP_KEYS: [&str; 26] = [
     "at",
     "expect",
     "expect_event",
     "expect_no_event",
+    "expect_text",
+    "expect_no_text",
+    "click",
+    "touch",
+    "finger",
+    "type",
+    "pad",
+    "player",
+    "choices",
     "press",
     "release",
     "tap",
@@ -61,7 +71,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn scenario(&self) -> Scenario {
         let (document, root) = (self.document, &self.document.root);
-        document.only_keys(root, "a scenario", &["level", "seed", "steps"]);
+        document.only_keys(root, "a scenario", &["level", "seed", "title", "language", "steps"]);
         let level = root
             .get("level")
             .and_then(|node| document.level(node, self.names))
@@ -82,7 +92,9 @@ impl Reader<'_> {
             .filter_map(|node| self.step(node, document.table(node)?, &mut expected_events))
             .collect();
         steps.sort_by_key(|step| step.tick);
-        Scenario { start, steps, expected_events, given: Default::default() }
+        let has_title = root.get("title").and_then(|node| document.truth(node)).unwrap_or(false);
+        let language = root.get("language").and_then(|node| self.language(node));
+        Scenario { start, has_title, language, steps, expected_events, given: Default::default() }
     }
 
     fn step(&self, node: &Node<'_>, table: &DeTable<'_>, expected: &mut Vec<ExpectedEvent>) -> Option<Step> {
@@ -113,13 +125,16 @@ impl Reader<'_> {
             .unwrap_or_default()
             .iter()
             .filter_map(|node| self.expectation(node, seconds));
-        let events = entries(table)
-            .into_iter()
-            .flat_map(|(key, node)| self.events(key.get_ref(), node).unwrap_or_default());
+        let acts = entries(table).into_iter().flat_map(|(key, node)| {
+            let events = self.events(key.get_ref(), node).unwrap_or_default().into_iter().map(Act::Device);
+            events.chain(self.acts(key.get_ref(), node, table, seconds))
+        });
         Some(Step {
             tick: tick_at(seconds),
             expectations: expectations.collect(),
-            events: events.collect(),
+            texts: self.expected_texts(table, seconds),
+            pad: self.numbered(table, "pad", 16) - 1,
+            acts: acts.collect(),
             given: self.given(table),
         })
     }
@@ -138,7 +153,12 @@ impl Reader<'_> {
             "press" => return buttons(&[true]),
             "release" => return buttons(&[false]),
             "tap" => return buttons(&[true, false]),
-            "pointer" => match pair()? {
+            "type" => return Some(document.text(node)?.chars().map(DeviceEvent::Text).collect()),
+            "finger" if node.get_ref().as_bool() == Some(false) => DeviceEvent::Touch(0, None),
+            "pointer" | "finger" => match pair()? {
+                at if at == at.clamp(Vec2::ZERO, Vec2::ONE) && key == "finger" => {
+                    DeviceEvent::Touch(0, Some(at))
+                }
                 at if at == at.clamp(Vec2::ZERO, Vec2::ONE) => DeviceEvent::PointerAt(at),
                 _ => {
                     return document.error(

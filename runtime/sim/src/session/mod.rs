@@ -1,24 +1,29 @@
 //! Feeds a simulation, at sixty ticks a second whatever the frame rate.
 
+mod devices;
+mod scripted;
+mod seating;
+mod showing;
+
 use std::sync::Arc;
 
-use wirework_ecs::{Entity, Transform, Vec2};
+use wirework_ecs::{Entity, Vec2};
 use wirework_graph::TICKS_PER_SECOND;
 
+use self::seating::Seating;
+pub use self::showing::View;
 use crate::Error;
-use crate::controls::{Controls, DeviceEvent};
+use crate::controls::Controls;
 use crate::cue::Cue;
-use crate::features::camera::Viewpoint;
 use crate::game::Game;
 use crate::input::{Command, Input};
+use crate::interface::{Interface, SCENARIO_WINDOW};
 use crate::problem::Problem;
 use crate::replay::Replay;
 use crate::scenario::Scenario;
 use crate::simulation::{DT, Simulation, Start};
 use crate::storage::Storage;
 
-/// The shape of the window that scenarios are played in.
-const SCENARIO_ASPECT: f32 = 16.0 / 9.0;
 /// The most game time that one frame makes up for, in seconds. After a longer stall the game is simply late.
 pub(crate) const LONGEST_FRAME: f64 = 0.25;
 
@@ -37,7 +42,13 @@ type Witness = Box<dyn FnMut(&Input)>;
 /// A simulation with its controls, its clock and its recording. It is told the time, and reads no clock.
 pub struct Session {
     pub(crate) simulation: Simulation,
+    /// The first player's, which a debugger can stop in, and those of the others.
     pub(crate) controls: Controls,
+    guests: Vec<Controls>,
+    seating: Seating,
+    /// The gamepad that was last used.
+    last_pad: u32,
+    pub(crate) interface: Interface,
     pub(crate) driver: Driver,
     recording: Option<Replay>,
     witness: Option<Witness>,
@@ -45,7 +56,8 @@ pub struct Session {
     /// The last tick whose input was made here. Only its orders are carried out, so one that is run again saves nothing.
     live_tick: Option<u64>,
     failures: Vec<Problem>,
-    pub(crate) aspect: f32,
+    /// That of the window, in pixels.
+    size: Vec2,
     /// The ticks, whole and in part, that time has earned and that have not been run.
     owed: f64,
 }
@@ -54,21 +66,40 @@ impl Session {
     /// Begins a game. A replay has a start of its own, which it uses instead.
     pub fn new(game: Arc<Game>, start: &Start, driver: Driver) -> Result<Session, Error> {
         let start = if let Driver::Replay(replay) = &driver { &replay.start(&game)? } else { start };
-        let (controls, simulation) = (Controls::new(game.clone()), Simulation::new(game, start)?);
+        let guests = (2..=game.about.players).map(|player| Controls::new(game.clone(), player)).collect();
+        let (controls, simulation) = (Controls::new(game.clone(), 1), Simulation::new(game, start)?);
         let mut session = Session {
             simulation,
             controls,
+            guests,
+            seating: Seating::default(),
+            last_pad: 0,
+            interface: Interface::new(),
             driver,
             recording: None,
             witness: None,
             storage: Storage::in_memory(),
             live_tick: None,
             failures: Vec::new(),
-            aspect: SCENARIO_ASPECT,
+            size: SCENARIO_WINDOW,
             owed: 0.0,
         };
+        if let Driver::Scenario(scenario) = &session.driver {
+            session.interface.chosen_language = scenario.language.clone();
+            if scenario.has_title {
+                session = session.with_title();
+            }
+        }
         session.check_expectations();
         Ok(session)
+    }
+
+    /// This session, which has not yet ticked, waiting on its title screen if it has one.
+    pub fn with_title(mut self) -> Session {
+        if !self.interface.is_in_menu() {
+            self.interface.open_title(&self.simulation.stage);
+        }
+        self
     }
 
     /// This session, which has not yet ticked, keeping its inputs for [`Session::recording`].
@@ -76,8 +107,9 @@ impl Session {
         Session { recording: Some(Replay::of(&self.simulation)), ..self }
     }
 
-    /// This session, which has not yet ticked, with somewhere to keep saved games. Without, they last as long as it does.
-    pub fn with_storage(self, storage: Storage) -> Session {
+    /// This session, which has not yet ticked, with somewhere to keep saved games and the player's settings. Without, they last as long as it does.
+    pub fn with_storage(mut self, mut storage: Storage) -> Session {
+        self.interface.preferences = storage.read_preferences();
         Session { storage, ..self }
     }
 
@@ -116,16 +148,9 @@ impl Session {
         self.length().is_some_and(|length| self.simulation.ticks() < length)
     }
 
-    /// Sets the window's width over its height, by which the pointer becomes a line in the world.
-    pub fn set_aspect(&mut self, aspect: f32) {
-        self.aspect = aspect;
-    }
-
-    /// Passes on what a device did. A press waits until a tick has taken it.
-    pub fn device_event(&mut self, event: DeviceEvent) {
-        if !self.is_scripted() {
-            self.controls.handle(event);
-        }
+    /// Sets the window's size in pixels, by which the pointer becomes a line in the world or a place on a screen.
+    pub fn set_size(&mut self, size: Vec2) {
+        self.size = size.max(Vec2::ONE);
     }
 
     /// Lets a frame's time pass, calling `after_tick` for each tick that falls due, up to `last_tick`. Returns how
@@ -133,7 +158,7 @@ impl Session {
     pub fn advance(&mut self, seconds: f64, last_tick: u64, mut after_tick: impl FnMut(&mut Session)) -> f32 {
         let seconds = seconds.clamp(0.0, LONGEST_FRAME);
         if !self.is_scripted() {
-            self.controls.frame(seconds as f32);
+            self.frame(seconds as f32);
         }
         self.owed += seconds * f64::from(TICKS_PER_SECOND);
         while self.owed >= 1.0 && self.simulation.ticks() < last_tick {
@@ -147,7 +172,7 @@ impl Session {
     /// Runs one tick, as one frame.
     pub fn tick(&mut self) {
         if !self.is_scripted() {
-            self.controls.frame(DT);
+            self.frame(DT);
         }
         self.run_tick();
     }
@@ -173,39 +198,30 @@ impl Session {
         self.after_tick();
     }
 
-    /// Gives the controls graph what a scenario does before the next tick.
-    pub(crate) fn feed_controls(&mut self) {
-        if let Driver::Scenario(scenario) = &self.driver
-            && self.is_scripted()
-        {
-            let events = scenario.steps_at(self.simulation.ticks()).iter().flat_map(|step| &step.events);
-            events.for_each(|&event| self.controls.handle(event));
-            self.controls.frame(DT);
-        }
-    }
-
     /// The next tick's input.
     pub(crate) fn take_input(&mut self) -> Input {
-        let (done, stage, is_scripted) =
-            (self.simulation.ticks(), &self.simulation.stage, self.is_scripted());
-        self.controls.recall(None, stage, self.aspect);
-        let player = match &mut self.driver {
-            Driver::Replay(replay) if let Some(input) = replay.input(done + 1, self.simulation.game()) => {
-                self.controls.recall(input.players.first(), stage, self.aspect);
-                self.controls.keep_recalled();
-                return input;
+        let (done, is_scripted) = (self.simulation.ticks(), self.is_scripted());
+        self.recall(&[]);
+        if let Driver::Replay(replay) = &self.driver
+            && let Some(input) = replay.input(done + 1, self.simulation.game())
+        {
+            self.recall(&input.players);
+            self.all_controls().for_each(Controls::keep_recalled);
+            return input;
+        }
+        let (mut players, mut choices) = self.take_players();
+        if let Driver::Scenario(scenario) = &mut self.driver
+            && is_scripted
+        {
+            choices.retain(|it| scenario.lets_menus_say(it));
+            if scenario.overrule(&mut players[0], done, self.simulation.game()) {
+                self.recall(&players[..1]);
             }
-            Driver::Scenario(scenario) if is_scripted => {
-                let mut player = self.controls.take_input(stage, SCENARIO_ASPECT);
-                if scenario.overrule(&mut player, done, self.simulation.game()) {
-                    self.controls.recall(Some(&player), stage, self.aspect);
-                }
-                player
-            }
-            _ => self.controls.take_input(stage, self.aspect),
-        };
+        }
         self.live_tick = Some(done + 1);
-        Input { players: vec![player], commands: self.storage.commands(&self.simulation.stage.play) }
+        let mut commands = self.storage.commands(&self.simulation.stage.play);
+        commands.extend(choices.into_iter().chain(self.scripted_choices()));
+        Input { players, commands }
     }
 
     /// Has the camera follow the tick that has just ended. If that was played and not repeated, does what it asks of the
@@ -213,8 +229,14 @@ impl Session {
     pub(crate) fn serve(&mut self) {
         let stage = &self.simulation.stage;
         let is_live = self.live_tick.take_if(|tick| *tick == stage.play.tick).is_some();
-        self.controls.follow(stage, self.simulation.machine.pace(), is_live);
+        for controls in [&mut self.controls].into_iter().chain(&mut self.guests) {
+            controls.follow(stage, self.simulation.machine.pace(), is_live);
+        }
+        self.interface.follow(stage, is_live);
         if is_live {
+            if self.interface.is_at_rest() {
+                self.storage.keep_preferences(&self.interface.preferences);
+            }
             self.storage.carry_out(&stage.orders, &stage.play.shelf.records);
             stage.loaded.iter().for_each(|(_, view)| self.controls.look(*view, stage));
         }
@@ -229,10 +251,8 @@ impl Session {
     pub(crate) fn after_tick(&mut self) {
         self.check_expectations();
         if self.length() == Some(self.simulation.ticks()) {
-            self.controls.keep_recalled();
-            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
-                .into_iter()
-                .for_each(|event| self.controls.handle(event));
+            self.all_controls().for_each(Controls::keep_recalled);
+            self.let_go();
         }
     }
 
@@ -240,6 +260,7 @@ impl Session {
         if let Driver::Scenario(scenario) = &mut self.driver {
             self.failures.extend(scenario.check(&mut self.simulation));
         }
+        self.check_texts();
     }
 
     /// The scenario's expectations that have not held so far.
@@ -247,26 +268,17 @@ impl Session {
         &self.failures
     }
 
-    /// The cues of the controls graph and of the ticks, since this was last called.
+    /// The cues of the controls graphs, the menus and the ticks, since this was last called.
     pub fn take_cues(&mut self) -> Vec<Cue> {
-        let mut cues = self.controls.take_cues(self.simulation.ticks());
-        cues.append(&mut self.simulation.take_cues());
-        cues
-    }
-
-    /// Where the player looks from, as the last tick left things.
-    pub fn viewpoint(&self) -> Viewpoint {
-        self.viewpoint_between(1.0, |entity| self.simulation.drawn(entity))
-    }
-
-    /// The same at a frame that lies a fraction of the way through that tick. `place` says where each entity is being drawn.
-    pub fn viewpoint_between(&self, fraction: f32, place: impl Fn(Entity) -> Option<Transform>) -> Viewpoint {
-        let viewpoint = self.controls.viewpoint(&self.simulation.stage, fraction, &place);
-        Viewpoint { captures_pointer: viewpoint.captures_pointer && !self.is_scripted(), ..viewpoint }
-    }
-
-    /// The pointer, from (0, 0) at the window's top left to (1, 1).
-    pub fn pointer(&self) -> Vec2 {
-        self.controls.pointer()
+        let (tick, mut kinds) = (self.simulation.ticks(), std::mem::take(&mut self.interface.cues));
+        self.all_controls().for_each(|controls| kinds.extend(controls.take_cues()));
+        // Counted down from the top, where no tick's own ordinals reach.
+        let own = kinds.into_iter().zip((0..u32::MAX).rev()).map(|(kind, ordinal)| Cue {
+            tick,
+            ordinal,
+            source: Entity::NONE,
+            kind,
+        });
+        own.chain(self.simulation.take_cues()).collect()
     }
 }

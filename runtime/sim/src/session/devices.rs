@@ -1,0 +1,162 @@
+//! From what devices do to each player's input.
+
+use wirework_ecs::Vec2;
+use wirework_screens::Area;
+
+use super::Session;
+use super::seating::Gear;
+use crate::choice::Choice;
+use crate::controls::{Button, Controls, DeviceEvent};
+use crate::input::{Command, PlayerInput};
+use crate::interface::{Device, SCENARIO_WINDOW};
+
+impl Session {
+    /// Passes on what a device did. A press waits until a tick has taken it. What a gamepad did counts as that of the pad numbered 0.
+    pub fn device_event(&mut self, event: DeviceEvent) {
+        self.pad_event(0, event);
+    }
+
+    /// The same, for one of several gamepads.
+    pub fn pad_event(&mut self, pad: u32, event: DeviceEvent) {
+        if !self.is_scripted() {
+            self.interface.size = self.size;
+            self.route(pad, event);
+        }
+    }
+
+    /// Opens the pause menu, as when the player has gone to another window. A scenario or a replay goes on.
+    pub fn interrupt(&mut self) {
+        if !self.is_scripted() {
+            self.interface.pause(&self.simulation.stage, 1);
+        }
+    }
+
+    /// Whether a gamepad is the device that a player is using, or with 0 that any is.
+    pub fn is_using_pad(&self, player: u8, pad: u32) -> bool {
+        match self.simulation.game().about.players {
+            1 => player <= 1 && self.interface.device(1) == Device::Pad && self.last_pad == pad,
+            _ => self.seating.player(Some(pad)).is_some_and(|own| [0, own].contains(&player)),
+        }
+    }
+
+    pub(super) fn route(&mut self, pad: u32, event: DeviceEvent) {
+        let (gear, is_press) =
+            (event.is_of_pad().then_some(pad), Button::of(event).is_some_and(|it| it.1 >= 0.5));
+        if event.is_of_pad()
+            && (is_press || matches!(event, DeviceEvent::PadStick(_, at) if at.length() > 0.5))
+        {
+            self.last_pad = pad;
+        }
+        let Some(player) = self.player_for(gear, is_press || matches!(event, DeviceEvent::Touch(..))) else {
+            return;
+        };
+        let (was_rebinding, captures_pointer) =
+            (self.interface.is_rebinding(), self.controls_of(player).captures_pointer());
+        let events = self.interface.take(event, player, &self.simulation.stage, captures_pointer);
+        events.into_iter().for_each(|event| self.controls_of(player).handle(event));
+        if was_rebinding && !self.interface.is_rebinding() {
+            // What is held would be let go as another button.
+            self.let_go();
+        }
+        if event == DeviceEvent::PadLost && self.seating.player(gear).is_some() {
+            self.seating.unseat(player);
+        }
+    }
+
+    /// The press by which a player joins does nothing else.
+    fn player_for(&mut self, gear: Gear, is_press: bool) -> Option<u8> {
+        let (play, most) = (&self.simulation.stage.play, self.simulation.game().about.players);
+        if most == 1 {
+            return Some(1);
+        } else if let Some(player) = self.seating.player(gear) {
+            return Some(player);
+        } else if !is_press {
+            return (self.seating.gear(1).is_none() || self.interface.is_in_menu()).then_some(1);
+        }
+        // A menu is everyone's, and nobody joins by working it.
+        let is_visitor = self.interface.is_in_menu() && self.seating.gear(1).is_some();
+        let player = if is_visitor { 1 } else { self.seating.seat(gear, play.players(), most)? };
+        if play.players().any(|it| it == player) {
+            return Some(player);
+        }
+        self.interface.choose(player, Choice::Join);
+        None
+    }
+
+    pub(crate) fn controls_of(&mut self, player: u8) -> &mut Controls {
+        self.guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(&mut self.controls)
+    }
+
+    pub(crate) fn all_controls(&mut self) -> impl Iterator<Item = &mut Controls> {
+        [&mut self.controls].into_iter().chain(&mut self.guests)
+    }
+
+    pub(super) fn let_go(&mut self) {
+        for controls in self.all_controls() {
+            [DeviceEvent::FocusLost, DeviceEvent::PadLost]
+                .into_iter()
+                .for_each(|event| controls.handle(event));
+        }
+    }
+
+    /// Lets a frame's time pass for the menus, and for the controls of each player who is in none.
+    pub(crate) fn frame(&mut self, seconds: f32) {
+        self.interface.frame(seconds, &self.simulation.stage);
+        for player in self.simulation.stage.play.players() {
+            if !self.interface.is_modal(&self.simulation.stage, player) {
+                self.controls_of(player).devices.turning = self.interface.preferences.turning();
+                self.controls_of(player).frame(seconds);
+            }
+        }
+    }
+
+    /// The width over the height of the part of the window that a player sees the world in.
+    fn aspect(&self, player: u8, window: Vec2) -> f32 {
+        let size = self.simulation.stage.area_of(player, Area::of(window)).size().max(Vec2::ONE);
+        size.x / size.y
+    }
+
+    /// Shows each view and pointer as some recorded players had them, and the rest as the devices have them.
+    pub(crate) fn recall(&mut self, players: &[PlayerInput]) {
+        for player in 1..=self.simulation.game().about.players {
+            let (aspect, Session { controls, guests, simulation, .. }) =
+                (self.aspect(player, self.size), &mut *self);
+            let controls = guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(controls);
+            controls.recall(players.get(usize::from(player) - 1), &simulation.stage, aspect);
+        }
+    }
+
+    /// Each player's part of the next tick's input, and what they have chosen.
+    pub(super) fn take_players(&mut self) -> (Vec<PlayerInput>, Vec<Command>) {
+        let (window, game) =
+            (if self.is_scripted() { SCENARIO_WINDOW } else { self.size }, self.simulation.game().clone());
+        self.interface.size = window;
+        let mut players: Vec<PlayerInput> = Vec::new();
+        for player in 1..=self.simulation.stage.play.players().last().unwrap_or(1) {
+            let (aspect, Session { controls, guests, simulation, interface, .. }) =
+                (self.aspect(player, window), &mut *self);
+            let (controls, stage) =
+                (guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(controls), &simulation.stage);
+            let mut input = controls.take_input(stage, aspect);
+            input.is_on_screen = interface.covers_pointer(player, stage);
+            if interface.is_modal(stage, player) {
+                let barred = game
+                    .actions()
+                    .zip(&mut input.actions)
+                    .filter(|it| !interface.lets_through(stage, player, it.0));
+                barred.for_each(|(_, value)| *value = Vec2::ZERO);
+            }
+            // Those who share a camera have its view.
+            input.view =
+                players.get(usize::from(stage.viewer(player)) - 1).map_or(input.view, |first| first.view);
+            players.push(input);
+        }
+        let commands = self.interface.take_commands(&self.simulation.stage);
+        for command in &commands {
+            if let &Command::Choice { player: player @ 2.., choice: Choice::Leave } = command {
+                self.seating.unseat(player);
+            }
+        }
+        (players, commands)
+    }
+}
