@@ -58,6 +58,13 @@ impl Clip {
         (0..columns).map(highest).collect()
     }
 
+    /// What [`read`](Self::read) would give of the first channel, without a copy, if it is clear of every join.
+    pub(crate) fn lend(&self, first: i64, looped: bool, frames: usize) -> Option<&[f32]> {
+        let first = usize::try_from(first).ok()?;
+        let first = if looped { first % self.frames() } else { first };
+        self.channels[0].samples.get(first..first + frames).filter(|_| first >= BRIDGE)
+    }
+
     /// Fills `window` with a channel as it is played, from frame `first`: silence, the sound once or for ever,
     /// and silence.
     pub(crate) fn read(&self, channel: usize, first: i64, looped: bool, window: &mut [f32]) {

@@ -26,6 +26,7 @@ mod listener;
 mod maker;
 mod mix;
 mod mixer;
+mod muffler;
 mod play;
 mod remote;
 mod renderer;

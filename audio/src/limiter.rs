@@ -16,7 +16,7 @@ const HOLD: f32 = 0.02;
 /// The time constant of its recovery, in seconds.
 const RELEASE: f64 = 0.12;
 /// A gain of 1 in the average, which is kept in whole numbers so that its running sum never drifts.
-const UNITY: u64 = 1 << 30;
+const UNITY: i64 = 1 << 30;
 
 pub(crate) struct Limiter {
     needs: SlidingMinimum,
@@ -24,9 +24,9 @@ pub(crate) struct Limiter {
     /// The share of the way to the needed gain that is recovered each frame.
     recovery: f64,
     /// A ring of the latest frames, each with the gain at the time it came in.
-    delayed: Box<[([f32; 2], u64)]>,
+    delayed: Box<[([f32; 2], i64)]>,
     oldest: usize,
-    gain_sum: u64,
+    gain_sum: i64,
 }
 
 impl Limiter {
@@ -39,23 +39,23 @@ impl Limiter {
             recovery: 1.0 - libm::exp(-1.0 / (RELEASE * f64::from(sample_rate))),
             delayed: vec![([0.0; 2], UNITY); look_ahead].into(),
             oldest: 0,
-            gain_sum: UNITY * look_ahead as u64,
+            gain_sum: UNITY * look_ahead as i64,
         }
     }
 
     pub(crate) fn process(&mut self, frames: &mut [[f32; 2]]) {
-        let full_sum = (UNITY * self.delayed.len() as u64) as f64;
+        let per_unit = ((UNITY * self.delayed.len() as i64) as f64).recip();
         for frame in frames {
             let peak = frame[0].abs().max(frame[1].abs());
             let need = f64::from(self.needs.push(CEILING / peak.max(CEILING)));
             self.gain = need.min(self.gain + (need - self.gain) * self.recovery);
 
-            let newest = (self.gain * UNITY as f64) as u64;
+            let newest = (self.gain * UNITY as f64) as i64;
             let (due, expired) = std::mem::replace(&mut self.delayed[self.oldest], (*frame, newest));
-            let gain = (self.gain_sum as f64 / full_sum) as f32;
+            let gain = (self.gain_sum as f64 * per_unit) as f32;
             *frame = due.map(|sample| sample * gain);
             self.gain_sum = self.gain_sum + newest - expired;
-            self.oldest = (self.oldest + 1) % self.delayed.len();
+            self.oldest = if self.oldest + 1 == self.delayed.len() { 0 } else { self.oldest + 1 };
         }
     }
 }

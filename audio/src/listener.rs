@@ -28,9 +28,26 @@ pub struct Listener {
     pub velocity: Vec3,
 }
 
-/// One to four listeners. Spare places repeat the first.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Audience([Listener; MOST_LISTENERS]);
+/// One to four listeners.
+#[derive(Clone, Copy)]
+pub(crate) struct Audience {
+    heads: [Head; MOST_LISTENERS],
+    count: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Head {
+    position: Vec3,
+    right: Vec3,
+    velocity: Vec3,
+}
+
+impl Default for Audience {
+    fn default() -> Self {
+        let head = Head { position: Vec3::ZERO, right: Vec3::X, velocity: Vec3::ZERO };
+        Self { heads: [head; MOST_LISTENERS], count: 1 }
+    }
+}
 
 /// What a place does to a sound.
 #[derive(Clone, Copy)]
@@ -43,29 +60,37 @@ pub(crate) struct Heard {
 impl Audience {
     /// The first four of `listeners` that are all numbers, if there are any.
     pub(crate) fn of(listeners: &[Listener]) -> Option<Self> {
-        let mut sound = listeners
-            .iter()
-            .map(|it| Listener { rotation: it.rotation.normalize(), ..*it })
-            .filter(|it| it.position.is_finite() && it.velocity.is_finite() && it.rotation.is_normalized());
-        let mut all = [sound.next()?; MOST_LISTENERS];
-        all[1..].iter_mut().zip(sound).for_each(|(place, listener)| *place = listener);
-        Some(Self(all))
+        let heads = listeners.iter().filter_map(|&Listener { position, rotation, velocity }| {
+            let right = rotation.normalize() * Vec3::X;
+            (position.is_finite() && velocity.is_finite() && right.is_normalized()).then_some(Head {
+                position,
+                right,
+                velocity,
+            })
+        });
+        let mut audience = Self { count: 0, ..Self::default() };
+        for (place, head) in audience.heads.iter_mut().zip(heads) {
+            *place = head;
+            audience.count += 1;
+        }
+        (audience.count > 0).then_some(audience)
     }
 
     /// How the nearest listener hears `tone` from `position`.
     pub(crate) fn hear(&self, tone: &Tone, position: Vec3) -> Heard {
-        let away = |listener: &Listener| listener.position.distance_squared(position);
-        let listener =
-            self.0.iter().fold(&self.0[0], |best, it| if away(it) < away(best) { it } else { best });
+        let away = |head: &Head| head.position.distance_squared(position);
+        let listener = self.heads[1..self.count]
+            .iter()
+            .fold(&self.heads[0], |best, it| if away(it) < away(best) { it } else { best });
         let offset = position - listener.position;
         let distance = offset.length();
         if distance >= tone.far {
             return Heard { gains: Vec2::ZERO, shift: 1.0 };
         }
         let direction = offset / distance.max(HEAD_RADIUS);
-        let pan = FULL_PAN * tone.pan * direction.dot(listener.rotation * Vec3::X);
+        let pan = FULL_PAN * tone.pan * direction.dot(listener.right);
         let along = |velocity: Vec3| {
-            let speed = (velocity / SPEED_OF_SOUND).dot(direction);
+            let speed = (velocity * SPEED_OF_SOUND.recip()).dot(direction);
             1.0 + (speed * tone.doppler).clamp(-FASTEST, FASTEST)
         };
         Heard {

@@ -23,8 +23,9 @@ pub(crate) const LONGEST_WINDOW: usize = BLOCK * TOP_SPEED as usize + 2 * LONGES
 /// How far past its own speed a kernel is still used, as a factor, so that a slight Doppler shift does not dull
 /// a sound. What then folds back is above 19 kHz.
 const SLACK: f32 = 1.04;
-/// Weights in each table. It makes 512 phases of the first kernel, and fits a first-level cache.
-const TABLE: usize = 8192;
+/// Positions between two frames that have a row of weights. The nearest is used, which leaves noise 55 dB
+/// under a tone at 12 kHz and 77 dB under one at 1 kHz. More rows would not fit the first-level cache.
+const PHASES: usize = 256;
 /// Where the gain is a half, as a share of the lower of the two rates.
 const CUTOFF: f32 = 0.45;
 /// The shape of the Kaiser window, for a stop band 65 dB down.
@@ -44,15 +45,29 @@ impl Kernels {
     }
 }
 
+/// Aligned, so that baseline SIMD can multiply straight from memory.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Weights([f32; LANES]);
+
+/// Room for a block's partial sums.
+pub(crate) struct Sums {
+    lanes: [[f32; LANES]; BLOCK],
+    pairs: [f32; 2 * BLOCK],
+}
+
+impl Sums {
+    pub(crate) const NEW: Self = Self { lanes: [[0.0; LANES]; BLOCK], pairs: [0.0; 2 * BLOCK] };
+}
+
 pub(crate) struct Kernel {
     taps: usize,
-    phases: u64,
-    weights: Box<[f32]>,
+    weights: Box<[Weights]>,
 }
 
 impl Kernel {
     fn new(taps: usize) -> Self {
-        let (phases, reach) = (TABLE / taps, taps as f32 / 2.0);
+        let (phases, reach) = (phases(taps), taps as f32 / 2.0);
         let cutoff = CUTOFF * TAPS[0] as f32 / taps as f32;
         let mut weights = vec![0.0; phases * taps];
         for (phase, row) in weights.chunks_mut(taps).enumerate() {
@@ -65,7 +80,7 @@ impl Kernel {
             let sum: f32 = row.iter().sum();
             row.iter_mut().for_each(|weight| *weight /= sum);
         }
-        Self { taps, phases: phases as u64, weights: weights.into() }
+        Self { taps, weights: weights.as_chunks().0.iter().copied().map(Weights).collect() }
     }
 
     /// How many frames before a position's own the window begins.
@@ -78,24 +93,30 @@ impl Kernel {
         ((fraction + stride * BLOCK as u64) / FRAME) as usize + self.taps
     }
 
-    pub(crate) fn resample(&self, window: &[f32], fraction: u64, stride: u64, output: &mut Block) {
+    pub(crate) fn resample(
+        &self,
+        window: &[f32],
+        fraction: u64,
+        stride: u64,
+        sums: &mut Sums,
+        output: &mut Block,
+    ) {
         if (fraction, stride) == (0, FRAME) {
             return output.copy_from_slice(&window[self.lead()..][..BLOCK]);
         }
-        let mut sums = [[0.0; LANES]; BLOCK];
+        let Sums { lanes, pairs } = sums;
         // The common widths are spelt out, so that each gets an unrolled copy.
         match self.taps {
-            16 => self.convolve(16, window, fraction, stride, &mut sums),
-            20 => self.convolve(20, window, fraction, stride, &mut sums),
-            24 => self.convolve(24, window, fraction, stride, &mut sums),
-            28 => self.convolve(28, window, fraction, stride, &mut sums),
-            32 => self.convolve(32, window, fraction, stride, &mut sums),
-            taps => self.convolve(taps, window, fraction, stride, &mut sums),
+            16 => self.convolve(16, window, fraction, stride, lanes),
+            20 => self.convolve(20, window, fraction, stride, lanes),
+            24 => self.convolve(24, window, fraction, stride, lanes),
+            28 => self.convolve(28, window, fraction, stride, lanes),
+            32 => self.convolve(32, window, fraction, stride, lanes),
+            taps => self.convolve(taps, window, fraction, stride, lanes),
         }
-        // Adding up the lanes in a pass of its own keeps both loops in SIMD.
-        for (sample, [a, b, c, d]) in output.iter_mut().zip(&sums) {
-            *sample = (a + b) + (c + d);
-        }
+        // Adding up the lanes in passes of their own, a pair at a time, keeps every loop in SIMD.
+        add_pairs(lanes.as_flattened(), pairs);
+        add_pairs(pairs, output);
     }
 
     #[inline(always)]
@@ -107,13 +128,17 @@ impl Kernel {
         stride: u64,
         sums: &mut [[f32; LANES]; BLOCK],
     ) {
+        let (phases, width) = (phases(taps), taps / LANES);
+        let rows = &self.weights[..phases * width];
+        let Some(last) = window.len().checked_sub(taps) else { return };
         for sum in sums {
-            let phase = (at % FRAME * self.phases / FRAME) as usize;
-            let (weights, _) = self.weights[phase * taps..][..taps].as_chunks::<LANES>();
-            let (samples, _) = window[(at / FRAME) as usize..][..taps].as_chunks::<LANES>();
+            let phase = (at % FRAME * phases as u64 / FRAME) as usize;
+            let weights = &rows[phase * width..][..width];
+            // The limit is never reached, but spares two checks of bounds.
+            let (samples, _) = window[((at / FRAME) as usize).min(last)..][..taps].as_chunks::<LANES>();
             // Adding to negative zero changes nothing, so the first addition compiles away.
             let mut lanes = [-0.0; LANES];
-            for (weights, samples) in weights.iter().zip(samples) {
+            for (Weights(weights), samples) in weights.iter().zip(samples) {
                 for lane in 0..LANES {
                     lanes[lane] += weights[lane] * samples[lane];
                 }
@@ -121,6 +146,18 @@ impl Kernel {
             *sum = lanes;
             at += stride;
         }
+    }
+}
+
+/// A kernel twice as wide is twice as smooth, and needs half the rows.
+const fn phases(taps: usize) -> usize {
+    PHASES >> (taps / TAPS[0]).ilog2()
+}
+
+#[inline(never)]
+fn add_pairs(pairs: &[f32], sums: &mut [f32]) {
+    for (sum, [a, b]) in sums.iter_mut().zip(pairs.as_chunks().0) {
+        *sum = a + b;
     }
 }
 

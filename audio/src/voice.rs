@@ -1,24 +1,20 @@
 //! One playing of a sound.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, TAU};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::block::{BLOCK, Block, Pace, QUICK_FADE, Ramp, Stereo, flushed};
+use crate::block::{BLOCK, Pace, QUICK_FADE, Ramp, SILENCE, Stereo, flushed};
 use crate::bridge::BRIDGE;
 use crate::clip::Clip;
 use crate::listener::{Audience, Heard};
 use crate::mix::{Bus, Mix};
+use crate::muffler::Muffler;
 use crate::play::{Play, Tone, VoiceId};
-use crate::resample::{FRAME, Kernels, LONGEST_REACH, LONGEST_WINDOW, TOP_SPEED};
+use crate::resample::{FRAME, Kernels, LONGEST_REACH, LONGEST_WINDOW, Sums, TOP_SPEED};
 use crate::sound::{Data, Sound};
 use crate::stream::{self, Feed, Stream};
-
-/// The low-pass filter's cut-off at a brightness of 0, in Hz: a sound through a wall.
-const MUFFLED: f32 = 250.0;
-/// The octaves from there to a brightness of 1, at the top of hearing.
-const BRIGHTNESS_OCTAVES: f32 = 6.3;
 
 /// What all voices follow.
 pub(crate) struct Setting {
@@ -31,12 +27,18 @@ pub(crate) struct Setting {
 pub(crate) struct Scratch {
     kernels: &'static Kernels,
     windows: [[f32; LONGEST_WINDOW]; 2],
+    sums: Sums,
     sides: Stereo,
 }
 
 impl Scratch {
     pub(crate) fn new() -> Self {
-        Self { kernels: Kernels::shared(), windows: [[0.0; LONGEST_WINDOW]; 2], sides: [[0.0; BLOCK]; 2] }
+        Self {
+            kernels: Kernels::shared(),
+            windows: [[0.0; LONGEST_WINDOW]; 2],
+            sums: Sums::NEW,
+            sides: SILENCE,
+        }
     }
 }
 
@@ -72,8 +74,7 @@ pub(crate) struct Voice {
     fade_out: Option<f32>,
     /// Closes while it is held, or its stream runs dry.
     gate: f32,
-    /// The two poles of each side's low-pass filter.
-    filters: [[f32; 2]; 2],
+    muffler: Muffler,
 }
 
 impl Voice {
@@ -98,7 +99,7 @@ impl Voice {
             fade: if play.fade_in > 0.0 { 0.0 } else { 1.0 },
             fade_out: None,
             gate: 0.0,
-            filters: [[0.0; 2]; 2],
+            muffler: Muffler::default(),
         };
         (voice, feed)
     }
@@ -164,7 +165,7 @@ impl Voice {
         if let Some(output) = output.filter(|_| gains != [Ramp::ZERO; 2]) {
             let apart = self.stereo && width != Ramp::ZERO;
             self.resample(scratch, stride, apart);
-            self.muffle(&mut scratch.sides[..=usize::from(apart)], pace);
+            self.muffler.process(&mut scratch.sides[..=usize::from(apart)], self.levels.brightness, pace);
             if apart && width.from.min(width.to) < 1.0 {
                 narrow(&mut scratch.sides, width);
             }
@@ -211,6 +212,12 @@ impl Voice {
     fn resample(&mut self, scratch: &mut Scratch, stride: u64, apart: bool) {
         let kernel = scratch.kernels.for_speed(stride as f32 / FRAME as f32);
         let (first, length) = (self.frame - kernel.lead() as i64, kernel.window(self.fraction, stride));
+        if let Source::Clip(clip) = &self.source
+            && !self.stereo
+            && let Some(window) = clip.lend(first, self.play.looped, length)
+        {
+            return kernel.resample(window, self.fraction, stride, &mut scratch.sums, &mut scratch.sides[0]);
+        }
         let mut windows = scratch.windows.each_mut().map(|window| &mut window[..length]);
         for (channel, window) in windows[..=usize::from(self.stereo)].iter_mut().enumerate() {
             match &mut self.source {
@@ -223,28 +230,7 @@ impl Voice {
             left.iter_mut().zip(&**right).for_each(|(left, right)| *left = (*left + right) / 2.0);
         }
         for (window, side) in windows[..=usize::from(apart)].iter().zip(&mut scratch.sides) {
-            kernel.resample(window, self.fraction, stride, side);
-        }
-    }
-
-    fn muffle(&mut self, sides: &mut [Block], pace: Pace) {
-        for (side, state) in sides.iter_mut().zip(&mut self.filters) {
-            if self.levels.brightness == 1.0 {
-                *state = [side[BLOCK - 1]; 2];
-                continue;
-            }
-            let cutoff = MUFFLED * libm::exp2f(BRIGHTNESS_OCTAVES * self.levels.brightness);
-            let pole = libm::expf(-TAU * cutoff / pace.sample_rate as f32);
-            let [mut first, mut second] = *state;
-            for sample in side {
-                first = first * pole + *sample * (1.0 - pole);
-                second = second * pole + first * (1.0 - pole);
-                *sample = second;
-            }
-            *state = [first, second].map(flushed);
-        }
-        if sides.len() == 1 {
-            self.filters[1] = self.filters[0];
+            kernel.resample(window, self.fraction, stride, &mut scratch.sums, side);
         }
     }
 }

@@ -24,9 +24,10 @@ const FOREIGN: [(&[u8], &str); 8] = [
 ];
 const HEAD: usize = 40;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Kind {
-    Wav,
+    /// With the frames that the file has room for.
+    Wav(u64),
     Ogg,
     Flac,
     Mp3,
@@ -82,7 +83,7 @@ impl Container {
         let (source, options) =
             (MediaSourceStream::new(source, Default::default()), FormatOptions::default());
         Ok(match self.kind {
-            Kind::Wav => Box::new(WavReader::try_new(source, options).map_err(explain)?),
+            Kind::Wav(_) => Box::new(WavReader::try_new(source, options).map_err(explain)?),
             Kind::Ogg => Box::new(OggReader::try_new(source, options).map_err(explain)?),
             Kind::Flac => Box::new(FlacReader::try_new(source, options).map_err(explain)?),
             Kind::Mp3 => Box::new(MpaReader::try_new(source, options).map_err(explain)?),
@@ -93,8 +94,11 @@ impl Container {
 
     /// Which of the `stored` frames are the sound. symphonia itself trims all but MP4.
     pub(super) fn kept_frames(&self, stored: u64, sample_rate: u32) -> Range<u64> {
-        let kept = (self.kind == Kind::Mp4).then(|| mp4::kept_frames(self.as_ref(), stored, sample_rate));
-        kept.flatten().unwrap_or(0..stored)
+        match self.kind {
+            Kind::Wav(room) => 0..stored.min(room),
+            Kind::Mp4 => mp4::kept_frames(self.as_ref(), stored, sample_rate).unwrap_or(0..stored),
+            _ => 0..stored,
+        }
     }
 }
 
@@ -115,11 +119,12 @@ fn tags_length(bytes: &[u8]) -> usize {
 
 /// Finds the faults that symphonia would report late or in its own terms.
 fn check_wav(file: &[u8]) -> Result<Kind, Error> {
-    let mut rest = &file[12..];
+    let (mut rest, mut frame_size) = (&file[12..], 1);
     while let Some((&[n, a, m, e, size @ ..], body)) = rest.split_first_chunk::<8>() {
         let size = u32::from_le_bytes(size);
         match (&[n, a, m, e], body) {
-            (b"fmt ", &[t0, t1, c0, c1, r0, r1, r2, r3, ..]) => {
+            (b"fmt ", &[t0, t1, c0, c1, r0, r1, r2, r3, _, _, _, _, f0, f1, ..]) => {
+                frame_size = u16::from_le_bytes([f0, f1]).max(1);
                 match u16::from_le_bytes([t0, t1]) {
                     // Integers, floats, A-law, µ-law, and the extensible header.
                     1 | 3 | 6 | 7 | 0xfffe => {}
@@ -129,7 +134,9 @@ fn check_wav(file: &[u8]) -> Result<Kind, Error> {
                 check_limits(u32::from_le_bytes([r0, r1, r2, r3]), u16::from_le_bytes([c0, c1]).into())?;
             }
             // A program that writes to a pipe cannot go back to fill in the size.
-            (b"data", _) if size == u32::MAX || size as usize <= body.len() => return Ok(Kind::Wav),
+            (b"data", _) if size == u32::MAX || size as usize <= body.len() => {
+                return Ok(Kind::Wav(body.len() as u64 / u64::from(frame_size)));
+            }
             _ => {}
         }
         rest = body.get((size as usize).next_multiple_of(2)..).unwrap_or_default();

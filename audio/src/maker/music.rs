@@ -14,6 +14,8 @@ const DORIAN: [i32; 7] = [0, 2, 3, 5, 7, 9, 10];
 /// The melody keeps between these degrees, an octave above the chords.
 const LOWEST: i32 = 4;
 const HIGHEST: i32 = 13;
+/// A lower bass note is played an octave up, since few loudspeakers give it. In Hz.
+const DEEPEST: f32 = 54.0;
 
 /// In a pattern each character is a quaver: `x` or a digit starts a note, `-` holds it, and `.` is a rest.
 pub(super) struct Mood {
@@ -140,7 +142,9 @@ impl Piece<'_> {
                 .push(held.at(start(0)).top(1100.0).swell(2.0 * overlap, 1.5 * overlap).level(0.13).pan(pan));
         }
         for (at, length, above) in notes(self.mood.bass) {
-            let pluck = tone(Wave::Triangle, self.frequency(root + above - 14), self.seconds(length));
+            let octaves_down = if self.frequency(root - 14) < DEEPEST { 1 } else { 2 };
+            let pluck =
+                tone(Wave::Triangle, self.frequency(root + above - 7 * octaves_down), self.seconds(length));
             layers.push(pluck.at(start(at)).top(900.0).attack(0.012).fall(1.3).level(0.55).keep_wave());
         }
         for (at, length, above) in notes(self.mood.broken) {

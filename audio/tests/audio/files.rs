@@ -62,7 +62,10 @@ fn each_format_gives_the_tone_with_no_delay_or_padding_and_so_loops() {
 fn files_that_give_no_length_are_counted() {
     // The first frame of the MP3 holds only its length and delay.
     let first_sound = place(MP3, b"Info") + place(&MP3[place(MP3, b"Info")..], b"\xff\xfb");
-    for (bytes, frames) in [(ADTS, 12 * 1024), (&MP3[first_sound..], 11 * 1152)] {
+    let mut piped = wav(44_100, 1, wave(440.0, 44_100, FRAMES)).to_vec();
+    [4, 40].into_iter().for_each(|size| piped[size..][..4].fill(0xff));
+    for (bytes, frames) in [(&piped[..], FRAMES as u64), (ADTS, 12 * 1024), (&MP3[first_sound..], 11 * 1152)]
+    {
         assert_eq!([true, false].map(|whole| describe(bytes.into(), whole).unwrap().frames), [frames; 2]);
         let heard = alone(&Sound::decode(bytes.into()).unwrap(), Play::default(), 10_000);
         assert_near(frequency(&heard[3000..]), 440.0, 0.5);

@@ -69,8 +69,8 @@ fn a_hundred_crates_neither_clip_nor_turn_harsh() {
     assert!(peak(&quiet) < CEILING && peak(&quiet) * 64.0 > 2.0);
     assert_near(peak(&limited), CEILING, 1e-5);
     // Harshness is a gain that moves as fast as the waveform. It must also be the same on both sides.
-    let sounding = limited.iter().zip(&quiet).filter(|(_, quiet)| quiet.abs() > 2e-3);
-    assert_below(largest_jump(&Vec::from_iter(sounding.take(5000).map(|(a, b)| a / (b * 64.0)))), 0.1);
+    let sounding = limited.iter().zip(&quiet).filter(|(_, quiet)| quiet.abs() > 1e-4);
+    assert_below(largest_jump(&Vec::from_iter(sounding.map(|(a, b)| a / (b * 64.0)))), 0.02);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn what_is_pitched_above_hearing_does_not_fold_back() {
         }
     }
     println!("the loudest alias is at {worst} dB");
-    assert_below(worst, -55.0);
+    assert_below(worst, -60.0);
 }
 
 #[test]
@@ -53,6 +53,8 @@ fn brightness_takes_the_treble_and_leaves_the_bass() {
     };
     let treble = [0.0, 0.3, 0.6, 0.99, 1.0].map(|brightness| heard(4000.0, brightness));
     assert!(treble.is_sorted() && treble[0] < -40.0 && treble[2] < -5.0 && treble[3] > -0.3, "{treble:?}");
+    // Two poles at 250 Hz each take 3 dB there.
+    assert_near(heard(250.0, 0.0), -6.02, 0.02);
     assert_near(heard(50.0, 0.0), 0.0, 0.5);
 }
 
