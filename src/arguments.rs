@@ -85,7 +85,7 @@ pub(crate) enum Command {
     Screenshot(Screenshot),
     /// Time the drawing of a game, pass by pass, with no window
     Bench(Bench),
-    /// Import one model or image, and describe it
+    /// Import one model, image or sound, and describe it
     Inspect {
         /// The file, or a built-in model such as models/person
         file: PathBuf,

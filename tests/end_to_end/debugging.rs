@@ -88,7 +88,7 @@ fn f1_shows_the_watchdog_s_warning_over_a_game() {
     let scratch = Scratch::with("empty");
     let lost = "[entities.lost]\nTransform.position = [0, -90, 0]\nShape.box = 1\nBody.gravity_scale = 0\n";
     scratch.write("game/levels/main.toml", scratch.read("game/levels/main.toml") + lost);
-    let mut desktop = Desktop::start(&scratch, "run game", [1280, 720], "^game$");
+    let mut desktop = Desktop::start(&scratch, "run game --title off", [1280, 720], "^game$");
     let is_warning = |pixel: [u8; 3]| pixel.into_iter().zip(WARNING).all(|(a, b)| a.abs_diff(b) < 20);
     let warns = |picture: &RgbImage| {
         picture.enumerate_pixels().filter(|(x, _, pixel)| *x < 400 && is_warning(pixel.0)).count() > 50

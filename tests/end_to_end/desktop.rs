@@ -181,6 +181,21 @@ impl Desktop {
         self.output()
     }
 
+    /// Quits a game from its pause menu. A first try may only put away the screen that ends it.
+    pub(crate) fn quit(mut self) -> Ran {
+        self.wait("it to quit", |desktop| {
+            desktop.xdotool("key Escape Up Return sleep 0.3");
+            desktop.has_ended().then_some(())
+        });
+        self.output()
+    }
+
+    /// Waits until a game has logged a line.
+    #[track_caller]
+    pub(crate) fn wait_to_read(&mut self, line: &str) {
+        self.wait(line, |desktop| desktop.read("out").lines().any(|it| it == line).then_some(()));
+    }
+
     /// Ends the program with SIGKILL.
     pub(crate) fn kill(self) {}
 

@@ -4,10 +4,11 @@ use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, S
 
 use crate::program::{Ran, Scratch, repository};
 
-const PLAYS: [(&str, &str); 7] = [
+const PLAYS: [(&str, &str); 8] = [
     ("collector", "gamepad"),
     ("crates", "win"),
     ("empty", "walk"),
+    ("explorer", "touch"),
     ("physics-yard", "win"),
     ("physics-yard", "tools"),
     ("platformer", "moves"),

@@ -29,15 +29,14 @@ fn a_shipped_game_has_its_textures_and_its_sky_and_draws_on_after_its_device_is_
     scratch.ship("out").ok();
     std::fs::remove_dir_all(scratch.path("game")).unwrap();
 
-    let mut command = scratch.command(scratch.path("out/game"), "");
+    let mut command = scratch.command(scratch.path("out/game"), "--title off");
     command.env("WIREWORK_LOSE_DEVICE", "2");
     let mut desktop = Desktop::start_command(&scratch, command, [1280, 720], "^game$");
     desktop.wait_to_see("a red floor under a green sky", |picture| {
         share(picture, [0.0, 0.0, 1.0, 0.15], |[r, g, _]| g > r + 80) > 0.9
             && share(picture, [0.0, 0.6, 0.3, 0.8], |[r, g, _]| r > g + 80) > 0.9
     });
-    desktop.xdotool("key Escape");
-    let ran = desktop.ended();
+    let ran = desktop.quit();
     assert!(ran.err.contains("drawing starts again"), "{}", ran.err);
     ran.ok();
 }

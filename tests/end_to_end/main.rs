@@ -11,6 +11,8 @@ mod editor;
 mod looks;
 mod manual;
 #[cfg(target_os = "linux")]
+mod menus;
+#[cfg(target_os = "linux")]
 mod models;
 mod pictures;
 mod program;
@@ -19,6 +21,8 @@ mod reference;
 mod shipped;
 #[cfg(target_os = "linux")]
 mod shipping;
+#[cfg(target_os = "linux")]
+mod sounds;
 mod source;
 mod templates;
 mod transcripts;

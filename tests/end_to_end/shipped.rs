@@ -14,7 +14,7 @@ fn open(scratch: &Scratch, program: &str, arguments: &str, title: &str) -> Deskt
     Desktop::start_command(scratch, scratch.command(scratch.path(program), arguments), [1280, 720], title)
 }
 
-/// A shipped game of one graph, with K bound to the action `act`, and Escape to quitting.
+/// A shipped game of one graph and no title, with K bound to the action `act`, and Escape to quitting.
 fn shipped(name: &str, variables: &str, graph: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write(
@@ -22,7 +22,10 @@ fn shipped(name: &str, variables: &str, graph: &str) -> Scratch {
         format!("format = 1\nname = '{name}'\nstart = 'main'\n[variables]\n{variables}"),
     );
     scratch.write("game/controls.wire", "action act = key(\"K\")\naction quit = key(\"Escape\")");
-    scratch.write("game/levels/main.toml", "graphs = 'graphs/main.wire'");
+    scratch.write(
+        "game/levels/main.toml",
+        "graphs = 'graphs/main.wire'\n[entities.menus]\nMenus = { title = false }",
+    );
     scratch.write("game/graphs/main.wire", format!("{graph}\non pressed quit {{ quit() }}"));
     scratch.ship("out").ok();
     scratch
@@ -48,15 +51,12 @@ fn every_template_plays_in_a_window_with_its_source_gone_and_gives_the_same_hash
         assert_eq!(stranger.run_shipped("moved", "--headless --replay a.replay").ok(), wanted, "{template}");
         assert_eq!(stranger.run_shipped("moved", "--headless --ticks 90 --seed 7").ok(), idle, "{template}");
         let mut desktop = open(&stranger, "moved", "--record b.replay", "^game$");
-        desktop.wait_to_see("a lit level", |picture| {
-            share(picture, WHOLE, |[r, g, b]| r.max(g).max(b) > 80) > 0.5
+        desktop.xdotool("windowsize WINDOW 480 270");
+        desktop.wait_to_see("a lit level behind the title", |picture| {
+            share(picture, WHOLE, |[r, g, b]| r.max(g).max(b) > 50) > 0.5
         });
-        desktop.xdotool("keydown d mousemove --window WINDOW 600 400 click 1 sleep 0.3 keyup d key Escape");
-        // A game that has captured the pointer only gives it back at the first press.
-        if template == "platformer" {
-            desktop.xdotool("sleep 1 key Escape");
-        }
-        let played = desktop.ended().ok();
+        desktop.xdotool("key Return keydown d mousemove --window WINDOW 225 150 click 1 sleep 0.3 keyup d");
+        let played = desktop.quit().ok();
         let again = Scratch::with(template);
         assert_eq!(
             again.run(&format!("run game --headless --replay {}", stranger.path("b.replay").display())).ok(),

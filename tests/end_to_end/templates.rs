@@ -4,12 +4,13 @@ use crate::program::Scratch;
 fn every_template_is_clean_canonical_and_passes_its_scenarios() {
     assert_eq!(
         Scratch::new().run("templates").ok(),
-        "collector\ncrates\nempty\nphysics-yard\nplatformer\nracing\n"
+        "collector\ncrates\nempty\nexplorer\nphysics-yard\nplatformer\nracing\n"
     );
     for (template, summary) in [
         ("collector", "5 passed, 0 failed\n"),
         ("crates", "3 passed, 0 failed\n"),
         ("empty", "2 passed, 0 failed\n"),
+        ("explorer", "3 passed, 0 failed\n"),
         ("physics-yard", "3 passed, 0 failed\n"),
         ("platformer", "3 passed, 0 failed\n"),
         ("racing", "3 passed, 0 failed\n"),
@@ -53,6 +54,9 @@ fn changing_a_number_in_a_graph_changes_the_outcome() {
 #[test]
 fn the_impacts_of_crates_are_in_its_sound() {
     let scratch = Scratch::with("crates");
+    scratch.edit("game/levels/yard.toml", "Soundscape = { ambience = \"birds\",", "Soundscape = {");
+    scratch.edit("game/levels/yard.toml", "Menus = { subtitle", "Menus = { endings = false, subtitle");
+    scratch.edit("game/graphs/thrower.wire", "play_sound(\"whoosh\", volume: 0.5)", "");
     // The loudest sample on each side, for each tenth of a second.
     let peaks = || {
         scratch.run("run game --headless --scenario game/tests/win.toml --sound a.wav").ok();

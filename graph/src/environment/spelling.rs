@@ -47,7 +47,7 @@ impl Environment {
                 let key = self.parse_type(key).ok().filter(Type::is_key).ok_or(KEY_TYPES)?;
                 Ok(Type::map(key, self.parse_type(item)?))
             }
-            _ => self.types().find(|ty| ty.to_string() == name).ok_or_else(|| {
+            _ => self.types().chain(self.choices()).find(|ty| ty.to_string() == name).ok_or_else(|| {
                 suggest(
                     name,
                     self.types()
@@ -56,6 +56,12 @@ impl Environment {
                 )
             }),
         }
+    }
+
+    /// The enums of components' fields. Their names are not reserved, so a game's own type of the same name comes first.
+    fn choices(&self) -> impl Iterator<Item = Type> {
+        let fields = self.registry().iter().flat_map(|(_, component)| &component.fields);
+        fields.map(|field| &field.ty).filter(|ty| matches!(ty, Type::Enum(_))).cloned()
     }
 
     /// Whether `text` is one of the choices, or known assets, of a type.

@@ -20,6 +20,10 @@ impl Host for Stage {
         &self.world
     }
 
+    fn personal(&self, _: GlobalId, owner: Entity) -> Option<Value> {
+        Some(Value::Entity(owner))
+    }
+
     fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
@@ -125,6 +129,8 @@ pub(crate) fn setting() -> Setting {
     environment.add_constant("const.mood", mood, Value::Enum(2));
     environment.add_constant("const.primes", Type::list(Type::Int), ints(&[2, 3, 5]));
     environment.add_reading("dt", Type::Float, "");
+    let whose = environment.add_reading("whose", Type::Entity, "");
+    environment.make_personal(whose);
     environment.set_assets("sound", Some(vec!["impact".into(), "sounds/Creak.wav".into()]));
     environment.set_assets("name", Some(vec!["player".into()]));
     let mut controls = Library::<World>::maths();

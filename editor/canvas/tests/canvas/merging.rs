@@ -43,8 +43,7 @@ fn extend(base: &Sheet, handler: &str, last: &str) -> Bench {
 fn edits_to_neighbouring_handlers_merge_cleanly_with_their_layout() {
     let base =
         Bench::new(&std::fs::read_to_string(repository("templates/crates/graphs/rules.wire")).unwrap()).0;
-    let (ours, theirs) =
-        (extend(&base, "on pressed restart", "restart"), extend(&base, "on pressed quit", "quit"));
+    let (ours, theirs) = (extend(&base, "on pressed restart", "restart"), extend(&base, "on thrown", "lose"));
     // Either the layout file was there already, or both branches make it and a new game's attribute merges them.
     for had_layout in [true, false] {
         let folder = tempfile::tempdir().unwrap();
@@ -65,6 +64,6 @@ fn edits_to_neighbouring_handlers_merge_cleanly_with_their_layout() {
         let merged = Bench(Sheet::read(base.vocabulary().clone(), &text, &layout).unwrap());
         assert_eq!(merged.0.complaint(), None);
         assert_eq!(merged.at("on pressed restart/log"), ours.at("on pressed restart/log"), "{layout}");
-        assert_eq!(merged.at("on pressed quit/log"), theirs.at("on pressed quit/log"), "{layout}");
+        assert_eq!(merged.at("on thrown/log"), theirs.at("on thrown/log"), "{layout}");
     }
 }

@@ -38,7 +38,7 @@ impl Builder {
             Kind::Go(name) => format!("go {name}"),
             Kind::When(_) => "when _".to_owned(),
             Kind::Every(_) => "every _".to_owned(),
-            Kind::Fork(..) => "race {} or {}".to_owned(),
+            Kind::Fork(fork, _) => format!("{} {{}} {} {{}}", fork.words()[0], fork.words()[1]),
             Kind::Local(_) => "loose { var local }".to_owned(),
             Kind::Return => "return".to_owned(),
             Kind::Loop => "loop".to_owned(),

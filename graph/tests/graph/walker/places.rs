@@ -168,6 +168,7 @@ impl<'s> Frame<'s> {
             Place::Foreign(graph, entity, name) => {
                 scene.instance(self.find(id, graph, entity)?, |it| it.variables[name].clone())
             }
+            Place::Global(ref path) if path == "whose" => Value::Entity(self.owner),
             Place::Global(ref path) => scene.globals.borrow()[path].clone(),
             Place::Field(entity, field) => scene
                 .stage

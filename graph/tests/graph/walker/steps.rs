@@ -146,6 +146,7 @@ impl<'s> Frame<'s> {
             Kind::ForEach => self.for_each(id, self.read(id, pin::LIST)?.items()).await?,
             &Kind::Fork(Fork::Race, count) => self.fork(id, count, 1).await?,
             &Kind::Fork(Fork::All, count) => self.fork(id, count, count).await?,
+            &Kind::Fork(Fork::Choose, count) => self.choose(id, count).await?,
             Kind::Return => {
                 let Kind::Function { outputs, .. } = &self.graph()[self.head].kind else { unreachable!() };
                 let output = |(pin, ty): &(String, String)| {
@@ -183,6 +184,20 @@ impl<'s> Frame<'s> {
             }
         }
         Ok(())
+    }
+
+    /// Follows the branch whose first step ends first.
+    async fn choose(&self, id: NodeId, count: u8) -> Went<()> {
+        let firsts = (0..count).map(|branch| self.graph()[id].flow(Flow::Branch(branch)).unwrap());
+        let mut waits: Vec<_> = firsts.map(|first| (first, Box::pin(self.step(first)))).collect();
+        let (first, outputs) = std::future::poll_fn(move |context| {
+            let mut polled =
+                waits.iter_mut().map(|(first, wait)| wait.as_mut().poll(context).map(|it| (*first, it)));
+            polled.find(Poll::is_ready).unwrap_or(Poll::Pending)
+        })
+        .await;
+        self.outputs.borrow_mut().insert(first, outputs?);
+        self.follow(first, Flow::Next).await
     }
 
     /// Goes on when `needed` of the branches have ended.

@@ -41,7 +41,9 @@ const TYPES: [(Ty, &str, &str); 16] = [
 const PLAIN_TYPES: usize = 9;
 
 /// Shapes that are easy to get wrong, and that chance alone seldom makes with an outcome that shows.
-const TRAPS: [&str; 5] = [
+const TRAPS: [&str; 7] = [
+    "on tick {\nself.Motion.target = whose\n}\n",
+    "on start {\nloop {\nchoose {\nwait(0.03 * id)\nwait(0.06)\nlog(1)\n} or {\nwait(0.05)\nbreak\n}\n}\nlog(2)\n}\n",
     "on tick {\nself.Motion.heat = self.Motion.heat / 2 + id\n}\n",
     "on tick {\nself.Transform.position.y = height_of(other) + id\n}\n",
     "on tick {\ndef part = real + id\nspot = vec3(part, part, part)\n}\n",

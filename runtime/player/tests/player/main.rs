@@ -2,3 +2,4 @@
 
 mod scenery;
 mod smoothness;
+mod sounds;

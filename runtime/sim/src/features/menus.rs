@@ -28,7 +28,7 @@ component! {
         logo: Text = Text::default() => asset(PictureName::KIND).only_if("title"),
         /// Whether Esc and a gamepad's Start open the pause menu. One that the controls graph uses never does.
         pause: bool = true,
-        /// Whether `win` and `lose` show their message, with a way to play again.
+        /// Whether `win` and `lose` show their message and play their sound, with a way to play again.
         endings: bool = true,
         /// Whether the pause menu can save and load, and the title can continue.
         saves: bool = false,

@@ -1,9 +1,11 @@
 //! Winning, losing and quitting.
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{Reflect, Text, reflect_enum};
+use wirework_ecs::{Entity, Reflect, Text, reflect_enum};
 use wirework_graph::{Call, Environment, GlobalId, nodes};
 
+use super::menus::Menus;
+use super::ruling::ruling_or_usual;
 use crate::cue::CueKind;
 use crate::engine::Engine;
 use crate::stage::Stage;
@@ -43,6 +45,13 @@ fn end(call: &mut Call<'_, Stage>, outcome: Outcome, message: Text) {
     if ending.outcome == Outcome::Playing {
         (ending.outcome, ending.message) = (outcome, message);
         call.machine.set_global(call.host.game.wires.outcome, outcome.to_value());
+        if ruling_or_usual::<Menus>(&call.host.world).endings {
+            let name = if outcome == Outcome::Won { "win" } else { "lose" }.into();
+            call.host.announce(
+                Entity::NONE,
+                CueKind::Sound { name, at: None, follows: Entity::NONE, volume: 1.0, pitch: 1.0 },
+            );
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use wirework_screens::{Area, Cursor, Laid, Mark, Pen, Style};
 
 use super::sheet::{Deed, Makings, Place, Sheet};
 use super::shell::Menu;
-use super::touch::Thumbs;
+use super::touch::{Finger, Thumbs};
 use super::words::Words;
 use super::{Device, Interface, Preferences, Sight};
 use crate::features::menus::Theme;
@@ -118,8 +118,11 @@ impl Interface {
         let thumbs = (self.device(1) == Device::Touch && !self.is_modal(stage, 1))
             .then(|| Thumbs::new(&names.bindings, window, captures_pointer));
         let whole = is_split.then_some((0, Vec2::ZERO, None));
-        let parts =
-            sights.iter().map(|&(player, pointer, sight)| (player, pointer, Some(sight))).chain(whole);
+        let parts = whole
+            .into_iter()
+            .chain(sights.iter().map(|&(player, pointer, sight)| (player, pointer, Some(sight))));
+        // What is everyone's comes first, and each player's own labels make way for it.
+        let mut taken: Vec<Area> = thumbs.iter().flat_map(|it| it.areas(self.can_pause(stage))).collect();
         for (player, pointer, sight) in parts.filter(|_| self.menus.first() != Some(&Menu::Title)) {
             let is_shown = |whose: u8| {
                 !is_split || whose == player || whose > 0 && player > 0 && stage.viewer(whose) == player
@@ -128,10 +131,7 @@ impl Interface {
                 Pen::new(typesetter, style, sight.map_or(window, |it| it.area)),
                 !self.is_modal(stage, player),
             );
-            thumbs
-                .iter()
-                .flat_map(|it| it.areas(self.can_pause(stage)))
-                .for_each(|area| pen.keep_clear(area));
+            taken.iter().for_each(|&area| pen.keep_clear(area));
             self.with_makings(stage, player, |makings| {
                 overlay.entities.extend(
                     sight.map(|it| makings.draw_signs(&mut pen, it, Some(stage))).unwrap_or_default(),
@@ -141,6 +141,9 @@ impl Interface {
                     makings.draw_notices(&mut pen, &stage.play, &is_shown, is_free);
                 }
             });
+            if player == 0 {
+                taken.extend(overlay.entities.iter().map(|it| it.1));
+            }
             if let Some(Sight { area, .. }) =
                 sight.filter(|it| it.viewpoint.crosshair && is_free && !self.shows_ending(stage))
             {
@@ -150,8 +153,15 @@ impl Interface {
         }
         if let Some(thumbs) = thumbs {
             let mut pen = Pen::new(typesetter, style, window);
+            // A scenario's fingers are in a window of its own size.
+            let moved = |it: &Finger| Finger {
+                from: it.from * window.size() / self.size,
+                at: it.at * window.size() / self.size,
+                ..*it
+            };
+            let fingers: Vec<Finger> = self.fingers.iter().map(moved).collect();
             self.with_makings(stage, 1, |makings| {
-                thumbs.draw(&mut pen, &self.fingers, makings.words, self.can_pause(stage))
+                thumbs.draw(&mut pen, &fingers, makings.words, self.can_pause(stage))
             });
             overlay.marks.extend(pen.finish());
         }

@@ -24,6 +24,8 @@ enum Meaning {
     Gesture(Gesture),
     Back,
     Erase,
+    /// The keyboard on the screen is done with.
+    Done,
     /// The answer of a dialogue at this place.
     Number(usize),
 }
@@ -40,6 +42,7 @@ fn meaning(button: Button, place: &Place, is_in_field: bool) -> Option<Meaning> 
         Key(K::Enter | K::NumpadEnter) | Pad(P::South) => Some(Meaning::Gesture(Gesture::Accept)),
         Key(K::Escape) | Pad(P::East) => Some(Meaning::Back),
         Pad(P::Start) if matches!(place, Place::Menu(_)) => Some(Meaning::Back),
+        Pad(P::Start) if *place == Place::Keyboard => Some(Meaning::Done),
         Key(K::Backspace) | Pad(P::West) if is_in_field => Some(Meaning::Erase),
         // The screen that ends a game leaves the rest to the game, which goes on behind it.
         _ if is_in_field || *place == Place::Ending => None,
@@ -71,6 +74,12 @@ impl Interface {
             DeviceEvent::Wheel(notches) if notches.is_finite() && notches != 0.0 => {
                 self.wheel(notches, player, stage)
             }
+            DeviceEvent::FocusLost => {
+                let thumbs = Thumbs::new(&stage.game.names.bindings, Area::of(self.size), captures_pointer);
+                let lift = |finger: Finger| thumbs.follow(&mut Finger { has_strayed: true, ..finger }, None);
+                let lifted: Vec<DeviceEvent> = self.fingers.drain(..).flat_map(lift).collect();
+                lifted.into_iter().chain(self.sort(event, player, stage)).collect()
+            }
             _ => self.sort(event, player, stage).into_iter().collect(),
         };
         let (is_modal, window) = (self.is_modal(stage, player), Area::of(self.size));
@@ -93,7 +102,7 @@ impl Interface {
         all
     }
 
-    fn note_device(&mut self, event: DeviceEvent, player: u8) {
+    pub(crate) fn note_device(&mut self, event: DeviceEvent, player: u8) {
         self.hand(player).device = match (event, Button::of(event)) {
             (DeviceEvent::Touch(..), _) => Device::Touch,
             (DeviceEvent::PadStick(_, at), _) if at.length() > STICK_STEP[1] => Device::Pad,
@@ -121,7 +130,6 @@ impl Interface {
             DeviceEvent::PadStick(Side::Left, at) => self.steer(at, player, stage),
             DeviceEvent::FocusLost | DeviceEvent::PadLost => {
                 (self.hand(player).repeat, self.hand(player).stick) = (None, None);
-                self.fingers.clear();
                 self.point(Gesture::Release(Vec2::NEG_ONE), player, stage);
             }
             _ => {}
@@ -260,6 +268,7 @@ impl Interface {
                 return matches!(sheet.place, Place::Menu(_));
             }
             Some(Meaning::Back) => self.answer(Answer::Back, sheet, player, stage),
+            Some(Meaning::Done) => self.carry_out(&Deed::Typed { enters: true }, None, player, stage),
             Some(Meaning::Erase) => self.type_in(None, player, stage),
             Some(Meaning::Gesture(gesture)) => self.gesture(gesture, page, player, stage),
             Some(Meaning::Number(nth)) => {

@@ -37,6 +37,10 @@ impl Stage {
     }
 }
 
+fn is_same(one: &str, other: &str) -> bool {
+    one.trim_start_matches('\u{200f}') == other.trim_start_matches('\u{200f}')
+}
+
 impl Makings<'_> {
     /// Those that are shown, in order.
     fn labels(&self, in_world: bool) -> Vec<(Entity, &Label)> {
@@ -52,7 +56,10 @@ impl Makings<'_> {
 
     fn card(&self, label: &Label) -> Card {
         let cased = |text: String| if label.capitals { text.to_uppercase() } else { text };
-        let (cap, text) = self.words.say_with_cap(&label.text);
+        // A touch screen's button says that much itself.
+        let (cap, text) = Some(self.words.say_with_cap(&label.text))
+            .filter(|it| !is_same(&it.0, &it.1))
+            .unwrap_or_default();
         Card {
             caption: cased(self.words.say(&label.caption)),
             text: cased(text),

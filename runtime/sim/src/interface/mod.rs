@@ -158,6 +158,9 @@ impl Interface {
             .screens
             .stacked(&stage.world)
             .into_iter()
+            .filter(|&it| {
+                self.typing.is_none_or(|typing| Screen::holding(&stage.world, typing.field) != Some(it))
+            })
             .filter_map(|it| self.with_makings(stage, owner(it), |makings| makings.screen(it)));
         let (modal, others): (Vec<Sheet>, Vec<Sheet>) = screens.partition(|it| it.is_modal);
         let dialogues = (0..=stage.game.about.players).filter_map(|player| {

@@ -193,9 +193,9 @@ impl Makings<'_> {
         Some(sheet)
     }
 
-    /// The keyboard on the screen, by which a gamepad or a finger types in a field.
+    /// The keyboard on the screen, by which a gamepad or a finger types in a field. Its rows are a text, so a language can have its own.
     pub(super) fn keyboard(&self, field: Entity, has_capitals: bool) -> Option<Sheet> {
-        const LETTERS: &str = "1234567890qwertyuiopasdfghjkl'zxcvbnm-.!";
+        const SIGNS: [char; 10] = ['+', '?', ',', '(', ')', '[', ']', '{', '}', '_'];
         let widget = self.world.get::<Widget>(field).filter(|_| Widget::is_usable(self.world, field))?;
         let page = Page { width: Some(680.0), dims: 0.6, ..Page::default() };
         let mut sheet = Sheet {
@@ -208,9 +208,18 @@ impl Makings<'_> {
             self.words.say(&widget.text),
             Deed::Typed { enters: true },
         );
-        let letters = LETTERS.chars().map(|it| if has_capitals { it.to_ascii_uppercase() } else { it });
-        let keys = letters.map(|it| sheet.item(Kind::Button, it.to_string(), Deed::Type(Some(it)))).collect();
-        sheet.add_grid(10, keys);
+        let shifted = |letter: char| match letter.to_digit(10).filter(|_| has_capitals) {
+            Some(digit) => SIGNS[digit as usize],
+            None => letter.to_uppercase().next().filter(|_| has_capitals).unwrap_or(letter),
+        };
+        for row in self.words.own(Own::Keys).trim_start_matches('\u{200f}').split_whitespace() {
+            let keys: Vec<Item> = row
+                .chars()
+                .map(shifted)
+                .map(|it| sheet.item(Kind::Button, it.to_string(), Deed::Type(Some(it))))
+                .collect();
+            sheet.add_grid(keys.len(), keys);
+        }
         let last = [
             (Own::Capitals, Deed::Shift),
             (Own::Space, Deed::Type(Some(' '))),

@@ -17,8 +17,8 @@ use crate::features::window::Quality;
 use crate::stage::Stage;
 
 const DIMS: f32 = 0.6;
-/// What one press moves a slider by, as a share of its way.
-const NUDGE: f32 = 0.05;
+/// How many presses take a volume from one end to the other.
+const STEPS: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Menu {
@@ -280,7 +280,7 @@ impl Interface {
     /// Presses, nudges or slides a setting.
     pub(super) fn change(&mut self, setting: Setting, nudge: i8, slid: Option<f32>, stage: &Stage) {
         let share = |now: f32| {
-            (slid.unwrap_or(now + NUDGE * f32::from(nudge)).clamp(0.0, 1.0) / NUDGE).round() * NUDGE
+            (slid.unwrap_or(now + f32::from(nudge) / STEPS).clamp(0.0, 1.0) * STEPS).round() / STEPS
         };
         let next = |now: usize, count: usize| (now + count).wrapping_add_signed(nudge.into()) % count;
         let (own, [least, most], languages) =

@@ -64,6 +64,7 @@ own_words! {
     Erase = "Erase",
     Capitals = "Capitals",
     Done = "Done",
+    Keys = "1234567890 qwertyuiop asdfghjkl' zxcvbnm-.!",
     Stick = "Stick",
 }
 

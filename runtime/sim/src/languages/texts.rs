@@ -105,9 +105,17 @@ fn names(game: &Game) -> BTreeSet<Text> {
 impl Search<'_> {
     fn add(&mut self, phrase: Phrase, is_sure: bool) {
         let words = phrase.pieces.concat();
+        // A behaviour names actions that this game may not have.
+        let is_of_behaviour = || {
+            self.file.as_ref().is_some_and(|it| it.starts_with("behaviours/"))
+                && words.chars().all(|it| it.is_ascii_lowercase())
+        };
         let is_name = || {
             phrase.gaps.is_empty()
-                && (self.names.contains(words.as_str()) || Color::from_hex(&words).is_some())
+                && (self.names.contains(words.as_str())
+                    || words.starts_with("assets/")
+                    || Color::from_hex(&words).is_some()
+                    || is_of_behaviour())
         };
         if words.chars().any(char::is_alphabetic)
             && (is_sure || !is_name())

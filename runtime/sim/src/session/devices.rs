@@ -47,7 +47,8 @@ impl Session {
         {
             self.last_pad = pad;
         }
-        let Some(player) = self.player_for(gear, is_press || matches!(event, DeviceEvent::Touch(..))) else {
+        let Some(player) = self.player_for(gear, event, is_press || matches!(event, DeviceEvent::Touch(..)))
+        else {
             return;
         };
         let (was_rebinding, captures_pointer) =
@@ -64,7 +65,7 @@ impl Session {
     }
 
     /// The press by which a player joins does nothing else.
-    fn player_for(&mut self, gear: Gear, is_press: bool) -> Option<u8> {
+    fn player_for(&mut self, gear: Gear, event: DeviceEvent, is_press: bool) -> Option<u8> {
         let (play, most) = (&self.simulation.stage.play, self.simulation.game().about.players);
         if most == 1 {
             return Some(1);
@@ -79,6 +80,7 @@ impl Session {
         if play.players().any(|it| it == player) {
             return Some(player);
         }
+        self.interface.note_device(event, player);
         self.interface.choose(player, Choice::Join);
         None
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use wirework_ecs::{Entity, Reflect, Transform};
+use wirework_ecs::{Entity, Reflect, Transform, Vec2};
 use wirework_sim::{
-    CueKind, DeviceEvent, Driver, Engine, Game, Key, Loaded, Session, Source, Start, Storage,
+    CueKind, DeviceEvent, Driver, Engine, Game, Key, Loaded, MouseButton, PadButton, Session, Source, Start,
+    Storage,
 };
 
 pub(crate) const SETTINGS: &str = "format = 1\nname = \"Test\"\nstart = \"main\"\n[variables]\nscore = 0\n";
@@ -122,4 +123,54 @@ pub(crate) fn block(name: &str, [x, y, z]: [f32; 3], size: [f32; 3]) -> String {
     format!(
         "[entities.{name}]\nTransform = {{ position = [{x}, {y}, {z}] }}\nShape = {{ box = {size:?} }}\nBody = {{ motion = 'static' }}\n"
     )
+}
+
+/// Gives some events, and what is said in the next two ticks.
+pub(crate) fn after(session: &mut Session, events: impl IntoIterator<Item = DeviceEvent>) -> Vec<String> {
+    events.into_iter().for_each(|event| session.device_event(event));
+    run(session, 2)
+}
+
+/// Presses each key in turn.
+pub(crate) fn strike(session: &mut Session, keys: &[Key]) -> Vec<String> {
+    keys.iter()
+        .flat_map(|&key| after(session, [true, false].map(|down| DeviceEvent::Key(key, down))))
+        .collect()
+}
+
+/// The same on a gamepad.
+pub(crate) fn thumb(session: &mut Session, pad: u32, buttons: &[PadButton]) -> Vec<String> {
+    let press = |&button: &PadButton| {
+        [true, false]
+            .into_iter()
+            .for_each(|down| session.pad_event(pad, DeviceEvent::PadButton(button, down)));
+        run(session, 2)
+    };
+    buttons.iter().flat_map(press).collect()
+}
+
+pub(crate) fn click_at(session: &mut Session, at: Vec2) -> Vec<String> {
+    let [down, up] = [true, false].map(|down| DeviceEvent::MouseButton(MouseButton::Left, down));
+    after(session, [DeviceEvent::PointerAt(at), down, up])
+}
+
+#[track_caller]
+pub(crate) fn place_of(session: &mut Session, words: &str) -> Vec2 {
+    session.place_of(words).unwrap_or_else(|| panic!("{words} is not among {:?}", session.shown_texts()))
+}
+
+/// Clicks what has each of some words, in turn.
+#[track_caller]
+pub(crate) fn click(session: &mut Session, all: &[&str]) -> Vec<String> {
+    let mut said = Vec::new();
+    for words in all {
+        let at = place_of(session, words);
+        said.extend(click_at(session, at));
+    }
+    said
+}
+
+/// All that is in the window, with `|` between its texts.
+pub(crate) fn shown(session: &Session) -> String {
+    session.shown_texts().join("|")
 }

@@ -12,7 +12,7 @@ use wirework_sim::{
     open_folder,
 };
 
-use crate::fixture::{run, value};
+use crate::fixture::{run, shown, value};
 use crate::packs::pack;
 
 /// What the game says after the tick in which it is saved.
@@ -103,6 +103,8 @@ fn a_pack_opens() {
         rig("assets/cone.obj").bounds()[1].y == 0.7
             && rig("models/person").clip("greet").unwrap().marks == [("hello".into(), 0.8)]
     );
+    assert_eq!(game.names().media().sound("chime").unwrap().pitch, 1.5);
+    assert_eq!(game.names().languages()[1].book.translate("3 points", &[]), "Points : 3");
     tells_the_story(scripted(game));
 }
 
@@ -126,6 +128,12 @@ fn a_saved_game_opens_with_every_run_still_waiting() {
     let load = wirework_sim::Command::Load { slot: "save".into(), bytes: fixture("1.save") };
     session.simulation_mut().tick(&wirework_sim::Input { commands: vec![load], ..Default::default() });
     assert_eq!(run(&mut session, 43), STORY);
+    assert!(
+        shown(&session).starts_with("Note|Ada|") && shown(&session).ends_with(" points|Continue"),
+        "{}",
+        shown(&session)
+    );
+    assert_eq!(session.simulation().soundscape().music, "chime");
 }
 
 #[test]

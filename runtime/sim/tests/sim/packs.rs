@@ -28,6 +28,7 @@ fn a_packed_game_passes_its_scenarios_with_the_same_hashes() {
         "templates/collector",
         "templates/crates",
         "templates/empty",
+        "templates/explorer",
         "templates/physics-yard",
         "templates/platformer",
         "templates/racing",

@@ -149,7 +149,7 @@ many = [1]  #! this value does not show its type (write it like this: { type = "
 huge = 99999999999  #! this number is out of range (use one nearer to zero)
 [events]
 tick = {}  #! the engine already has an event `tick` (choose another name)
-alarm = { at = "vector3" }  #! there is no type `vector3` (the nearest of 23 choices are `vec3`, `vec2`, `picture`)
+alarm = { at = "vector3" }  #! there is no type `vector3` (the nearest of 26 choices are `vec3`, `vec2`, `picture`)
 [components.Body]  #! there is already a component named `Body` (choose another name)
 "##;
     check_inline("game.toml", settings, &[]);

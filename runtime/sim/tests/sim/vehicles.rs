@@ -99,7 +99,7 @@ fn the_player_gets_in_drives_and_gets_out_by_the_door_that_is_free() {
         + &block("wall", [1.2, 1.0, -40.0], [0.3, 2.0, 70.0]);
     let mut game = playable(&(level + "[entities.camera]\nCamera = { follow = 'player' }"), "");
     run(&mut game, 30);
-    assert_eq!(game.simulation().prompt().map(|it| it.as_str()), Some("E  Drive"));
+    assert_eq!(game.simulation().prompt().map(|it| it.as_str()), Some("[interact] Drive"));
     assert_eq!(hold(&mut game, &[Key::E], 5), [""; 0]);
     assert_eq!(value(&mut game, "[find_player(), vehicle_of(find(\"player\"))]"), "[car, car]");
     hold(&mut game, &[Key::W], 150);
