@@ -78,15 +78,10 @@ pub(crate) fn create(folder: &Path, template: &str) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The game's own name comes first. A variable may be called `name` too.
 fn renamed(settings: &str, name: &str) -> String {
     use toml_writer::ToTomlValue;
 
-    let line = |line: &str| {
-        if line.starts_with("name = ") {
-            format!("name = {}\n", name.to_toml_value())
-        } else {
-            format!("{line}\n")
-        }
-    };
-    settings.lines().map(line).collect()
+    let old = settings.lines().find(|line| line.starts_with("name = ")).unwrap_or_default();
+    settings.replacen(old, &format!("name = {}", name.to_toml_value()), 1)
 }

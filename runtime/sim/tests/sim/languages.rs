@@ -40,7 +40,7 @@ fn files(french: &str) -> [(&str, &str); 4] {
 fn texts_are_translated_with_their_gaps_and_what_a_player_types_stays_as_it_is() {
     let shipped =
         Pack::from_bytes(Engine::new().into(), &pack(game(&files(FRENCH))).to_bytes().unwrap()).unwrap().game;
-    for name in ["{score}", "{game.score}", "Play", "[jump]", "A has 9 of B", "\\n%s"] {
+    for name in ["{score}", "{game.score}", "Play", "I [jump]", "A has 9 of B", "\\n%s"] {
         let [mut english, mut french] = ["de", "fr-CA"].map(|code| {
             let mut game = Session::new(shipped.clone(), &Start::default(), Driver::Devices).unwrap();
             game.set_system_languages(vec![code.into()]);
