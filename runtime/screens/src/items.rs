@@ -86,8 +86,9 @@ impl Pen<'_> {
     }
 
     fn control(&mut self, item: &Item, area: Area, has_focus: bool) -> Grip {
-        let (scale, radius, inside) =
-            (self.scale, self.style.corners * 0.66, area.shrunk(INSET * self.scale));
+        // A key has little room round its letter.
+        let inset = (INSET * self.scale).min(area.size() * Vec2::new(0.1, 1.0));
+        let (scale, radius, inside) = (self.scale, self.style.corners * 0.66, area.shrunk(inset));
         let accent = if item.is_enabled { item.color.unwrap_or(self.style.accent) } else { self.shade(0.4) };
         let is_lit = has_focus && item.is_enabled && item.kind == Kind::Button;
         let (plate, ink) = match () {

@@ -79,8 +79,6 @@ impl Interface {
         );
         let draw = |sheet: Sheet| {
             let cursor = self.cursors.iter().find(|it| it.0 == sheet.place).map_or(&fresh, |it| &it.1);
-            // A keyboard is the same in any language.
-            let style = Style { is_mirrored: style.is_mirrored && sheet.place != Place::Keyboard, ..style };
             let laid = overlay.add_sheet(
                 &sheet,
                 cursor,

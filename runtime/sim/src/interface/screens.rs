@@ -213,11 +213,15 @@ impl Makings<'_> {
             None => letter.to_uppercase().next().filter(|_| has_capitals).unwrap_or(letter),
         };
         for row in self.words.own(Own::Keys).trim_start_matches('\u{200f}').split_whitespace() {
-            let keys: Vec<Item> = row
+            let mut keys: Vec<Item> = row
                 .chars()
                 .map(shifted)
                 .map(|it| sheet.item(Kind::Button, it.to_string(), Deed::Type(Some(it))))
                 .collect();
+            // Keys keep their places on a page that is mirrored.
+            if self.words.book.is_right_to_left() {
+                keys.reverse();
+            }
             sheet.add_grid(keys.len(), keys);
         }
         let last = [
