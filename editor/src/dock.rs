@@ -14,6 +14,9 @@ use crate::{keyboard, paint};
 /// Any number would do, but a saved layout has this one.
 const ROOT: DockNode = DockNode(0x57_49_52_45);
 
+/// imgui's tabs take this many frames to appear and come to the front.
+pub(crate) const FRAMES_TO_FRONT: u8 = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Panel {
     Viewport,

@@ -274,6 +274,7 @@ impl Editor {
         self.converter.convert(self.context.render(), font, canvas, |layer, canvas| {
             match (layer, &mut workspace) {
                 (Layer::Template(index), _) => chooser.paint(index, canvas),
+                (Layer::Shaped(number), _) => crate::widgets::paint_shaped(number, canvas),
                 (_, Some(workspace)) => workspace.paint(layer, canvas),
                 (_, None) => {}
             }

@@ -5,6 +5,7 @@ use wirework_ecs::{Type, Value};
 use wirework_project::{Declaration, Project, Symbol, Table, short_name};
 use wirework_sim::TableFile;
 
+use crate::dock::FRAMES_TO_FRONT;
 use crate::dragged::{Dragged, drag_source};
 use crate::game::declaration_menu;
 use crate::inspector::Naming;
@@ -18,8 +19,6 @@ use crate::widgets::{
 };
 use crate::{dock, internals, paint};
 
-/// imgui's tabs take this many frames to appear and come to the front.
-const FRAMES_TO_FRONT: u8 = 3;
 /// The space between cells, before scaling.
 const GAP: f32 = 3.0;
 const ORDERS: [&str; 2] = ["Rows in order", "Rows by name"];

@@ -34,6 +34,7 @@ const COLUMNS: [&[Group]; 3] = [
                 ("Ctrl+A", "Select all"),
                 ("F2", "Rename"),
                 ("Delete", "Delete"),
+                ("Ctrl+Up, Down", "Reorder an entity"),
             ],
         ),
     ],

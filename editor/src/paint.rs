@@ -22,11 +22,13 @@ pub(crate) enum Layer {
     Template(usize),
     /// A small one, by a number that `Thumbnails` chooses.
     Thumbnail(usize),
+    /// A line of text that imgui cannot show, by its place among those of the frame.
+    Shaped(usize),
 }
 
 /// A mark is an image whose texture's number says whose it is. The font's number is 0.
 impl Layer {
-    const KINDS: usize = 5;
+    const KINDS: usize = 6;
 
     fn texture(self) -> imgui::TextureId {
         imgui::TextureId::new(match self {
@@ -34,6 +36,7 @@ impl Layer {
             Layer::Graph(number) => 2 + number * Layer::KINDS,
             Layer::Template(number) => 3 + number * Layer::KINDS,
             Layer::Thumbnail(number) => 4 + number * Layer::KINDS,
+            Layer::Shaped(number) => 5 + number * Layer::KINDS,
         })
     }
 
@@ -45,6 +48,7 @@ impl Layer {
             Some(Layer::Graph(number)),
             Some(Layer::Template(number)),
             Some(Layer::Thumbnail(number)),
+            Some(Layer::Shaped(number)),
         ][texture.id() % Layer::KINDS]
     }
 }

@@ -14,14 +14,20 @@ pub(crate) enum Request {
     Notice(String),
     /// The same, of something that has gone well.
     Done(String),
-    /// Asks for a model, a picture or a folder of them, and imports that.
-    ChooseModels,
+    /// Asks for an asset or a folder of them, and imports that.
+    ChooseAssets,
     /// Stands a model on a point of the open level or prefab, or else on the ground in view.
     PlaceModel(String, Option<Vec3>),
-    /// Puts a material or a picture on the selected entities.
+    /// Gives the selected entities a material, a picture or a sound; or the level a font.
     Cover(String),
     /// Gives the selected entities one of a model's materials, by its place there.
     TakeMaterial(String, usize),
+    /// Has the Inspector show the sound of a file, or with `None` the selection again.
+    EditSound(Option<String>),
+    /// Has previews and plays be in the language of a code.
+    ShowIn(String),
+    /// Opens the table of the language of a code.
+    Translate(String),
     /// Opens the place's file, selects what it names, and brings that into view.
     Reveal(Place),
     /// Selects these entities of the open level or prefab, and moves no camera.
@@ -32,7 +38,7 @@ pub(crate) enum Request {
     Ask(Question),
     /// Lists every use.
     FindUses(Symbol),
-    /// Asks for the name of a new graph, table or scenario, which starts with this folder, and makes and opens it.
+    /// Asks for the name of a new graph, table, scenario or language, which starts with this folder, and makes and opens it.
     NewFile(FileKind, String),
     /// Opens a file as plain text, whatever else can edit it.
     OpenText(String),
@@ -43,6 +49,14 @@ pub(crate) enum Request {
     ChooseIcon,
     /// Ends the conflict of a file that has changed both here and on disk.
     Settle(String, Settlement),
+}
+
+impl Request {
+    /// Makes a file, and opens it.
+    pub(crate) fn new_file(made: Result<Edit, Refusal>) -> impl Iterator<Item = Request> {
+        let place = made.as_ref().ok().map(|edit| Request::Reveal(edit.place.clone()));
+        [made.into()].into_iter().chain(place)
+    }
 }
 
 impl From<Result<Edit, Refusal>> for Request {

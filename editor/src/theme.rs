@@ -44,6 +44,11 @@ const LETTERS: &[u32] = &[
 ];
 const ICONS: &[u32] = &[0xe000, 0xe8ff, 0];
 
+/// Whether the editor's fonts have a letter.
+pub(crate) fn has_letter(letter: char) -> bool {
+    LETTERS.as_chunks().0.iter().any(|&[first, last]| (first..=last).contains(&u32::from(letter)))
+}
+
 /// An opaque colour from `0xrrggbb`.
 pub(crate) const fn hex(rgb: u32) -> Rgba {
     let [_, red, green, blue] = rgb.to_be_bytes();

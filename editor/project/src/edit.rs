@@ -73,7 +73,7 @@ pub enum Symbol {
     Column(String, String),
     /// A row of a data table: the table's file, and the row's name.
     Row(String, String),
-    /// A graph, a level, a prefab, a data table, a scenario, a material, a picture or a model.
+    /// A graph, a level, a prefab, a data table, a scenario, a material, a sound, a language or an imported file.
     File(String),
 }
 

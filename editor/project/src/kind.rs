@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use wirework_import::{is_model, is_picture};
+use wirework_import::{is_font, is_model, is_picture, is_sound};
 use wirework_sim::Models;
 
 use crate::edit::Refusal;
@@ -11,8 +11,8 @@ use crate::edit::Refusal;
 pub(crate) const SETTINGS: &str = "game.toml";
 pub(crate) const CONTROLS: &str = "controls.wire";
 /// The folders that belong to a game.
-pub(crate) const FOLDERS: [&str; 7] =
-    ["assets", "graphs", "levels", "materials", "prefabs", "tables", "tests"];
+pub(crate) const FOLDERS: [&str; 9] =
+    ["assets", "graphs", "languages", "levels", "materials", "prefabs", "sounds", "tables", "tests"];
 /// What follows a graph's name in that of its layout.
 pub(crate) const LAYOUT: &str = ".layout";
 /// The longest name of a file or a folder, in bytes. Systems allow 255, and a layout's name is longer.
@@ -45,6 +45,14 @@ pub enum FileKind {
     Picture,
     /// `materials/*.toml`.
     Material,
+    /// `sounds/*.toml`. A built-in sound goes by the name of the file that would take its place.
+    Sound,
+    /// A recording in `assets`.
+    SoundFile,
+    /// A font in `assets`.
+    Font,
+    /// `languages/*.toml`.
+    Language,
     /// Anything else.
     Other,
 }
@@ -69,6 +77,10 @@ impl FileKind {
             FileKind::Model
         } else if is_asset && is_picture(name) {
             FileKind::Picture
+        } else if is_asset && is_sound(name) {
+            FileKind::SoundFile
+        } else if is_asset && is_font(name) {
+            FileKind::Font
         } else if is_asset && without_ending(name, ".toml").is_some() {
             FileKind::ModelSettings
         } else {
@@ -79,6 +91,8 @@ impl FileKind {
                 FileKind::Table,
                 FileKind::Scenario,
                 FileKind::Material,
+                FileKind::Sound,
+                FileKind::Language,
             ];
             kinds.into_iter().find(inside).unwrap_or(FileKind::Other)
         }
@@ -93,8 +107,20 @@ impl FileKind {
             FileKind::Table => Some(("tables", ".toml")),
             FileKind::Scenario => Some(("tests", ".toml")),
             FileKind::Material => Some(("materials", ".toml")),
+            FileKind::Sound => Some(("sounds", ".toml")),
+            FileKind::Language => Some(("languages", ".toml")),
             _ => None,
         }
+    }
+
+    /// Whether it is kept in `assets` as its tool wrote it, and is not held as text.
+    pub fn is_imported(self) -> bool {
+        matches!(self, FileKind::Model | FileKind::Picture | FileKind::SoundFile | FileKind::Font)
+    }
+
+    /// Whether it can be played.
+    pub fn is_sound(self) -> bool {
+        matches!(self, FileKind::Sound | FileKind::SoundFile)
     }
 
     /// What a sentence calls it.
@@ -112,19 +138,29 @@ impl FileKind {
             FileKind::ModelSettings => "model's settings",
             FileKind::Picture => "picture",
             FileKind::Material => "material",
+            FileKind::Sound => "sound",
+            FileKind::SoundFile => "sound file",
+            FileKind::Font => "font",
+            FileKind::Language => "language",
             FileKind::Other => "file",
         }
     }
 }
 
-/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`. A model's or a
-/// picture's is without any of its folders.
+/// A file's name without the folder and the ending of its kind: `graphs/doors/gate.wire` as `doors/gate`. An imported
+/// one's is without any of its folders.
 pub fn short_name(file: &str) -> &str {
     match FileKind::of(file) {
-        FileKind::Model | FileKind::Picture => {
-            Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or(file)
-        }
+        kind if kind.is_imported() => Path::new(file).file_stem().and_then(OsStr::to_str).unwrap_or(file),
         kind => kind.home().map_or(file, |(folder, end)| &file[folder.len() + 1..file.len() - end.len()]),
+    }
+}
+
+/// What fields and graphs call a file. That is its whole name, but for a sound, a level or a language.
+pub fn name_in_fields(file: &str) -> &str {
+    match FileKind::of(file) {
+        FileKind::Sound | FileKind::Level | FileKind::Language => short_name(file),
+        _ => file,
     }
 }
 
@@ -135,7 +171,8 @@ pub(crate) fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str>
 
 /// Whether a file is loaded as text.
 pub(crate) fn is_text(name: &str) -> bool {
-    !matches!(FileKind::of(name), FileKind::Model | FileKind::Picture | FileKind::Other)
+    let kind = FileKind::of(name);
+    !kind.is_imported() && kind != FileKind::Other
         || [".md", ".txt", ".toml", ".wire"].iter().any(|ending| without_ending(name, ending).is_some())
 }
 

@@ -25,8 +25,8 @@ impl Project {
         self.disk.as_ref()?.models.progress()
     }
 
-    /// How many bytes a model has on disk, with the files that it is known to need.
-    pub fn size_of_model(&self, model: &str) -> Option<u64> {
+    /// How many bytes an imported file has on disk, with those that it is known to need.
+    pub fn size_of_asset(&self, model: &str) -> Option<u64> {
         let disk = &self.disk.as_ref()?.models;
         Some(
             disk.size(model)?
@@ -93,7 +93,7 @@ impl Project {
         }
     }
 
-    /// Takes models or pictures out of the game, with their settings and the files that nothing else needs. They go to `.removed` in
+    /// Takes imported files out of the game, with their settings and the files that nothing else needs. They go to `.removed` in
     /// its folder. What uses one is left to show as a problem.
     pub fn remove_models(&self, models: &[String]) -> Result<Edit, Refusal> {
         let root = self.folder().filter(|_| !models.iter().any(|it| Models::is_built_in(it)));

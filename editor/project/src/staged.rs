@@ -63,8 +63,7 @@ impl Staged {
         let (Value::Text(file), true) = (file, self.registry().id::<Material>() == Some(component)) else {
             return None;
         };
-        let defaults =
-            || self.registry().info(component).fields.iter().map(|field| field.default.clone()).collect();
+        let defaults = || self.registry().info(component).defaults();
         Some(self.draft.names.looks().material(file).map_or_else(defaults, <[Value]>::to_vec))
     }
 

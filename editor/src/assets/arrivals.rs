@@ -1,4 +1,4 @@
-//! Models and pictures on their way into the game, and models from there into a level.
+//! Assets on their way into the game, and models from there into a level.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use glam::Vec3;
 use imgui::Ui;
 use wirework_assets::model::Import;
-use wirework_import::{Cache, Progress, bring, is_model};
+use wirework_import::{Cache, Progress, bring, is_font, is_model, is_sound};
 use wirework_project::{Edit, FileKind, NewEntity, Place, Project, Refusal, Scene, Symbol, short_name};
 use wirework_sim::Rig;
 
@@ -57,7 +57,7 @@ impl Arrivals {
     pub(crate) fn browse(&mut self) {
         let start =
             self.browsed.clone().or_else(dirs::download_dir).filter(|it| it.is_dir()).or_else(dirs::home_dir);
-        self.browser = Some(Browser::new(Purpose::Models, &start.unwrap_or_default()));
+        self.browser = Some(Browser::new(Purpose::Assets, &start.unwrap_or_default()));
     }
 
     /// Has a file or a folder copied into the game.
@@ -92,15 +92,8 @@ impl Arrivals {
         requests.extend(brought.first().map(|&first| Request::Reveal(Place::File(first.clone()))));
         requests.extend(match brought[..] {
             [] => None,
-            [first, ..] if FileKind::of(first) == FileKind::Picture => Some(Request::Done(format!(
-                "Imported {}. Drag one from Assets on to an entity, or on to the sky",
-                counted(brought.len(), "picture")
-            ))),
-            [only] => Some(Request::PlaceModel(only.clone(), None)),
-            _ => Some(Request::Done(format!(
-                "Imported {}. Drag them into the level from Assets",
-                counted(brought.len(), "model")
-            ))),
+            [only] if FileKind::of(only) == FileKind::Model => Some(Request::PlaceModel(only.clone(), None)),
+            _ => Some(Request::Done(welcome(&brought))),
         });
         outcomes.into_iter().filter_map(Result::err).collect()
     }
@@ -147,6 +140,21 @@ impl Arrivals {
     }
 }
 
+/// What has been imported, and what to do with it.
+fn welcome(brought: &[&String]) -> String {
+    let kind = FileKind::of(brought[0]);
+    let (noun, advice) = match kind {
+        _ if brought.iter().any(|it| FileKind::of(it) != kind) => ("file", "They are in Assets"),
+        FileKind::Picture => ("picture", "Drag one from Assets on to an entity, or on to the sky"),
+        FileKind::SoundFile => {
+            ("sound", "Click one in Assets to hear it, and drag it into the level or a graph")
+        }
+        FileKind::Font => ("font", "Drag one from Assets into the level"),
+        _ => ("model", "Drag them into the level from Assets"),
+    };
+    format!("Imported {}. {advice}", counted(brought.len(), noun))
+}
+
 fn ask_about_units(ui: &Ui, model: &str, rig: &Rig, scale: f32) -> Option<Answer> {
     dialog(ui, "units", &format!("Is {} the right size?", short_name(model)), 480.0, || {
         hint(
@@ -164,10 +172,13 @@ fn bring_all(
     progress: &Mutex<Option<Progress>>,
 ) -> Vec<Result<String, String>> {
     let report = |now: Option<Progress>| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
+    let is_any = |tests: &[fn(&str) -> bool], path: &Path| {
+        tests.iter().any(|is| is(&path.to_string_lossy())) || path.is_dir()
+    };
+    let has_models = dropped.iter().any(|it| is_any(&[is_model], it));
     let wanted: Vec<&PathBuf> =
-        dropped.iter().filter(|it| is_model(&it.to_string_lossy()) || it.is_dir()).collect();
-    let (wanted, mut outcomes) =
-        (if wanted.is_empty() { dropped.iter().collect() } else { wanted }, Vec::new());
+        dropped.iter().filter(|it| !has_models || is_any(&[is_model, is_sound, is_font], it)).collect();
+    let mut outcomes = Vec::new();
     for (index, path) in wanted.iter().enumerate() {
         let tell = |name: &str, done: f32| {
             report(Some(Progress { name: name.to_owned(), done, waiting: wanted.len() - index - 1 }))

@@ -1,14 +1,15 @@
-//! The Assets panel: the game's models, materials and pictures, as tiles to drag into a level.
+//! The Assets panel: the game's models, materials, pictures, sounds and fonts, as tiles to drag into a level.
 
 mod arrivals;
 mod removal;
+mod sounds;
 mod thumbnails;
 mod tile;
 
 use std::collections::BTreeMap;
 
 use imgui::{Key, ListClipper, MouseButton, StyleColor, StyleVar, Ui};
-use wirework_project::{FileKind, Project, Symbol};
+use wirework_project::{FileKind, Project, Symbol, name_in_fields};
 use wirework_sim::Models;
 
 pub(crate) use self::arrivals::{Arrivals, mend_units, units_in_words};
@@ -25,7 +26,7 @@ use crate::widgets::{
 };
 
 /// Each kind that it shows, with its icon, its name, and what to say while there is none.
-const SHELVES: [(FileKind, Icon, &str, &str); 3] = [
+const SHELVES: [(FileKind, Icon, &str, &str); 5] = [
     (FileKind::Model, Icon::Rabbit, "Models", ""),
     (
         FileKind::Material,
@@ -34,7 +35,17 @@ const SHELVES: [(FileKind, Icon, &str, &str); 3] = [
         "No material is shared yet. Give an entity a Material, and press Share in the Inspector.",
     ),
     (FileKind::Picture, Icon::Image, "Pictures", "Import textures and skies, or drop them on the window."),
+    (FileKind::Sound, Icon::Volume2, "Sounds", ""),
+    (
+        FileKind::Font,
+        Icon::CaseSensitive,
+        "Fonts",
+        "Import a TrueType or OpenType font, or drop it on the window.",
+    ),
 ];
+
+/// In a panel that is narrower than this before scaling, only the chosen shelf has its name on its button.
+const ROOM_FOR_NAMES: f32 = 900.0;
 
 #[derive(Default)]
 pub(crate) struct AssetsPanel {
@@ -52,7 +63,8 @@ pub(crate) struct AssetsPanel {
 impl AssetsPanel {
     pub(crate) fn choose(&mut self, model: &str) {
         (self.chosen, self.reveals) = (Some(model.to_owned()), true);
-        self.shelf = SHELVES.iter().position(|it| it.0 == FileKind::of(model)).unwrap_or(self.shelf);
+        let kind = if FileKind::of(model).is_sound() { FileKind::Sound } else { FileKind::of(model) };
+        self.shelf = SHELVES.iter().position(|it| it.0 == kind).unwrap_or(self.shelf);
         self.search.clear();
     }
 
@@ -63,12 +75,13 @@ impl AssetsPanel {
         thumbnails: &mut Thumbnails,
         requests: &mut Vec<Request>,
     ) {
+        let has_room = ui.content_region_avail()[0] >= px(ROOM_FOR_NAMES);
         if button(ui, "assets/import", &labelled(Icon::Import, "Import…")) {
-            requests.push(Request::ChooseModels);
+            requests.push(Request::ChooseAssets);
         }
         tooltip(
             ui,
-            "Copy a model, a picture or a folder of them, into the game. Dropping it on the window does the same",
+            "Copy a model, a picture, a sound, a font or a folder of them into the game. Dropping it on the window does the same",
             "",
         );
         for (index, (_, icon, name, _)) in SHELVES.into_iter().enumerate() {
@@ -77,29 +90,35 @@ impl AssetsPanel {
                 StyleColor::Button,
                 if index == self.shelf { theme::CHOSEN } else { theme::CLEAR },
             );
-            if button(ui, &format!("assets/shelf/{name}"), &labelled(icon, name)) {
+            let is_named = has_room || index == self.shelf;
+            let label = if is_named { labelled(icon, name) } else { icon.unicode().to_string() };
+            if button(ui, &format!("assets/shelf/{name}"), &label) {
                 (self.shelf, self.chosen) = (index, None);
             }
+            tooltip(ui, if is_named { "" } else { name }, "");
+        }
+        if SHELVES[self.shelf].0 == FileKind::Sound {
+            ui.same_line();
+            sounds::offer_new(ui, project, requests);
         }
         ui.same_line();
         ui.set_next_item_width((ui.content_region_avail()[0] - ui.frame_height() - px(6.0)).min(px(260.0)));
         search_box(ui, "assets/search", &mut self.search, "Search");
-        ui.same_line();
-        if icon_button(
-            ui,
-            "assets/remove unused",
-            Icon::BrushCleaning,
-            "Remove the models that nothing uses…",
-            "",
-        ) {
-            self.removal = Removal::of_unused(project, requests);
+        if SHELVES[self.shelf].0 == FileKind::Model {
+            ui.same_line();
+            let tip = "Remove the models that nothing uses…";
+            if icon_button(ui, "assets/remove unused", Icon::BrushCleaning, tip, "") {
+                self.removal = Removal::of_unused(project, requests);
+            }
         }
         if std::mem::replace(&mut self.uses.1, project.revision()) != project.revision() {
             self.uses.0.clear();
         }
         let command = keyboard::command(ui);
-        if let Some(model) =
-            self.chosen.clone().filter(|it| Models::is_built_in(it) || project.names().any(|name| name == it))
+        if let Some(model) = self
+            .chosen
+            .clone()
+            .filter(|it| is_built_in(project, it) || project.names().any(|name| name == it))
         {
             command.into_iter().for_each(|command| self.carry_out(command, &model, project, requests));
             if keyboard::focused(ui) && Shortcut::key(Key::Enter).pressed(ui) {
@@ -115,7 +134,10 @@ impl AssetsPanel {
     fn carry_out(&mut self, command: Command, model: &str, project: &Project, requests: &mut Vec<Request>) {
         match command {
             Command::Rename => requests.push(Request::Rename(Symbol::File(model.to_owned()))),
-            Command::Delete if !Models::is_built_in(model) => {
+            Command::Duplicate if FileKind::of(model).is_sound() => {
+                requests.extend(Request::new_file(project.copy_sound(model)))
+            }
+            Command::Delete if !is_built_in(project, model) => {
                 self.removal = Some(Removal::of(project, model))
             }
             _ => {}
@@ -130,15 +152,20 @@ impl AssetsPanel {
         requests: &mut Vec<Request>,
     ) {
         let (kind, icon, _, when_empty) = SHELVES[self.shelf];
+        let sounds = if kind == FileKind::Sound { project.sounds() } else { Vec::new() };
         let mut found: Vec<&str> = match kind {
+            FileKind::Sound => sounds.iter().map(String::as_str).collect(),
             FileKind::Model => project.models().names().map(|it| it.as_str()).collect(),
             _ => project.names_of(kind).collect(),
         };
         if found.is_empty() {
             return empty_state(ui, icon, when_empty);
         }
-        found.retain(|it| matches(&self.search, it));
-        found.sort_by_cached_key(|it| it.to_lowercase());
+        found.retain(|it| matches(&self.search, name_in_fields(it)));
+        // Sounds come with the game's own first, and the built-in ones by their sort.
+        if kind != FileKind::Sound {
+            found.sort_by_cached_key(|it| it.to_lowercase());
+        }
         if found.is_empty() {
             return empty_state(ui, Icon::Search, &format!("No {} has that in its name.", kind.noun()));
         }
@@ -160,7 +187,9 @@ impl AssetsPanel {
             for (column, model) in found.iter().skip(row as usize * columns).take(columns).enumerate() {
                 (column > 0).then(|| ui.same_line());
                 let _id = ui.push_id(model);
-                ui.invisible_button("tile", size);
+                if ui.invisible_button("tile", size) && kind == FileKind::Sound {
+                    sounds::take_click(ui, model);
+                }
                 landmark(ui, format_args!("assets/{model}"));
                 let is_asked = ui.is_item_hovered() && ui.is_mouse_released(MouseButton::Right);
                 if ui.is_item_activated() || is_asked {
@@ -187,10 +216,22 @@ impl AssetsPanel {
     }
 
     fn menu(&mut self, ui: &Ui, project: &Project, model: &str, requests: &mut Vec<Request>) {
-        let words =
-            if FileKind::of(model) == FileKind::Model { "Add to the level" } else { "Put on the selection" };
-        if menu_item(ui, "assets/menu/place", Icon::Plus, words, "Enter") {
+        let (icon, words) = match FileKind::of(model) {
+            FileKind::Model => (Icon::Plus, "Add to the level"),
+            FileKind::Font => (Icon::SwatchBook, "Use in this level"),
+            kind if kind.is_sound() => (Icon::SlidersHorizontal, "Open in the sound maker"),
+            _ => (Icon::Plus, "Put on the selection"),
+        };
+        if menu_item(ui, "assets/menu/place", icon, words, "Enter") {
             requests.push(taking(model.to_owned()));
+        }
+        if FileKind::of(model).is_sound() {
+            if menu_item(ui, "assets/menu/give", Icon::Volume2, "Give to the selection", "") {
+                requests.push(Request::Cover(model.to_owned()));
+            }
+            if menu_item(ui, "assets/menu/duplicate", Icon::CopyPlus, "Duplicate", "Ctrl+D") {
+                self.carry_out(Command::Duplicate, model, project, requests);
+            }
         }
         if let Some((units, scale)) = project.models().get(model).and_then(|it| it.likely_units())
             && menu_item(ui, "assets/menu/units", Icon::Ruler, &format!("Take it to be in {units}"), "")
@@ -200,7 +241,7 @@ impl AssetsPanel {
         if menu_item(ui, "assets/menu/uses", Icon::Search, "Find uses", "") {
             requests.push(Request::FindUses(Symbol::File(model.to_owned())));
         }
-        let _greyed = ui.begin_disabled(Models::is_built_in(model));
+        let _greyed = ui.begin_disabled(is_built_in(project, model));
         for (command, name, icon, label, keys) in [
             (Command::Rename, "rename", Icon::Pencil, "Rename…", "F2"),
             (Command::Delete, "remove", Icon::Trash2, "Remove…", "Delete"),
@@ -214,9 +255,13 @@ impl AssetsPanel {
 
 /// What a double click on a tile does.
 fn taking(file: String) -> Request {
-    if FileKind::of(&file) == FileKind::Model {
-        Request::PlaceModel(file, None)
-    } else {
-        Request::Cover(file)
+    match FileKind::of(&file) {
+        FileKind::Model => Request::PlaceModel(file, None),
+        kind if kind.is_sound() => Request::EditSound(Some(file)),
+        _ => Request::Cover(file),
     }
+}
+
+fn is_built_in(project: &Project, file: &str) -> bool {
+    Models::is_built_in(file) || project.is_built_in_sound(file)
 }

@@ -1,4 +1,4 @@
-//! The question before models, a picture or a material are removed.
+//! The question before models, or another asset, are removed.
 
 use imgui::Ui;
 use wirework_project::{Edit, FileKind, Project, Refusal, Symbol};
@@ -42,7 +42,7 @@ impl Removal {
         let kind = FileKind::of(&self.models[0]);
         self.made.take_if(|it| it.0 != project.revision());
         let make = || {
-            if kind == FileKind::Material {
+            if !kind.is_imported() {
                 project.delete_file(&self.models[0])
             } else {
                 project.remove_models(&self.models)
@@ -54,7 +54,7 @@ impl Removal {
             let height = self.models.len().min(ROWS) as f32 * ui.frame_height_with_spacing();
             if let Some(_list) = ui.child_window("models").size([0.0, height]).begin() {
                 for model in &self.models {
-                    let size = project.size_of_model(model).map(size_in_words).unwrap_or_default();
+                    let size = project.size_of_asset(model).map(size_in_words).unwrap_or_default();
                     list_row(
                         ui,
                         &format!("remove/{model}"),
@@ -65,7 +65,8 @@ impl Removal {
                     );
                 }
             }
-            let used = (self.uses > 0)
+            let is_stand_in = project.stands_in_for_built_in(&self.models[0]);
+            let used = (self.uses > 0 && !is_stand_in)
                 .then(|| format!("It is used in {}, which will have errors.", counted(self.uses, "place")));
             for warning in used.iter().chain(made.as_ref().err().map(|it| &it.0)) {
                 marked(ui, theme::WARNING, warning, ui.content_region_avail()[0]);
@@ -76,7 +77,11 @@ impl Removal {
                     FileKind::Model => {
                         "Textures that nothing else needs go too. All move to `.removed` in the game's folder, and the game is saved. Undo brings them back."
                     }
-                    FileKind::Picture => {
+                    _ if is_stand_in => {
+                        "The built-in sound of this name is heard again. Undo brings this one back."
+                    }
+                    FileKind::Sound => "Undo brings it back.",
+                    _ if kind.is_imported() => {
                         "It moves to `.removed` in the game's folder, and the game is saved. Undo brings it back."
                     }
                     _ => "Its pictures stay. Undo brings it back.",

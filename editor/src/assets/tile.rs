@@ -3,16 +3,18 @@
 use glam::Vec2;
 use imgui::Ui;
 use wirework_assets::model::Import;
-use wirework_project::{FileKind, Project, short_name};
-use wirework_render_vk::Rect;
+use wirework_project::{FileKind, Project, name_in_fields, short_name};
+use wirework_render_vk::{Align, Rect};
 use wirework_ship::size_in_words;
 use wirework_sim::MadeTexture;
 
+use super::sounds::sort_of;
 use super::{Subject, Thumbnails, units_in_words};
 use crate::bars::counted;
+use crate::hearing;
 use crate::landmark::landmark_at;
 use crate::theme::{self, Icon, Rgba, px};
-use crate::widgets::{elided, file_icon};
+use crate::widgets::{elided, file_icon, shaped_as, with_font};
 
 /// Its least width and its height, and the side of its picture, before scaling.
 pub(super) const TILE: Vec2 = Vec2::new(196.0, 72.0);
@@ -32,6 +34,8 @@ impl Tile<'_> {
         let inset = px((TILE.y - PICTURE) / 2.0);
         let picture = Rect::new(min.x + inset, min.y + inset, px(PICTURE), px(PICTURE));
         let mut facts = if uses == 0 { "unused".to_owned() } else { counted(uses, "use") };
+        let (sound, heard) = (project.sound(file), hearing::progress(name_in_fields(file)));
+        let font = names.media().file(file).filter(|_| FileKind::of(file) == FileKind::Font);
         let (subject, ((state, color), tip)) = match FileKind::of(file) {
             FileKind::Material => {
                 let material = names.material(file).unwrap_or_default();
@@ -49,10 +53,17 @@ impl Tile<'_> {
             FileKind::Picture => {
                 (names.looks().picture(file).map(Subject::Picture), picture_state(project, file))
             }
+            FileKind::Sound | FileKind::SoundFile | FileKind::Font => {
+                let origin = project.is_built_in_sound(file).then(|| "built in".to_owned());
+                if let Some(origin) = origin.or_else(|| project.size_of_asset(file).map(size_in_words)) {
+                    facts = format!("{origin} · {facts}");
+                }
+                (None, media_state(project, file))
+            }
             _ => {
                 facts = format!(
                     "{} · {facts}",
-                    project.size_of_model(file).map_or("built in".to_owned(), size_in_words)
+                    project.size_of_asset(file).map_or("built in".to_owned(), size_in_words)
                 );
                 (project.models().get(file).cloned().map(Subject::Model), model_state(project, file))
             }
@@ -74,11 +85,27 @@ impl Tile<'_> {
                     .build();
             }
             list.add_rect(picture.min.to_array(), picture.max.to_array(), theme::APP).filled(true).build();
-            list.add_text(
-                (picture.min.midpoint(picture.max) - px(8.0)).to_array(),
-                theme::DIM,
-                file_icon(file).unicode().to_string(),
-            );
+            let (icon, tint) = match &sound {
+                Some(_) if heard.is_some() => (Icon::Square, theme::SELECTION),
+                Some(_) if ui.is_item_hovered() => (Icon::Play, theme::TEXT),
+                Some(sound) if project.is_built_in_sound(file) => (sort_of(sound.chosen_bus()).0, theme::DIM),
+                Some(sound) if sound.file.is_empty() => (sort_of(sound.chosen_bus()).0, theme::ACCENT),
+                Some(_) => (Icon::FileMusic, theme::ACCENT),
+                None => (file_icon(file), theme::DIM),
+            };
+            if !matches!(font, Some(Ok(_))) {
+                list.add_text(
+                    (picture.min.midpoint(picture.max) - px(8.0)).to_array(),
+                    tint,
+                    icon.unicode().to_string(),
+                );
+            }
+            if let Some(share) = heard {
+                let (start, end) =
+                    (picture.min.with_y(picture.max.y - px(3.0)), picture.min.x + px(PICTURE) * share);
+                list.add_rect(start.to_array(), [end, picture.max.y], theme::SELECTION).filled(true).build();
+                landmark_at(picture, format_args!("hearing/{}", name_in_fields(file)));
+            }
             let left = picture.max.x + px(8.0);
             for (line, (words, color)) in
                 [(&name, theme::TEXT), (&state, color), (&facts, theme::DIM)].into_iter().enumerate()
@@ -87,8 +114,13 @@ impl Tile<'_> {
                 landmark_at(picture, format_args!("assets/{file}/{words}"));
             }
         }
+        if let Some(Ok(font)) = font {
+            with_font(Some(font.clone()), || {
+                shaped_as(ui, picture, "Aa", theme::TEXT, (32.0, Align::Center))
+            });
+        }
         subject.into_iter().for_each(|subject| thumbnails.show(ui, file, subject, names, picture));
-        format!("{file}\n{tip}")
+        format!("{}\n{tip}", if project.is_built_in_sound(file) { whole } else { file })
     }
 }
 
@@ -117,6 +149,30 @@ fn picture_state(project: &Project, file: &str) -> State {
         None => "Drag it on to an entity. The other pictures of its set come too",
     };
     ((format!("{} × {}", picture.size[0], picture.size[1]), theme::DIM), tip.to_owned())
+}
+
+/// That of a sound, a sound file or a font.
+fn media_state(project: &Project, file: &str) -> State {
+    let (media, sound) = (project.loaded().draft.names.media(), project.sound(file));
+    let tip = "Click to hear it, and double-click to change it. Drag it on to an entity, the ground, the sky or a graph";
+    let (words, tip) = match (media.file(sound.as_ref().map_or(file, |it| &it.file)), &sound) {
+        (Some(Err(cause)), _) => {
+            return (
+                short(Icon::CircleAlert, "Cannot be used", theme::ERROR),
+                format!("It cannot be used: {cause}"),
+            );
+        }
+        (_, None) => {
+            ("font".to_owned(), "Drag it into the level, to set that level's screens and labels in it")
+        }
+        _ if FileKind::of(file) == FileKind::SoundFile => ("sound file".to_owned(), tip),
+        (_, Some(sound)) if project.is_built_in_sound(file) => {
+            (sort_of(sound.chosen_bus()).1.to_owned(), tip)
+        }
+        (_, Some(sound)) if sound.file.is_empty() => (format!("made from {}", sound.kind.name()), tip),
+        (_, Some(sound)) => (format!("plays {}", short_name(&sound.file)), tip),
+    };
+    ((words, theme::DIM), tip.to_owned())
 }
 
 fn model_state(project: &Project, model: &str) -> State {

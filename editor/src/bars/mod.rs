@@ -32,7 +32,7 @@ pub(crate) enum Action {
     Debug(Order),
     /// Plays again from the start, with the present text.
     Restart,
-    /// Asks for models to import.
+    /// Asks for assets to import.
     Import,
     /// Opens the Ship dialog.
     Ship(Option<Product>),
@@ -40,6 +40,10 @@ pub(crate) enum Action {
     /// Has plays use the saved games, or start with none.
     ToggleSaves,
     DeleteSaves,
+    /// Has plays begin at the title screen, or in the level.
+    ToggleTitle,
+    /// Has previews and plays be in the language of a code.
+    ShowIn(String),
     OpenControls,
     Open(Panel),
     Close(Panel),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use imgui::{Key, StyleColor, StyleVar, Ui};
-use wirework_project::Project;
+use wirework_project::{Project, language_in_english};
 use wirework_render_vk::Quality;
 
 use super::{Action, Destination, Mode, TOP};
@@ -13,10 +13,11 @@ use crate::hierarchy::submenu;
 use crate::inspector::title;
 use crate::keyboard::Command;
 use crate::landmark::landmark;
+use crate::play::Opening;
 use crate::shipping::Product;
 use crate::theme::{self, Font, Icon, px};
 use crate::widgets::{
-    button, icon_button, icon_toggle, labelled, marked, menu_item, tinted_icon_button, tooltip,
+    button, icon_button, icon_toggle, labelled, marked, menu_item, popup_below, tinted_icon_button, tooltip,
 };
 
 pub(crate) struct TopBar<'a> {
@@ -26,6 +27,7 @@ pub(crate) struct TopBar<'a> {
     pub mode: Mode,
     pub stops_at_faults: bool,
     pub plays_with_saves: bool,
+    pub opening: &'a Opening,
     pub quality: Option<Quality>,
 }
 
@@ -72,7 +74,7 @@ impl TopBar<'_> {
         item("menu/open", Icon::FolderOpen, "Open a game…", "Ctrl+O", Action::Leave(Destination::Browser));
         ui.separator();
         item("menu/save", Icon::Save, "Save", "Ctrl+S", Action::Save);
-        item("menu/import", Icon::Import, "Import models or pictures…", "", Action::Import);
+        item("menu/import", Icon::Import, "Import assets…", "", Action::Import);
         item("menu/ship", Icon::Rocket, "Ship the game…", "", Action::Ship(None));
         item("menu/export", Icon::FileArchive, "Export its source…", "", Action::Ship(Some(Product::Source)));
         ui.separator();
@@ -156,6 +158,34 @@ impl TopBar<'_> {
         if self.dock.centre_alone { "Bring the panels back" } else { "Hide the panels" }
     }
 
+    /// A button, and its menu of how a play begins.
+    fn opening_menu(&self, ui: &Ui, actions: &mut Vec<Action>) {
+        if icon_button(ui, "toolbar/opening", Icon::ChevronDown, "How a play begins, and its language", "") {
+            ui.open_popup("opening");
+        }
+        let _padding = ui.push_style_var(StyleVar::WindowPadding([px(12.0), px(10.0)]));
+        let Some(_menu) = popup_below(ui, "opening") else { return };
+        let tick = if self.opening.has_title { Icon::Check.unicode().to_string() } else { String::new() };
+        let toggles = menu_item(ui, "opening/title", Icon::SquareMenu, "Start at the title screen", &tick);
+        actions.extend(toggles.then_some(Action::ToggleTitle));
+        tooltip(ui, "As a shipped game does, unless the level's Menus has no title", "");
+        ui.separator();
+        let languages = self.project.languages();
+        let chosen = languages.iter().position(|it| it.is(&self.opening.language)).unwrap_or(0);
+        for (place, code) in languages.iter().map(|it| it.code.as_str()).enumerate() {
+            let icon = if place == chosen { Icon::CircleDot } else { Icon::Circle };
+            if menu_item(
+                ui,
+                &format!("opening/language/{code}"),
+                icon,
+                &format!("Play in {}", language_in_english(code)),
+                "",
+            ) {
+                actions.push(Action::ShowIn(code.to_owned()));
+            }
+        }
+    }
+
     fn tools(&self, ui: &Ui, actions: &mut Vec<Action>) {
         let (width, step) = (ui.window_size()[0], ui.frame_height() + px(4.0));
         let put = |x: f32| ui.set_cursor_pos([x.round(), ((px(TOP) - ui.frame_height()) / 2.0).round()]);
@@ -197,7 +227,10 @@ impl TopBar<'_> {
         actions.extend(button(ui, name, &labelled(icon, label)).then_some(action));
         drop((font, colors));
         tooltip(ui, tip, "F5");
-        x += px(86.0);
+        x += px(79.0);
+        put(x);
+        self.opening_menu(ui, actions);
+        x += step;
         put(x);
         let greyed = ui.begin_disabled(!playing);
         let (paused, tip) =

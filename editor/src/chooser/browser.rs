@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use imgui::{Key, MouseButton, StyleColor, StyleVar, Ui};
-use wirework_import::{is_model, is_picture};
+use wirework_assets::model::AssetKind;
+use wirework_import::kind_of;
 use wirework_ship::{is_png, is_zip};
 
 use super::folders::{expanded, is_game};
@@ -17,8 +18,8 @@ pub(crate) enum Purpose {
     /// Somewhere to put a new game, or a build.
     Folder,
     Icon,
-    /// One model or picture, or a folder of them.
-    Models,
+    /// One model, picture, sound or font, or a folder of them.
+    Assets,
 }
 
 impl Purpose {
@@ -27,9 +28,7 @@ impl Purpose {
         match self {
             Purpose::Game => is_game(path) || is_zip(path) && path.is_file(),
             Purpose::Icon => is_png(path) && path.is_file(),
-            Purpose::Models => {
-                [is_model, is_picture].iter().any(|is| is(&path.to_string_lossy())) && path.is_file()
-            }
+            Purpose::Assets => kind_of(&path.to_string_lossy()).is_some() && path.is_file(),
             Purpose::Folder => false,
         }
     }
@@ -72,7 +71,7 @@ impl Browser {
             Purpose::Game => ("Open a game", "Open"),
             Purpose::Folder => ("Choose where to put the game", "Choose"),
             Purpose::Icon => ("Choose a PNG file as the icon", "Choose"),
-            Purpose::Models => ("Import a model, a picture, or a folder of them", "Import"),
+            Purpose::Assets => ("Import a model, a picture, a sound, a font, or a folder of them", "Import"),
         };
         dialog(ui, "browser", title, 560.0, || {
             let typed = self.path_row(ui);
@@ -82,18 +81,18 @@ impl Browser {
                 }
                 *self = Browser::new(self.purpose, &folder);
                 // The Enter that goes to a folder does not also import all that is in it.
-                (self.purpose != Purpose::Models).then_some(())?;
+                (self.purpose != Purpose::Assets).then_some(())?;
             }
             let chosen =
                 self.inside.as_ref().ok().zip(self.chosen).map_or(&self.folder, |(inside, at)| &inside[at].0);
             let ready = self.purpose.is_met_by(chosen)
                 || self.inside.is_ok()
                     && (self.purpose == Purpose::Folder
-                        || self.purpose == Purpose::Models && self.is_meant());
-            if self.purpose == Purpose::Models {
+                        || self.purpose == Purpose::Assets && self.is_meant());
+            if self.purpose == Purpose::Assets {
                 hint(
                     ui,
-                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs. So are pictures, such as PNG, JPEG and HDR files.",
+                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs. So are pictures (PNG, JPEG, HDR), sounds (WAV, Ogg, MP3, FLAC, AAC) and fonts (TTF, OTF).",
                 );
             }
             if self.purpose == Purpose::Game {
@@ -102,7 +101,7 @@ impl Browser {
                     "A game is a folder that has a game.toml in it. A zip of one is unpacked beside the zip.",
                 );
             }
-            let yes = if self.purpose == Purpose::Models && chosen.is_dir() {
+            let yes = if self.purpose == Purpose::Assets && chosen.is_dir() {
                 "Import the whole folder"
             } else {
                 yes
@@ -153,10 +152,14 @@ impl Browser {
                 ((Icon::Gamepad2, theme::ACCENT), "game")
             } else if is_zip(folder) {
                 ((Icon::FileArchive, theme::DIM), "zip")
-            } else if is_model(&name) && folder.is_file() {
-                ((Icon::Rabbit, theme::ACCENT), "model")
-            } else if is_picture(&name) && folder.is_file() {
-                ((Icon::Image, theme::ACCENT), "picture")
+            } else if let Some(kind) = kind_of(&name).filter(|_| folder.is_file()) {
+                let (icon, noun) = match kind {
+                    AssetKind::Model => (Icon::Rabbit, "model"),
+                    AssetKind::Picture => (Icon::Image, "picture"),
+                    AssetKind::Sound => (Icon::FileMusic, "sound"),
+                    AssetKind::Font => (Icon::CaseSensitive, "font"),
+                };
+                ((icon, theme::ACCENT), noun)
             } else {
                 ((Icon::Folder, theme::DIM), "")
             };

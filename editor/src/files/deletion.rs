@@ -47,6 +47,11 @@ impl Deletion {
                     "Its copies stay as ordinary entities, and a graph that spawns it gets an error."
                 }
                 FileKind::Table => "Whatever reads it gets an error.",
+                FileKind::Sound if project.stands_in_for_built_in(&self.file) => {
+                    "The built-in sound of its name is heard there again."
+                }
+                FileKind::Sound => "Whatever plays it gets an error.",
+                FileKind::Language => "A scenario that is played in it gets an error.",
                 _ => "Whatever runs it gets an error.",
             };
             hint(ui, &format!("This {} is used in {places}. {outcome} Undo brings it back.", kind.noun()));

@@ -99,6 +99,11 @@ impl FilesPanel {
             Command::Duplicate if FileKind::of(&file) == FileKind::Level => {
                 requests.push(project.duplicate_level(&file).into())
             }
+            Command::Duplicate if FileKind::of(&file) == FileKind::Language => {
+                requests.push(Request::Notice(
+                    "A game has one file for each language. Add another in the Game panel.".to_owned(),
+                ))
+            }
             Command::Duplicate => requests.push(project.duplicate_file(&file).into()),
             Command::Delete => self.deletion = Deletion::begin(project, &file, requests),
             _ => {}

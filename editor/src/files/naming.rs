@@ -71,6 +71,7 @@ impl Naming {
     fn ask(&mut self, ui: &Ui, project: &Project) -> Option<Answer> {
         let (title, verb) = match &self.subject {
             Subject::Old(symbol) => (format!("Rename the {} “{}”", symbol.noun(), symbol.name()), "Rename"),
+            Subject::New(FileKind::Language) => ("Add a language by its code".to_owned(), "Add"),
             Subject::New(kind) => (format!("New {}", kind.noun()), "Create"),
         };
         dialog(ui, "naming", &title, 540.0, || {
@@ -84,6 +85,7 @@ impl Naming {
                     Subject::Old(symbol) => project.rename(symbol, &self.typed),
                     Subject::New(FileKind::Scenario) => project.new_scenario(&self.typed),
                     Subject::New(FileKind::Table) => project.new_table(&self.typed),
+                    Subject::New(FileKind::Language) => project.add_language(&self.typed),
                     Subject::New(_) => project.new_graph(&self.typed),
                 };
             }
@@ -135,6 +137,9 @@ impl Naming {
         let shared = self.uses.iter().filter(|found| found.role == Role::Shared).count();
         let changing = self.uses.iter().filter(|found| found.role == Role::Refers).count();
         let (color, mut words) = match (&self.outcome, &self.subject) {
+            (Err(_), Subject::New(FileKind::Language)) if !self.has_been_typed_in => {
+                (theme::DIM, "Such as `cy` for Welsh, or `pt-BR` for the Portuguese of Brazil.".to_owned())
+            }
             (Err(_), Subject::New(_)) if !self.has_been_typed_in => {
                 (theme::DIM, "A / in the name puts it in a folder.".to_owned())
             }

@@ -3,10 +3,11 @@
 use imgui::Ui;
 use wirework_ecs::{Type, Value};
 use wirework_project::Project;
+use wirework_sim::MAX_PLAYERS;
 
 use crate::request::Request;
 use crate::theme::{Icon, px};
-use crate::widgets::{Edited, Hints, icon_button, property, text_field, value};
+use crate::widgets::{Edited, Hints, icon_button, picker, property, text_field, value};
 
 pub(crate) fn name_row(ui: &Ui, place: &str, project: &Project, requests: &mut Vec<Request>) {
     property(
@@ -18,6 +19,16 @@ pub(crate) fn name_row(ui: &Ui, place: &str, project: &Project, requests: &mut V
     requests.extend(
         text_field(ui, &format!("{place}/name"), name, "Name").map(|it| project.set_game_name(&it).into()),
     );
+}
+
+pub(super) fn players_row(ui: &Ui, project: &Project, requests: &mut Vec<Request>) {
+    property(ui, "Players", "How many can play at once on one machine, each with a gamepad or the keyboard");
+    let words = |count: u8| if count == 1 { "1".to_owned() } else { format!("Up to {count}") };
+    let picked = picker(ui, "game/players", &words(project.loaded().draft.about.players), || {
+        (1..=MAX_PLAYERS).map(words).collect()
+    });
+    let count = picked.and_then(|picked| (1..=MAX_PLAYERS).find(|&count| words(count) == picked));
+    requests.extend(count.map(|count| project.set_game_players(count).into()));
 }
 
 /// True if the user wants to look for an icon.

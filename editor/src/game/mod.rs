@@ -14,6 +14,7 @@ use crate::dragged::{Dragged, drag_source};
 use crate::hierarchy::submenu;
 use crate::inspector::{Naming, ROW_GAP, show_graphs};
 use crate::landmark::landmark;
+use crate::languages::{Translations, show_languages};
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
@@ -25,11 +26,18 @@ use crate::widgets::{
 /// The value of an expression in the game that is playing, in words.
 pub(crate) type Live<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
 
-pub(crate) fn show_game(ui: &Ui, project: &Project, live: Live<'_>, requests: &mut Vec<Request>) {
+pub(crate) fn show_game(
+    ui: &Ui,
+    project: &Project,
+    live: Live<'_>,
+    translations: &mut Translations,
+    requests: &mut Vec<Request>,
+) {
     if project.loaded().names.is_none() {
         return empty_state(ui, Icon::Settings, "game.toml cannot be read. The console says what to mend.");
     }
     name_row(ui, "game", project, requests);
+    about::players_row(ui, project, requests);
     let _close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), px(ROW_GAP)]));
 
     let question = Question::Declaration(Table::Variables);
@@ -85,6 +93,8 @@ pub(crate) fn show_game(ui: &Ui, project: &Project, live: Live<'_>, requests: &m
     if heading(ui, ("layer", Icon::Layers, "Layers"), Question::Layer, requests) {
         layers::show_layers(ui, project, requests);
     }
+    ui.dummy([0.0, 0.0]);
+    show_languages(ui, project, translations, requests);
     ui.dummy([0.0, 0.0]);
     if section(ui, "game/shipping", Icon::Rocket, "Shipping") && shipping_rows(ui, "game", project, requests)
     {

@@ -5,7 +5,7 @@ use wirework_canvas::{Command, Hit, Port, Sheet, Slot};
 use wirework_ecs::Type;
 use wirework_graph::PinType;
 use wirework_graph::model::Literal;
-use wirework_project::FileKind;
+use wirework_project::{FileKind, name_in_fields};
 
 use super::menus::Menu;
 use super::tab::{Popup, Tab, Wish};
@@ -47,6 +47,10 @@ fn nodes_for(sheet: &Sheet, dragged: &Dragged) -> Vec<(String, String)> {
         Dragged::File(file) if FileKind::of(file) == FileKind::Prefab => {
             vec![("Spawn".to_owned(), format!("spawn({})", quoted(file)))]
         }
+        Dragged::File(file) if FileKind::of(file).is_sound() => {
+            let call = |node: &str| format!("{node}({})", quoted(name_in_fields(file)));
+            vec![("Play sound".to_owned(), call("play_sound")), ("Play music".to_owned(), call("play_music"))]
+        }
         Dragged::File(_) => Vec::new(),
         Dragged::Variable(path)
             if path.ends_with(')')
@@ -75,7 +79,7 @@ fn typed_for(sheet: &Sheet, slot: &Slot, dragged: &Dragged) -> String {
     let formula = match dragged {
         Dragged::Entities(names) if wants_a_name => quoted(own_name(&names[0])),
         Dragged::Group(name) if wants_a_name => quoted(name),
-        Dragged::File(file) => quoted(file),
+        Dragged::File(file) => quoted(name_in_fields(file)),
         Dragged::Event(name) => name.clone(),
         _ => nodes_for(sheet, dragged).swap_remove(0).1,
     };

@@ -1,20 +1,27 @@
 //! What can be done to entities from a menu or a shortcut, in the hierarchy and in the viewport.
 
-use imgui::Ui;
+use imgui::{Key, Ui};
 use wirework_ecs::{Entity, Vec3, World};
-use wirework_project::{Edit, NewEntity, Place, Refusal, Scene, Symbol, short_name};
+use wirework_project::{Edit, NewEntity, Place, Placeless, Refusal, Scene, Symbol, Way, short_name};
 use wirework_sim::{
     Body, Camera, Character, Collider, Hidden, Joint, Label, LightKind, Model, ModelPart, ParticlePreset,
-    Shape, ShapeKind, Vehicle,
+    Screen, Shape, ShapeKind, Vehicle, Widget,
 };
 
+use super::presets::{Preset, Presets, meter_icon, widget_icon};
 use crate::inspector::component_icon;
-use crate::keyboard::Command;
+use crate::keyboard::{Command, Shortcut};
 use crate::landmark::landmark;
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::{self, Icon, Rgba};
 use crate::widgets::{choice_list, labelled, menu_item, tooltip};
+
+/// Each way that an entity can move among its siblings, with its icon, its name and its keys.
+const WAYS: [(Way, Icon, &str, &str, Shortcut); 2] = [
+    (Way::Up, Icon::ArrowUp, "Move up", "Ctrl+Up", Shortcut::ctrl(Key::UpArrow)),
+    (Way::Down, Icon::ArrowDown, "Move down", "Ctrl+Down", Shortcut::ctrl(Key::DownArrow)),
+];
 
 fn shape_icon(kind: ShapeKind) -> Icon {
     match kind {
@@ -51,7 +58,6 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
             Icon::SquareDashed
         }
         Some(shape) => shape_icon(shape.kind),
-        None if world.get::<Label>(entity).is_some() => Icon::Type,
         None if world.get::<Joint>(entity).is_some() => Icon::Link,
         None if world.get::<Collider>(entity).is_some() => Icon::Scan,
         None => looks_icon(world, entity).unwrap_or(Icon::Locate),
@@ -59,13 +65,15 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
     (icon, if copy.is_some() { theme::ACCENT } else { theme::DIM })
 }
 
-/// The icon of the first component that an entity has of those that are seen with no shape.
+/// The icon of the first component that an entity has of those that are seen or heard with no shape.
 pub(crate) fn looks_icon(world: &World, entity: Entity) -> Option<Icon> {
     let has = |name: &&str| world.registry().find(name).is_some_and(|id| world.has(entity, id));
-    ["Sky", "Effects", "Particles", "Light", "Probe", "Decal", "Beam", "Trail"]
-        .into_iter()
-        .find(has)
-        .map(component_icon)
+    let first = |names: &[&str]| names.iter().copied().find(has).map(component_icon);
+    let label = |it: &Label| if it.in_world { Icon::Signpost } else { meter_icon(it.meter) };
+    first(&["Screen", "Sky", "Effects", "Particles", "Light", "Probe", "Decal", "Beam", "Trail"])
+        .or_else(|| world.get::<Widget>(entity).map(|it| widget_icon(it.kind)))
+        .or_else(|| world.get::<Label>(entity).map(label))
+        .or_else(|| first(&["Speaker", "Soundscape", "Menus", "Theme"]))
 }
 
 /// Makes an edit, and selects what it has made or changed.
@@ -112,28 +120,55 @@ pub(crate) fn carry_out(
     }
 }
 
+/// Moves the selection among its siblings if the keys for that were just pressed, and says whether they were.
+pub(crate) fn reorder_by_keys(
+    ui: &Ui,
+    scene: &Scene,
+    selected: &[Entity],
+    requests: &mut Vec<Request>,
+) -> bool {
+    let way = WAYS.into_iter().find(|(.., keys)| keys.pressed(ui)).map(|it| it.0);
+    requests.extend(way.filter(|_| !selected.is_empty()).map(|way| scene.reorder(selected, way).into()));
+    way.is_some()
+}
+
 fn symbol(scene: &Scene, entity: Entity) -> Symbol {
     Symbol::Entity(scene.file().to_owned(), scene.name(entity).to_owned())
 }
 
-/// The lines of a menu of things to add. Their landmarks are `add/box`, `add/prefabs/coin.toml` and so on.
+/// The lines of a menu of things to add. Their landmarks are `add/box`, `add/prefabs/coin.toml` and so on. A widget goes
+/// by its `parent`, or else by the last that is `selected`.
 pub(crate) fn add_menu(
     ui: &Ui,
     scene: &Scene,
     ground: &dyn Fn() -> Vec3,
     parent: Option<Entity>,
+    selected: &[Entity],
     requests: &mut Vec<Request>,
 ) {
-    match offer_entities(ui, scene) {
-        Some(NewEntity::Model(model)) if parent.is_none() => {
+    let (world, near) = (scene.world(), parent.or(selected.last().copied()));
+    let mut presets = Presets { ui, scene, taken: None };
+    let placed = match parent.filter(|&it| Placeless::is(world, it) && Screen::holding(world, it).is_some()) {
+        Some(_) => {
+            presets.widgets(near);
+            None
+        }
+        None => offer_entities(ui, scene, || presets.submenus(near)),
+    };
+    match placed.map(Preset::Placed).or(presets.taken) {
+        Some(Preset::Placed(NewEntity::Model(model))) if parent.is_none() => {
             requests.push(Request::PlaceModel(model, Some(ground())))
         }
-        Some(what) => edit_and_select(scene.add(&what, ground(), parent), requests),
+        Some(Preset::Placed(what)) => edit_and_select(scene.add(&what, ground(), parent), requests),
+        Some(Preset::Placeless(what)) => {
+            let near = if matches!(what, Placeless::Widget(_)) { near } else { parent };
+            edit_and_select(scene.add_placeless(&what, near), requests)
+        }
         None => {}
     }
 }
 
-fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
+fn offer_entities(ui: &Ui, scene: &Scene, more_submenus: impl FnOnce()) -> Option<NewEntity> {
     let mut taken = None;
     let mut offer = |name: &str, icon: Icon, label: &str, tip: &str, what: NewEntity| {
         if menu_item(ui, &format!("add/{name}"), icon, label, "") {
@@ -168,7 +203,6 @@ fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
         NewEntity::Car,
     );
     offer("camera", Icon::Video, "Camera", "What the player looks through", NewEntity::Camera);
-    offer("label", Icon::Type, "Label", "Text on the screen", NewEntity::Label);
     offer("empty", Icon::Locate, "Empty", "Only a place, to hang entities or graphs on", NewEntity::Empty);
     if let Some(_menu) = submenu(ui, "add/looks", Icon::Lightbulb, "Light and effects") {
         for (name, icon, tip, what) in [
@@ -199,6 +233,7 @@ fn offer_entities(ui: &Ui, scene: &Scene) -> Option<NewEntity> {
             offer(name, icon, &crate::inspector::title(name), tip, what);
         }
     }
+    more_submenus();
     let mut model = None;
     if let Some(_menu) = submenu(ui, "add/models", Icon::Rabbit, "Model") {
         ui.dummy([theme::px(240.0), 0.0]);
@@ -246,6 +281,13 @@ pub(crate) fn entity_menu(ui: &Ui, scene: &Scene, selected: &[Entity], requests:
     for (command, label, keys, _) in Command::ALL.into_iter().filter(|it| it.0 != Command::SelectAll) {
         if menu_item(ui, &format!("entity/{}", label.to_lowercase()), command.icon(), label, keys) {
             carry_out(ui, command, scene, selected, requests);
+        }
+    }
+    ui.separator();
+    for (way, icon, label, keys, _) in WAYS {
+        let _greyed = ui.begin_disabled(!scene.can_reorder(selected, way));
+        if menu_item(ui, &format!("entity/{}", label.to_lowercase()), icon, label, keys) {
+            requests.push(scene.reorder(selected, way).into());
         }
     }
     ui.separator();

@@ -1,14 +1,15 @@
 //! The Hierarchy panel: the entities of the open level or prefab, as a tree.
 
 mod menus;
+mod presets;
 mod tree;
 
 use imgui::{Key, ListClipper, MouseButton, StyleVar, Ui};
 use wirework_ecs::{Entity, Vec3};
-use wirework_project::{FileKind, Holder, NewEntity, Place, Scene, short_name};
+use wirework_project::{FileKind, Holder, NewEntity, Place, Scene, name_in_fields, short_name};
 
 pub(crate) use self::menus::{
-    add_menu, carry_out, edit_and_select, entity_icon, entity_menu, looks_icon, submenu,
+    add_menu, carry_out, edit_and_select, entity_icon, entity_menu, looks_icon, reorder_by_keys, submenu,
 };
 use self::tree::{Row, Tree};
 use crate::dragged::{Dragged, drag_source, drop_target};
@@ -65,10 +66,10 @@ impl Hierarchy {
         if button(ui, "hierarchy/add", &add) {
             ui.open_popup("add");
         }
-        if let Some(_menu) = popup_below(ui, "add") {
-            add_menu(ui, scene, ground, None, requests);
-        }
         let wanted = self.tree.update(scene, &self.search, selection);
+        if let Some(_menu) = popup_below(ui, "add") {
+            add_menu(ui, scene, ground, None, &self.tree.selected, requests);
+        }
         self.keys(shown, requests);
         let _close = ui.push_style_var(StyleVar::ItemSpacing([px(6.0), 0.0]));
         self.top_row(shown, requests);
@@ -223,14 +224,21 @@ impl Hierarchy {
         if let Some(_menu) = popup(ui, "entity") {
             if let &[parent] = &self.tree.selected[..] {
                 if let Some(_inner) = submenu(ui, "entity/add child", Icon::Plus, "Add a child") {
-                    add_menu(ui, scene, &|| scene.world_transform(parent).position, Some(parent), requests);
+                    add_menu(
+                        ui,
+                        scene,
+                        &|| scene.world_transform(parent).position,
+                        Some(parent),
+                        &[],
+                        requests,
+                    );
                 }
                 ui.separator();
             }
             entity_menu(ui, scene, &self.tree.selected, requests);
         }
         if let Some(_menu) = popup(ui, "rest") {
-            add_menu(ui, scene, ground, None, requests);
+            add_menu(ui, scene, ground, None, &self.tree.selected, requests);
             ui.separator();
             if menu_item(ui, "entity/paste", Icon::ClipboardPaste, "Paste", "Ctrl+V") {
                 carry_out(ui, Command::Paste, scene, &[], requests);
@@ -245,6 +253,8 @@ impl Hierarchy {
             return;
         } else if Shortcut::key(Key::Escape).pressed(ui) {
             return requests.push(Request::Select(Vec::new()));
+        } else if reorder_by_keys(ui, scene, &self.tree.selected, requests) {
+            return;
         }
         let keys = [Key::UpArrow, Key::DownArrow, Key::LeftArrow, Key::RightArrow, Key::F];
         let Some(key) = keys.into_iter().find(|&key| ui.is_key_pressed(key)) else { return };
@@ -271,7 +281,7 @@ impl Hierarchy {
     }
 }
 
-/// Lets entities, a prefab, a graph, a material, a picture or a group be dropped on the last widget, which stands for `target` or the level.
+/// Lets entities, a prefab, a graph, a material, a picture, a sound or a group be dropped on the last widget, which stands for `target` or the level.
 fn take_drop(Shown { ui, scene, ground }: Shown<'_>, target: Option<Entity>, requests: &mut Vec<Request>) {
     let is_cover = |file: &str| matches!(FileKind::of(file), FileKind::Material | FileKind::Picture);
     let dropped = drop_target(ui, |dragged| match dragged {
@@ -279,7 +289,9 @@ fn take_drop(Shown { ui, scene, ground }: Shown<'_>, target: Option<Entity>, req
             target.is_none_or(|target| names.iter().all(|name| name != scene.name(target)))
         }
         Dragged::File(file) if is_cover(file) => target.is_some(),
-        Dragged::File(file) => matches!(FileKind::of(file), FileKind::Prefab | FileKind::Graph),
+        Dragged::File(file) => {
+            matches!(FileKind::of(file), FileKind::Prefab | FileKind::Graph) || FileKind::of(file).is_sound()
+        }
         Dragged::Group(_) => target.is_some(),
         Dragged::Variable(_) | Dragged::Event(_) => false,
     });
@@ -289,6 +301,10 @@ fn take_drop(Shown { ui, scene, ground }: Shown<'_>, target: Option<Entity>, req
             let at = target.map_or_else(ground, |parent| scene.world_transform(parent).position);
             scene.add(&NewEntity::Prefab(file), at, target)
         }
+        Some(Dragged::File(file)) if FileKind::of(&file).is_sound() => match target {
+            Some(target) => scene.give_sound(&[target], &file),
+            None => scene.add(&NewEntity::Speaker(name_in_fields(&file).to_owned()), ground(), None),
+        },
         Some(Dragged::File(file)) if is_cover(&file) => scene.cover(target.as_slice(), &file),
         Some(Dragged::File(file)) if target.is_none() => Holder::Level(scene).attach(&file),
         Some(Dragged::File(file)) => Holder::Entities(scene, target.as_slice()).attach(&file),

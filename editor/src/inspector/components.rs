@@ -46,6 +46,13 @@ pub(crate) fn icon(component: &str) -> Icon {
         "Trail" => Icon::Wind,
         "Beam" => Icon::Zap,
         "Decal" => Icon::Stamp,
+        "Screen" => Icon::AppWindow,
+        "Widget" => Icon::SquareMousePointer,
+        "Menus" => Icon::SquareMenu,
+        "Theme" => Icon::SwatchBook,
+        "Speaker" => Icon::Volume2,
+        "Soundscape" => Icon::Music,
+        "Player" => Icon::Gamepad2,
         _ => Icon::Puzzle,
     }
 }

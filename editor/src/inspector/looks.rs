@@ -132,7 +132,7 @@ impl Looks<'_> {
         let tip =
             "Choose one picture. The others of its set, such as its normal map, are found by their names";
         match offer(ui, "inspector/Material/textures", (Icon::Image, "Load textures…"), tip, pictures) {
-            Some(chosen) if chosen == IMPORT => self.requests.push(Request::ChooseModels),
+            Some(chosen) if chosen == IMPORT => self.requests.push(Request::ChooseAssets),
             Some(picture) => self.requests.push(self.scene.cover(entities, &picture).into()),
             None => {}
         }

@@ -10,10 +10,11 @@ mod looks;
 mod model;
 mod prefab;
 mod row;
+mod sound;
 
 use imgui::{StyleVar, Ui};
-use wirework_ecs::{Type, Value};
-use wirework_project::{Holder, Project, Scene, Symbol, short_name};
+use wirework_ecs::{ComponentId, Entity, Transform, Type, Value};
+use wirework_project::{Holder, Placeless, Project, Scene, Symbol, short_name};
 use wirework_sim::{Model, Shown};
 
 use self::chosen::Chosen;
@@ -24,6 +25,7 @@ pub(crate) use self::graphs::show_graphs;
 use self::looks::Looks;
 use self::row::{Deriving, Done, Row};
 pub(crate) use self::row::{Naming, title};
+pub(crate) use self::sound::show_sound;
 use crate::assets::Thumbnails;
 use crate::hierarchy::entity_icon;
 use crate::prompt::Question;
@@ -98,7 +100,12 @@ impl Inspector {
             prefab::show_copy(ui, scene, *copy, overrides, requests);
         }
         groups::show_groups(ui, scene, chosen, &mut self.typed_group, requests);
-        for (index, shared) in chosen.components.iter().enumerate() {
+        let is_nowhere = |&entity: &Entity| {
+            Placeless::is(scene.world(), entity) && scene.world().get(entity) == Some(&Transform::IDENTITY)
+        };
+        let has_place = chosen.components.len() == 1 || !chosen.entities.iter().all(is_nowhere);
+        let components = chosen.components.iter().filter(|it| has_place || it.id != ComponentId::TRANSFORM);
+        for (index, shared) in components.enumerate() {
             ui.dummy([0.0, 0.0]);
             preview = show_component(ui, project, scene, chosen, shared, thumbnails, requests).or(preview);
             if let (&[entity], true) =

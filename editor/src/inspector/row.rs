@@ -2,6 +2,7 @@
 
 use imgui::{MouseButton, Ui};
 use wirework_assets::capitalized;
+use wirework_assets::model::AssetKind;
 use wirework_ecs::{Entity, Type, Value, Vec2, Vec3};
 use wirework_graph::{from_angles, show};
 use wirework_project::{Scene, angles_of};
@@ -43,6 +44,9 @@ impl<'a> Naming<'a> {
             Type::Asset(kind) if Rig::KINDS.contains(&kind.as_str()) => self
                 .rig
                 .map_or_else(|| self.draft.names.models().names_within(kind), |rig| rig.names_of(kind)),
+            Type::Asset(kind) if kind == "sound_file" => {
+                self.draft.names.media().files(AssetKind::Sound).map(ToString::to_string).collect()
+            }
             Type::Asset(kind) => {
                 self.draft.names.environment().assets(kind).iter().map(ToString::to_string).collect()
             }

@@ -14,8 +14,8 @@ use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 use wirework_sim::debug::{Debugger, Vantage};
 use wirework_sim::{Cue, DeviceEvent, Storage, TICKS_PER_SECOND, Viewpoint};
 
+pub(crate) use self::run::{Opening, Script, Unplayable};
 use self::run::{Run, Stale};
-pub(crate) use self::run::{Script, Unplayable};
 use self::variables::show_variables;
 use crate::bars::{Action, Mode};
 use crate::debug::Order;
@@ -76,9 +76,10 @@ impl Play {
         project: &Project,
         level: Option<&str>,
         script: Script,
+        opening: &Opening,
         storage: Storage,
     ) -> Result<Option<String>, Unplayable> {
-        let run = self.run.insert(Run::start(project, level, script, storage)?);
+        let run = self.run.insert(Run::start(project, level, script, opening, storage)?);
         (self.shown, self.listening) = (None, false);
         self.desk.allow_capture();
         let silent = run
@@ -367,4 +368,6 @@ fn show_bar(
     ui.same_line_with_pos(right);
     ui.text_colored(theme::TEXT, clock);
     landmark(ui, format_args!("play/tick/{ticks}"));
+    landmark(ui, format_args!("play/language/{}", debugger.session().language().code));
+    debugger.session().needs_pointer().then(|| landmark(ui, "play/in a menu"));
 }

@@ -28,6 +28,14 @@ pub(crate) enum Script {
     Replay(std::path::PathBuf),
 }
 
+/// How a play with the devices begins.
+#[derive(Default)]
+pub(crate) struct Opening {
+    /// The code of its language, which previews are in too. Any that the game lacks stands for its own.
+    pub language: String,
+    pub has_title: bool,
+}
+
 /// Why the project's text is not what is being played.
 pub(super) enum Stale {
     HasErrors,
@@ -60,12 +68,13 @@ fn driver(project: &Project, game: &Arc<Game>, script: &Script) -> Result<Driver
 }
 
 impl Run {
-    /// Starts the project's present text in the level in a file, or else in its first. A script has a level of its own, and
-    /// does not touch the storage.
+    /// Starts the project's present text in the level in a file, or else in its first. A script has a level and an opening
+    /// of its own, and does not touch the storage.
     pub(super) fn start(
         project: &Project,
         level: Option<&str>,
         script: Script,
+        opening: &Opening,
         storage: Storage,
     ) -> Result<Run, Unplayable> {
         let game = project.loaded().game.clone().ok_or_else(|| first_error(project))?;
@@ -77,8 +86,17 @@ impl Run {
             Driver::Scenario(scenario) => scenario.start.clone(),
             _ => Start { level: level.map(|file| short_name(file).to_owned()), ..Start::default() },
         };
-        let session = Session::new(game, &start, driver).map_err(|error| refused(error.to_string()))?;
-        let session = if script == Script::Devices { session.with_storage(storage) } else { session };
+        let mut session = Session::new(game, &start, driver).map_err(|error| refused(error.to_string()))?;
+        if script == Script::Devices {
+            let all = project.languages();
+            session = session.with_storage(storage);
+            session.set_language(Some(
+                all.iter().find(|it| it.is(&opening.language)).unwrap_or(&all[0]).code.to_string(),
+            ));
+            if opening.has_title {
+                session = session.with_title();
+            }
+        }
         let (playback, mut debugger) = (Playback::new(&session), Debugger::new(session));
         debugger.go(Motion::Continue);
         Ok(Run { debugger, playback, script, stale: None, revision: project.revision() })

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use imgui::{ItemHoveredFlags, Ui};
 use wirework_ecs::Entity;
-use wirework_project::{FileKind, Holder, NewEntity, Place, short_name};
+use wirework_project::{FileKind, Holder, NewEntity, Place, name_in_fields, short_name};
 
 use super::chrome;
 use super::sight::Sight;
@@ -12,7 +12,7 @@ use crate::hierarchy::edit_and_select;
 use crate::request::Request;
 use crate::theme::{self, px};
 
-/// A panorama that is dropped further off than this many metres is meant for the sky.
+/// A panorama or a sound that is dropped further off than this many metres is meant for the sky.
 const FAR: f32 = 100.0;
 
 /// What dropping a file would do.
@@ -26,6 +26,13 @@ pub(super) enum Landing {
     Cover(String, Entity),
     /// Make a picture the sky.
     Sky(String),
+    /// Give a sound to this entity.
+    Sound(String, Entity),
+    /// Stand a speaker on this point.
+    Speaker(String, Vec3),
+    /// Make a sound the level's music or ambience.
+    Background(String),
+    Font(String),
 }
 
 impl Landing {
@@ -59,6 +66,16 @@ impl Landing {
                     None => (!scene.is_prefab()).then_some(Landing::Sky(file)),
                 }
             }
+            kind if kind.is_sound() => {
+                let point =
+                    sight.surface_at(pixel).filter(|it| it.distance(sight.lens.camera.position) <= FAR);
+                Some(match (sight.entity_at(icons, pixel).filter(|&it| sight.stands_out(it)), point) {
+                    (Some(entity), _) => Landing::Sound(file, sight.meant(entity, false)),
+                    (None, None) if !scene.is_prefab() => Landing::Background(file),
+                    (None, point) => Landing::Speaker(file, point.unwrap_or_else(|| sight.point_at(pixel))),
+                })
+            }
+            FileKind::Font => Some(Landing::Font(file)).filter(|_| !scene.is_prefab()),
             _ => None,
         }
     }
@@ -66,7 +83,7 @@ impl Landing {
     pub(super) fn entity(&self) -> Option<Entity> {
         match *self {
             Landing::Graph(_, entity) => entity,
-            Landing::Cover(_, entity) => Some(entity),
+            Landing::Cover(_, entity) | Landing::Sound(_, entity) => Some(entity),
             _ => None,
         }
     }
@@ -95,20 +112,36 @@ impl Landing {
                     requests,
                 );
             }
+            Landing::Sound(file, entity) => edit_and_select(scene.give_sound(&[*entity], file), requests),
+            Landing::Speaker(file, point) => {
+                let speaker = NewEntity::Speaker(name_in_fields(file).to_owned());
+                edit_and_select(scene.add(&speaker, (*point * 100.0).round() / 100.0, None), requests);
+            }
+            Landing::Background(file) => edit_and_select(scene.set_background(file), requests),
+            Landing::Font(file) => edit_and_select(scene.set_font(file), requests),
             Landing::Level(file) => requests.push(Request::Reveal(Place::File(file.clone()))),
         }
     }
 
     pub(super) fn paint(&self, ui: &Ui, sight: Sight<'_>) {
+        if let Landing::Copy(_, point) | Landing::Speaker(_, point) = self {
+            let ring =
+                (0..=32).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 32.0) / 2.0);
+            let ring = ring.filter_map(|out| sight.lens.project(*point + Vec3::new(out.x, 0.0, out.y)));
+            let points = ring.map(|pixel| pixel.to_array()).collect();
+            ui.get_window_draw_list().add_polyline(points, theme::SELECTION).thickness(px(2.5)).build();
+        }
         let words = match self {
-            Landing::Copy(file, point) => {
-                let ring =
-                    (0..=32).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 32.0) / 2.0);
-                let ring = ring.filter_map(|out| sight.lens.project(*point + Vec3::new(out.x, 0.0, out.y)));
-                let points = ring.map(|pixel| pixel.to_array()).collect();
-                ui.get_window_draw_list().add_polyline(points, theme::SELECTION).thickness(px(2.5)).build();
-                format!("to place a copy of {} here", short_name(file))
+            Landing::Copy(file, _) => format!("to place a copy of {} here", short_name(file)),
+            Landing::Speaker(file, _) => format!("to play {} from here", short_name(file)),
+            Landing::Sound(file, entity) => {
+                format!("to play {} from {}", short_name(file), sight.scene.name(*entity))
             }
+            Landing::Background(file) => {
+                let role = if sight.scene.is_ambience(file) { "ambience" } else { "music" };
+                format!("to make {} the level's {role}", short_name(file))
+            }
+            Landing::Font(file) => format!("to set the level's screens and labels in {}", short_name(file)),
             Landing::Graph(file, entity) => {
                 let holder = entity.map_or("the level", |entity| sight.scene.name(entity));
                 format!("to attach {} to {holder}", short_name(file))

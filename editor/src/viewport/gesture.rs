@@ -153,7 +153,7 @@ impl Gesture {
                 steering.glide_to(steering.orbit.seen_from(side));
                 return None;
             }
-            _ if self.double && !is_adding(ui) => {
+            _ if self.double && !is_adding(ui) && !sight.survey.is_covered => {
                 steering.glide_to(steering.orbit.approaching(sight.point_at(self.start)));
                 return None;
             }
@@ -180,7 +180,8 @@ impl Target {
             Some(Target::Handle(gizmo, super::gizmo::handle_at(&gizmo.figures(&sight.lens), pixel)?))
         };
         let entity = || Some(Target::Entity(sight.meant(sight.entity_at(icons, pixel)?, is_adding(ui))));
-        let side = compass::side_at(&sight.lens, pixel).map(Target::Side);
+        let side =
+            compass::side_at(&sight.lens, pixel).filter(|_| !sight.survey.is_covered).map(Target::Side);
         side.or_else(|| gizmo.and_then(handle)).or_else(entity).unwrap_or(Target::Nothing)
     }
 }

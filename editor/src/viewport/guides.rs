@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wirework_ecs::{Entity, Transform, World};
 use wirework_render_vk::Line;
-use wirework_sim::{Body, Camera, Collider, Decal, Joint, Light, ModelPart, Probe, Shape};
+use wirework_sim::{Body, Camera, Collider, Decal, Joint, Light, ModelPart, Probe, Shape, Speaker};
 
 use super::grid;
 use super::lens::Lens;
@@ -16,7 +16,7 @@ use crate::theme::{self, Rgba};
 
 pub(super) const TRIGGER: Rgba = theme::hex(0x3fe0e8);
 const COLLIDER: Rgba = theme::hex(0x7dff8a);
-/// Of what a lamp, a probe or a decal reaches.
+/// Of what a lamp, a speaker, a probe or a decal reaches.
 const REACH: Rgba = theme::hex(0xffe08a);
 /// How many things get each kind of outline: the nearest.
 const MOST_OUTLINES: usize = 250;
@@ -29,7 +29,7 @@ struct Key {
     lens: Lens,
     survey: u64,
     hovered: Option<Entity>,
-    shown: [bool; 2],
+    shown: [bool; 3],
     scale: f32,
 }
 
@@ -44,17 +44,24 @@ pub(super) struct Guides {
 impl Guides {
     /// Finds the icons, which the pointer needs before the rest can be known.
     pub(super) fn place_icons(&mut self, sight: Sight<'_>) {
-        if self.key.as_ref().is_none_or(|key| (key.lens, key.survey) != (sight.lens, sight.survey.version)) {
+        if sight.survey.is_covered {
+            self.icons.clear();
+        } else if self
+            .key
+            .as_ref()
+            .is_none_or(|key| (key.lens, key.survey) != (sight.lens, sight.survey.version))
+        {
             self.icons = sight.survey.things.icons(sight.scene.world(), &sight.lens);
         }
     }
 
     pub(super) fn update(&mut self, sight: Sight<'_>, orbit: &Orbit, tools: &Tools, hovered: Option<Entity>) {
-        let (survey, shown) = (sight.survey, [tools.grid, tools.colliders]);
+        let (survey, shown) = (sight.survey, [tools.grid, tools.colliders, sight.survey.is_covered]);
         let key = Key { lens: sight.lens, survey: survey.version, hovered, shown, scale: theme::scale() };
         if self.key.as_ref() == Some(&key) {
             return;
         }
+        self.key = None;
         self.place_icons(sight);
         self.key = Some(key);
         self.lines.clear();
@@ -88,6 +95,12 @@ impl Guides {
         {
             let mut pen = Pen::new(&mut self.lines, thing.place, ink(REACH, 1.5, 0.25));
             world.get::<Light>(thing.entity).into_iter().for_each(|light| pen.light(light));
+            if let Some(speaker) = world.get::<Speaker>(thing.entity).filter(|it| !it.everywhere)
+                && let Some(sound) = sight.scene.draft().names.media().sound(&speaker.sound)
+            {
+                let far = if speaker.range > 0.0 { speaker.range } else { sound.far };
+                [sound.near.min(far), far].into_iter().for_each(|radius| pen.globe(radius));
+            }
             let boxes = [
                 world.get::<Probe>(thing.entity).map(|it| it.size),
                 world.get::<Decal>(thing.entity).map(|it| it.size),

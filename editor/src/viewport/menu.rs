@@ -41,7 +41,7 @@ impl Menu {
         let Some(_popup) = ui.begin_popup(POPUP) else { return false };
         let (scene, selected) = (sight.scene, &sight.survey.selected);
         if let Some(_menu) = submenu(ui, "viewport/menu/add", Icon::Plus, "Add here") {
-            add_menu(ui, scene, &|| self.point, None, requests);
+            add_menu(ui, scene, &|| self.point, None, selected, requests);
         }
         let label = if selected.is_empty() { "Frame everything" } else { "Frame" };
         let frames = menu_item(ui, "viewport/menu/frame", Icon::Focus, label, "F");

@@ -3,6 +3,7 @@
 pub(crate) mod chrome;
 mod compass;
 mod drops;
+mod flat;
 mod gesture;
 mod gizmo;
 mod grid;
@@ -25,10 +26,11 @@ use imgui::{Key, MouseCursor, Ui};
 use wirework_ecs::Entity;
 use wirework_player::{Preview, Scenery};
 use wirework_project::{Place, Scene, short_name};
-use wirework_render_vk::{self as render, Camera, Frame, Quality, Rect, Renderer};
+use wirework_render_vk::{self as render, Camera, Canvas, Frame, Quality, Rect, Renderer};
 use wirework_sim::{Effects, Particles};
 
 use self::drops::Landing;
+use self::flat::Flat;
 use self::gesture::{Gesture, Kind, Outcome, Target};
 use self::gizmo::Snap;
 use self::guides::Guides;
@@ -57,6 +59,7 @@ pub(crate) struct Viewport {
     steering: Steering,
     survey: Survey,
     guides: Guides,
+    flat: Flat,
     gesture: Option<Gesture>,
     menu: Menu,
     /// Where the picture was when it was last shown.
@@ -113,13 +116,14 @@ impl Viewport {
         })
     }
 
-    /// `level` is where to go back to from a prefab.
+    /// `level` is where to go back to from a prefab, and `language` is the code of the one that screens are shown in.
     pub(crate) fn show(
         &mut self,
         ui: &Ui,
         scene: Option<&mut Scene>,
         selection: &[String],
         level: Option<&str>,
+        language: &str,
         requests: &mut Vec<Request>,
     ) {
         let Some(scene) = scene.filter(|scene| scene.is_readable()) else { return show_nothing(ui) };
@@ -132,6 +136,7 @@ impl Viewport {
             if self.tools.show(ui) {
                 self.wish = Some(Wish::Frame);
             }
+            self.flat.show_tools(ui, scene, selection, language, requests);
         });
         let Some(area) = area else { return };
         (self.area, self.is_shown, self.elapsed) = (Some(area), true, ui.io().delta_time);
@@ -140,6 +145,7 @@ impl Viewport {
         }
         self.survey.update(scene, selection);
         self.steering.update(ui, scene, &self.survey, (area.max.x - area.min.x) / (area.max.y - area.min.y));
+        self.lay_out_flat(scene, area, language);
 
         chrome::picture(ui, area);
         let hovered = ui.is_item_hovered();
@@ -155,7 +161,17 @@ impl Viewport {
         let target = self.take_mouse(ui, scene, area, hovered, requests);
         self.survey.update(scene, selection);
         self.take_keys(ui, scene, area, hovered, requests);
-        crate::internals::clipped(ui, area, || self.paint(ui, scene, area, target, landing.as_ref()));
+        self.lay_out_flat(scene, area, language);
+        crate::internals::clipped(ui, area, || self.annotate(ui, scene, area, target, landing.as_ref()));
+    }
+
+    fn lay_out_flat(&mut self, scene: &Scene, area: Rect, language: &str) {
+        self.flat.update(
+            scene,
+            &mut self.survey,
+            Lens { camera: self.steering.orbit.camera(), area },
+            language,
+        );
     }
 
     /// Returns what the pointer is over, while it is doing nothing.
@@ -205,6 +221,9 @@ impl Viewport {
         if keyboard::focused(ui) && Shortcut::key(Key::Escape).pressed(ui) {
             requests.push(Request::Select(Vec::new()));
         }
+        if keyboard::focused(ui) {
+            crate::hierarchy::reorder_by_keys(ui, scene, &self.survey.selected, requests);
+        }
         if let Some(command) = keyboard::command(ui) {
             crate::hierarchy::carry_out(ui, command, scene, &self.survey.selected, requests);
         }
@@ -220,7 +239,7 @@ impl Viewport {
         }
     }
 
-    fn paint(
+    fn annotate(
         &mut self,
         ui: &Ui,
         scene: &Scene,
@@ -237,15 +256,19 @@ impl Viewport {
         self.guides.update(seen, &self.steering.orbit, &self.tools, hovered);
         notes::icons(ui, seen, &self.guides.icons, hovered);
         notes::landmarks(seen);
+        self.flat.outline(ui, seen, hovered);
         let drag = gesture.and_then(Gesture::drag);
         let resting = || self.survey.gizmo(self.tools.mode?, self.tools.local);
         if let Some(shown) = drag.map(|drag| drag.shown()).or_else(resting) {
             gizmo::paint(ui, &shown, &seen.lens, handle, drag);
         }
-        compass::paint(ui, &seen.lens, target.map(|_| Vec2::from(ui.io().mouse_pos)));
+        if !self.survey.is_covered {
+            compass::paint(ui, &seen.lens, target.map(|_| Vec2::from(ui.io().mouse_pos)));
+        }
         gesture.and_then(Gesture::marquee).into_iter().for_each(|rect| notes::marquee(ui, rect));
         match landing {
             Some(landing) => landing.paint(ui, seen),
+            None if self.survey.is_covered => {}
             None => notes::hints(ui, area, &self.tools, gesture.filter(|it| it.moved), self.steering.speed),
         }
         if let Some(words) = drag.filter(|_| gesture.is_some_and(|it| it.moved)).map(|drag| drag.read_out()) {
@@ -269,6 +292,7 @@ impl Viewport {
         if !self.is_shown || !self.survey.is_of(scene) {
             return Ok(());
         }
+        self.flat.prepare(renderer, scene)?;
         let (world, orbit) = (scene.world(), &self.steering.orbit);
         let is_lively = |&entity: &Entity| world.get::<Particles>(entity).is_some_and(|it| it.on);
         if self.survey.family.iter().any(is_lively) {
@@ -307,6 +331,14 @@ impl Viewport {
 
     pub(crate) fn forget_renderer(&mut self) {
         (self.scenery, self.drawn) = (Scenery::default(), None);
+        self.flat.forget_renderer();
+    }
+
+    /// Paints the screen, the menu or the HUD that is being previewed.
+    pub(crate) fn paint(&self, canvas: &mut Canvas) {
+        if self.is_shown {
+            self.flat.paint(canvas);
+        }
     }
 
     /// What the renderer is to draw at the viewport's mark, if it is in view.

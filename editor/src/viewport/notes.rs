@@ -58,7 +58,7 @@ pub(super) fn landmarks(sight: Sight<'_>) {
         survey.selected.clone()
     };
     let things = all.into_iter().take(MOST_LANDMARKS).filter_map(|entity| survey.things.get(entity));
-    for thing in things.filter(|thing| thing.look != Look::Label) {
+    for thing in things.filter(|thing| thing.look != Look::Nowhere) {
         let pixel = sight.lens.project(survey.things.seen_at(scene.world(), thing));
         if let Some(pixel) = pixel.filter(|&pixel| contains(sight.lens.area, pixel)) {
             landmark_at(around(pixel, 2.0), format_args!("viewport/entity/{}", scene.name(thing.entity)));

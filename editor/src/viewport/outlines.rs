@@ -118,6 +118,12 @@ impl<'a> Pen<'a> {
             .prism((high - low) / 2.0, &SQUARE);
     }
 
+    /// A ball, as a circle about each axis.
+    pub(super) fn globe(&mut self, radius: f32) {
+        let circles = [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]];
+        circles.into_iter().for_each(|axes| self.arc(Vec3::ZERO, axes.map(|axis| axis * radius), SEGMENTS));
+    }
+
     /// How far a lamp reaches.
     pub(super) fn light(&mut self, light: &Light) {
         let mut pen = Pen::new(
@@ -126,10 +132,7 @@ impl<'a> Pen<'a> {
             self.ink,
         );
         if light.kind == LightKind::Point {
-            let circles = [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]];
-            return circles
-                .into_iter()
-                .for_each(|axes| pen.arc(Vec3::ZERO, axes.map(|axis| axis * light.range), SEGMENTS));
+            return pen.globe(light.range);
         }
         let (out, along) = (light.angle.to_radians() / 2.0).sin_cos();
         let (centre, radius) = (Vec3::NEG_Z * along * light.range, out * light.range);

@@ -3,9 +3,10 @@
 use glam::{Quat, Vec2, Vec3};
 use wirework_ecs::Entity;
 use wirework_project::Scene;
+use wirework_render_vk::Rect;
 
 use super::gizmo::{Gizmo, Mode};
-use super::lens::{Lens, Ray};
+use super::lens::{Lens, Ray, contains};
 use super::things::{Look, Things};
 use crate::theme::px;
 
@@ -27,6 +28,10 @@ pub(super) struct Survey {
     pub movable: Vec<Entity>,
     /// They and all below them, in order.
     pub family: Vec<Entity>,
+    /// Where the labels, screens and widgets are that lie over the scene, from the back to the front.
+    pub flat: Vec<(Entity, Rect)>,
+    /// Whether those are all that is being worked on, so that icons and the compass would be in the way.
+    pub is_covered: bool,
     /// The middle of the movable ones.
     pivot: Vec3,
     /// Counts the changes of anything here.
@@ -57,7 +62,7 @@ impl Survey {
             (self.names, self.selected) = (selection.to_vec(), scene.find_all(selection));
             self.movable = scene.topmost(&self.selected);
             self.movable
-                .retain(|&entity| self.things.get(entity).is_some_and(|thing| thing.look != Look::Label));
+                .retain(|&entity| self.things.get(entity).is_some_and(|thing| thing.look != Look::Nowhere));
             self.family = scene.with_descendants(&self.selected);
         }
         if changed || reselected {
@@ -87,10 +92,12 @@ pub(super) struct Sight<'a> {
 }
 
 impl Sight<'_> {
-    /// The entity whose icon or surface is at a pixel. `icons` are those in view, from far to near.
+    /// The entity whose icon, card or surface is at a pixel. `icons` are those in view, from far to near.
     pub(super) fn entity_at(&self, icons: &[(Entity, Vec2)], pixel: Vec2) -> Option<Entity> {
         let icon = icons.iter().rfind(|(_, at)| at.distance(pixel) <= px(ICON)).map(|&(entity, _)| entity);
-        icon.or_else(|| {
+        let card =
+            || self.survey.flat.iter().rfind(|(_, rect)| contains(*rect, pixel)).map(|&(entity, _)| entity);
+        icon.or_else(card).or_else(|| {
             Some(
                 self.survey
                     .things

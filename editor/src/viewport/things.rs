@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3};
 use wirework_ecs::{Entity, Stamp, Transform, World};
+use wirework_project::Placeless;
 use wirework_render_vk::Rect;
 use wirework_sim::{
-    Beam, Body, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Light, Material, Model,
-    ModelPart, Models, Particles, Probe, Shape, Shown, Sky,
+    Beam, Body, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Light, Material, Menus,
+    Model, ModelPart, Models, Particles, Probe, Screen, Shape, Shown, Sky, Speaker, Theme, Widget,
 };
 
 use super::lens::{Lens, Ray, contains};
@@ -25,8 +26,8 @@ pub(super) enum Look {
     Unseen,
     Camera,
     Empty,
-    /// Text on the screen, a sky, or a part that is taken away: it is nowhere in the world.
-    Label,
+    /// A screen, a label on the HUD, a sky, or a part that is taken away: it is nowhere in the world.
+    Nowhere,
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +86,7 @@ impl Things {
         }
         written!(
             Shape, Camera, Collider, Joint, Model, ModelPart, Material, Sky, Effects, Detail, Light, Probe,
-            Particles, Decal, Beam
+            Particles, Decal, Beam, Speaker, Label, Screen, Widget, Menus, Theme
         );
         self.seen = world.stamp();
         changed.iter().for_each(|&entity| self.read(world, models, entity));
@@ -109,11 +110,11 @@ impl Things {
             Some(shape) if shape.visible => Look::Solid,
             _ if shape.is_some() || bounds.is_some() => Look::Unseen,
             _ if world.get::<Camera>(entity).is_some() => Look::Camera,
-            _ if world.get::<Label>(entity).is_some()
+            _ if Placeless::is(world, entity)
                 || world.get::<Sky>(entity).is_some()
                 || world.get::<ModelPart>(entity).is_some() =>
             {
-                Look::Label
+                Look::Nowhere
             }
             _ => Look::Empty,
         };
@@ -126,7 +127,7 @@ impl Things {
     }
 
     fn list_icons(&mut self) {
-        let with_icons = self.iter().filter(|thing| !matches!(thing.look, Look::Solid | Look::Label));
+        let with_icons = self.iter().filter(|thing| !matches!(thing.look, Look::Solid | Look::Nowhere));
         self.with_icons = with_icons.map(|thing| thing.entity).collect();
     }
 
@@ -189,13 +190,15 @@ impl Things {
                 && (thing.look != Look::Solid
                     || thing.radius / lens.pixel_size(at) < rect.min.distance(rect.max))
         };
-        self.iter().filter(|thing| thing.look != Look::Label).filter(is_within).map(|thing| thing.entity)
+        self.iter().filter(|thing| thing.look != Look::Nowhere).filter(is_within).map(|thing| thing.entity)
     }
 
     /// The centre and radius of a ball that holds these entities.
     pub(super) fn ball(&self, world: &World, entities: &[Entity]) -> Option<(Vec3, f32)> {
-        let things =
-            entities.iter().filter_map(|&entity| self.get(entity)).filter(|thing| thing.look != Look::Label);
+        let things = entities
+            .iter()
+            .filter_map(|&entity| self.get(entity))
+            .filter(|thing| thing.look != Look::Nowhere);
         let ball = |thing: &Thing| match thing.bounds {
             Some([low, high]) => {
                 (thing.place.position + thing.place.rotation * low.midpoint(high), low.distance(high) / 2.0)

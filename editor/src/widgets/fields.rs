@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
-use imgui::{StyleVar, Ui};
+use imgui::{StyleColor, StyleVar, Ui};
 use wirework_ecs::Value;
 
 use super::Edited;
+use super::shaped::{needs_shaping, shape_field};
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
 
@@ -85,8 +86,14 @@ pub(crate) fn text_field(ui: &Ui, name: &str, text: &str, placeholder: &str) -> 
 pub(super) fn text_editor(ui: &Ui, value: &Value, placeholder: &str) -> Option<Edited> {
     drafted(ui, value, |draft| {
         let mut text = if let Value::Text(text) = draft { text.to_string() } else { String::new() };
+        let is_covered = needs_shaping(&text) && !crate::internals::is_active(ui, "##text");
+        let unseen = is_covered.then(|| ui.push_style_color(StyleColor::Text, theme::CLEAR));
         let changed = ui.input_text("##text", &mut text).hint(placeholder).auto_select_all(true).build();
+        drop(unseen);
         focus_ring(ui);
+        if needs_shaping(&text) && ui.is_item_visible() {
+            shape_field(ui, &text);
+        }
         if changed {
             *draft = Value::Text(text.into());
         }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use imgui::Ui;
 use wirework_ecs::{EnumType, Type, Value};
+use wirework_project::name_in_fields;
 
 use super::fields::text_editor;
 use super::folded::folded;
 use super::{button, color, icon_button, icon_toggle, labelled, numbers, picker};
 use crate::dragged::{Dragged, drop_target};
-use crate::keyboard;
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
+use crate::{hearing, keyboard};
 
 /// What the user has made of a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +113,10 @@ fn switch(ui: &Ui, on: bool) -> Option<Edited> {
 fn reference(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<'_>) -> Option<Edited> {
     let chosen = if let Value::Text(text) = value { text.as_str() } else { "" };
     let choices = || (hints.choices)(ty);
+    let is_sound = matches!(ty, Type::Asset(kind) if ["sound", "sound_file"].contains(&kind.as_str()));
+    if is_sound {
+        ui.set_next_item_width(ui.calc_item_width() - ui.frame_height() - px(3.0));
+    }
     let picked =
         picker(ui, &format!("{name}/pick"), if chosen.is_empty() { hints.unchosen } else { chosen }, || {
             [String::new()]
@@ -121,10 +126,15 @@ fn reference(ui: &Ui, name: &str, ty: &Type, value: &Value, hints: Hints<'_>) ->
         });
     let named = |dragged: &Dragged| match dragged {
         Dragged::Entities(names) => names.first().cloned(),
-        Dragged::File(name) | Dragged::Group(name) | Dragged::Event(name) => Some(name.clone()),
+        Dragged::File(file) => Some(name_in_fields(file).to_owned()),
+        Dragged::Group(name) | Dragged::Event(name) => Some(name.clone()),
         Dragged::Variable(_) => None,
     };
     let dropped = drop_target(ui, |dragged| named(dragged).is_some_and(|name| choices().contains(&name)));
+    if is_sound {
+        ui.same_line_with_spacing(0.0, px(3.0));
+        hearing::button(ui, &format!("{name}/hear"), chosen);
+    }
     picked.or_else(|| named(&dropped?)).map(|name| Edited::Finished(Value::Text(name.into())))
 }
 

@@ -24,11 +24,13 @@ use crate::files::{ConflictDialog, FilesPanel, Naming, TextTabs};
 use crate::game::show_game;
 use crate::graph::Graphs;
 use crate::grid::GridTabs;
+use crate::hearing::Hearing;
 use crate::hierarchy::Hierarchy;
-use crate::inspector::Inspector;
+use crate::inspector::{Inspector, show_sound};
+use crate::languages::{LanguagesTab, Translations};
 use crate::levels::show_levels;
 use crate::paint::{self, Layer};
-use crate::play::Play;
+use crate::play::{Opening, Play};
 use crate::preferences::Preferences;
 use crate::prompt::Prompt;
 use crate::reports::{Console, HistoryPanel, UsesPanel};
@@ -50,12 +52,16 @@ pub(crate) struct Workspace {
     level: Option<String>,
     /// The scene's selected entities, by name.
     selection: Vec<String>,
+    /// The file of the sound that the Inspector shows in place of those.
+    sound: Option<String>,
+    hearing: Hearing,
     /// The project's files when they were last looked at, and its revision then.
     known_files: (Vec<String>, u64),
     dock: Dock,
     toasts: Toasts,
     viewport: Viewport,
     play: Play,
+    opening: Opening,
     breakpoints: Breakpoints,
     debug: DebugPanel,
     trace: TracePanel,
@@ -71,6 +77,8 @@ pub(crate) struct Workspace {
     graphs: Graphs,
     texts: TextTabs,
     grids: GridTabs,
+    languages: LanguagesTab,
+    translations: Translations,
     console: Console,
     uses: UsesPanel,
     history: HistoryPanel,
@@ -96,11 +104,14 @@ impl Workspace {
             scene: first_level(&project).map(|file| Scene::new(&project, &file)),
             level: first_level(&project),
             selection: Vec::new(),
+            sound: None,
+            hearing: Hearing::default(),
             known_files: (project.names().map(str::to_owned).collect(), project.revision()),
             dock: Dock::new(arrangement),
             toasts: Toasts::default(),
             viewport: Viewport::default(),
             play: Play::default(),
+            opening: Opening::default(),
             breakpoints: Breakpoints::default(),
             debug: DebugPanel::default(),
             trace: TracePanel::default(),
@@ -116,6 +127,8 @@ impl Workspace {
             graphs: Graphs::default(),
             texts: TextTabs::default(),
             grids: GridTabs::default(),
+            languages: LanguagesTab::default(),
+            translations: Translations::default(),
             console: Console::default(),
             uses: UsesPanel::default(),
             history: HistoryPanel::default(),
@@ -196,6 +209,7 @@ impl Workspace {
             mode,
             stops_at_faults,
             plays_with_saves: self.plays_with_saves,
+            opening: &self.opening,
             quality: preferences.quality,
         }
         .show(ui, &mut actions);
@@ -232,18 +246,23 @@ impl Workspace {
             self.follow_rename(renamed);
         }
         actions.into_iter().for_each(|action| self.act(ui, action, preferences));
+        if let Some(failure) = self.hearing.advance(ui, &self.project) {
+            self.notify(Tone::Notice, failure);
+        }
         self.ask_before_leaving(ui)
     }
 
     fn show_viewport(&mut self, ui: &Ui, requests: &mut Vec<Request>, actions: &mut Vec<Action>) {
-        let Workspace { project, dock, scene, selection, level, viewport, play, debug, .. } = self;
+        let Workspace { project, dock, scene, selection, level, viewport, play, opening, debug, .. } = self;
         let file =
             if play.mode() == Mode::Editing { scene.as_ref().map(Scene::file) } else { level.as_deref() };
         let title = file.map_or("No level".to_owned(), |file| labelled(file_icon(file), short_name(file)));
         let unsaved = file.is_some_and(|file| project.is_dirty(file));
         viewport.begin_step(scene.as_mut());
         dock.viewport(ui, &title, unsaved, || match play.mode() {
-            Mode::Editing => viewport.show(ui, scene.as_mut(), selection, level.as_deref(), requests),
+            Mode::Editing => {
+                viewport.show(ui, scene.as_mut(), selection, level.as_deref(), &opening.language, requests)
+            }
             Mode::Playing | Mode::Paused => play.show(ui, debug.inspected, actions),
         });
     }
@@ -257,6 +276,7 @@ impl Workspace {
         self.graphs.show(ui, dock.centre(), project, (&faults, overlay), requests);
         self.texts.show(ui, dock.centre(), project, requests);
         self.grids.show(ui, dock.centre(), project, requests);
+        self.languages.show(ui, dock.centre(), project, &mut self.translations, requests);
         let is_playing = self.play.mode() != Mode::Editing;
         dock.panel(ui, Panel::Hierarchy, || {
             let scene = self.scene.as_ref();
@@ -266,7 +286,9 @@ impl Workspace {
         dock.panel(ui, Panel::Files, || self.files.show(ui, project, requests));
         dock.panel(ui, Panel::Levels, || show_levels(ui, project, self.level.as_deref(), requests));
         dock.panel(ui, Panel::Inspector, || {
-            if self.graphs.focused().is_some() {
+            if let Some(file) = &self.sound {
+                return show_sound(ui, project, file, &mut self.hearing, requests);
+            } else if self.graphs.focused().is_some() {
                 return self.graphs.show_details(ui, project, requests);
             }
             is_playing.then(|| hint(ui, "This is how the level starts. Stop the game to change it."));
@@ -280,7 +302,9 @@ impl Workspace {
                 requests,
             );
         });
-        dock.panel(ui, Panel::Game, || show_game(ui, project, &mut |value| self.play.value(value), requests));
+        dock.panel(ui, Panel::Game, || {
+            show_game(ui, project, &mut |value| self.play.value(value), &mut self.translations, requests)
+        });
         dock.panel(ui, Panel::Debug, || {
             self.play.show_inset(ui, self.debug.inspected, actions);
             let staleness = self.play.staleness();
@@ -323,10 +347,11 @@ impl Workspace {
             Layer::Viewport => {
                 canvas.scene();
                 self.play.paint(canvas);
+                self.viewport.paint(canvas);
             }
             Layer::Graph(number) => self.graphs.paint(number, canvas),
             Layer::Thumbnail(number) => self.thumbnails.paint(number, canvas),
-            Layer::Template(_) => {}
+            Layer::Template(_) | Layer::Shaped(_) => {}
         }
     }
 

@@ -13,7 +13,7 @@ impl Workspace {
         if loaded.draft.graphs.iter().any(|graph| graph.is_built_in && *graph.file == *file) {
             return self.graphs.reveal(place);
         }
-        if matches!(FileKind::of(file), FileKind::Model | FileKind::Picture) {
+        if FileKind::of(file).is_imported() {
             self.assets.choose(file);
             return self.dock.bring_forward(Panel::Assets);
         }
@@ -28,23 +28,40 @@ impl Workspace {
             {
                 self.texts.open(file, line)
             }
-            (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => self.graphs.reveal(place.clone()),
+            (FileKind::Graph | FileKind::Controls | FileKind::Layout, _) => {
+                self.sound = None;
+                self.graphs.reveal(place.clone());
+            }
             (FileKind::Level | FileKind::Prefab, Place::File(file) | Place::Entities(file, _)) => {
                 if self.scene.as_ref().map(Scene::file) != Some(file) {
                     self.open_scene(Some(file.clone()));
                     self.selection.clear();
                 }
                 if let Place::Entities(_, names) = &place {
-                    self.selection.clone_from(names);
+                    (self.selection, self.sound) = (names.clone(), None);
                     self.viewport.reveal(false);
                     self.dock.raise(Panel::Inspector);
                 }
                 self.dock.open(Panel::Viewport);
             }
             (FileKind::Table, Place::File(_)) => self.grids.open(file),
+            (FileKind::Sound, Place::File(_)) => {
+                self.assets.choose(file);
+                self.edit_sound(Some(file.to_owned()));
+            }
+            (FileKind::Language, Place::File(_))
+                if self.project.languages().iter().any(|it| it.file.as_deref() == Some(file)) =>
+            {
+                self.languages.open(short_name(file))
+            }
             (FileKind::Settings, Place::File(_)) => self.dock.open(Panel::Game),
             _ => self.texts.open(file, line),
         }
+    }
+
+    pub(super) fn edit_sound(&mut self, file: Option<String>) {
+        self.sound = file;
+        self.dock.bring_forward(Panel::Inspector);
     }
 
     /// Keeps what is selected or listed when it has been given another name.
@@ -78,6 +95,9 @@ impl Workspace {
             self.graphs.follow_file(gone, successor);
             self.grids.follow_file(gone, successor);
             self.breakpoints.follow_file(gone, successor);
+            if self.sound.as_ref() == Some(gone) {
+                self.sound = successor.cloned().or(self.sound.take());
+            }
             if self.level.as_ref() == Some(gone) {
                 self.level = successor.cloned();
             }
@@ -88,6 +108,7 @@ impl Workspace {
                 }
             }
         }
+        self.sound.take_if(|file| self.project.sound(file).is_none());
         self.level = self.level.take().or_else(|| first_level(&self.project));
         match &mut self.scene {
             Some(scene) => drop(scene.refresh(&self.project)),

@@ -2,7 +2,7 @@
 
 use imgui::Ui;
 use wirework_ecs::Entity;
-use wirework_project::{Edit, FileKind, Place};
+use wirework_project::{Edit, FileKind, Place, Refusal};
 use wirework_sim::debug::{Debugger, Motion};
 
 use super::Workspace;
@@ -10,6 +10,7 @@ use crate::bars::{self, Action, Mode};
 use crate::debug::Order;
 use crate::dock::Panel;
 use crate::files::Naming;
+use crate::hierarchy::edit_and_select;
 use crate::play::{Script, Unplayable};
 use crate::preferences::Preferences;
 use crate::prompt::Prompt;
@@ -24,22 +25,15 @@ impl Workspace {
             Request::Edit(edit) => self.apply(edit),
             Request::Notice(text) => self.toasts.say(Tone::Notice, text),
             Request::Done(text) => self.toasts.say(Tone::Saved, text),
-            Request::ChooseModels => self.arrivals.browse(),
+            Request::ChooseAssets => self.arrivals.browse(),
             Request::PlaceModel(model, ground) => {
                 let in_view = || Some(self.viewport.ground(self.scene.as_ref()?));
                 self.arrivals.place(model, ground.or_else(in_view).unwrap_or_default());
             }
-            Request::Cover(file) => {
-                match self.scene.as_ref().map(|scene| (scene, scene.find_all(&self.selection))) {
-                    Some((scene, entities)) if !entities.is_empty() => {
-                        self.carry_out(scene.cover(&entities, &file).into())
-                    }
-                    _ => self.toasts.say(
-                        Tone::Notice,
-                        "First select what it is to go on, or drag it on to that.".to_owned(),
-                    ),
-                }
-            }
+            Request::Cover(file) => self.cover(&file),
+            Request::EditSound(file) => self.edit_sound(file),
+            Request::ShowIn(code) => self.opening.language = code,
+            Request::Translate(code) => self.languages.open(&code),
             Request::TakeMaterial(model, index) => self.take_material(&model, index),
             Request::ChooseIcon => self.shipping.choose_icon(&self.project),
             Request::Reveal(place) => {
@@ -53,7 +47,7 @@ impl Workspace {
                 if !names.is_empty() && names != self.selection {
                     self.dock.raise(Panel::Inspector);
                 }
-                self.selection = names;
+                (self.selection, self.sound) = (names, None);
                 self.inspect_selection();
                 self.graphs.unfocus();
             }
@@ -71,6 +65,21 @@ impl Workspace {
             Request::Debug(order) => self.order(order),
             Request::Settle(file, how) => self.project.settle(&file, how),
         }
+    }
+
+    fn cover(&mut self, file: &str) {
+        let Some(scene) = &self.scene else { return };
+        let (entities, mut requests) = (scene.find_all(&self.selection), Vec::new());
+        let made = match FileKind::of(file) {
+            FileKind::Font => scene.set_font(file),
+            _ if entities.is_empty() => {
+                Err(Refusal("First select what it is to go on, or drag it on to that.".to_owned()))
+            }
+            kind if kind.is_sound() => scene.give_sound(&entities, file),
+            _ => scene.cover(&entities, file),
+        };
+        edit_and_select(made, &mut requests);
+        requests.into_iter().for_each(|request| self.carry_out(request));
     }
 
     fn take_material(&mut self, model: &str, index: usize) {
@@ -111,6 +120,8 @@ impl Workspace {
                 }
             }
             Action::ToggleSaves => self.plays_with_saves ^= true,
+            Action::ToggleTitle => self.opening.has_title ^= true,
+            Action::ShowIn(code) => self.carry_out(Request::ShowIn(code)),
             Action::DeleteSaves => self.is_asking_to_delete_saves = true,
             Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
             Action::Open(panel) => self.dock.open(panel),
@@ -125,7 +136,14 @@ impl Workspace {
     }
 
     pub(super) fn start_playing(&mut self, script: Script) {
-        match self.play.start(&self.project, self.level.as_deref(), script, self.storage_for_play()) {
+        crate::hearing::stop();
+        match self.play.start(
+            &self.project,
+            self.level.as_deref(),
+            script,
+            &self.opening,
+            self.storage_for_play(),
+        ) {
             Ok(note) => {
                 self.play
                     .debugger_mut()

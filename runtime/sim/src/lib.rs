@@ -94,7 +94,7 @@ pub use crate::features::window::Quality;
 pub use crate::files::{Reformatted, open_folder, reformat};
 pub use crate::game::{About, Game, Loaded, Names};
 pub use crate::input::{Command, Input, PlayerInput};
-pub use crate::interface::{Overlay, Preferences, Preview, Sight, WindowState};
+pub use crate::interface::{Overlay, Preferences, Preview, Previewed, Sight, WindowState};
 pub use crate::languages::{KNOWN_LANGUAGES, Language, PlayerText, is_language_code};
 pub use crate::pack::Pack;
 pub use crate::problem::{Place, Problem};

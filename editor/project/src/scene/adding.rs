@@ -9,7 +9,7 @@ use wirework_graph::{choose, from_angles};
 use wirework_sim::{
     Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Decal, Effects, Hidden,
     Label, Light, LightKind, Model, ModelPart, Motion, Part, ParticlePreset, Particles, Probe, Shape,
-    ShapeKind, Shown, Sky, Vehicle,
+    ShapeKind, Shown, Sky, Speaker, Vehicle,
 };
 
 use super::writer::{UNKNOWN, Writer, table_of};
@@ -37,8 +37,10 @@ pub enum NewEntity {
     Car,
     /// A camera that looks at the point given.
     Camera,
-    /// Text on the screen.
-    Label,
+    /// Words that hang in the world.
+    Sign,
+    /// What plays the sound of this name from where it is.
+    Speaker(String),
     /// An unseen box that reports what enters it.
     Trigger,
     /// A lamp. A spot shines down.
@@ -224,10 +226,14 @@ impl Scene {
                 self.give(&mut part, Camera::default());
                 "camera".to_owned()
             }
-            NewEntity::Label => {
-                place = given.map_or(Transform::IDENTITY, |parent| self.world_transform(parent));
-                self.give(&mut part, Label { text: "Text".into(), ..Label::default() });
-                "label".to_owned()
+            NewEntity::Sign => {
+                self.give(&mut part, Label { text: "Text".into(), in_world: true, ..Label::default() });
+                "sign".to_owned()
+            }
+            NewEntity::Speaker(sound) => {
+                place.position.y += if given.is_none() { 0.5 } else { 0.0 };
+                self.give(&mut part, Speaker { sound: sound.as_str().into(), ..Speaker::default() });
+                "speaker".to_owned()
             }
             NewEntity::Prefab(file) => {
                 let (index, blueprint) = self.placeable(file)?;
@@ -257,7 +263,7 @@ impl Scene {
         Ok(self.edit_named(files, "Add", vec![name]))
     }
 
-    fn give<T: Component>(&self, part: &mut Part, component: T) {
+    pub(super) fn give<T: Component>(&self, part: &mut Part, component: T) {
         part.components.extend(self.values_of(component));
     }
 

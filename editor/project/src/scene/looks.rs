@@ -1,7 +1,7 @@
 //! Edits of a level's sky, and of entities' materials.
 
 use wirework_ecs::{Component, ComponentId, Entity, Text, Value, Vec3};
-use wirework_sim::{Material, Model, ModelPart, Shape, Sky};
+use wirework_sim::{Material, Model, ModelPart, Shape, Sky, Widget, WidgetKind};
 
 use super::writer::{UNKNOWN, Writer};
 use super::{NewEntity, Scene};
@@ -62,13 +62,20 @@ impl Scene {
             || self.world.get::<ModelPart>(entity).is_some()
     }
 
-    /// Covers some entities with a shared material, or with a picture and the others of its set. A Sky takes a picture as its panorama.
+    /// Covers some entities with a shared material, or with a picture and the others of its set. A Sky takes a picture as its panorama,
+    /// and a widget that is an image shows it.
     pub fn cover(&self, entities: &[Entity], file: &str) -> Result<Edit, Refusal> {
         if let (&[entity], FileKind::Picture) = (entities, FileKind::of(file))
             && let Some(sky) = self.world.get::<Sky>(entity)
         {
             return self
                 .set_component("Change", entities, |_| sky.with_picture(file, self.draft().names.looks()));
+        }
+        if let (&[entity], FileKind::Picture) = (entities, FileKind::of(file))
+            && let Some(image) = self.world.get::<Widget>(entity).filter(|it| it.kind == WidgetKind::Image)
+        {
+            return self
+                .set_component("Change", entities, |_| Widget { picture: file.into(), ..image.clone() });
         }
         if let Some(&bare) = entities.iter().find(|&&it| !self.has_surface(it)) {
             return Err(Refusal(format!("`{}` has no Shape or Model to put that on.", self.name(bare))));

@@ -10,8 +10,11 @@ mod fields;
 mod formulas;
 mod graphs;
 mod looks;
+mod order;
 mod overrides;
+mod placeless;
 mod prefabs;
+mod sounds;
 mod structure;
 mod writer;
 
@@ -23,7 +26,9 @@ use wirework_sim::{Blueprint, Draft, Models, Part, Socket};
 
 pub use self::adding::NewEntity;
 pub use self::graphs::{Attached, Holder};
+pub use self::order::Way;
 pub use self::overrides::Override;
+pub use self::placeless::Placeless;
 pub(crate) use self::writer::{Writer, graph_of, table_of};
 use crate::staged::Staged;
 use crate::{Edit, Place, Project, Refusal};
@@ -243,7 +248,7 @@ impl Scene {
     }
 
     fn defaults(&self, component: ComponentId) -> Vec<Value> {
-        self.world.registry().info(component).fields.iter().map(|field| field.default.clone()).collect()
+        self.world.registry().info(component).defaults()
     }
 
     /// A part's values for a component, if it has that component.

@@ -136,7 +136,7 @@ impl<'w, 't> Writer<'w, 't> {
     fn component(&mut self, before: &Part, part: &Part, base: Option<&Part>, id: ComponentId) {
         let [old, inherited] = [Some(before), base].map(|part| part?.components.get(&id).map(Vec::as_slice));
         let (table, info) = (table_of(&part.keys), self.files.registry().info(id));
-        let defaults: Vec<Value> = info.fields.iter().map(|field| field.default.clone()).collect();
+        let defaults: Vec<Value> = info.defaults();
         let (path, new) = (join(&table, &[&info.name]), part.components.get(&id).unwrap_or(&defaults));
         if old.is_none() {
             self.leave_out(&table, &info.name, false);

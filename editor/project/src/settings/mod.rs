@@ -7,10 +7,11 @@ mod table;
 
 use wirework_ecs::{Entity, Text, Type, Value};
 use wirework_graph::Environment;
-use wirework_sim::{Behaviour, Part};
+use wirework_sim::{About, Behaviour, MAX_PLAYERS, Part};
 
 use self::retyping::converted;
 pub use self::table::Table;
+use crate::languages::check_code;
 use crate::scene::{Writer, table_of};
 use crate::staged::Staged;
 use crate::toml_text::{TomlText, join, quoted, tidied, written, written_field};
@@ -18,7 +19,8 @@ use crate::typed::Walk;
 use crate::{Edit, Place, Project, Refusal};
 
 /// The order of the keys at the top of `game.toml`.
-const ORDER: [&str; 8] = ["format", "name", "version", "icon", "fullscreen", "start", "levels", "graphs"];
+const ORDER: [&str; 10] =
+    ["format", "name", "version", "icon", "fullscreen", "language", "players", "start", "levels", "graphs"];
 
 /// Which of those come after `key`.
 pub(crate) fn after(key: &str) -> impl Fn(&str) -> bool {
@@ -169,6 +171,21 @@ impl Project {
     /// Sets whether the game starts by filling the screen.
     pub fn set_game_fullscreen(&self, is_on: bool) -> Result<Edit, Refusal> {
         self.set_about("Set how the game opens", "fullscreen", is_on.then(|| "true".to_owned()))
+    }
+
+    /// Sets the language that the game's own texts are written in, by its code.
+    pub fn set_game_language(&self, code: &str) -> Result<Edit, Refusal> {
+        let code = check_code(code)?;
+        let written = (*About::default().language != *code).then(|| quoted(code));
+        self.set_about("Set the game's language", "language", written)
+    }
+
+    /// Sets how many can play at once.
+    pub fn set_game_players(&self, count: u8) -> Result<Edit, Refusal> {
+        if !(1..=MAX_PLAYERS).contains(&count) {
+            return Err(Refusal(format!("A game is for 1 to {MAX_PLAYERS} players.")));
+        }
+        self.set_about("Set the number of players", "players", (count > 1).then(|| count.to_string()))
     }
 
     /// Sets a key at the top of `game.toml` to a value as it is written, or removes it.

@@ -128,6 +128,15 @@ impl<'a> Lines<'a> {
         index
     }
 
+    /// Takes a line from where it is, and puts it just before another.
+    pub(super) fn relink(&mut self, index: usize, next: usize) {
+        let (before, after) = (self.all[index].previous, self.all[index].next);
+        (self.all[before].next, self.all[after].previous) = (after, before);
+        let previous = std::mem::replace(&mut self.all[next].previous, index);
+        self.all[previous].next = index;
+        (self.all[index].previous, self.all[index].next) = (previous, next);
+    }
+
     /// The lines at or under a path, oldest first.
     pub(super) fn under(&self, path: &[&str]) -> Vec<usize> {
         let is_under = |index: &usize| self.all[*index].is_under(path);

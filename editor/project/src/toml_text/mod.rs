@@ -7,6 +7,7 @@
 mod cursor;
 mod inline;
 mod lines;
+mod moving;
 mod removing;
 mod values;
 

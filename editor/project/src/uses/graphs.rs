@@ -115,7 +115,14 @@ impl<'a> Scan<'a> {
                 .chain(self.data(id))
                 .map(move |hit| (id, hit))
         };
-        self.graph.nodes().flat_map(of_node).collect()
+        // A text's node is the last that starts before it.
+        let prompt = |span: Range<usize>| {
+            let before = self.graph.nodes().filter(|(_, node)| node.span.start <= span.start);
+            let (id, _) = before.max_by_key(|(_, node)| node.span.start).or(self.graph.nodes().next())?;
+            Some((id, (span, Spelling::Bare, Role::Refers)))
+        };
+        let prompts = self.search.prompts_in_code(self.text).into_iter().filter_map(prompt);
+        self.graph.nodes().flat_map(of_node).chain(prompts).collect()
     }
 
     /// Where a node itself spells the symbol.

@@ -11,6 +11,7 @@ mod entities;
 mod graphs;
 mod members;
 mod models;
+mod prompts;
 mod rename;
 mod splice;
 mod tables;
@@ -20,13 +21,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use wirework_assets::model::AssetKind;
 use wirework_assets::read_text_bytes;
 use wirework_ecs::{Text, Type};
 use wirework_graph::{Environment, Interface, choose};
 use wirework_sim::Draft;
 
 use crate::edit::{Place, Refusal, Symbol};
-use crate::kind::{FileKind, short_name};
+use crate::kind::{FileKind, name_in_fields, short_name};
 use crate::project::Project;
 
 /// One place where a name is written.
@@ -207,7 +209,10 @@ impl<'a> Search<'a> {
     fn concerns(&self, file: &str) -> bool {
         use FileKind::*;
         match (FileKind::of(file), &self.symbol) {
-            (Layout | Model | Picture | Other, _) => false,
+            (Layout | Model | Picture | SoundFile | Font | Other, _) => false,
+            (Sound, symbol) => matches!(symbol, Symbol::File(file) if FileKind::of(file) == SoundFile),
+            (Language, Symbol::File(file)) => FileKind::of(file) == Font,
+            (Language, symbol) => matches!(symbol, Symbol::Action(_)),
             (Material, symbol) => matches!(symbol, Symbol::File(file) if FileKind::of(file) == Picture),
             (ModelSettings, symbol) => matches!(symbol, Symbol::File(file) if FileKind::of(file) == Model),
             (
@@ -226,7 +231,6 @@ impl<'a> Search<'a> {
             (Level | Prefab, symbol) => !matches!(symbol, Symbol::Event(_)),
             (_, Symbol::Function(..) | Symbol::State(..)) => false,
             (Controls, symbol) => matches!(symbol, Symbol::Action(_)),
-            (Settings | Table, Symbol::Action(_)) => false,
             _ => true,
         }
     }
@@ -263,11 +267,21 @@ impl<'a> Search<'a> {
         match (kind.as_str(), &self.symbol) {
             ("group", Symbol::Group(name))
             | ("layer", Symbol::Layer(name))
-            | ("prefab" | "model" | "material" | "picture", Symbol::File(name))
+            | ("action", Symbol::Action(name))
+            | ("prefab" | "model" | "material" | "picture" | "table" | "font", Symbol::File(name))
             | ("component", Symbol::Component(name))
                 if means(name) =>
             {
                 Some(Role::Refers)
+            }
+            ("sound", Symbol::File(sound))
+                if FileKind::of(sound).is_sound() && means(name_in_fields(sound)) =>
+            {
+                Some(Role::Refers)
+            }
+            ("sound_file", Symbol::File(sound)) => {
+                let files: Vec<Text> = self.draft.names.media().files(AssetKind::Sound).cloned().collect();
+                is_chosen(text, &files, sound).then_some(Role::Refers)
             }
             ("graph", Symbol::File(graph)) if self.name_of_graph(graph).is_some_and(means) => {
                 Some(Role::Refers)

@@ -1,4 +1,4 @@
-//! Renaming a model or a picture.
+//! Renaming a model, or another imported file.
 
 use wirework_ecs::Text;
 use wirework_sim::{ClipSettings, Models, Rig};

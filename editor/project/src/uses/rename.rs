@@ -10,8 +10,9 @@ use wirework_graph::{choose, is_name, parse};
 use super::splice::{rekey, splice};
 use super::{Role, Search};
 use crate::edit::{Edit, Place, Refusal, Symbol};
-use crate::kind::{FileKind, short_name};
+use crate::kind::{FileKind, name_in_fields, short_name};
 use crate::project::Project;
+use crate::sounds::is_built_in;
 
 /// What an entity's table holds beside components.
 const ENTITY_KEYS: [&str; 6] = ["prefab", "parent", "groups", "graphs", "children", "without"];
@@ -25,9 +26,17 @@ impl Project {
         let (symbol, new) = (&search.symbol, normalize_text(new.trim().to_owned()));
         search.check_understood()?;
         if let Symbol::File(old) = symbol
-            && matches!(FileKind::of(old), FileKind::Model | FileKind::Picture)
+            && FileKind::of(old).is_imported()
         {
             return search.rename_model(old, &new);
+        }
+        if let Symbol::File(old) = symbol
+            && is_built_in(old)
+        {
+            return Err(Refusal(format!(
+                "`{}` is the name of a built-in sound, by which behaviours and menus play it. Duplicate it, and rename the copy.",
+                short_name(old)
+            )));
         }
         let mut place = search.home()?;
         let label = format!("Rename {} to {new}", symbol.name());
@@ -38,11 +47,12 @@ impl Project {
                 let file = self.free_name(FileKind::of(old), &new, Some(old))?;
                 search.check_graph_name(&file)?;
                 search.check_table_name(&file)?;
-                files = search.respelt(if FileKind::of(old) == FileKind::Level {
-                    short_name(&file)
-                } else {
-                    &file
-                })?;
+                if is_built_in(&file) {
+                    return Err(Refusal(format!("There is already a built-in sound called `{new}`.")));
+                } else if FileKind::of(old) == FileKind::Language {
+                    self.free_code(short_name(&file), Some(old))?;
+                }
+                files = search.respelt(name_in_fields(&file))?;
                 for (from, to) in
                     [(self.layout_name(old), self.layout_name(&file)), (old.clone(), file.clone())]
                 {

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use wirework_ecs::{Text, Type};
 use wirework_graph::{choose, parse};
+use wirework_sim::Choice;
 
 use super::entities::Paths;
 use super::tree::Item;
-use super::{Mention, Role, Search, Spelling};
+use super::{Mention, Role, Search, Spelling, is_chosen};
 use crate::edit::{Place, Symbol};
 use crate::kind::FileKind;
 
@@ -35,6 +36,8 @@ impl Search<'_> {
                 scan.value(root.get("clips_from"), &Type::list(Type::Asset("model".into())))
             }
             FileKind::Material => scan.component("Material", &root),
+            FileKind::Sound => scan.value(root.get("file"), &Type::Asset("sound_file".into())),
+            FileKind::Language => scan.language(&root),
             FileKind::Scenario => scan.scenario(&root),
             _ => scan.blueprint(&root),
         }
@@ -92,6 +95,7 @@ impl<'a> Scan<'a> {
     fn declarations(&mut self, table: &Item) {
         for declaration in table.entries.values() {
             let written = declaration.get("type");
+            declaration.each().iter().for_each(|plain| self.value(plain, &Type::Text));
             self.written_type(written);
             if let Some(Ok(ty)) = written.as_str().map(|ty| self.search.environment().parse_type(ty)) {
                 self.value(declaration.get("value"), &ty);
@@ -146,9 +150,53 @@ impl<'a> Scan<'a> {
 
     fn scenario(&mut self, root: &Item) {
         self.level(root.get("level"));
-        for item in root.get("steps").each().iter().flat_map(|step| step.get("expect").each()) {
-            self.expression(item, 0);
+        let language = root.get("language").as_str().and_then(|code| self.search.draft.names.language(code));
+        if language
+            .and_then(|it| it.file.as_ref())
+            .is_some_and(|it| self.search.symbol == Symbol::File(it.to_string()))
+        {
+            self.whole(root.get("language"), Role::Refers);
         }
+        for step in root.get("steps").each() {
+            step.get("expect").each().iter().for_each(|item| self.expression(item, 0));
+            step.get("choices").each().iter().for_each(|item| self.choice(item));
+            if let Symbol::Action(action) = &self.search.symbol {
+                self.key(step.get("actions").get(action), Role::Refers);
+            }
+        }
+    }
+
+    /// What a scenario does on a screen, such as `press start#0`.
+    fn choice(&mut self, item: &Item) {
+        if let (Symbol::Entity(home, name), Some(text)) = (&self.search.symbol, item.as_str())
+            && let Ok(Choice::Use(named, _)) = text.parse()
+            && *named.name == **name
+            && let Some(role) = self.search.role_of_find(self.file, home, name)
+        {
+            let end = text.strip_suffix(&format!("#{}", named.nth)).unwrap_or(text).len();
+            let start = text[..end].strip_suffix(name).map(str::len);
+            start.inspect(|&start| self.parts(item, vec![(start..end, Spelling::Bare)], role));
+        }
+    }
+
+    /// An original that names an action changes with it, or its translation would be lost.
+    fn language(&mut self, root: &Item) {
+        self.value(root.get("font"), &Type::Asset("font".into()));
+        for (original, translation) in &root.get("texts").entries {
+            let names_it = !self.search.prompts_in(original).is_empty();
+            for key in translation.keys.iter().filter(|_| names_it) {
+                self.note(
+                    key.clone(),
+                    Spelling::Within(original.clone(), self.prompts(original)),
+                    Role::Refers,
+                );
+            }
+            self.value(translation, &Type::Text);
+        }
+    }
+
+    fn prompts(&self, text: &str) -> Vec<(Range<usize>, Spelling)> {
+        self.search.prompts_in(text).into_iter().map(|span| (span, Spelling::Bare)).collect()
     }
 
     fn blueprint(&mut self, root: &'a Item) {
@@ -207,6 +255,13 @@ impl<'a> Scan<'a> {
             Symbol::Component(component) if component == name => self.key(table, Role::Refers),
             Symbol::Field(component, field) if component == name => self.key(table.get(field), Role::Refers),
             Symbol::Group(_) if name == "Groups" => return self.groups(table.get("names")),
+            Symbol::Row(file, row) if name == "Widget" => {
+                let tables = self.search.environment().assets("table");
+                if table.get("table").as_str().is_some_and(|typed| is_chosen(typed, tables, file)) {
+                    let items = table.get("items").each().iter().filter(|item| item.as_str() == Some(row));
+                    items.for_each(|item| self.whole(item, Role::Refers));
+                }
+            }
             _ => {}
         }
         let registry = self.search.environment().registry();
@@ -286,6 +341,9 @@ impl<'a> Scan<'a> {
             }
             (Type::Entity, Some(path)) if let Some(part) = self.paths.part_of(path) => {
                 self.parts(item, vec![(part, Spelling::Bare)], Role::Refers)
+            }
+            (Type::Text, Some(text)) if !self.search.prompts_in(text).is_empty() => {
+                self.parts(item, self.prompts(text), Role::Refers)
             }
             (_, Some(text)) if let Some(role) = self.search.role_of_asset(self.file, text, ty) => {
                 self.parts(item, vec![(0..text.len(), Spelling::Bare.for_type(ty))], role)

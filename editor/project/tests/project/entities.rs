@@ -40,7 +40,7 @@ Transform = { position = [0, 0.75, 0] }
 [entities.empty]
 "#;
     assert_eq!(yard.text(LEVEL), wanted);
-    let others = [NewEntity::Camera, NewEntity::Label, NewEntity::Trigger];
+    let others = [NewEntity::Camera, NewEntity::Sign, NewEntity::Trigger];
     for what in NewEntity::shapes().into_iter().map(|(_, shape)| shape).chain(others) {
         yard.edit(|scene| scene.add(&what, Vec3::X, None));
     }

@@ -160,6 +160,19 @@ impl Interface {
     }
 }
 
+/// What a [`Preview`] shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Previewed<'a> {
+    /// The labels, the crosshair, and the screens that are up and leave the view free.
+    Hud,
+    /// A screen over those, whether or not it is open.
+    Screen(Entity),
+    /// The title screen of a game that has this name.
+    Title(&'a str),
+    /// The pause menu.
+    Pause,
+}
+
 /// A level's labels and screens as they stand, with no game running.
 pub struct Preview<'a> {
     /// Its entities.
@@ -168,8 +181,8 @@ pub struct Preview<'a> {
     pub names: &'a Names,
     /// The code of the language to show it in.
     pub language: &'a str,
-    /// The screen to show, whether or not it is open. With none, those are shown that are up and leave the view free.
-    pub screen: Option<Entity>,
+    /// What to show.
+    pub page: Previewed<'a>,
 }
 
 impl Preview<'_> {
@@ -178,7 +191,7 @@ impl Preview<'_> {
         let Preview { world, names, .. } = *self;
         let language = names.language(self.language).unwrap_or(&names.languages[0]);
         let (preferences, mut overlay) = (Preferences::default(), Overlay::default());
-        let style = overlay.dress(typesetter, world, names, language).1;
+        let (theme, style) = overlay.dress(typesetter, world, names, language);
         let words = Words {
             book: &language.book,
             typed: &[],
@@ -187,13 +200,30 @@ impl Preview<'_> {
             device: Device::Desk,
         };
         let (makings, mut pen) = (Makings { world, names, words }, Pen::new(typesetter, style, area));
-        overlay.entities.extend(sight.map(|it| makings.draw_signs(&mut pen, it, None)).unwrap_or_default());
-        overlay.entities.extend(makings.draw_labels(&mut pen, &|_| true));
+        let menu = |menu: Menu, name: &str| Some(Interface::new().menu(menu, makings, name, true));
+        let front = match self.page {
+            Previewed::Hud => None,
+            Previewed::Screen(screen) => makings.screen(screen),
+            Previewed::Title(name) => menu(Menu::Title, name),
+            Previewed::Pause => menu(Menu::Pause(1), ""),
+        };
+        if !matches!(self.page, Previewed::Title(_)) {
+            overlay
+                .entities
+                .extend(sight.map(|it| makings.draw_signs(&mut pen, it, None)).unwrap_or_default());
+            overlay.entities.extend(makings.draw_labels(&mut pen, &|_| true));
+        }
+        if front.is_none() && crate::Camera::active(world, 1).is_some_and(|it| it.1.crosshair) {
+            pen.crosshair(area.middle(), theme.crosshair());
+        }
         overlay.marks.extend(pen.finish());
         let up = crate::features::screens::Screens::default().stacked(world).into_iter();
-        let behind =
-            up.filter(|&it| Some(it) != self.screen && world.get::<Screen>(it).is_some_and(|it| !it.modal));
-        for sheet in behind.chain(self.screen).filter_map(|it| makings.screen(it)) {
+        let is_behind = |&screen: &Entity| {
+            matches!(self.page, Previewed::Hud | Previewed::Screen(_))
+                && self.page != Previewed::Screen(screen)
+                && world.get::<Screen>(screen).is_some_and(|it| !it.modal)
+        };
+        for sheet in up.filter(is_behind).filter_map(|it| makings.screen(it)).chain(front) {
             overlay.add_sheet(&sheet, &Cursor::default(), Pen::new(typesetter, style, area));
         }
         overlay

@@ -19,7 +19,7 @@ use wirework_assets::Typesetter;
 use wirework_ecs::{Entity, Text, Vec2};
 use wirework_screens::{Area, Cursor, Laid};
 
-pub use self::drawing::{Overlay, Preview};
+pub use self::drawing::{Overlay, Preview, Previewed};
 pub use self::hud::Sight;
 pub use self::preferences::Preferences;
 use self::sheet::{Makings, Place, Sheet};
@@ -32,7 +32,7 @@ use crate::choice::Choice;
 use crate::controls::{Button, Key, PadButton};
 use crate::cue::CueKind;
 use crate::features::camera::Camera;
-use crate::features::menus::Menus;
+use crate::features::menus::{Menus, SLOT};
 use crate::features::outcome::Outcome;
 use crate::features::players::MAX_PLAYERS;
 use crate::features::ruling::ruling_or_usual;
@@ -150,7 +150,8 @@ impl Interface {
     /// Every page that is up, from the back to the front. A menu hides all the others.
     fn sheets(&self, stage: &Stage) -> Vec<Sheet> {
         if let Some(&menu) = self.menus.last() {
-            return vec![self.with_makings(stage, 1, |makings| self.menu(menu, makings, stage))];
+            let (name, has_save) = (&stage.game.name, stage.play.shelf.slots.contains(SLOT));
+            return vec![self.with_makings(stage, 1, |makings| self.menu(menu, makings, name, has_save))];
         }
         let owner = |entity| crate::Player::of(&stage.world, entity);
         let screens = stage

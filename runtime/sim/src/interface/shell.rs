@@ -10,7 +10,7 @@ use super::{Interface, Preferences};
 use crate::choice::Choice;
 use crate::controls::Button;
 use crate::cue::CueKind;
-use crate::features::menus::{Menus, SLOT};
+use crate::features::menus::Menus;
 use crate::features::outcome::Outcome;
 use crate::features::ruling::ruling_or_usual;
 use crate::features::window::Quality;
@@ -68,10 +68,11 @@ fn percent(share: f32) -> String {
 }
 
 impl Interface {
-    pub(super) fn menu(&self, menu: Menu, makings: Makings<'_>, stage: &Stage) -> Sheet {
-        let (words, menus) = (makings.words, ruling_or_usual::<Menus>(&stage.world));
+    /// `name` is the game's.
+    pub(super) fn menu(&self, menu: Menu, makings: Makings<'_>, name: &str, has_save: bool) -> Sheet {
+        let (words, menus) = (makings.words, ruling_or_usual::<Menus>(makings.world));
         let (title, width) = match menu {
-            Menu::Title => return self.title(makings, stage, &menus),
+            Menu::Title => return self.title(makings, name, has_save, &menus),
             Menu::Pause(_) => (Own::Paused, 360.0),
             Menu::AskRestart => (Own::AskRestart, 520.0),
             Menu::Settings => (Own::Settings, 440.0),
@@ -89,7 +90,7 @@ impl Interface {
             ..Page::default()
         };
         let mut sheet = Sheet { back: Deed::Back, ..Sheet::new(Place::Menu(menu), page) };
-        let (own, has_save) = (&self.preferences, stage.play.shelf.slots.contains(SLOT));
+        let own = &self.preferences;
         let button = |text, deed| (Kind::Button, text, deed);
         let toggle = |text, is_on, setting| (Kind::Toggle(is_on), text, Deed::Set(setting));
         let items: Vec<Option<(Kind, Own, Deed)>> = match menu {
@@ -98,7 +99,7 @@ impl Interface {
                 menus.saves.then(|| button(Own::Save, Deed::Leave(Choice::Save))),
                 (menus.saves && has_save).then(|| button(Own::Load, Deed::Leave(Choice::Load))),
                 Some(button(Own::Settings, Deed::Open(Menu::Settings))),
-                (stage.game.levels.len() > 1)
+                (makings.names.levels.len() > 1)
                     .then(|| button(Own::RestartLevel, Deed::Leave(Choice::RestartLevel))),
                 Some(button(Own::RestartGame, Deed::Open(Menu::AskRestart))),
                 (player > 1).then(|| button(Own::Leave, Deed::Leave(Choice::Leave))),
@@ -185,7 +186,7 @@ impl Interface {
         sheet
     }
 
-    fn title(&self, Makings { words, .. }: Makings<'_>, stage: &Stage, menus: &Menus) -> Sheet {
+    fn title(&self, Makings { words, .. }: Makings<'_>, name: &str, has_save: bool, menus: &Menus) -> Sheet {
         let page = Page {
             width: Some(900.0),
             has_plate: false,
@@ -196,7 +197,7 @@ impl Interface {
         };
         let mut sheet = Sheet::new(Place::Menu(Menu::Title), page);
         if menus.logo.is_empty() {
-            sheet.page.title = words.name(&stage.game.name);
+            sheet.page.title = words.name(name);
         } else {
             sheet.add(
                 Kind::Image { picture: menus.logo.to_string(), height: 220.0 },
@@ -207,8 +208,7 @@ impl Interface {
         let subtitle = sheet.add(Kind::Text, words.say(&menus.subtitle), Deed::Nothing);
         (subtitle.side, subtitle.size) = (Side::Middle, 24.0);
         sheet.add(Kind::Space(24.0), String::new(), Deed::Nothing);
-        let goes_on = (menus.saves && stage.play.shelf.slots.contains(SLOT))
-            .then_some((Own::Continue, Deed::Leave(Choice::Load)));
+        let goes_on = (menus.saves && has_save).then_some((Own::Continue, Deed::Leave(Choice::Load)));
         for (text, deed) in goes_on.into_iter().chain([
             (Own::Play, Deed::Back),
             (Own::Settings, Deed::Open(Menu::Settings)),

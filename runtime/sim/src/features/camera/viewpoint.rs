@@ -27,6 +27,21 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// One that goes with no entity, as an editor's does.
+    pub fn free(position: Vec3, rotation: Quat, field_of_view: f32) -> Viewpoint {
+        Viewpoint {
+            position,
+            rotation,
+            field_of_view,
+            parallel: None,
+            subject: Entity::NONE,
+            is_inside: false,
+            sees_through_to: None,
+            captures_pointer: false,
+            crosshair: false,
+        }
+    }
+
     /// How far the picture reaches right and down, one metre ahead.
     fn spread(&self, aspect: f32) -> Vec2 {
         Vec2::new(aspect, -1.0) * libm::tanf(self.field_of_view.to_radians() / 2.0)

@@ -102,6 +102,13 @@ impl SoundSettings {
         world.get(entity).cloned()
     }
 
+    /// The inverse of [`SoundSettings::from_values`].
+    pub fn to_values(&self) -> Vec<Value> {
+        let mut world = World::new(REGISTRY.0.clone());
+        let entity = world.spawn((self.clone(),));
+        REGISTRY.0.fields(REGISTRY.1).filter_map(|(field, _)| world.field(entity, field).ok()).collect()
+    }
+
     /// Those of the sound that every game has of a kind.
     pub fn built_in(kind: SoundKind) -> SoundSettings {
         let (takes, vary_pitch) = match kind {
