@@ -1,7 +1,7 @@
 //! The game's list of levels.
 
 use wirework_ecs::{Entity, Transform, Vec3};
-use wirework_sim::{Attachment, Camera, Label, Shape, Shown};
+use wirework_sim::{Attachment, Camera, Label, Menus, Shape, Shown, Theme};
 
 use crate::scene::Writer;
 use crate::settings::after;
@@ -148,9 +148,13 @@ fn furnished(files: &Staged, file: &str, first: &Scene) -> Result<String, Refusa
     let player = Some(if world.contains(follow) { top(follow) } else { top(camera) }).filter(|&player| {
         world.get::<Shape>(player).is_some() || Shown::within(world, first.models(), player).is_some()
     });
-    let labels =
-        world.query::<(Entity, &Label)>().map(|(entity, _)| entity).filter(|&label| top(label) == label);
-    let kept: Vec<Entity> = labels.chain([top(camera)]).chain(player).collect();
+    let is_overlay = |&entity: &Entity| {
+        world.get::<Label>(entity).is_some_and(|it| !it.in_world)
+            || world.get::<Theme>(entity).is_some()
+            || world.get::<Menus>(entity).is_some()
+    };
+    let overlays = first.roots().iter().copied().filter(is_overlay);
+    let kept: Vec<Entity> = overlays.chain([top(camera)]).chain(player).collect();
 
     let mut files = files.clone();
     let apply = |edit: Edit, files: &mut Staged| {

@@ -54,10 +54,17 @@ impl Tile<'_> {
                 (names.looks().picture(file).map(Subject::Picture), picture_state(project, file))
             }
             FileKind::Sound | FileKind::SoundFile | FileKind::Font => {
-                let origin = project.is_built_in_sound(file).then(|| "built in".to_owned());
-                if let Some(origin) = origin.or_else(|| project.size_of_asset(file).map(size_in_words)) {
-                    facts = format!("{origin} · {facts}");
-                }
+                let origin = match project.size_of_asset(file) {
+                    _ if project.is_built_in_sound(file) => Some("built in".to_owned()),
+                    _ if project.stands_in_for_built_in(file) => Some("changed".to_owned()),
+                    size => size.map(size_in_words),
+                };
+                facts = match origin {
+                    // Behaviours and menus play a built-in sound without any file of the game naming it.
+                    Some(origin) if uses == 0 && FileKind::of(file) == FileKind::Sound => origin,
+                    Some(origin) => format!("{origin} · {facts}"),
+                    None => facts,
+                };
                 (None, media_state(project, file))
             }
             _ => {

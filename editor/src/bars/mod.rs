@@ -45,6 +45,7 @@ pub(crate) enum Action {
     /// Has previews and plays be in the language of a code.
     ShowIn(String),
     OpenControls,
+    OpenLanguages,
     Open(Panel),
     Close(Panel),
     /// Puts the panels away, or brings them back.

@@ -130,6 +130,10 @@ impl TopBar<'_> {
                 actions.push(if open { Action::Close(panel) } else { Action::Open(panel) });
             }
         }
+        actions.extend(
+            menu_item(ui, "menu/Languages", Icon::Languages, "Languages", "")
+                .then_some(Action::OpenLanguages),
+        );
         ui.separator();
         if let Some(_menu) = submenu(ui, "menu/quality", Icon::Gauge, "Picture quality") {
             for quality in [None].into_iter().chain(Quality::ALL.map(Some)) {

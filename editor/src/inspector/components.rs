@@ -5,6 +5,7 @@ use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Holder, Override, Project, Scene, Table};
 use wirework_sim::{Material, Shape, Shown};
 
+use super::advice::show_advice;
 use super::behaviours::offer_behaviours;
 use super::chosen::{Chosen, Shared, only};
 use super::looks::{Looks, SHAPE_LOOKS};
@@ -176,6 +177,9 @@ pub(super) fn show_component(
             None => continue,
         };
         requests.push(made.into());
+    }
+    if let (&[entity], true) = (&chosen.entities[..], open) {
+        show_advice(ui, project, scene, entity, &info.name, requests);
     }
     preview
 }

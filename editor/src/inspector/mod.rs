@@ -1,5 +1,6 @@
 //! The Inspector panel: the selected entities, or else the level's own settings.
 
+mod advice;
 mod behaviours;
 mod chosen;
 mod clips;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use imgui::{ListClipper, StyleVar, Ui, WindowFlags};
 use wirework_ecs::{Type, Value};
-use wirework_project::{Place, Project, Standing, Translation, language_in_english, short_name};
+use wirework_project::{FileKind, Place, Project, Standing, Translation, language_in_english, short_name};
 use wirework_render_vk::Rect;
 use wirework_sim::Language;
 
@@ -13,8 +13,8 @@ use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, px};
 use crate::widgets::{
-    button, elided, empty_state, file_icon, icon_button, labelled, list_row, matches, needs_shaping, picker,
-    search_box, shaped, text_field, tooltip, with_font,
+    button, elided, empty_state, file_icon, labelled, list_row, matches, needs_shaping, picker, search_box,
+    shaped, text_field, tooltip, with_font,
 };
 use crate::{dock, internals, paint};
 
@@ -47,6 +47,15 @@ impl LanguagesTab {
         paint::again();
     }
 
+    /// Stays with a language whose file has been renamed.
+    pub(crate) fn follow_file(&mut self, gone: &str, successor: Option<&String>) {
+        let is_shown =
+            FileKind::of(gone) == FileKind::Language && self.code.as_deref() == Some(short_name(gone));
+        if let Some(file) = successor.filter(|_| is_shown) {
+            self.code = Some(short_name(file).to_owned());
+        }
+    }
+
     /// It goes in the dock's node `centre`.
     pub(crate) fn show(
         &mut self,
@@ -74,6 +83,11 @@ impl LanguagesTab {
                 let mut table = Table { ui, project, language, requests };
                 self.code = table.settings().or(self.code.take());
                 match translations.of(project, &language.code) {
+                    _ if language.file.is_none() && language.is("en") => empty_state(
+                        ui,
+                        Icon::Languages,
+                        "The game and its menus are written in English. Add another language, and translate their texts here.",
+                    ),
                     Some(lines) => self.show_lines(&mut table, lines),
                     None => empty_state(
                         ui,
@@ -130,7 +144,8 @@ impl Table<'_> {
         ui.set_next_item_width(px(160.0));
         let picked = language_picker(ui, "languages/language", project.languages(), code);
         ui.same_line();
-        let adds = icon_button(ui, "languages/add", Icon::Plus, "Add a language", "");
+        let adds = button(ui, "languages/add", &labelled(Icon::Plus, "Add"));
+        tooltip(ui, "Add a language", "");
         offer_languages(ui, adds, project, self.requests);
         let labels = ["Name", "Font", "Right to left"];
         ui.same_line();

@@ -145,7 +145,8 @@ impl Flat {
     ) {
         let Some((_, overlay)) = &self.laid else { return };
         let rect_of = |entity: Entity| survey.flat.iter().find(|it| it.0 == entity).map(|it| it.1);
-        let selected = survey.selected.iter().map(|&entity| (entity, theme::SELECTION, 2.0));
+        // Orange would be taken for the ring round the widget that has the player's focus.
+        let selected = survey.selected.iter().map(|&entity| (entity, theme::ACCENT, 2.0));
         for (entity, color, width) in hovered.map(|it| (it, theme::TEXT, 1.0)).into_iter().chain(selected) {
             let Some(Rect { min, max }) = rect_of(entity) else { continue };
             let (list, [min, max]) =

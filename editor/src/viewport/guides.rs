@@ -65,7 +65,9 @@ impl Guides {
         self.place_icons(sight);
         self.key = Some(key);
         self.lines.clear();
-        if tools.grid {
+        if survey.is_covered && survey.movable.is_empty() {
+            return;
+        } else if tools.grid {
             grid::draw(&mut self.lines, orbit);
         }
         let world = sight.scene.world();

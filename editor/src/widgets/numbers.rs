@@ -110,7 +110,7 @@ fn slide(ui: &Ui, label: &str, number: &mut f32, speed: f32, range: Option<(f32,
 fn fitting_format(ui: &Ui, number: f32) -> &'static str {
     let fits = |text: String| ui.calc_text_size(text)[0] <= ui.calc_item_width() - px(7.0);
     if fits(number.to_string()) {
-        return "%.6g";
+        return if number.abs() < 1e6 { "%.6g" } else { "%.0f" };
     }
     let decimals = (1..=4).rev().find(|&decimals| fits(format!("{number:.decimals$}")));
     ["%.0f", "%.1f", "%.2f", "%.3f", "%.4f"][decimals.unwrap_or(0)]

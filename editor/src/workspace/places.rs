@@ -60,7 +60,7 @@ impl Workspace {
     }
 
     pub(super) fn edit_sound(&mut self, file: Option<String>) {
-        self.sound = file;
+        self.sound = file.filter(|file| self.project.sound(file).is_some());
         self.dock.bring_forward(Panel::Inspector);
     }
 
@@ -94,6 +94,7 @@ impl Workspace {
                 .find(|name| FileKind::of(name) == FileKind::of(gone) && before.binary_search(name).is_err());
             self.graphs.follow_file(gone, successor);
             self.grids.follow_file(gone, successor);
+            self.languages.follow_file(gone, successor);
             self.breakpoints.follow_file(gone, successor);
             if self.sound.as_ref() == Some(gone) {
                 self.sound = successor.cloned().or(self.sound.take());

@@ -124,6 +124,10 @@ impl Workspace {
             Action::ShowIn(code) => self.carry_out(Request::ShowIn(code)),
             Action::DeleteSaves => self.is_asking_to_delete_saves = true,
             Action::OpenControls => self.reveal(Place::File(self.project.controls_name().to_owned())),
+            Action::OpenLanguages => {
+                let all = self.project.languages();
+                self.languages.open(&all.get(1).unwrap_or(&all[0]).code);
+            }
             Action::Open(panel) => self.dock.open(panel),
             Action::Close(panel) => self.dock.close(panel),
             Action::TogglePanels => self.dock.centre_alone ^= true,

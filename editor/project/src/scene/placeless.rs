@@ -2,7 +2,7 @@
 
 use wirework_ecs::{Color, Component, Entity, Text, Type, Value, World};
 use wirework_sim::{
-    Beam, Body, ButtonDoes, Camera, Collider, Decal, Joint, Label, Light, Menus, Meter, Model, Part,
+    Beam, Body, ButtonDoes, Camera, Collider, Decal, Hidden, Joint, Label, Light, Menus, Meter, Model, Part,
     Particles, Probe, Screen, Shape, Soundscape, Speaker, Theme, Trail, Widget, WidgetKind,
 };
 
@@ -182,13 +182,14 @@ impl Scene {
         self.change_ruling(|theme: Theme| Theme { font: file.into(), ..theme }, Placeless::Theme)
     }
 
-    /// Changes the first `T` of the level, or adds one.
+    /// Changes the `T` that counts for the level, or adds one.
     pub(super) fn change_ruling<T: Component>(
         &self,
         change: impl Fn(T) -> T,
         new: fn(T) -> Placeless,
     ) -> Result<Edit, Refusal> {
-        match self.entities().find_map(|entity| Some((entity, self.world.get::<T>(entity)?))) {
+        let mut shown = self.entities().filter(|&entity| !Hidden::covers(&self.world, entity));
+        match shown.find_map(|entity| Some((entity, self.world.get::<T>(entity)?))) {
             Some((entity, old)) => self.set_component("Change", &[entity], |_| change(old.clone())),
             None => self.add_placeless(&new(change(T::default())), None),
         }

@@ -118,14 +118,22 @@ impl<'a> Lines<'a> {
 
     pub(super) fn insert(&mut self, after: usize, line: Line<'a>) -> usize {
         let (index, next) = (self.all.len(), self.all[after].next);
-        match line.path.get(1) {
-            Some(name) => self.by_name.entry(name.clone()).or_default().push(index),
-            None => self.short.push(index),
-        }
         self.all.push(Line { previous: after, next, ..line });
+        self.note_name(index);
         self.all[after].next = index;
         self.all[next].previous = index;
         index
+    }
+
+    /// Has a line found by the path that it now has.
+    pub(super) fn note_name(&mut self, index: usize) {
+        let known = match self.all[index].path.get(1) {
+            Some(name) => self.by_name.entry(name.clone()).or_default(),
+            None => &mut self.short,
+        };
+        if let Err(place) = known.binary_search(&index) {
+            known.insert(place, index);
+        }
     }
 
     /// Takes a line from where it is, and puts it just before another.

@@ -248,12 +248,14 @@ impl<'a> TomlText<'a> {
 
     /// Gives the last key of a path, which holds no table, another name.
     pub(crate) fn rename(&mut self, path: &[&str], name: &str) {
-        let Some(line) = self.0.holder(path).map(|index| &mut self.0.all[index]) else { return };
+        let Some(index) = self.0.holder(path) else { return };
+        let line = &mut self.0.all[index];
         if line.path.len() < path.len() {
             line.value = inline::rename(&line.value, &path[line.path.len()..], name).into();
         } else {
             line.path[path.len() - 1] = name.to_owned().into();
             line.head = format!("{}{} = ", line.indent(), dotted(&line.path[line.depth..])).into();
+            self.0.note_name(index);
         }
     }
 

@@ -44,15 +44,16 @@ impl Search<'_> {
         true
     }
 
-    /// The mentions in one of a scenario's expectations, in order. `None` if it cannot be parsed.
-    pub(super) fn expression(&self, file: &str, text: &str) -> Option<Vec<Hit>> {
+    /// The mentions in a formula or an expectation whose value is to be a `ty`, in order. `None` if it cannot be parsed.
+    pub(super) fn expression(&self, file: &str, text: &str, ty: &Type) -> Option<Vec<Hit>> {
         let mut graph = parse_expression(text, self.project.catalog(file)).ok()?;
         graph.resolve_calls(self.project.catalog(file), self.environment());
         // An expression is read as an action.
         let mut environment = self.environment().clone();
         environment.allow_actions();
-        let hits = Scan::new(self, file, text, &graph, &environment).hits();
-        let mut hits: Vec<Hit> = hits.into_iter().map(|(_, hit)| hit).collect();
+        let mut scan = Scan::new(self, file, text, &graph, &environment);
+        graph.items.iter().for_each(|item| scan.want(item.node(), ty));
+        let mut hits: Vec<Hit> = scan.hits().into_iter().map(|(_, hit)| hit).collect();
         hits.sort_by_key(|(span, ..)| span.start);
         Some(hits)
     }
@@ -103,6 +104,20 @@ impl<'a> Scan<'a> {
         };
         (scan.events, scan.states) = (wired(PinType::Event), wired(PinType::State));
         scan
+    }
+
+    /// Notes that a node's result is to be a `ty`, and so are the inputs that it passes on.
+    fn want(&mut self, id: NodeId, ty: &Type) {
+        let node = &self.graph[id];
+        let ty = match (&node.kind, ty) {
+            (Kind::Action(_) | Kind::Select, ty) => ty,
+            (Kind::List(_), Type::List(item)) => item,
+            _ => return,
+        };
+        for input in node.inputs.iter().filter(|input| input.pin != pin::CONDITION) {
+            self.survey.wanted.insert((id, input.pin.clone()), ty.clone());
+            wired_to(input).inspect(|&from| self.want(from, ty));
+        }
     }
 
     fn hits(&self) -> Vec<(NodeId, Hit)> {

@@ -127,8 +127,8 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// A text that is an expression after its first `skipped` bytes.
-    fn expression(&mut self, item: &Item, skipped: usize) {
+    /// A text that is an expression of a type after its first `skipped` bytes.
+    fn expression(&mut self, item: &Item, skipped: usize, ty: &Type) {
         let Some(text) = item
             .as_str()
             .map(|text| &text[skipped..])
@@ -136,7 +136,7 @@ impl<'a> Scan<'a> {
         else {
             return;
         };
-        match self.search.expression(self.file, text) {
+        match self.search.expression(self.file, text, ty) {
             Some(hits) if let Some(&(.., role)) = hits.first() => {
                 let moved = hits
                     .into_iter()
@@ -158,7 +158,7 @@ impl<'a> Scan<'a> {
             self.whole(root.get("language"), Role::Refers);
         }
         for step in root.get("steps").each() {
-            step.get("expect").each().iter().for_each(|item| self.expression(item, 0));
+            step.get("expect").each().iter().for_each(|item| self.expression(item, 0, &Type::Bool));
             step.get("choices").each().iter().for_each(|item| self.choice(item));
             if let Symbol::Action(action) = &self.search.symbol {
                 self.key(step.get("actions").get(action), Role::Refers);
@@ -265,12 +265,14 @@ impl<'a> Scan<'a> {
             _ => {}
         }
         let registry = self.search.environment().registry();
-        for field in registry.find(name).into_iter().flat_map(|id| &registry.info(id).fields) {
-            if !table.get(&field.name).is_formula() {
-                self.value(table.get(&field.name), &field.ty);
+        let fields = registry.find(name).map_or(&[][..], |id| &registry.info(id).fields);
+        for (key, item) in &table.entries {
+            match (item.is_formula(), fields.iter().find(|field| *field.name == **key)) {
+                (true, field) => self.expression(item, 1, field.map_or(&Type::Text, |field| &field.ty)),
+                (false, Some(field)) => self.value(item, &field.ty),
+                (false, None) => {}
             }
         }
-        table.entries.values().filter(|item| item.is_formula()).for_each(|item| self.expression(item, 1));
     }
 
     fn attachments(&mut self, owner: &Item) {

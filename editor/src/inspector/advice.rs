@@ -1,0 +1,45 @@
+//! What a Screen, a Widget and a Speaker have after their fields: the next thing to do with them.
+
+use imgui::Ui;
+use wirework_ecs::Entity;
+use wirework_project::{Project, Scene};
+use wirework_sim::{Screen, Speaker, Widget, WidgetKind};
+
+use crate::landmark::landmark;
+use crate::request::Request;
+use crate::theme::Icon;
+use crate::widgets::{button, hint, labelled, tooltip};
+
+pub(super) fn show_advice(
+    ui: &Ui,
+    project: &Project,
+    scene: &Scene,
+    entity: Entity,
+    component: &str,
+    requests: &mut Vec<Request>,
+) {
+    let world = scene.world();
+    let words = match component {
+        "Screen" if world.get::<Screen>(entity).is_some_and(|it| !it.open && it.action.is_empty()) => {
+            "It starts closed. An Action opens it, or a button of another screen, or `open_screen` in a graph."
+        }
+        "Widget" if Screen::holding(world, entity).is_none() && !scene.is_prefab() => {
+            "It is on no screen, so it is never shown. Drag it on to one in the Hierarchy."
+        }
+        "Widget"
+            if world.get::<Widget>(entity).is_some_and(|it| it.kind == WidgetKind::Row)
+                && world.children(entity).is_empty() =>
+        {
+            "What you add while it is selected goes into it, side by side."
+        }
+        "Speaker" if let Some(speaker) = world.get::<Speaker>(entity).filter(|it| !it.sound.is_empty()) => {
+            if button(ui, "inspector/Speaker/edit", &labelled(Icon::AudioWaveform, "Open the sound")) {
+                requests.push(Request::EditSound(Some(project.file_of_sound(&speaker.sound))));
+            }
+            return tooltip(ui, "Shows it in the sound maker", "");
+        }
+        _ => return,
+    };
+    hint(ui, words);
+    landmark(ui, format_args!("inspector/{component}/advice"));
+}
