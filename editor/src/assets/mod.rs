@@ -1,6 +1,7 @@
 //! The Assets panel: the game's models, materials, pictures, sounds and fonts, as tiles to drag into a level.
 
 mod arrivals;
+mod media;
 mod removal;
 mod sounds;
 mod thumbnails;

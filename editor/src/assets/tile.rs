@@ -3,18 +3,16 @@
 use glam::Vec2;
 use imgui::Ui;
 use wirework_assets::model::Import;
-use wirework_project::{FileKind, Project, name_in_fields, short_name};
-use wirework_render_vk::{Align, Rect};
+use wirework_project::{FileKind, Project, short_name};
+use wirework_render_vk::Rect;
 use wirework_ship::size_in_words;
 use wirework_sim::MadeTexture;
 
-use super::sounds::sort_of;
-use super::{Subject, Thumbnails, units_in_words};
+use super::{Subject, Thumbnails, media, units_in_words};
 use crate::bars::counted;
-use crate::hearing;
 use crate::landmark::landmark_at;
 use crate::theme::{self, Icon, Rgba, px};
-use crate::widgets::{elided, file_icon, shaped_as, with_font};
+use crate::widgets::{elided, file_icon};
 
 /// Its least width and its height, and the side of its picture, before scaling.
 pub(super) const TILE: Vec2 = Vec2::new(196.0, 72.0);
@@ -34,8 +32,6 @@ impl Tile<'_> {
         let inset = px((TILE.y - PICTURE) / 2.0);
         let picture = Rect::new(min.x + inset, min.y + inset, px(PICTURE), px(PICTURE));
         let mut facts = if uses == 0 { "unused".to_owned() } else { counted(uses, "use") };
-        let (sound, heard) = (project.sound(file), hearing::progress(name_in_fields(file)));
-        let font = names.media().file(file).filter(|_| FileKind::of(file) == FileKind::Font);
         let (subject, ((state, color), tip)) = match FileKind::of(file) {
             FileKind::Material => {
                 let material = names.material(file).unwrap_or_default();
@@ -54,18 +50,8 @@ impl Tile<'_> {
                 (names.looks().picture(file).map(Subject::Picture), picture_state(project, file))
             }
             FileKind::Sound | FileKind::SoundFile | FileKind::Font => {
-                let origin = match project.size_of_asset(file) {
-                    _ if project.is_built_in_sound(file) => Some("built in".to_owned()),
-                    _ if project.stands_in_for_built_in(file) => Some("changed".to_owned()),
-                    size => size.map(size_in_words),
-                };
-                facts = match origin {
-                    // Behaviours and menus play a built-in sound without any file of the game naming it.
-                    Some(origin) if uses == 0 && FileKind::of(file) == FileKind::Sound => origin,
-                    Some(origin) => format!("{origin} · {facts}"),
-                    None => facts,
-                };
-                (None, media_state(project, file))
+                facts = media::facts(project, file, uses).unwrap_or(facts);
+                (None, media::state(project, file))
             }
             _ => {
                 facts = format!(
@@ -92,27 +78,6 @@ impl Tile<'_> {
                     .build();
             }
             list.add_rect(picture.min.to_array(), picture.max.to_array(), theme::APP).filled(true).build();
-            let (icon, tint) = match &sound {
-                Some(_) if heard.is_some() => (Icon::Square, theme::SELECTION),
-                Some(_) if ui.is_item_hovered() => (Icon::Play, theme::TEXT),
-                Some(sound) if project.is_built_in_sound(file) => (sort_of(sound.chosen_bus()).0, theme::DIM),
-                Some(sound) if sound.file.is_empty() => (sort_of(sound.chosen_bus()).0, theme::ACCENT),
-                Some(_) => (Icon::FileMusic, theme::ACCENT),
-                None => (file_icon(file), theme::DIM),
-            };
-            if !matches!(font, Some(Ok(_))) {
-                list.add_text(
-                    (picture.min.midpoint(picture.max) - px(8.0)).to_array(),
-                    tint,
-                    icon.unicode().to_string(),
-                );
-            }
-            if let Some(share) = heard {
-                let (start, end) =
-                    (picture.min.with_y(picture.max.y - px(3.0)), picture.min.x + px(PICTURE) * share);
-                list.add_rect(start.to_array(), [end, picture.max.y], theme::SELECTION).filled(true).build();
-                landmark_at(picture, format_args!("hearing/{}", name_in_fields(file)));
-            }
             let left = picture.max.x + px(8.0);
             for (line, (words, color)) in
                 [(&name, theme::TEXT), (&state, color), (&facts, theme::DIM)].into_iter().enumerate()
@@ -121,20 +86,23 @@ impl Tile<'_> {
                 landmark_at(picture, format_args!("assets/{file}/{words}"));
             }
         }
-        if let Some(Ok(font)) = font {
-            with_font(Some(font.clone()), || {
-                shaped_as(ui, picture, "Aa", theme::TEXT, (32.0, Align::Center))
-            });
+        if !media::paint(ui, project, file, picture) {
+            paint_icon(ui, picture, file_icon(file), theme::DIM);
         }
         subject.into_iter().for_each(|subject| thumbnails.show(ui, file, subject, names, picture));
         format!("{}\n{tip}", if project.is_built_in_sound(file) { whole } else { file })
     }
 }
 
-/// A few words with their colour, and more at length.
-type State = ((String, Rgba), String);
+pub(super) fn paint_icon(ui: &Ui, picture: Rect, icon: Icon, color: Rgba) {
+    let corner = picture.min.midpoint(picture.max) - px(8.0);
+    ui.get_window_draw_list().add_text(corner.to_array(), color, icon.unicode().to_string());
+}
 
-fn short(icon: Icon, words: &str, color: Rgba) -> (String, Rgba) {
+/// A few words with their colour, and more at length.
+pub(super) type State = ((String, Rgba), String);
+
+pub(super) fn short(icon: Icon, words: &str, color: Rgba) -> (String, Rgba) {
     (format!("{} {words}", icon.unicode()), color)
 }
 
@@ -156,30 +124,6 @@ fn picture_state(project: &Project, file: &str) -> State {
         None => "Drag it on to an entity. The other pictures of its set come too",
     };
     ((format!("{} × {}", picture.size[0], picture.size[1]), theme::DIM), tip.to_owned())
-}
-
-/// That of a sound, a sound file or a font.
-fn media_state(project: &Project, file: &str) -> State {
-    let (media, sound) = (project.loaded().draft.names.media(), project.sound(file));
-    let tip = "Click to hear it, and double-click to change it. Drag it on to an entity, the ground, the sky or a graph";
-    let (words, tip) = match (media.file(sound.as_ref().map_or(file, |it| &it.file)), &sound) {
-        (Some(Err(cause)), _) => {
-            return (
-                short(Icon::CircleAlert, "Cannot be used", theme::ERROR),
-                format!("It cannot be used: {cause}"),
-            );
-        }
-        (_, None) => {
-            ("font".to_owned(), "Drag it into the level, to set that level's screens and labels in it")
-        }
-        _ if FileKind::of(file) == FileKind::SoundFile => ("sound file".to_owned(), tip),
-        (_, Some(sound)) if project.is_built_in_sound(file) => {
-            (sort_of(sound.chosen_bus()).1.to_owned(), tip)
-        }
-        (_, Some(sound)) if sound.file.is_empty() => (format!("made from {}", sound.kind.name()), tip),
-        (_, Some(sound)) => (format!("plays {}", short_name(&sound.file)), tip),
-    };
-    ((words, theme::DIM), tip.to_owned())
 }
 
 fn model_state(project: &Project, model: &str) -> State {

@@ -13,14 +13,16 @@ use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Font, Icon, px};
 use crate::widgets::{
-    button, elided, empty_state, file_icon, labelled, list_row, matches, needs_shaping, picker, search_box,
-    shaped, text_field, tooltip, with_font,
+    button, elided, empty_state, file_icon, hint, labelled, list_row, marked, matches, needs_shaping, picker,
+    search_box, shaped, shaped_block, text_field, tooltip, with_font,
 };
 use crate::{dock, internals, paint};
 
 /// The space between cells, and the width of the column that says where a text is used, before scaling.
 const GAP: f32 = 3.0;
 const USED_IN: f32 = 150.0;
+/// The height of the foot, which has the whole of one original.
+const FOOT: f32 = 40.0;
 
 type Filter = (&'static str, fn(&Standing) -> bool);
 
@@ -39,6 +41,8 @@ pub(crate) struct LanguagesTab {
     search: String,
     /// Its place among the `FILTERS`.
     filter: usize,
+    /// The original of the line that was last typed in.
+    chosen: Option<String>,
 }
 
 impl LanguagesTab {
@@ -113,7 +117,7 @@ impl LanguagesTab {
         });
         self.filter = FILTERS.iter().position(|it| Some(it.0) == picked.as_deref()).unwrap_or(self.filter);
         ui.same_line();
-        ui.set_next_item_width(px(170.0));
+        ui.set_next_item_width(px(150.0));
         search_box(ui, "languages/search", &mut self.search, "Search");
         table.tally(lines);
         let is_found = |line: &&Translation| {
@@ -122,7 +126,10 @@ impl LanguagesTab {
         };
         let found: Vec<&Translation> = lines.iter().filter(is_found).collect();
         match (found.is_empty(), self.search.trim().is_empty()) {
-            (false, _) => table.rows(&found),
+            (false, _) => {
+                self.chosen = table.rows(&found).map(|line| line.original.clone()).or(self.chosen.take());
+                show_foot(ui, lines.iter().find(|line| Some(&line.original) == self.chosen.as_ref()));
+            }
             (true, true) => empty_state(ui, Icon::CircleCheck, "There are none."),
             (true, false) => empty_state(ui, Icon::Search, "No text has that in it."),
         }
@@ -185,8 +192,8 @@ impl Table<'_> {
         let (ui, left) = (self.ui, count_left(lines));
         let wanted = left + lines.iter().filter(|it| it.standing == Standing::Done).count();
         let (color, words) = match left {
-            0 => (theme::GOOD, "Nothing is left to translate".to_owned()),
-            _ => (theme::WARNING, format!("{left} of {wanted} left to translate")),
+            0 => (theme::GOOD, "All translated".to_owned()),
+            _ => (theme::WARNING, format!("{left} of {wanted} left")),
         };
         ui.same_line_with_spacing(0.0, px(14.0));
         ui.text_colored(color, words);
@@ -208,7 +215,8 @@ impl Table<'_> {
         }
     }
 
-    fn rows(&mut self, lines: &[&Translation]) {
+    /// Gives the line that is being typed in.
+    fn rows<'l>(&mut self, lines: &[&'l Translation]) -> Option<&'l Translation> {
         let (ui, start) = (self.ui, self.ui.cursor_pos());
         let room = ui.content_region_avail()[0] - ui.clone_style().scrollbar_size - ui.frame_height();
         let half = ((room - px(USED_IN).min(room * 0.2)) / 2.0).floor().max(px(GAP) + 1.0);
@@ -222,16 +230,23 @@ impl Table<'_> {
         font.pop();
         ui.separator();
         let _close = ui.push_style_var(StyleVar::ItemSpacing([px(GAP); 2]));
-        let Some(_rows) = ui.child_window("rows").begin() else { return };
+        let (_rows, mut typed_in) =
+            (ui.child_window("rows").size([0.0, -px(FOOT + 3.0 * GAP)]).begin()?, None);
         for index in
             ListClipper::new(lines.len() as i32).items_height(ui.frame_height() + px(GAP)).begin(ui).iter()
         {
-            self.row(lines[index as usize], edges);
+            let line = lines[index as usize];
+            typed_in = self.row(line, edges).then_some(line).or(typed_in);
         }
+        typed_in
     }
 
-    /// `edges` are the left ones of the original, the translation and the file.
-    fn row(&mut self, Translation { original, translated, file, standing }: &Translation, edges: [f32; 3]) {
+    /// `edges` are the left ones of the original, the translation and the file. Gives whether it is being typed in.
+    fn row(
+        &mut self,
+        Translation { original, translated, file, standing }: &Translation,
+        edges: [f32; 3],
+    ) -> bool {
         let Table { ui, project, language, .. } = *self;
         let name = format!("languages/text/{original}");
         // imgui would end an ID at `###`.
@@ -266,6 +281,7 @@ impl Table<'_> {
             let typed = if has_breaks { typed.replace("\\n", "\n") } else { typed };
             self.requests.push(project.translate(&language.code, original, &typed).into());
         }
+        let is_typed_in = ui.is_item_active();
         ui.same_line();
         match file {
             Some(file) => {
@@ -294,7 +310,28 @@ impl Table<'_> {
                 tooltip(ui, "One of the words of the menus that every game has", "");
             }
         }
+        is_typed_in
     }
+}
+
+/// What a line has no room for: why its translation is not used, and the whole of its original.
+fn show_foot(ui: &Ui, line: Option<&Translation>) {
+    ui.separator();
+    let Some(_foot) = ui.child_window("foot").begin() else { return };
+    let Some(Translation { original, standing, .. }) = line else {
+        return hint(
+            ui,
+            "Leave what is in {braces} or [brackets] as it is: the game puts a value or a button there.",
+        );
+    };
+    if let Standing::Faulty(cause) = standing {
+        marked(ui, theme::WARNING, cause, ui.content_region_avail()[0]);
+    }
+    match needs_shaping(original) {
+        true => shaped_block(ui, original, ui.content_region_avail()[0].max(1.0)),
+        false => ui.text_wrapped(original),
+    }
+    landmark(ui, format_args!("languages/foot/{original}"));
 }
 
 /// A field has one line, so a break is written in it as `\n`.

@@ -25,7 +25,7 @@ pub(crate) use self::popups::{list_popup, popup, popup_below};
 pub(crate) use self::rows::{
     folded_section, list_row, list_row_beside, property, property_among, section, section_button,
 };
-pub(crate) use self::shaped::{needs_shaping, paint_shaped, shaped, shaped_as, with_font};
+pub(crate) use self::shaped::{needs_shaping, paint_shaped, shaped, shaped_as, shaped_block, with_font};
 pub(crate) use self::text::{
     elided, empty_state, file_icon, heading, hint, labelled, literal, matches, tooltip, wrapped,
 };

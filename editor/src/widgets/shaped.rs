@@ -2,6 +2,7 @@
 //! The renderer's 2D pass sets it, as it does in a game.
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -15,6 +16,9 @@ use crate::theme::{self, Rgba, px};
 /// The size of letters that match imgui's, and the height of a line for each pixel of that.
 const BODY: f32 = 14.0;
 const LINE: f32 = 1.25;
+/// Hebrew, Arabic and their neighbours; and the first of the letters of East Asia, which are as wide as they are high.
+const READ_FROM_THE_RIGHT: RangeInclusive<char> = '\u{590}'..='\u{8ff}';
+const FIRST_SQUARE: char = '\u{2e80}';
 
 struct Words {
     text: String,
@@ -43,22 +47,47 @@ pub(crate) fn with_font(font: Option<Arc<[u8]>>, show: impl FnOnce()) {
 
 /// Draws one line in a rectangle, from the side that it is read from.
 pub(crate) fn shaped(ui: &Ui, rect: Rect, text: &str, color: Rgba) {
-    let starts_right =
-        text.chars().find(|it| it.is_alphabetic()).is_some_and(|it| ('\u{590}'..='\u{8ff}').contains(&it));
-    shaped_as(ui, rect, text, color, (BODY, if starts_right { Align::Right } else { Align::Left }));
+    shaped_as(ui, rect, text, color, (BODY, side_of(text)));
 }
 
 /// The same with a size, before scaling, and an alignment of the caller's.
 pub(crate) fn shaped_as(ui: &Ui, rect: Rect, text: &str, color: Rgba, (size, align): (f32, Align)) {
-    let (middle, size) = (rect.min.midpoint(rect.max), px(size));
-    let x = match align {
+    let style = TextStyle { size: px(size), color: theme::on_canvas(color), align, ..TextStyle::default() };
+    set(ui, rect, rect.min.y.midpoint(rect.max.y) - style.size * LINE / 2.0, text, style);
+}
+
+/// A widget with a whole text, broken at a width.
+pub(crate) fn shaped_block(ui: &Ui, text: &str, width: f32) {
+    // Only the 2D pass can measure it, and that comes later, so this leaves room for wide letters.
+    let length = |line: &str| {
+        line.chars().map(|it| if it < FIRST_SQUARE { 0.62 } else { 1.1 }).sum::<f32>() * px(BODY)
+    };
+    let lines: f32 = text.split('\n').map(|line| (length(line) / width).ceil().max(1.0)).sum();
+    ui.dummy([width, lines * px(BODY) * LINE + px(4.0)]);
+    let rect = Rect { min: ui.item_rect_min().into(), max: ui.item_rect_max().into() };
+    let (color, align) = (theme::on_canvas(theme::TEXT), side_of(text));
+    set(
+        ui,
+        rect,
+        rect.min.y,
+        text,
+        TextStyle { size: px(BODY), color, align, wrap: Some(width), shadow: None },
+    );
+}
+
+fn side_of(text: &str) -> Align {
+    let first = text.chars().find(|it| it.is_alphabetic());
+    if first.is_some_and(|it| READ_FROM_THE_RIGHT.contains(&it)) { Align::Right } else { Align::Left }
+}
+
+fn set(ui: &Ui, rect: Rect, top: f32, text: &str, style: TextStyle) {
+    let x = match style.align {
         Align::Left => rect.min.x,
-        Align::Center => middle.x,
+        Align::Center => rect.min.x.midpoint(rect.max.x),
         Align::Right => rect.max.x,
     };
-    let style = TextStyle { size, color: theme::on_canvas(color), align, ..TextStyle::default() };
-    let font = FONT.with_borrow(Clone::clone);
-    let words = Words { text: text.to_owned(), at: Vec2::new(x, middle.y - size * LINE / 2.0), style, font };
+    let words =
+        Words { text: text.to_owned(), at: Vec2::new(x, top), style, font: FONT.with_borrow(Clone::clone) };
     let number = SHOWN.with_borrow_mut(|(frame, all)| {
         if std::mem::replace(frame, ui.frame_count()) != ui.frame_count() {
             all.clear();
@@ -71,27 +100,16 @@ pub(crate) fn shaped_as(ui: &Ui, rect: Rect, text: &str, color: Rgba, (size, ali
 
 /// Shows the text of the last widget, a field: over it, or on a plate below it while it is being typed in.
 pub(super) fn shape_field(ui: &Ui, text: &str) {
-    let (min, max, inset) =
-        (Vec2::from(ui.item_rect_min()), Vec2::from(ui.item_rect_max()), Vec2::X * px(8.0));
+    let (min, max, inset) = (Vec2::from(ui.item_rect_min()), Vec2::from(ui.item_rect_max()), px(8.0));
     if !ui.is_item_active() {
-        return shaped(
-            ui,
-            Rect { min: min + inset, max: max - inset },
-            text,
-            theme::unless_greyed(ui, theme::TEXT),
-        );
+        let rect = Rect { min: min + Vec2::X * inset, max: max - Vec2::X * inset };
+        return shaped(ui, rect, text, theme::unless_greyed(ui, theme::TEXT));
     }
-    let _padding = ui.push_style_var(StyleVar::WindowPadding(inset.to_array()));
+    let _padding = ui.push_style_var(StyleVar::WindowPadding([inset; 2]));
     internals::place_next_window(ui, [min.x, max.y + px(2.0)], [0.0; 2]);
     ui.tooltip(|| {
         ui.is_window_appearing().then(paint::again);
-        ui.dummy([max.x - min.x - 2.0 * inset.x, px(32.0)]);
-        shaped(
-            ui,
-            Rect { min: ui.item_rect_min().into(), max: ui.item_rect_max().into() },
-            text,
-            theme::TEXT,
-        );
+        shaped_block(ui, text, (max.x - min.x - 2.0 * inset).max(px(BODY)));
     });
 }
 

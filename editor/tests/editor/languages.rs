@@ -37,7 +37,9 @@ fn the_table_counts_and_filters_what_is_left_and_marks_what_is_faulty_or_unused(
         text(&rig, FRENCH),
         "[texts]\nHello = \"Bonjour\"\n\"a###b\\nc\" = \"x\\ny\"\nTest = \"{oops}\"\n"
     );
-    assert!(left(&rig) == all - 2 && rig.sees("languages/text/Test/fault"));
+    assert!(
+        left(&rig) == all - 2 && rig.sees("languages/text/Test/fault") && rig.sees("languages/foot/Test")
+    );
     click(&mut rig, &["languages/filter", "choice/Left to translate"]);
     assert!(!rig.sees("languages/text/Hello") && rig.sees("languages/text/Test"));
 

@@ -8,9 +8,13 @@ use wirework_editor::{Key, MouseButton, Rig};
 use wirework_project::Project;
 use wirework_sim::{Engine, open_folder};
 
+use crate::screens::click;
+
 /// `WIREWORK_MONKEY=FIRST..END` tries other seeds.
 const SEEDS: std::ops::Range<u64> = 0..4;
 const MOVES: usize = 250;
+const MEDIA: [(&str, &str); 2] =
+    [("languages/he.toml", "[texts]\nPlay = 'שחק'\nOld = 'ישן'\n"), ("sounds/a.toml", "kind = 'beep'\n")];
 const WORDS: [&str; 12] =
     ["", "a", "coin", "1", "-2.5", "1e30", "é ##%s", "game.score += 1", "\"", "wait", "self", "a/b"];
 const KEYS: [&[Key]; 23] = [
@@ -84,10 +88,17 @@ fn nothing_crashes_and_undoing_it_all_gives_the_same_text() {
     let mut steps = 0;
     for seed in ends.map_or(SEEDS, |(first, end)| first.parse().unwrap()..end.parse().unwrap()) {
         println!("seed {seed}");
-        let files = template(["empty", "crates"][seed as usize % 2]);
+        let mut files = template(["empty", "crates"][seed as usize % 2]);
+        files.extend(MEDIA.map(|(name, text)| (name.to_owned(), text.to_owned())));
+        files.sort();
         let mut rig = Rig::editing(Project::in_memory(Engine::new().into(), files.clone()));
-        if seed % 4 > 1 {
-            rig.double_click("files/graphs/rules.wire");
+        match seed % 4 {
+            0 => {
+                click(&mut rig, &["menu/Window", "menu/Languages", "tab/Assets", "assets/shelf/Sounds"]);
+                rig.double_click("assets/sounds/a.toml");
+            }
+            1 => click(&mut rig, &["hierarchy/add", "add/screens", "add/screen"]),
+            _ => rig.double_click("files/graphs/rules.wire"),
         }
         play_about(&mut rig, &mut Rng::with_seed(seed));
 

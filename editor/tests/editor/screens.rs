@@ -1,9 +1,10 @@
 //! Screens, menus and the HUD: adding them, and their preview in the viewport.
 
 use glam::Vec2;
+use wirework_assets::Image;
 use wirework_editor::{Key, MouseButton, Rig};
 
-use crate::models::{open, text};
+use crate::models::{open, text, wait_for};
 
 const LEVEL: &str = "levels/main.toml";
 
@@ -60,6 +61,20 @@ fn a_preview_is_drawn_and_follows_a_drag_before_that_is_a_step() {
     rig.button(MouseButton::Left, true);
     [-50.0, -700.0].into_iter().for_each(|x| rig.move_to(grip + Vec2::X * x));
     assert!(rig.rect("viewport/flat/note").min.x > before.min.x && rig.project().history().done() == 0);
+}
+
+#[test]
+fn a_picture_that_is_dropped_on_an_image_widget_is_shown_there() {
+    let (folder, mut rig) =
+        open("[entities.note]\nScreen = {}\n[entities.art]\nparent = 'note'\nWidget = { kind = 'image' }\n");
+    rig.resize([1000, 640], 1.0);
+    Image::from_fn([8, 8], |_, _| [0, 255, 0, 255]).save_png(folder.path().join("green.png")).unwrap();
+    rig.drop_file(&folder.path().join("green.png"));
+    wait_for(&mut rig, "assets/assets/green.png/8 × 8");
+    rig.click("hierarchy/entity/note");
+    rig.drag(rig.at("assets/assets/green.png"), rig.at("viewport/flat/art"));
+    let (middle, picture) = (rig.at("viewport/flat/art").as_uvec2(), rig.capture().unwrap());
+    assert_eq!(picture.bytes()[4 * (middle.y * 1000 + middle.x) as usize..][..3], [0, 255, 0]);
 }
 
 #[test]

@@ -62,6 +62,19 @@ fn a_sound_is_dragged_to_an_entity_the_ground_the_sky_and_a_field() {
 }
 
 #[test]
+fn a_sound_that_is_dropped_on_a_graph_is_played_there_by_its_name() {
+    let (_folder, mut rig) = open("");
+    rig.click("files/new");
+    rig.type_text("noise");
+    rig.press(&[Key::Enter]);
+    rig.wait(4);
+    click(&mut rig, &["tab/Assets", "assets/shelf/Sounds"]);
+    rig.drag(rig.at("assets/sounds/coin.toml"), rig.at("graph/board") + Vec2::Y * 300.0);
+    rig.click("graph/menu/Play sound");
+    assert!(text(&rig, "graphs/noise.wire").contains("play_sound(\"coin\")"));
+}
+
+#[test]
 fn dropped_sounds_and_fonts_are_imported_and_a_damaged_one_is_not() {
     let (folder, mut rig) = open("");
     for (name, bytes, landmark) in [
