@@ -25,6 +25,7 @@ const PAGES: [&str; 3] = ["Title screen", "Pause menu", "HUD"];
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
     Hud,
+    /// A screen, or a widget that is on one.
     Screen(Entity),
     /// One of the `PAGES`.
     Menus,
@@ -34,7 +35,7 @@ impl Subject {
     fn of(world: &World, entity: Entity) -> Option<Subject> {
         let is_on_screen = world.get::<Screen>(entity).is_some() || world.get::<Widget>(entity).is_some();
         let has_menus = world.get::<Menus>(entity).is_some() || world.get::<Theme>(entity).is_some();
-        let screen = Screen::holding(world, entity).filter(|_| is_on_screen).map(Subject::Screen);
+        let screen = Screen::holding(world, entity).filter(|_| is_on_screen).map(|_| Subject::Screen(entity));
         screen.or(has_menus.then_some(Subject::Menus)).or(world.get::<Label>(entity).map(|_| Subject::Hud))
     }
 }
@@ -107,7 +108,7 @@ impl Flat {
         }
         let page = match subject {
             Subject::Hud => Previewed::Hud,
-            Subject::Screen(screen) => Previewed::Screen(screen),
+            Subject::Screen(entity) => Previewed::Screen(entity),
             Subject::Menus => [
                 Previewed::Title(draft.name.as_deref().unwrap_or_default()),
                 Previewed::Pause,
@@ -159,7 +160,7 @@ impl Flat {
             Subject::of(scene.world(), last) != Some(Subject::Menus) && rect_of(last).is_none()
         };
         if let Some(&last) = survey.selected.last().filter(|_| survey.is_covered).filter(is_unseen) {
-            chrome::hints(ui, lens.area, &[(scene.name(last), "is hidden, empty, or scrolled out of sight")]);
+            chrome::hints(ui, lens.area, &[(scene.name(last), "is hidden, or has nothing to show")]);
             landmark_at(lens.area, "viewport/unseen");
         }
         if landmark::recording() {

@@ -59,6 +59,19 @@ fn the_table_counts_and_filters_what_is_left_and_marks_what_is_faulty_or_unused(
 }
 
 #[test]
+fn tab_goes_down_the_table_as_its_lines_are_filtered_away() {
+    let (_folder, mut rig) = with_french();
+    rig.resize([1280, 500], 1.0);
+    let all = left(&rig);
+    click(&mut rig, &["languages/filter", "choice/Left to translate", "languages/text/Test"]);
+    for _ in 0..10 {
+        rig.type_text("x");
+        rig.press(&[Key::Tab]);
+    }
+    assert_eq!(left(&rig), all - 10);
+}
+
+#[test]
 fn a_preview_and_a_play_are_in_the_chosen_language_and_a_play_can_start_at_the_title() {
     let (_folder, mut rig) = with_french();
     rig.fill("languages/text/Hello", "Bonjour");

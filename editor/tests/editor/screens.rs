@@ -64,6 +64,22 @@ fn a_preview_is_drawn_and_follows_a_drag_before_that_is_a_step() {
 }
 
 #[test]
+fn a_long_screen_scrolls_to_the_selected_widget() {
+    let widget =
+        |name: &str, fields: &str| format!("[entities.{name}]\nparent = 'note'\nWidget = {{ {fields} }}\n");
+    let widgets = [
+        widget("first", "text = 'A'"),
+        widget("gap", "kind = 'space', height = 3000"),
+        widget("last", "text = 'Z'"),
+    ];
+    let (_folder, mut rig) = open(&format!("[entities.note]\nScreen = {{}}\n{}", widgets.concat()));
+    for (selected, wanted) in [("note", [true, false]), ("last", [false, true])] {
+        rig.click(&format!("hierarchy/entity/{selected}"));
+        assert_eq!(["viewport/flat/first", "viewport/flat/last"].map(|it| rig.sees(it)), wanted);
+    }
+}
+
+#[test]
 fn a_picture_that_is_dropped_on_an_image_widget_is_shown_there() {
     let (folder, mut rig) =
         open("[entities.note]\nScreen = {}\n[entities.art]\nparent = 'note'\nWidget = { kind = 'image' }\n");

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::layout::Grip;
-use crate::{Id, Laid, Spot};
+use crate::{Area, Id, Laid, Spot};
 
 /// How far a press may stray, in pixels, before it scrolls the page instead.
 const SLOP: f32 = 12.0;
@@ -92,6 +92,11 @@ impl Cursor {
         let (least, enough) = (now + area.max.y - laid.window.max.y, now + area.min.y - laid.window.min.y);
         (self.focus, self.hover) = (Some(id), None);
         self.scroll = if is_first { 0.0 } else { now }.max(least).min(enough).clamp(0.0, most);
+    }
+
+    /// Scrolls a part of the page as near to its middle as that can come.
+    pub fn centre(&mut self, area: Area, laid: &Laid) {
+        self.scroll_to(laid.scroll[0] + area.middle().y - laid.window.middle().y, laid);
     }
 
     /// Whether a press on the page has yet to be released.

@@ -43,6 +43,18 @@ fn a_widget_goes_into_a_screen_or_a_row_or_after_its_neighbour_and_close_stays_l
 }
 
 #[test]
+fn a_screen_in_a_prefab_hangs_on_its_root_and_its_copies_follow_its_order() {
+    let (mut yard, car) = (Yard::new("[entities.mine]\nprefab = 'prefabs/car.toml'\n"), "prefabs/car.toml");
+    yard.make(|project| Scene::new(project, car).add_placeless(&Placeless::Screen, None));
+    yard.make(|project| {
+        let prefab = Scene::new(project, car);
+        prefab.reorder(&named(&prefab, ["screen"]), Way::Up)
+    });
+    assert_eq!(children(&yard, "mine"), ["mine/screen", "mine/wheel"]);
+    assert_eq!(children(&yard, "mine/screen"), ["mine/screen_close"]);
+}
+
+#[test]
 fn the_hud_and_an_inventory_follow_the_games_variables() {
     let settings = format!("{SETTINGS}[variables]\nhit_points = 5\nbag = {{ type = 'list<text>' }}\n");
     let mut yard = Yard::with(&[("game.toml", &settings)]);

@@ -175,7 +175,7 @@ impl Interface {
 pub enum Previewed<'a> {
     /// The labels, the crosshair, and the screens that are up and leave the view free.
     Hud,
-    /// A screen over those, whether or not it is open.
+    /// A screen over those, whether or not it is open; or the one that a widget is on, scrolled to that.
     Screen(Entity),
     /// The title screen of a game that has this name.
     Title(&'a str),
@@ -211,9 +211,11 @@ impl Preview<'_> {
         };
         let (makings, mut pen) = (Makings { world, names, words }, Pen::new(typesetter, style, area));
         let menu = |menu: Menu, name: &str| Some(Interface::new().menu(menu, makings, name, true));
+        let own =
+            if let Previewed::Screen(entity) = self.page { Screen::holding(world, entity) } else { None };
         let front = match self.page {
             Previewed::Hud => None,
-            Previewed::Screen(screen) => makings.screen(screen),
+            Previewed::Screen(_) => own.and_then(|screen| makings.screen(screen)),
             Previewed::Title(name) => menu(Menu::Title, name),
             Previewed::Pause => menu(Menu::Pause(1), ""),
         };
@@ -230,11 +232,18 @@ impl Preview<'_> {
         let up = crate::features::screens::Screens::default().stacked(world).into_iter();
         let is_behind = |&screen: &Entity| {
             matches!(self.page, Previewed::Hud | Previewed::Screen(_))
-                && self.page != Previewed::Screen(screen)
+                && own != Some(screen)
                 && world.get::<Screen>(screen).is_some_and(|it| !it.modal)
         };
-        for sheet in up.filter(is_behind).filter_map(|it| makings.screen(it)).chain(front) {
+        for sheet in up.filter(is_behind).filter_map(|it| makings.screen(it)) {
             overlay.add_sheet(&sheet, &Cursor::default(), Pen::new(typesetter, style, area));
+        }
+        if let Some(sheet) = front {
+            let (mut cursor, mut trial) = (Cursor::default(), Overlay::default());
+            let laid = trial.add_sheet(&sheet, &cursor, Pen::new(typesetter, style, area));
+            let widget = trial.entities.iter().skip(1).find(|it| self.page == Previewed::Screen(it.0));
+            widget.inspect(|it| cursor.centre(it.1, &laid));
+            overlay.add_sheet(&sheet, &cursor, Pen::new(typesetter, style, area));
         }
         overlay
     }
