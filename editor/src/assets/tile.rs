@@ -8,7 +8,7 @@ use wirework_render_vk::Rect;
 use wirework_ship::size_in_words;
 use wirework_sim::MadeTexture;
 
-use super::{Subject, Thumbnails, units_in_words};
+use super::{Subject, Thumbnails, media, units_in_words};
 use crate::bars::counted;
 use crate::landmark::landmark_at;
 use crate::theme::{self, Icon, Rgba, px};
@@ -49,10 +49,14 @@ impl Tile<'_> {
             FileKind::Picture => {
                 (names.looks().picture(file).map(Subject::Picture), picture_state(project, file))
             }
+            FileKind::Sound | FileKind::SoundFile | FileKind::Font => {
+                facts = media::facts(project, file, uses).unwrap_or(facts);
+                (None, media::state(project, file))
+            }
             _ => {
                 facts = format!(
                     "{} · {facts}",
-                    project.size_of_model(file).map_or("built in".to_owned(), size_in_words)
+                    project.size_of_asset(file).map_or("built in".to_owned(), size_in_words)
                 );
                 (project.models().get(file).cloned().map(Subject::Model), model_state(project, file))
             }
@@ -74,11 +78,6 @@ impl Tile<'_> {
                     .build();
             }
             list.add_rect(picture.min.to_array(), picture.max.to_array(), theme::APP).filled(true).build();
-            list.add_text(
-                (picture.min.midpoint(picture.max) - px(8.0)).to_array(),
-                theme::DIM,
-                file_icon(file).unicode().to_string(),
-            );
             let left = picture.max.x + px(8.0);
             for (line, (words, color)) in
                 [(&name, theme::TEXT), (&state, color), (&facts, theme::DIM)].into_iter().enumerate()
@@ -87,15 +86,23 @@ impl Tile<'_> {
                 landmark_at(picture, format_args!("assets/{file}/{words}"));
             }
         }
+        if !media::paint(ui, project, file, picture) {
+            paint_icon(ui, picture, file_icon(file), theme::DIM);
+        }
         subject.into_iter().for_each(|subject| thumbnails.show(ui, file, subject, names, picture));
-        format!("{file}\n{tip}")
+        format!("{}\n{tip}", if project.is_built_in_sound(file) { whole } else { file })
     }
 }
 
-/// A few words with their colour, and more at length.
-type State = ((String, Rgba), String);
+pub(super) fn paint_icon(ui: &Ui, picture: Rect, icon: Icon, color: Rgba) {
+    let corner = picture.min.midpoint(picture.max) - px(8.0);
+    ui.get_window_draw_list().add_text(corner.to_array(), color, icon.unicode().to_string());
+}
 
-fn short(icon: Icon, words: &str, color: Rgba) -> (String, Rgba) {
+/// A few words with their colour, and more at length.
+pub(super) type State = ((String, Rgba), String);
+
+pub(super) fn short(icon: Icon, words: &str, color: Rgba) -> (String, Rgba) {
     (format!("{} {words}", icon.unicode()), color)
 }
 
