@@ -15,7 +15,7 @@ static SYSTEM: LazyLock<fontdb::Database> = LazyLock::new(|| {
 /// Whether a file is a TrueType or OpenType font, or a collection of them.
 pub fn is_font(bytes: &[u8]) -> bool {
     FontRef::from_index(bytes, 0).is_ok()
-        && fontdb::Database::new().load_font_source(source(bytes.into())).len() > 0
+        && !fontdb::Database::new().load_font_source(source(bytes.into())).is_empty()
 }
 
 fn source(bytes: Arc<[u8]>) -> fontdb::Source {

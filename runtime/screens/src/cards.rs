@@ -78,7 +78,7 @@ impl Pen<'_> {
         self.enter(Some(frame));
         self.has_shadow = !card.has_plate;
         if card.has_plate {
-            self.backing(frame, 0.85);
+            self.backing(frame, 0.9);
         }
         // A card keeps to its own side of the window in any language.
         let along = if card.above.is_some() {

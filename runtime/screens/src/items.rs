@@ -79,7 +79,7 @@ impl Pen<'_> {
                 let rest = self.label(item, area, ink);
                 self.hearts(rest, (*value, *most), item.size * 1.2, item.color.unwrap_or(heart()));
             }
-            Kind::Slot => self.fill(area, self.style.corners * 0.66, self.shade(0.04)),
+            Kind::Slot => self.fill(area, self.style.corners * 0.66, self.shade(0.07)),
             _ => {}
         }
         Grip::Press

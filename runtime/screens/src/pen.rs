@@ -35,7 +35,7 @@ impl Default for Style {
     fn default() -> Style {
         Style {
             accent: Color::hex(0xffd45e),
-            plate: Color::hex(0x10161f).with_alpha(0.94),
+            plate: Color::hex(0x10161f).with_alpha(0.98),
             ink: Color::WHITE,
             border: Color::WHITE.with_alpha(0.03),
             corners: 12.0,

@@ -55,7 +55,7 @@ component! {
         /// That of titles, bars and whatever has the focus.
         accent: Color = Color::rgb(1.0, 0.83, 0.37),
         /// That of what is behind words, with its opacity.
-        plate: Color = Color { a: 0.94, ..Color::rgb(0.063, 0.086, 0.122) },
+        plate: Color = Color { a: 0.98, ..Color::rgb(0.063, 0.086, 0.122) },
         /// That of the line round a plate.
         border: Color = Color { a: 0.04, ..Color::WHITE },
         /// How round a plate's corners are, in pixels of a window 720 high.

@@ -244,7 +244,7 @@ impl Interface {
         }
     }
 
-    fn keyed<'a>(all: &'a [(Sheet, Laid)], player: u8) -> Option<&'a (Sheet, Laid)> {
+    fn keyed(all: &[(Sheet, Laid)], player: u8) -> Option<&(Sheet, Laid)> {
         all.iter().rfind(|(sheet, _)| sheet.is_for(player) && sheet.page.takes_focus)
     }
 

@@ -71,10 +71,12 @@ impl Preferences {
         if read.format != FORMAT {
             return Err(format!("it is of format {}, and this game reads format {FORMAT}", read.format));
         }
+        // `max` takes the place of a NaN.
+        let within = |value: f32, [least, most]: [f32; 2]| value.clamp(least, most).max(least);
         for volume in [&mut read.volume, &mut read.music, &mut read.effects, &mut read.ambience] {
-            *volume = volume.min(1.0).max(0.0);
+            *volume = within(*volume, [0.0, 1.0]);
         }
-        read.look_speed = read.look_speed.max(Self::LOOK_SPEEDS[0]).min(Self::LOOK_SPEEDS[1]);
+        read.look_speed = within(read.look_speed, Self::LOOK_SPEEDS);
         for (named, pressed) in std::mem::take(&mut read.buttons) {
             let [named, pressed] = [named, pressed]
                 .map(|name| Button::named(&name).ok_or_else(|| format!("there is no button `{name}`")));
