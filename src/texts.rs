@@ -20,11 +20,13 @@ pub(crate) fn texts(engine: &Arc<Engine>, folder: &Path, code: Option<&str>) -> 
     let Some(code) = code else {
         println!("{} texts, written in {}", all.len(), languages[0].code);
         for language in &languages[1..] {
-            println!(
-                "{}: {} left to translate",
-                language.code,
-                all.iter().filter(|it| is_left(it, Some(language))).count()
-            );
+            let left = all.iter().filter(|it| is_left(it, Some(language))).count();
+            println!("{}: {left} left to translate", language.code);
+            for [original, _] in language.book.entries() {
+                if all.iter().all(|it| it.phrase.pieces != original.pieces) {
+                    println!("  the game has no text {:?}", original.to_string());
+                }
+            }
         }
         return Ok(());
     };
@@ -41,6 +43,9 @@ pub(crate) fn texts(engine: &Arc<Engine>, folder: &Path, code: Option<&str>) -> 
     for group in left.chunk_by(|a, b| a.file == b.file) {
         print!("\n# {}\n", group[0].file.as_deref().unwrap_or("Menus"));
         group.iter().for_each(|text| println!("{} = \"\"", text.phrase.to_string().to_toml_key()));
+    }
+    if language.is_none() {
+        eprintln!("the game has no such language yet; save this as languages/{code}.toml");
     }
     eprintln!("{} of {} left to translate", left.len(), all.len());
     Ok(())

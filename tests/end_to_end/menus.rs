@@ -103,7 +103,10 @@ fn what_is_left_to_translate_is_printed_as_a_file_that_a_game_can_use() {
     let all: usize = counts.split(' ').next().unwrap().parse().unwrap();
     assert_eq!(
         counts,
-        format!("{all} texts, written in en\nar: 1 left to translate\nfr: {} left to translate\n", all - 1),
+        format!(
+            "{all} texts, written in en\nar: 1 left to translate\n  the game has no text \"Explorer\"\nfr: {} left to translate\n",
+            all - 1
+        ),
         "the game has a new name"
     );
 }

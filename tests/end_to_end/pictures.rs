@@ -122,3 +122,29 @@ fn the_player_is_seen_through_a_pillar_unless_the_camera_says_not() {
     scratch.edit("game/levels/main.toml", "distance = 7,", "distance = 7, see_through = 0,");
     assert_eq!(orange(), 0);
 }
+
+#[test]
+fn each_half_of_a_split_screen_has_its_own_player_s_view_and_hearts() {
+    let scratch = Scratch::new();
+    scratch.write("game/game.toml", "format = 1\nname = 'Two'\nstart = 'main'\nplayers = 2");
+    let side = |number: u8, x: i32, color: &str| {
+        format!(
+            "[entities.eye_{number}]\nTransform.position = [{x}, 0, 0]\nCamera = {{}}\nPlayer.number = {number}
+            Label = {{ meter = 'hearts', value = {number}, size = 60, color = '#ff00ff' }}
+            [entities.wall_{number}]\nTransform.position = [{x}, 0, -3]\nShape = {{ box = [9, 9, 1], color = '{color}' }}\n"
+        )
+    };
+    scratch.write("game/levels/main.toml", side(1, -20, "#c00000") + &side(2, 20, "#00c000"));
+    scratch.write(
+        "game/tests/join.toml",
+        "steps = [{ at = 0, tap = 'key A' }, { at = 0.05, tap = 'pad south' }, { at = 0.1 }]",
+    );
+    let picture = screenshot(&scratch, "--scenario tests/join.toml --quality low");
+    let [left, right] = [[0.0, 0.0, 0.5, 1.0], [0.5, 0.0, 1.0, 1.0]];
+    assert!(
+        share(&picture, left, |[r, g, _]| r > g + 40) > 0.85
+            && share(&picture, right, |[r, g, _]| g > r + 40) > 0.85
+    );
+    let [one, two] = [left, right].map(|half| share(&picture, half, |pixel| pixel == [0xff, 0, 0xff]));
+    assert!(one > 0.0 && (two / one - 2.0).abs() < 0.2, "{one} {two}");
+}

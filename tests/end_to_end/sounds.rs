@@ -82,5 +82,5 @@ fn a_sound_file_is_described_played_from_a_shipped_game_and_named_when_it_is_bro
 
     scratch.write("game/assets/Été tone.WAV", "RIFF, and then nothing of use");
     let err = scratch.run("check game").fails(1);
-    assert!(err.contains("game/assets/Été tone.WAV") && err.contains("this cannot be used"), "{err}");
+    assert!(err.contains("game/assets/Été tone.WAV") && err.contains("is not a sound"), "{err}");
 }

@@ -205,6 +205,34 @@ mod tests {
         assert_eq!(set("e\u{301}"), set("é"));
     }
 
+    /// It needs a font with Arabic on the system, such as DejaVu Sans.
+    #[test]
+    fn arabic_is_joined_and_runs_from_the_right_in_a_font_of_the_systems() {
+        let (mut typesetter, layout) =
+            (Typesetter::default(), TextLayout { size: 40.0, align: Align::Left, wrap: None });
+        let [joined, alone] = ["ببب", "ب"].map(|text| typesetter.measure(text, &layout).x);
+        assert!(joined < 2.5 * alone, "{joined} {alone}");
+        // The first of these letters is narrow and tall, and the second is wide.
+        let mut glyphs = typesetter.set("اب", Vec2::ZERO, &layout);
+        glyphs.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        assert!(glyphs[0].size.x > 2.0 * glyphs[1].size.x);
+    }
+
+    #[test]
+    fn a_games_own_font_takes_the_place_of_the_built_in_one_until_it_is_put_away() {
+        let mut system = fontdb::Database::new();
+        system.load_system_fonts();
+        let even = system.faces().find(|it| it.monospaced).expect("the system has a monospaced font").id;
+        let file: Arc<[u8]> = system.with_face_data(even, |bytes, _| bytes.into()).unwrap();
+        let (mut typesetter, layout) =
+            (Typesetter::default(), TextLayout { size: 40.0, align: Align::Left, wrap: None });
+        let is_even = [Some(&file), None].map(|file| {
+            typesetter.use_font(file);
+            typesetter.measure("iii", &layout) == typesetter.measure("WWW", &layout)
+        });
+        assert_eq!((is_even, is_font(&file), is_font(b"words")), ([true, false], true, false));
+    }
+
     #[test]
     fn the_atlas_changes_only_for_new_glyphs_and_recovers_from_filling() {
         let mut typesetter = Typesetter::default();

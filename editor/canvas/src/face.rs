@@ -37,7 +37,7 @@ pub(crate) const BUILT_IN: [(Kind, &str, &str, &str, &str); 24] = [
     ),
     (
         Kind::Fork(Fork::Choose, 2),
-        "choose {} or {}",
+        "choose { answer(\"Yes\") } or { answer(\"No\") }",
         "Choose",
         "dialogue choice options answers menu select",
         "Starts every branch, and follows the one whose first step ends first. Begin each with an Answer, and the player chooses.",
@@ -225,9 +225,10 @@ impl Sheet {
         id: NodeId,
     ) -> Option<&'static (Kind, &'static str, &'static str, &'static str, &'static str)> {
         static TABLE: [(Kind, &str, &str, &str, &str); BUILT_IN.len()] = BUILT_IN;
-        TABLE
-            .iter()
-            .find(|(kind, ..)| std::mem::discriminant(kind) == std::mem::discriminant(&self.graph[id].kind))
+        TABLE.iter().find(|(kind, ..)| match (kind, &self.graph[id].kind) {
+            (Kind::Fork(one, _), Kind::Fork(other, _)) => one == other,
+            (one, other) => std::mem::discriminant(one) == std::mem::discriminant(other),
+        })
     }
 
     /// A card's title.

@@ -113,13 +113,15 @@ impl Presets<'_> {
         }
     }
 
-    /// In a game that has numbers, it asks which to show.
+    /// It asks which of the game's numbers to show.
     fn gauge(&mut self, name: &str, icon: Icon, meter: Meter, tip: &str) {
         let scene = self.scene;
-        if scene.numbers().next().is_none() {
-            return self.placeless(name, icon, tip, Placeless::Gauge(meter, None));
-        }
         let Some(_menu) = submenu(self.ui, &format!("add/{name}"), icon, &title(name)) else { return };
+        self.ui.text_disabled(if scene.numbers().next().is_some() {
+            tip
+        } else {
+            "Add a number to the Game panel's Variables, and it is listed here"
+        });
         for (variable, _) in scene.numbers() {
             let what = Preset::Placeless(Placeless::Gauge(meter, Some(variable.to_owned())));
             self.offer(

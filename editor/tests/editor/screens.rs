@@ -100,7 +100,7 @@ fn menus_the_hud_and_a_sign_are_previewed_and_only_the_sign_has_a_place() {
     assert!(rig.sees("viewport/text/Test") && rig.sees("viewport/text/Play"));
     click(&mut rig, &["viewport/page", "choice/Pause menu"]);
     assert!(rig.sees("viewport/text/Resume") && !rig.sees("viewport/text/Play"));
-    click(&mut rig, &["hierarchy/add", "add/hud", "add/hearts"]);
+    click(&mut rig, &["hierarchy/add", "add/hud", "add/hearts", "add/hearts/"]);
     assert!(
         rig.sees("viewport/flat/hearts")
             && !has_gizmo(&rig)

@@ -107,7 +107,7 @@ const EVENTS: [Shared; 10] = [
     },
     Shared {
         name: "interact",
-        description: "The player has used an `interactable`. It and the level hear this.",
+        description: "The player has used an entity that has the behaviour `interactable`. It and the level hear this.",
         synonyms: "use used activate",
         outputs: &[("who", Type::Entity), ("what", Type::Entity)],
         is_news: true,

@@ -104,7 +104,7 @@ impl Choice {
             Choice::Restart => stage.play.change = Some(Change::Restart),
             Choice::RestartLevel => stage.retry_level(),
             Choice::NextLevel => _ = stage.go_to_next_level(),
-            Choice::Save => _ = stage.save_in(SLOT.into()),
+            Choice::Save => stage.save_from_menu(),
             Choice::Load => stage.play.shelf.wanted = Some(SLOT.into()),
             Choice::Click => pointing::click(player, stage, machine),
             Choice::Continue => stage.play.dialogue.reply(player, None),

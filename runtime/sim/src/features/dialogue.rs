@@ -4,7 +4,7 @@
 //! its line with it, and one that is loaded brings its line back.
 
 use serde::{Deserialize, Serialize};
-use wirework_ecs::Text;
+use wirework_ecs::{Entity, Text};
 use wirework_graph::{Call, Optional, Refusal, Shown, nodes};
 
 use super::players::meant;
@@ -41,6 +41,8 @@ pub(crate) struct Dialogue {
     had_answers: bool,
     /// Whether any line or answer was waiting then.
     was_talking: bool,
+    /// The entities whose graphs have one waiting: in this tick, and in the one before.
+    speakers: [Vec<Entity>; 2],
 }
 
 impl Dialogue {
@@ -50,6 +52,8 @@ impl Dialogue {
         (self.had_answers, self.was_talking) = (!self.answers.is_empty(), self.is_up());
         if !is_still {
             self.questions.retain(|it| self.answers.iter().any(|answer| answer.player == it.player));
+            self.speakers.swap(0, 1);
+            self.speakers[0].clear();
             self.lines.clear();
             self.answers.clear();
         }
@@ -59,13 +63,17 @@ impl Dialogue {
         !self.lines.is_empty() || !self.answers.is_empty()
     }
 
+    pub(crate) fn is_up_for(&self, player: u8) -> bool {
+        self.lines.iter().chain(&self.answers).any(|it| it.is_for(player))
+    }
+
     pub(crate) fn reply(&mut self, player: u8, answer: Option<Text>) {
         self.replies.push((player, answer));
     }
 
     /// What a saved game keeps. It holds until the loaded game's first tick has had its nodes say so again.
     pub(crate) fn saved(&self) -> Dialogue {
-        Dialogue { replies: Vec::new(), ..self.clone() }
+        Dialogue { replies: Vec::new(), speakers: Default::default(), ..self.clone() }
     }
 
     fn take_reply(&mut self, line: &Line, answer: Option<&Text>) -> bool {
@@ -87,6 +95,12 @@ fn show(all: &mut Vec<Line>, line: Line) -> Result<(), Refusal> {
     Ok(())
 }
 
+fn keep_waiting(call: &mut Call<'_, Stage>) -> Result<(), Refusal> {
+    let (owner, [now, _]) = (call.owner(), &mut call.host.play.dialogue.speakers);
+    now.extend((!now.contains(&owner)).then_some(owner));
+    call.go_on()
+}
+
 fn say(call: &mut Call<'_, Stage>, line: Line) -> Result<(), Refusal> {
     let (is_first, dialogue) = (call.is_first(), &mut call.host.play.dialogue);
     if !is_first && dialogue.take_reply(&line, None) {
@@ -96,7 +110,7 @@ fn say(call: &mut Call<'_, Stage>, line: Line) -> Result<(), Refusal> {
         return Ok(());
     }
     show(&mut dialogue.lines, line)?;
-    call.go_on()
+    keep_waiting(call)
 }
 
 fn answer(call: &mut Call<'_, Stage>, line: Line, is_offered: bool) -> Result<(), Refusal> {
@@ -111,7 +125,7 @@ fn answer(call: &mut Call<'_, Stage>, line: Line, is_offered: bool) -> Result<()
     } else if is_offered {
         show(&mut dialogue.answers, line)?;
     }
-    call.go_on()
+    keep_waiting(call)
 }
 
 pub(super) fn install(engine: &mut Engine) {
@@ -131,9 +145,12 @@ pub(super) fn install(engine: &mut Engine) {
         Lasting answer(text: Shown; only_if: bool = true, player: Optional<i32>) {
             answer(call, Line { player: meant(call, player)?, who: Text::default(), text: text.0 }, only_if)?
         }
-        /// Whether a line or an answer is waiting for any player, or was as this tick began.
+        /// Whether a line or an answer is waiting, or was as this tick began: any, or one from the graphs of a `speaker`.
         #[also = "in_dialogue is_speaking"]
         #[reads = ""]
-        Pure is_talking() -> bool { call.host.play.dialogue.was_talking || call.host.play.dialogue.is_up() }
+        Pure is_talking(; speaker: Optional<Entity>) -> bool {
+            let dialogue = &call.host.play.dialogue;
+            speaker.0.map_or(dialogue.was_talking || dialogue.is_up(), |speaker| dialogue.speakers.iter().any(|it| it.contains(&speaker)))
+        }
     }
 }

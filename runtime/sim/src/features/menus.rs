@@ -4,6 +4,7 @@ use wirework_ecs::{Color, Text, Value, component, reflect_enum};
 use wirework_graph::Machine;
 
 use super::asset;
+use super::hud::Anchor;
 use super::levels::Change;
 use super::looks::PictureName;
 use crate::engine::Engine;
@@ -11,6 +12,9 @@ use crate::stage::Stage;
 
 /// The slot that the menus save in, which is also that of `save_game`.
 pub(crate) const SLOT: &str = "save";
+
+/// What the pause menu then says. A failure takes its place.
+pub(crate) const SAVED: &str = "Saved";
 
 asset! {
     /// A font file in `assets`.
@@ -79,6 +83,12 @@ impl Stage {
         self.play.variables_at_start = variables
             .filter_map(|it| Some((it.path.clone(), machine.global(environment.global(&it.path)?.0))))
             .collect();
+    }
+
+    pub(crate) fn save_from_menu(&mut self) {
+        if self.save_in(SLOT.into()).is_ok() {
+            self.show_message(SAVED.into(), 1.5, Anchor::Top, 0);
+        }
     }
 
     /// Has the level start again at the end of this tick, with the variables that it started with.

@@ -26,6 +26,33 @@ component! {
     }
 }
 
+component! {
+    /// Whom an entity that is nobody's deals with for now. The messages and dialogue of its graphs, and the screens that they open,
+    /// are for that player alone. An `interactable` sets it to whoever uses it.
+    pub struct Audience {
+        /// Which player, from 1.
+        player: i32 = 1 => range(1.0, 4.0),
+    }
+}
+
+impl Audience {
+    /// The player whose an entity is, or else whom it deals with; or 0 for everyone.
+    pub(crate) fn of(world: &World, entity: Entity) -> u8 {
+        let told = || upwards(world, entity).find_map(|above| world.get::<Audience>(above));
+        match Player::of(world, entity) {
+            0 => told().map_or(0, |it| it.player.clamp(1, MAX_PLAYERS.into()) as u8),
+            own => own,
+        }
+    }
+
+    pub(super) fn set(world: &mut World, entity: Entity, player: u8) {
+        match player {
+            0 => _ = world.remove::<Audience>(entity),
+            _ => _ = world.insert(entity, Audience { player: player.into() }),
+        }
+    }
+}
+
 impl Player {
     /// Of the entities that have one and are neither a camera nor part of a screen, the nearest to another.
     pub(super) fn nearest(world: &World, to: Entity, number: Option<i32>) -> Option<Entity> {
@@ -114,7 +141,7 @@ pub(crate) fn join_or_leave(player: u8, joins: bool, stage: &mut Stage, machine:
 /// The player that a node was given, or else that of its graph's entity. 0 is nobody in particular.
 pub(super) fn meant(call: &Call<'_, Stage>, given: Optional<i32>) -> Result<u8, Refusal> {
     match given.0.map(u8::try_from) {
-        None => Ok(Player::of(&call.host.world, call.owner())),
+        None => Ok(Audience::of(&call.host.world, call.owner())),
         Some(Ok(player @ 0..=MAX_PLAYERS)) => Ok(player),
         Some(_) => Err(Refusal(format!("players are numbered from 1 to {MAX_PLAYERS}"))),
     }
@@ -122,6 +149,7 @@ pub(super) fn meant(call: &Call<'_, Stage>, given: Optional<i32>) -> Result<u8, 
 
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Player>();
+    engine.register::<Audience>();
     let library = &mut engine.nodes;
     nodes! { library, "Players", call;
         /// Makes an entity and all below it one player's, by giving it a `Player`.
@@ -133,6 +161,14 @@ pub(super) fn install(engine: &mut Engine) {
                 0 => _ = call.host.world.remove::<Player>(entity),
                 number => _ = call.host.world.insert(entity, Player { number: number.into() }),
             }
+        }
+        /// Has an entity's messages, dialogue and screens be for one player, or with 0 for everyone.
+        #[also = "instigator listener user"]
+        #[example = "set_audience(self, 1)"]
+        Step set_audience(entity: Entity, player: i32) {
+            call.host.check_alive(entity)?;
+            let player = meant(call, Optional(Some(player)))?;
+            Audience::set(&mut call.host.world, entity, player)
         }
         /// The number of the player whose an entity is, or 0.
         #[also = "get_controller player_index owner"]

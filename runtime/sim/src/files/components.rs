@@ -55,6 +55,11 @@ pub(super) fn formula_in<'n>(node: &'n Node<'_>) -> Option<&'n str> {
 
 fn read_field(values: Values<'_>, field: &FieldInfo, node: &Node<'_>) -> Option<Value> {
     let value = values.read(node, &field.ty)?;
+    if let Value::Text(text) = &value
+        && let Some((message, help)) = super::slips::unfilled_gap(text, values.environment)
+    {
+        values.document.warn(node.span(), message, help);
+    }
     let numbers = match value {
         Value::Text(text) if text.starts_with("==") => return Some(Value::Text(text[1..].into())),
         Value::Float(number) => vec![number],

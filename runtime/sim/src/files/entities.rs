@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
             let blueprint = excerpt.old;
             self.graphs.warn_without_entity(document, &blueprint.graphs);
             let origins: Vec<Origin> = blueprint.parts.iter().map(kept).collect();
-            self.try_out(document, blueprint, &origins);
+            self.try_out(document, blueprint, &origins, true);
             return Some(blueprint.clone());
         }
         document.only_keys(&document.root, "a level", &["entities", "graphs", "gravity"]);
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
         Some(Arc::new(Blueprint {
             starts: excerpt.map_or(Some(starts.clone()), |excerpt| excerpt.starts(&starts))?,
             gravity: gravity(document).unwrap_or(Blueprint::GRAVITY),
-            ..self.blueprint(document, entities, excerpt)?
+            ..self.blueprint(document, entities, excerpt, true)?
         }))
     }
 
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
             _ => Some(()),
         };
         let prefab =
-            self.blueprint(document, entities.clone(), None).expect("only an excerpt can be in doubt");
+            self.blueprint(document, entities.clone(), None, false).expect("only an excerpt can be in doubt");
         // The children that a root has from another prefab are overridden by their bare names too.
         for part in prefab.parts.iter().filter(|part| part.keys.len() > 1) {
             if let [name] = keys_within(&prefab, part)
@@ -144,6 +144,7 @@ impl<'a> Reader<'a> {
         document: &Document<'_>,
         entities: Vec<(&Key<'_>, &Node<'_>)>,
         excerpt: Option<&Excerpt<'_>>,
+        is_level: bool,
     ) -> Option<Blueprint> {
         let losses = document.problems.losses();
         let named = |(key, _): &(&Key<'_>, _)| {
@@ -186,14 +187,22 @@ impl<'a> Reader<'a> {
         }
         let blueprint = Blueprint { parts, graphs, ..Blueprint::default() };
         if document.problems.losses() == losses {
-            self.try_out(document, &blueprint, &origins);
+            self.try_out(document, &blueprint, &origins, is_level);
         }
         Some(Blueprint { whole: document.problems.losses() == losses, ..blueprint })
     }
 
-    fn try_out(&self, document: &Document<'_>, blueprint: &Blueprint, origins: &[Origin]) {
-        Trial { document, graphs: self.graphs, models: self.models, looks: self.looks, blueprint, origins }
-            .run(World::new(self.environment.registry().clone()));
+    fn try_out(&self, document: &Document<'_>, blueprint: &Blueprint, origins: &[Origin], is_level: bool) {
+        Trial {
+            is_level,
+            document,
+            graphs: self.graphs,
+            models: self.models,
+            looks: self.looks,
+            blueprint,
+            origins,
+        }
+        .run(World::new(self.environment.registry().clone()));
     }
 
     /// Makes `parts[at]` a copy of a prefab, and says whether that prefab is whole.

@@ -5,6 +5,7 @@ use wirework_graph::Environment;
 use wirework_screens::{Phrase, Phrasebook};
 
 use super::document::{Document, Key, Node};
+use super::slips::bracketed;
 use super::values::Values;
 use crate::features::menus::FontName;
 use crate::languages::{Language, is_language_code};
@@ -90,6 +91,16 @@ fn read_entry(key: &Key<'_>, node: &Node<'_>, document: &Document<'_>) -> Option
             help,
         );
         return None;
+    }
+    let own: Vec<&str> = original.pieces.iter().flat_map(|it| bracketed(it)).collect();
+    let strange = translation.pieces.iter().flat_map(|it| bracketed(it)).find(|it| !own.contains(it));
+    if let Some(word) = strange.filter(|_| !own.is_empty()) {
+        let help = format!("leave the names of actions as they are: [{}]", own.join("], ["));
+        document.warn(
+            node.span(),
+            format!("the original has no `[{word}]`, so no button is shown there"),
+            help,
+        );
     }
     Some([original, translation])
 }

@@ -237,6 +237,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
 
     let mut game = None;
     programs.check_use(&draft, problems);
+    programs.check_texts(environment, problems);
     if !problems.has_errors() {
         let files = [
             &settings_file,

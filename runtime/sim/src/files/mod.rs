@@ -22,6 +22,7 @@ mod parameters;
 mod programs;
 mod scenario;
 mod settings;
+mod slips;
 mod sounds;
 mod tables;
 mod trial;

@@ -182,6 +182,25 @@ impl Programs {
         }
     }
 
+    /// Warns of actions that are misspelt in the texts of the game's own graphs.
+    pub(super) fn check_texts(&self, environment: &Environment, problems: &Problems) {
+        let own = self.0.iter().filter(|entry| entry.held_back.is_none());
+        for (graph, file) in own.filter_map(|entry| entry.graph.as_ref().zip(entry.file.as_ref())) {
+            for (_, node) in graph.nodes() {
+                let pieces = if let Kind::Format(pieces) = &node.kind { &pieces[..] } else { &[] };
+                let literals = node.inputs.iter().filter_map(|input| match &input.source {
+                    Source::Literal(Literal::Text(text)) => Some((text, input.span)),
+                    _ => None,
+                });
+                for (text, span) in pieces.iter().map(|it| (it, node.span)).chain(literals) {
+                    if let Some((message, help)) = super::slips::misspelt_action(text, environment) {
+                        problems.add(file.error(span.start..span.end, message, help).into_warning());
+                    }
+                }
+            }
+        }
+    }
+
     /// The groups that graphs put entities in.
     pub(super) fn groups(&self) -> Vec<Text> {
         let calls = self.0.iter().flat_map(|entry| entry.calls("add_to_group"));

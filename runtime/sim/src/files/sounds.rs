@@ -65,8 +65,8 @@ pub(super) fn check_media(
     let report = |(name, cause): (&Text, &String)| {
         problems.add(Problem::in_file(
             source.path(name),
-            format!("this cannot be used: {cause}"),
-            "save it again, or use another",
+            cause.clone(),
+            "the game uses this file; put one that can be read in its place",
         ))
     };
     failures.map(report).count() == 0

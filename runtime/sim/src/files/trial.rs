@@ -19,6 +19,7 @@ use crate::features::joints::{Joint, Motor};
 use crate::features::looks::{Looks, Material, Particles, Sky};
 use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
+use crate::features::screens::{Screen, Widget};
 use crate::features::shapes::Shape;
 use crate::features::spawning::{Blueprint, MAX_ENTITIES};
 use crate::features::vehicles::Vehicle;
@@ -42,6 +43,7 @@ pub(super) struct Trial<'a> {
     pub blueprint: &'a Blueprint,
     /// By part.
     pub origins: &'a [Origin],
+    pub is_level: bool,
 }
 
 impl Trial<'_> {
@@ -169,6 +171,7 @@ impl Trial<'_> {
         let (collider, joint) = (world.registry().id::<Collider>()?, world.registry().id::<Joint>()?);
         let solid = [Some(body), world.registry().id::<Character>(), world.registry().id::<Vehicle>()];
         let (model, model_part) = (world.registry().id::<Model>()?, world.registry().id::<ModelPart>()?);
+        let (screen, widget) = (world.registry().id::<Screen>()?, world.registry().id::<Widget>()?);
         let holder = |index: usize| {
             parents(index).find(|&above| {
                 solid.iter().flatten().any(|id| blueprint.parts[above].components.contains_key(id))
@@ -189,6 +192,10 @@ impl Trial<'_> {
             }
             if let Some((message, help)) = super::looks::misfit(&world, self.looks, entity) {
                 document.warn(span.clone(), message, help);
+            }
+            if self.is_level && has(&index, widget) && parents(index).all(|above| !has(&above, screen)) {
+                let help = "make its `parent` an entity that has a `Screen`";
+                document.warn(span.clone(), "this Widget is on no screen, so it is never shown", help);
             }
             let is_modelled = has(&index, model) || has(&index, model_part);
             match (world.get::<Body>(entity), refused.get(&entity)) {

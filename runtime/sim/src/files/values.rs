@@ -50,6 +50,12 @@ impl Values<'_> {
             (Type::Map(types), DeValue::Table(table)) => self.map(table, types),
             (Type::Map(_), _) => document.mistyped(node, &format!("a {ty}"), "{ key = value }"),
             (Type::Asset(_), DeValue::String(text)) if text.is_empty() => Some(ty.default_value()),
+            (Type::Text, DeValue::String(text)) => {
+                if let Some((message, help)) = super::slips::misspelt_action(text, self.environment) {
+                    document.warn(node.span(), message, help);
+                }
+                Some(Value::Text(text.as_ref().into()))
+            }
             (_, DeValue::String(text)) if let Some(spelt) = self.environment.spell(text, ty) => {
                 spelt.map_or_else(|(message, help)| document.error(node.span(), message, help), Some)
             }

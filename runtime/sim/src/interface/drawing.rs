@@ -11,12 +11,16 @@ use super::shell::Menu;
 use super::touch::{Finger, Thumbs};
 use super::words::Words;
 use super::{Device, Interface, Preferences, Sight};
+use crate::features::hud::Anchor;
 use crate::features::menus::Theme;
 use crate::features::ruling::ruling_or_usual;
 use crate::features::screens::Screen;
 use crate::game::Names;
 use crate::languages::Language;
 use crate::stage::Stage;
+
+/// For how many ticks a game says that more players can join.
+const INVITATION: u64 = 1200;
 
 /// What lies over the world.
 #[derive(Default)]
@@ -115,6 +119,9 @@ impl Interface {
         let captures_pointer = sights.first().is_some_and(|it| it.2.viewpoint.captures_pointer);
         let thumbs = (self.device(1) == Device::Touch && !self.is_modal(stage, 1))
             .then(|| Thumbs::new(&names.bindings, window, captures_pointer));
+        let invites = stage.play.players().count() < stage.game.about.players.into()
+            && stage.play.tick < INVITATION
+            && self.menus.is_empty();
         let whole = is_split.then_some((0, Vec2::ZERO, None));
         let parts = whole
             .into_iter()
@@ -129,12 +136,18 @@ impl Interface {
                 Pen::new(typesetter, style, sight.map_or(window, |it| it.area)),
                 !self.is_modal(stage, player),
             );
+            let is_talking = stage.play.dialogue.is_up_for(player);
             taken.iter().for_each(|&area| pen.keep_clear(area));
             self.with_makings(stage, player, |makings| {
                 overlay.entities.extend(
                     sight.map(|it| makings.draw_signs(&mut pen, it, Some(stage))).unwrap_or_default(),
                 );
-                overlay.entities.extend(makings.draw_labels(&mut pen, &is_shown));
+                overlay.entities.extend(makings.draw_labels(&mut pen, &|whose, anchor| {
+                    is_shown(whose) && !(is_talking && anchor == Anchor::Bottom)
+                }));
+                if invites && is_shown(0) {
+                    makings.draw_invitation(&mut pen);
+                }
                 if self.menus.is_empty() {
                     makings.draw_notices(&mut pen, &stage.play, &is_shown, is_free);
                 }
@@ -221,7 +234,7 @@ impl Preview<'_> {
             overlay
                 .entities
                 .extend(sight.map(|it| makings.draw_signs(&mut pen, it, None)).unwrap_or_default());
-            overlay.entities.extend(makings.draw_labels(&mut pen, &|_| true));
+            overlay.entities.extend(makings.draw_labels(&mut pen, &|_, _| true));
         }
         if front.is_none() && crate::Camera::active(world, 1).is_some_and(|it| it.1.crosshair) {
             pen.crosshair(area.middle(), theme.crosshair());

@@ -30,7 +30,14 @@ enum Meaning {
     Number(usize),
 }
 
-fn meaning(button: Button, place: &Place, is_in_field: bool) -> Option<Meaning> {
+/// `named` is what the controls graph calls the button, which differs once the player has changed it.
+fn meaning(
+    button: Button,
+    named: Button,
+    place: &Place,
+    is_in_field: bool,
+    is_shortcut: bool,
+) -> Option<Meaning> {
     use {self::Key as K, Button::*, PadButton as P};
     let (is_dialogue, step) =
         (matches!(place, Place::Dialogue(..)), |x, y| Some(Meaning::Gesture(Gesture::Step(Vec2::new(x, y)))));
@@ -45,13 +52,15 @@ fn meaning(button: Button, place: &Place, is_in_field: bool) -> Option<Meaning> 
         Pad(P::Start) if *place == Place::Keyboard => Some(Meaning::Done),
         Key(K::Backspace) | Pad(P::West) if is_in_field => Some(Meaning::Erase),
         // The screen that ends a game leaves the rest to the game, which goes on behind it.
-        _ if is_in_field || *place == Place::Ending => None,
+        _ if is_in_field || is_shortcut || *place == Place::Ending => None,
+        _ if is_dialogue && matches!(named, Key(K::E) | Pad(P::West)) => {
+            Some(Meaning::Gesture(Gesture::Accept))
+        }
         Key(K::W) => step(0.0, -1.0),
         Key(K::S) => step(0.0, 1.0),
         Key(K::A) => step(-1.0, 0.0),
         Key(K::D) => step(1.0, 0.0),
         Key(K::Space) => Some(Meaning::Gesture(Gesture::Accept)),
-        Key(K::E) | Pad(P::West) if is_dialogue => Some(Meaning::Gesture(Gesture::Accept)),
         Key(key) if is_dialogue => key.name().parse::<usize>().ok()?.checked_sub(1).map(Meaning::Number),
         _ => None,
     }
@@ -262,7 +271,12 @@ impl Interface {
         let all = self.lay_out(stage);
         let Some(page @ (sheet, laid)) = Interface::keyed(&all, player) else { return false };
         let is_in_field = self.field(Some(page), stage).is_some();
-        let meaning = meaning(button, &sheet.place, is_in_field);
+        let named = self.preferences.named_by(button);
+        let mut bindings =
+            stage.game.names.bindings.0.iter().filter(|it| it.button == named && !it.action.is_empty());
+        let is_shortcut = matches!(sheet.place, Place::Screen(_))
+            && bindings.any(|it| self.lets_through(stage, player, &it.action));
+        let meaning = meaning(button, named, &sheet.place, is_in_field, is_shortcut);
         match meaning {
             Some(Meaning::Back) if sheet.back == Deed::Nothing => {
                 return matches!(sheet.place, Place::Menu(_));

@@ -5,6 +5,7 @@ use wirework_physics::{BodyView, Filter};
 use wirework_screens::{Area, Card, Crosshair, Gauge, Pen};
 
 use super::sheet::{Makings, own_color};
+use super::words::Own;
 use crate::features::bodies::entity_of;
 use crate::features::camera::Viewpoint;
 use crate::features::hiding::Hidden;
@@ -78,13 +79,14 @@ impl Makings<'_> {
         }
     }
 
-    /// Draws the labels that keep to the window, of the players whom `is_shown` names, and says where each is.
+    /// Draws the labels that keep to the window, which `is_shown` picks by their player and anchor, and says where each is.
     pub(super) fn draw_labels(
         &self,
         pen: &mut Pen<'_>,
-        is_shown: &dyn Fn(u8) -> bool,
+        is_shown: &dyn Fn(u8, Anchor) -> bool,
     ) -> Vec<(Entity, Area)> {
-        let own = self.labels(false).into_iter().filter(|it| is_shown(Player::of(self.world, it.0)));
+        let own =
+            self.labels(false).into_iter().filter(|it| is_shown(Player::of(self.world, it.0), it.1.anchor));
         own.filter_map(|(entity, label)| Some((entity, pen.card(&self.card(label))?))).collect()
     }
 
@@ -112,6 +114,11 @@ impl Makings<'_> {
         let mut signs: Vec<_> = self.labels(true).into_iter().filter_map(sign).collect();
         signs.sort_by(|a, b| b.0.total_cmp(&a.0));
         signs.into_iter().filter_map(|(_, entity, card)| Some((entity, pen.card(&card)?))).collect()
+    }
+
+    pub(super) fn draw_invitation(&self, pen: &mut Pen<'_>) {
+        let (text, anchor) = (self.words.own(Own::Join), Anchor::Top.fraction());
+        pen.card(&Card { text, anchor, size: 16.0, has_plate: true, ..Card::default() });
     }
 
     pub(super) fn draw_notices(

@@ -34,7 +34,7 @@ use crate::cue::CueKind;
 use crate::features::camera::Camera;
 use crate::features::menus::{Menus, SLOT};
 use crate::features::outcome::Outcome;
-use crate::features::players::MAX_PLAYERS;
+use crate::features::players::{Audience, MAX_PLAYERS};
 use crate::features::ruling::ruling_or_usual;
 use crate::features::screens::{Screen, Widget};
 use crate::features::sounds::Hush;
@@ -153,7 +153,7 @@ impl Interface {
             let (name, has_save) = (&stage.game.name, stage.play.shelf.slots.contains(SLOT));
             return vec![self.with_makings(stage, 1, |makings| self.menu(menu, makings, name, has_save))];
         }
-        let owner = |entity| crate::Player::of(&stage.world, entity);
+        let owner = |entity| Audience::of(&stage.world, entity);
         let screens = stage
             .play
             .screens
@@ -191,16 +191,15 @@ impl Interface {
         let world = &stage.world;
         let is_modal = |&it: &Entity| {
             world.get::<Screen>(it).is_some_and(|it| it.modal)
-                && [0, player].contains(&crate::Player::of(world, it))
+                && [0, player].contains(&Audience::of(world, it))
         };
         stage.play.screens.stacked(world).into_iter().rfind(is_modal)
     }
 
     /// Whether a page takes all of a player's input.
     pub(crate) fn is_modal(&self, stage: &Stage, player: u8) -> bool {
-        let dialogue = &stage.play.dialogue;
         !self.menus.is_empty()
-            || dialogue.lines.iter().chain(&dialogue.answers).any(|it| it.is_for(player))
+            || stage.play.dialogue.is_up_for(player)
             || Interface::modal_screen(stage, player).is_some()
     }
 

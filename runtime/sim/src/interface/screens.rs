@@ -9,7 +9,7 @@ use super::words::Own;
 use crate::choice::{Choice, Named, Use};
 use crate::features::dialogue::Dialogue;
 use crate::features::hiding::Hidden;
-use crate::features::players::Player;
+use crate::features::players::Audience;
 use crate::features::screens::{Screen, Widget, WidgetKind};
 
 /// How deeply rows nest, and how many tiles a list or a grid shows. Each is far beyond what fits a window.
@@ -34,7 +34,7 @@ impl Makings<'_> {
             ..Page::default()
         };
         let mut sheet = Sheet {
-            player: Player::of(self.world, entity),
+            player: Audience::of(self.world, entity),
             is_modal: screen.modal,
             ..Sheet::new(Place::Screen(entity), page)
         };
@@ -199,7 +199,7 @@ impl Makings<'_> {
         let widget = self.world.get::<Widget>(field).filter(|_| Widget::is_usable(self.world, field))?;
         let page = Page { width: Some(680.0), dims: 0.6, ..Page::default() };
         let mut sheet = Sheet {
-            player: Player::of(self.world, field),
+            player: Audience::of(self.world, field),
             back: Deed::Typed { enters: false },
             ..Sheet::new(Place::Keyboard, page)
         };

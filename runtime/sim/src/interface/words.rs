@@ -4,6 +4,7 @@ use wirework_screens::{Phrase, Phrasebook};
 
 use super::{Device, Preferences};
 use crate::controls::{Binding, Bindings, Button};
+use crate::features::menus::SAVED;
 use crate::game::Game;
 
 macro_rules! own_words {
@@ -29,7 +30,8 @@ own_words! {
     AskRestart = "Start the whole game again?",
     Yes = "Yes",
     No = "No",
-    Leave = "Leave the game",
+    Join = "Press a button on another gamepad to join",
+    Leave = "Drop out",
     Back = "Back",
     Sound = "Sound",
     Picture = "Picture",
@@ -78,7 +80,13 @@ pub(crate) fn own_words(game: &Game) -> impl Iterator<Item = Phrase> {
         .filter(|it| !it.action.is_empty())
         .filter(|it| !matches!(it.button, Button::Pad(_)));
     let named = buttons.map(|it| it.button.label()).filter(|it| it.chars().any(char::is_lowercase));
-    OWN.iter().map(|it| Phrase::plain(it)).chain(named.map(|it| Phrase::plain(&it)))
+    let is_for_several =
+        |words: &&&str| [Own::Join, Own::Leave].iter().any(|&it| OWN[it as usize] == **words);
+    OWN.iter()
+        .filter(move |it| game.about.players > 1 || !is_for_several(it))
+        .chain([&SAVED])
+        .map(|it| Phrase::plain(it))
+        .chain(named.map(|it| Phrase::plain(&it)))
 }
 
 #[derive(Clone, Copy)]

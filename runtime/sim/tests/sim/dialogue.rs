@@ -54,13 +54,13 @@ fn a_dialogue_goes_on_after_a_pause_a_restored_snapshot_and_a_load() {
     let (asked, snapshot) = (shown(&game), game.simulation().snapshot().unwrap());
     strike(&mut game, &[Key::Escape]);
     click(&mut game, &["Save"]);
-    assert_eq!(shown(&game), asked);
+    assert_eq!(shown(&game), format!("Saved|{asked}"));
     assert_eq!(click(&mut game, &["Leave"]), ["done"]);
 
     strike(&mut game, &[Key::Escape]);
     click(&mut game, &["Load"]);
     run(&mut game, 2);
-    assert_eq!(shown(&game), asked);
+    assert!(shown(&game).ends_with(&asked));
     assert_eq!(click(&mut game, &["Leave"]), ["done"]);
 
     *game.simulation_mut() = Simulation::restore(game.simulation().game().clone(), snapshot).unwrap();

@@ -100,6 +100,7 @@ fn a_mistake_in_a_translation_is_named_and_the_original_is_shown() {
     for (french, cause, plays) in [
         ("[texts]\n'{who} has {n} of {what}' = '{qui} a {n}'", "the original has no gap `{qui}`", true),
         ("[texts]\nName = 'Nom {'", "a `{` opens a gap that no `}` closes", true),
+        ("[texts]\n'[jump] Jump' = '[sauter] Sauter'", "the original has no `[sauter]`", true),
         ("Name = 'Nom'", "a language has no setting `Name`", false),
         ("\nfont = 'assets/none.ttf'", "there is no font `assets/none.ttf`", false),
     ] {

@@ -146,3 +146,22 @@ fn two_thumbs_walk_look_and_press_at_once_and_nothing_sticks() {
     after(&mut game, [DeviceEvent::FocusLost]);
     assert_eq!(value(&mut game, "\"{input.move} {input.jump}\""), "(0, 0) false");
 }
+
+#[test]
+fn a_dialogue_and_a_screen_follow_the_players_own_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let buttons = "format = 1\n[buttons]\n'key E' = 'key F'\n'key Tab' = 'key Space'";
+    std::fs::write(folder.path().join("settings.toml"), buttons).unwrap();
+    let level = "graphs = 'graphs/main.wire'\n[entities.bag]\nScreen = { title = 'Bag', action = 'bag' }\n[entities.help]\nLabel = { text = 'Help', anchor = 'bottom' }";
+    let files = [
+        ("controls.wire", "action talk = key(\"E\")\naction bag = key(\"Tab\")"),
+        ("levels/main.toml", level),
+        ("graphs/main.wire", "on pressed talk { say(\"Hello\") }"),
+    ];
+    let mut game = kept_in(folder.path(), &files);
+    let seen = [Key::F, Key::E, Key::F, Key::Space, Key::Space].map(|key| {
+        strike(&mut game, &[key]);
+        shown(&game)
+    });
+    assert_eq!(seen, ["Hello|Continue", "Hello|Continue", "Help", "Help|Bag", "Help"]);
+}

@@ -15,8 +15,13 @@ parent = "hero"
 Label = { text = "[jump] Go" }"#;
 
 fn party() -> Session {
-    let mut game = session(&[
-        ("game.toml", &format!("players = 3\n{SETTINGS}")),
+    party_in(&[])
+}
+
+fn party_in(more: &[(&str, &str)]) -> Session {
+    let settings = format!("players = 3\n{SETTINGS}");
+    let files = [
+        ("game.toml", &*settings),
         ("controls.wire", "action jump = key(\"Space\") or pad_button(\"south\")\naction move = pad_stick(\"left\")"),
         ("prefabs/hero.toml", HERO),
         ("graphs/hero.wire", "on pressed jump { log(\"{player_of(self)} jumps\") }\non tick { self.Transform.position.x += input.move.x }"),
@@ -26,8 +31,8 @@ fn party() -> Session {
             on player_left(player) { destroy(find_player(number: player)); log(\"{player} leaves\") }
             on pressed jump(player) { game.score = game.score * 10 + player }",
         ),
-    ])
-    .recorded();
+    ];
+    let mut game = session(&[&files, more].concat()).recorded();
     assert_eq!(run(&mut game, 2), ["1 joins"]);
     game
 }
@@ -45,7 +50,10 @@ fn each_device_joins_with_a_press_and_moves_its_own_character_in_its_own_part_of
     assert_eq!(thumb(&mut game, 7, &[PadButton::South]), ["2 joins"]);
     assert_eq!(
         (areas(&game), shown(&game)),
-        (vec![[0.0, 0.0, 400.0, 600.0], [400.0, 0.0, 800.0, 600.0]], "Space|Go|A|Go".into())
+        (
+            vec![[0.0, 0.0, 400.0, 600.0], [400.0, 0.0, 800.0, 600.0]],
+            "Press a button on another gamepad to join|Space|Go|A|Go".into()
+        )
     );
     assert_eq!(thumb(&mut game, 4, &[PadButton::South; 2]), ["3 joins", "3 jumps"]);
     assert_eq!(thumb(&mut game, 5, &[PadButton::South; 2]), [""; 0], "the game is full");
@@ -66,6 +74,32 @@ fn each_device_joins_with_a_press_and_moves_its_own_character_in_its_own_part_of
     .unwrap();
     run(&mut again, game.simulation().ticks() as u32);
     assert_eq!(again.simulation().hash(), game.simulation().hash());
+}
+
+#[test]
+fn one_players_talk_and_shop_leave_the_other_free() {
+    let level = "[entities.shop]\nScreen = { title = 'Shop', pauses = false }
+        [entities.trader]\nTransform.position = [9, 0, 0]\ngraphs = ['graphs/trader.wire', { use = 'behaviours/interactable.wire', button = 'jump' }]";
+    let talk = "on interact { say(\"Hello\"); choose { answer(\"Buy\"); open_screen(find(\"shop\")) } }";
+    let mut game = party_in(&[
+        ("levels/main.toml", &format!("graphs = 'graphs/main.wire'\n{level}")),
+        ("graphs/trader.wire", talk),
+    ]);
+    strike(&mut game, &[Key::Space]);
+    thumb(&mut game, 7, &[PadButton::South]);
+    game.pad_event(7, DeviceEvent::PadStick(Side::Left, Vec2::X));
+    run(&mut game, 8);
+    game.pad_event(7, DeviceEvent::PadStick(Side::Left, Vec2::ZERO));
+    for words in ["Hello|Continue", "Hello|1.  Buy", "Shop"] {
+        thumb(&mut game, 7, &[PadButton::South]);
+        assert_eq!(strike(&mut game, &[Key::Space]), ["1 jumps"]);
+        assert!(shown(&game).ends_with(words), "{}", shown(&game));
+    }
+    thumb(&mut game, 7, &[PadButton::East]);
+    assert_eq!(
+        value(&mut game, "[find(\"shop\").Screen.open, has_component(find(\"shop\"), \"Audience\")]"),
+        "[false, false]"
+    );
 }
 
 #[test]

@@ -189,3 +189,29 @@ fn a_label_in_the_world_is_seen_only_in_range_and_in_sight() {
     run(&mut game, 2);
     assert_eq!(shown(&game), "seen|near");
 }
+
+#[test]
+fn what_would_never_be_shown_or_be_shown_as_it_is_written_is_warned_of() {
+    for (entity, graph, cause) in [
+        ("Widget = {}", "", "levels/main.toml:2:11|this Widget is on no screen"),
+        ("Label.text = '[fier] Shoot'", "", "levels/main.toml:3:14|did you mean `[fire]`?"),
+        (
+            "Label.text = 'Score {game.score}'",
+            "",
+            "levels/main.toml:3:14|make it one: =\"Score {game.score}\"",
+        ),
+        ("", "on start { show_message(\"{time} [bga]\") }", "graphs/main.wire:1:|there is no action `bga`"),
+        ("Label.text = '[fire] [sic] {score}'", "on start { log(\"[1]\") }", ""),
+    ] {
+        let level = format!("graphs = 'graphs/main.wire'\n[entities.a]\n{entity}");
+        let loaded =
+            load(&[("controls.wire", CONTROLS), ("levels/main.toml", &level), ("graphs/main.wire", graph)]);
+        let told: String = loaded.problems.iter().map(ToString::to_string).collect();
+        assert!(
+            loaded.game.is_some()
+                && told.is_empty() == cause.is_empty()
+                && cause.split('|').all(|it| told.contains(it)),
+            "{told}"
+        );
+    }
+}

@@ -7,13 +7,13 @@ mod wares;
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Entity, Text, World};
-use wirework_graph::{Machine, Refusal, nodes};
+use wirework_graph::{Machine, Optional, Refusal, nodes};
 
 pub(crate) use self::components::{ActionName, TableName};
 pub use self::components::{Alignment, ButtonDoes, Screen, Widget, WidgetKind};
 pub(crate) use self::using::ScreenEvents;
 use super::outcome::Outcome;
-use super::players::Player;
+use super::players::{Audience, meant};
 use crate::choice::Use;
 use crate::cue::CueKind;
 use crate::engine::Engine;
@@ -45,6 +45,14 @@ impl Stage {
         self.world.get_mut::<Screen>(screen).into_iter().for_each(|it| it.open = is_open);
     }
 
+    /// Opens a screen for one player, or with 0 for everyone.
+    fn open_for(&mut self, screen: Entity, player: u8) {
+        if self.world.get::<Screen>(screen).is_some() {
+            Audience::set(&mut self.world, screen, player);
+            self.set_open(screen, true);
+        }
+    }
+
     fn screen(&self, entity: Entity) -> Result<&Screen, Refusal> {
         self.world.get(entity).ok_or_else(|| self.lacks(entity, "Screen"))
     }
@@ -58,7 +66,7 @@ impl Stage {
     /// A player who has just pressed an action, and whom an entity serves.
     fn presser(&self, entity: Entity, action: &Text) -> Option<u8> {
         let (place, own) =
-            (self.game.actions().position(|it| it == action)?, Player::of(&self.world, entity));
+            (self.game.actions().position(|it| it == action)?, Audience::of(&self.world, entity));
         self.play
             .players()
             .find(|&player| [0, player].contains(&own) && self.play.seat(player).pressed.contains(&place))
@@ -91,10 +99,15 @@ pub(crate) fn advance(stage: &mut Stage, machine: &mut Machine) {
     let before = &stage.play.screens.open;
     for (event, these, others) in [(events.closed, before, &now), (events.opened, &now, before)] {
         for &screen in these.iter().filter(|it| !others.contains(it) && stage.world.contains(**it)) {
-            stage.tell_screen(event, screen, Player::of(&stage.world, screen), Vec::new(), machine);
+            stage.tell_screen(event, screen, Audience::of(&stage.world, screen), Vec::new(), machine);
         }
     }
-    stage.play.screens.open = now;
+    // One that has closed is anyone's again.
+    for screen in std::mem::replace(&mut stage.play.screens.open, now) {
+        if stage.world.get::<Screen>(screen).is_some_and(|it| !it.open) {
+            Audience::set(&mut stage.world, screen, 0);
+        }
+    }
 }
 
 pub(super) fn install(engine: &mut Engine) {
@@ -102,10 +115,13 @@ pub(super) fn install(engine: &mut Engine) {
     engine.register::<Widget>();
     let library = &mut engine.nodes;
     nodes! { library, "Screens", call;
-        /// Puts a Screen up, in front of the others.
+        /// Puts a Screen up, in front of the others: for the player whom this graph deals with, or else for everyone.
         #[also = "show_screen show_menu create_widget add_to_viewport popup ui"]
         #[example = "open_screen(self)"]
-        Step open_screen(screen: Entity) { call.host.screen(screen)?; call.host.set_open(screen, true) }
+        Step open_screen(screen: Entity; player: Optional<i32>) {
+            let player = call.host.screen(screen).and_then(|_| meant(call, player))?;
+            call.host.open_for(screen, player)
+        }
         /// Takes a Screen down.
         #[also = "hide_screen remove_from_parent ui"]
         Step close_screen(screen: Entity) { call.host.screen(screen)?; call.host.set_open(screen, false) }

@@ -9,6 +9,7 @@ use crate::engine::add_news;
 use crate::features::hierarchy::upwards;
 use crate::features::levels::Change;
 use crate::features::names::Name;
+use crate::features::players::Audience;
 use crate::stage::Stage;
 
 /// How many fields' texts are kept from translation.
@@ -155,7 +156,9 @@ impl Stage {
             self.set_open(Screen::holding(&self.world, entity).unwrap_or_default(), false);
         }
         match widget.does {
-            ButtonDoes::Open | ButtonDoes::Switch => self.set_open(widget.opens, true),
+            ButtonDoes::Open | ButtonDoes::Switch => {
+                self.open_for(widget.opens, Audience::of(&self.world, entity))
+            }
             ButtonDoes::RestartLevel => self.retry_level(),
             ButtonDoes::Restart => self.play.change = Some(Change::Restart),
             ButtonDoes::Settings => self.announce(entity, crate::CueKind::Settings),
