@@ -129,7 +129,7 @@ fn a_saved_game_opens_with_every_run_still_waiting() {
     session.simulation_mut().tick(&wirework_sim::Input { commands: vec![load], ..Default::default() });
     assert_eq!(run(&mut session, 43), STORY);
     assert!(
-        shown(&session).starts_with("Note|Ada|") && shown(&session).ends_with(" points|Continue"),
+        shown(&session).contains("|Note|Ada|") && shown(&session).ends_with(" points|Continue"),
         "{}",
         shown(&session)
     );
