@@ -256,7 +256,13 @@ mod tests {
     use crate::{Library, compile, parse};
 
     fn refusal(damage: impl FnOnce(&mut Program)) -> Option<&'static str> {
-        let library = Library::<World>::gameplay();
+        let mut library = Library::<World>::empty();
+        crate::nodes! { library, "Tests", call;
+            /// What is called.
+            Pure sin(angle: f32) -> f32 { angle }
+            /// What is next to it.
+            Pure cos(angle: f32) -> f32 { angle }
+        }
         let environment = Environment::new(Arc::new(Registry::new()));
         let graph =
             parse("on start { var x = 1.0; while x < 9 { x += sin(x) } }\nstate a {}", library.catalog())

@@ -1,5 +1,7 @@
 //! The same game, seed and inputs give the same hash at every tick.
 
+use std::sync::OnceLock;
+
 use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, Snapshot, open_folder};
 
 use crate::program::{Ran, Scratch, repository};
@@ -32,6 +34,12 @@ fn hashes((template, scenario): (&str, &str), mut between: impl FnMut(&mut Simul
     hashes
 }
 
+/// Those with nothing between the ticks, which every test compares with.
+fn usual(play: (&str, &str)) -> &'static [u64] {
+    static ALL: [OnceLock<Vec<u64>>; PLAYS.len()] = [const { OnceLock::new() }; PLAYS.len()];
+    ALL[PLAYS.iter().position(|it| *it == play).unwrap()].get_or_init(|| hashes(play, |_| {}))
+}
+
 #[track_caller]
 fn assert_same(found: &[u64], wanted: &[u64], what: &str) {
     assert_eq!(found.len(), wanted.len());
@@ -46,11 +54,11 @@ fn assert_same(found: &[u64], wanted: &[u64], what: &str) {
 fn at_every_lane_width() {
     assert!(Lanes::available().len() > 1 || !cfg!(target_arch = "x86_64"));
     for play in PLAYS {
-        let wanted = hashes(play, |_| {});
+        let wanted = usual(play);
         for lanes in Lanes::available() {
             assert_same(
                 &hashes(play, |simulation| simulation.set_lanes(lanes)),
-                &wanted,
+                wanted,
                 &format!("{play:?} at {lanes:?}"),
             );
         }
@@ -67,14 +75,14 @@ fn through_a_snapshot_s_bytes_at_every_tick() {
                     .unwrap();
             assert_eq!(simulation.hash(), before);
         });
-        assert_same(&restored, &hashes(play, |_| {}), &format!("{play:?}"));
+        assert_same(&restored, usual(play), &format!("{play:?}"));
     }
 }
 
 #[test]
 fn in_another_process() {
     for play @ (template, scenario) in PLAYS {
-        let (scratch, wanted) = (Scratch::with(template), hashes(play, |_| {}));
+        let (scratch, wanted) = (Scratch::with(template), usual(play));
         for (ticks, threads) in [(1, 1), (wanted.len() / 2, 2), (wanted.len(), 8)] {
             let arguments = format!(
                 "run game --headless --scenario game/tests/{scenario}.toml --ticks {ticks} --threads {threads}"
@@ -97,6 +105,6 @@ fn in_a_release_build() {
         let (scratch, arguments) = (Scratch::with(template), format!("game game/tests/{scenario}.toml"));
         let out = Ran::from(scratch.command(&program, &arguments).output().unwrap()).ok();
         let found: Vec<u64> = out.lines().map(|line| line.parse().unwrap()).collect();
-        assert_same(&found, &hashes(play, |_| {}), &format!("{play:?}"));
+        assert_same(&found, usual(play), &format!("{play:?}"));
     }
 }

@@ -39,7 +39,9 @@ fn every_template_plays_in_a_window_with_its_source_gone_and_gives_the_same_hash
         let mut scenarios = files(&maker.path("game/tests"));
         scenarios.sort();
         let scenario = scenarios.last().unwrap().display();
-        let wanted = maker.run(&format!("run game --headless --scenario {scenario} --record a.replay")).ok();
+        let wanted = maker
+            .run(&format!("run game --headless --scenario {scenario} --ticks 400 --record a.replay"))
+            .ok();
         let idle = maker.run("run game --headless --ticks 90 --seed 7").ok();
         for (from, to) in [("out/game", "moved"), ("a.replay", "a.replay"), (&scenario.to_string(), "a.toml")]
         {
@@ -47,11 +49,15 @@ fn every_template_plays_in_a_window_with_its_source_gone_and_gives_the_same_hash
         }
         drop(maker);
 
-        assert_eq!(stranger.run_shipped("moved", "--headless --scenario a.toml").ok(), wanted, "{template}");
+        assert_eq!(
+            stranger.run_shipped("moved", "--headless --scenario a.toml --ticks 400").ok(),
+            wanted,
+            "{template}"
+        );
         assert_eq!(stranger.run_shipped("moved", "--headless --replay a.replay").ok(), wanted, "{template}");
         assert_eq!(stranger.run_shipped("moved", "--headless --ticks 90 --seed 7").ok(), idle, "{template}");
-        let mut desktop = open(&stranger, "moved", "--record b.replay", "^game$");
-        desktop.xdotool("windowsize WINDOW 480 270");
+        let command = stranger.command(stranger.path("moved"), "--record b.replay");
+        let mut desktop = Desktop::start_command(&stranger, command, [534, 300], "^game$");
         desktop.wait_to_see("a lit level behind the title", |picture| {
             share(picture, WHOLE, |[r, g, b]| r.max(g).max(b) > 50) > 0.5
         });

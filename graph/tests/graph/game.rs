@@ -133,7 +133,7 @@ pub(crate) fn setting() -> Setting {
     environment.make_personal(whose);
     environment.set_assets("sound", Some(vec!["impact".into(), "sounds/Creak.wav".into()]));
     environment.set_assets("name", Some(vec!["player".into()]));
-    let mut controls = Library::<World>::maths();
+    let mut controls = Library::<Stage>::maths();
     nodes! { controls, "Tests", call;
         /// Only another kind of graph has this.
         Pure key() -> bool { false }

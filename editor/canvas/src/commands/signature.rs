@@ -126,6 +126,15 @@ impl Change<'_> {
             }
             PinChange::Remove => _ = pins.remove(place?),
         }
+        if let (Side::Input, PinChange::Add(_), last) = (side, change, pins.len().saturating_sub(1)) {
+            // A value that was one too many for a call is now this input's.
+            for (id, call) in old.graph.nodes().filter(|(_, node)| node.kind == Kind::Call(name.clone())) {
+                let spare = pin::numbered(last);
+                if call.input(&spare).is_some() {
+                    self.amend_input(id, &spare, &PinChange::Rename(pin.clone()));
+                }
+            }
+        }
         let steps = old.index.section(head).map_or(&[][..], |section| &section.steps);
         let returns: Vec<NodeId> =
             steps.iter().copied().filter(|&id| old.graph[id].kind == Kind::Return).collect();

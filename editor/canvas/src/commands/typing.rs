@@ -21,6 +21,7 @@ impl Sheet {
         let parses = parse_expression(typed, self.catalog()).is_ok();
         let chosen = |names: &[wirework_ecs::Text]| choose(typed, names).map(|index| literal(&names[index]));
         let found = match &wanted {
+            Some(PinType::Is(Type::Enum(choices))) if typed == "none" => chosen(&choices.variants),
             _ if is_known => None,
             Some(PinType::Is(Type::Enum(choices))) => {
                 chosen(&choices.variants).or_else(|| is_name(typed).then(|| literal(typed)))

@@ -1,7 +1,7 @@
 //! The entries that any graph of a game has: events, the language, variables, the library and components' fields.
 
 use wirework_ecs::Type;
-use wirework_graph::model::{Kind, Literal, Operator};
+use wirework_graph::model::{Fork, Kind, Literal, Operator};
 use wirework_graph::{Declaration, Fallback, PinType, VariableKind};
 
 use super::{Entry, Part};
@@ -35,7 +35,7 @@ const OPERATORS: [(&str, &str); 13] = [
 
 pub(super) fn stock(sheet: &Sheet) -> Vec<Entry> {
     let mut entries = events(sheet);
-    entries.extend(language().chain(variables(sheet)).chain(library(sheet)).chain(fields(sheet)));
+    entries.extend(language(sheet).chain(variables(sheet)).chain(library(sheet)).chain(fields(sheet)));
     entries
 }
 
@@ -88,8 +88,11 @@ fn events(sheet: &Sheet) -> Vec<Entry> {
     entries
 }
 
-fn language() -> impl Iterator<Item = Entry> {
-    let built_in = BUILT_IN.into_iter().map(|(kind, text, title, synonyms, description)| {
+fn language(sheet: &Sheet) -> impl Iterator<Item = Entry> {
+    let has_answers = sheet.catalog().find("answer").is_some();
+    let offered =
+        BUILT_IN.into_iter().filter(move |it| has_answers || !matches!(it.0, Kind::Fork(Fork::Choose, _)));
+    let built_in = offered.map(|(kind, text, title, synonyms, description)| {
         let role = if kind.starts_flow() {
             Part::Event
         } else if !kind.is_statement() {

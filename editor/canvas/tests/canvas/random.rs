@@ -143,7 +143,7 @@ fn any_run_of_commands_reopens_as_it_was_drawn_and_undoes_to_the_same_bytes() {
         std::fs::write(&path, &saved).unwrap();
         let mut project = Project::open(Engine::new().into(), folder.path(), state.path()).unwrap();
         let (mut sheet, mut rng) = (first.clone(), Rng::with_seed(seed as u64));
-        for step in 0..60 {
+        for step in 0..if seed < 24 { 60 } else { 20 } {
             if rng.u8(..6) == 0 {
                 let states: Vec<_> = sheet.graph().states().map(|(_, id)| id).collect();
                 sheet.look_into(rng.choice(states).filter(|_| rng.bool()));

@@ -69,7 +69,7 @@ fn a_step_in_a_huge_level_holds_only_what_changed() {
 fn problems_name_files_as_the_game_does_and_include_scenarios() {
     let mut project = empty();
     replace(&mut project, "tests/look.toml", "view.yaw", "view.yew");
-    replace(&mut project, "graphs/rules.wire", "quit()", "quiet()");
+    replace(&mut project, "graphs/rules.wire", "restart()", "restrat()");
     let files: Vec<_> =
         project.loaded().problems.iter().map(|problem| problem.path.to_str().unwrap()).collect();
     assert_eq!(files, ["graphs/rules.wire", "tests/look.toml"]);

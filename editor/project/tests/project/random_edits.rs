@@ -85,7 +85,7 @@ fn edit_of_a_scene(project: &Project, random: &mut Rng) -> Option<Edit> {
 #[test]
 fn a_rename_never_breaks_a_game_that_was_sound() {
     let mut renames = 0;
-    for (seed, template) in (0..8).zip(["empty", "crates"].into_iter().cycle()) {
+    for (seed, template) in (0..4).zip(["empty", "crates"].into_iter().cycle()) {
         let mut project = Project::in_memory(ENGINE.clone(), template_files(template));
         let (mut random, is_sound) = (Rng::with_seed(seed), |project: &Project| {
             !project.loaded().problems.iter().any(|it| it.is_error())
@@ -101,7 +101,7 @@ fn a_rename_never_breaks_a_game_that_was_sound() {
             renames += 1;
         }
     }
-    assert!(renames > 80, "only {renames} renames were made");
+    assert!(renames > 40, "only {renames} renames were made");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn two_editors_keep_their_own_unsaved_work() {
     let mut second = folder.open();
     assert!(!second.has_unsaved_work());
     second.save().unwrap();
-    replace(&mut second, "levels/main.toml", "WASD", "Second");
+    replace(&mut second, "levels/main.toml", "Walk", "Second");
     wait(&mut second);
     drop((first, second));
     (0..2).for_each(|_| folder.open().save().unwrap());

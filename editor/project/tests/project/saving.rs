@@ -169,7 +169,7 @@ fn a_file_changed_on_both_sides_waits_for_the_user() {
         (Settlement::TakeTheirs, [false, true]),
         (Settlement::Merge, [true, true]),
     ] {
-        let (folder, mut project) = in_conflict("Esc to quit", "#222222");
+        let (folder, mut project) = in_conflict("Right-drag to look", "#222222");
         project.settle(LEVEL, how);
         project.save().unwrap();
         assert_eq!(["#111111", "#222222"].map(|color| folder.read(LEVEL).contains(color)), kept);

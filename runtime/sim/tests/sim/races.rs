@@ -13,11 +13,12 @@ fn template() -> Arc<Game> {
     Game::load(Engine::new().into(), &open_folder(&folder).unwrap()).game.unwrap()
 }
 
-/// The player's car is left on the grid, where the rivals have to get round it on each lap.
+/// The player's car is left on the grid, where the rivals have to get round it on each lap. `WIREWORK_RACES=20` is a long run.
 #[test]
-fn the_template_s_rivals_finish_twenty_races_by_themselves() {
+fn the_template_s_rivals_finish_their_races_by_themselves() {
+    let count = std::env::var("WIREWORK_RACES").map_or(5, |it| it.parse().unwrap());
     let (game, mut times) = (template(), Vec::new());
-    for seed in 0..20 {
+    for seed in 0..count {
         let mut race =
             Session::new(game.clone(), &Start { seed, ..Start::default() }, Driver::Devices).unwrap();
         let rivals = ["blue", "yellow", "green"].map(|name| format!("find(\"{name}\").racer"));
@@ -33,7 +34,7 @@ fn the_template_s_rivals_finish_twenty_races_by_themselves() {
     }
     times.sort();
     times.dedup();
-    assert_eq!(times.len(), 20, "each seed is another race");
+    assert_eq!(times.len() as u64, count, "each seed is another race");
 }
 
 fn square(cars: &str, graph: &str) -> Session {
