@@ -6,6 +6,7 @@
 
 mod deeds;
 mod drawing;
+mod finding;
 mod gestures;
 mod hud;
 mod preferences;
