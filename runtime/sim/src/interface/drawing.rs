@@ -146,7 +146,7 @@ impl Interface {
                     is_shown(whose) && !(is_talking && anchor == Anchor::Bottom)
                 }));
                 if invites && is_shown(0) {
-                    makings.draw_invitation(&mut pen);
+                    taken.extend(makings.draw_invitation(&mut pen));
                 }
                 if self.menus.is_empty() {
                     makings.draw_notices(&mut pen, &stage.play, &is_shown, is_free);

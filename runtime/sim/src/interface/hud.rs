@@ -116,9 +116,9 @@ impl Makings<'_> {
         signs.into_iter().filter_map(|(_, entity, card)| Some((entity, pen.card(&card)?))).collect()
     }
 
-    pub(super) fn draw_invitation(&self, pen: &mut Pen<'_>) {
+    pub(super) fn draw_invitation(&self, pen: &mut Pen<'_>) -> Option<Area> {
         let (text, anchor) = (self.words.own(Own::Join), Anchor::Top.fraction());
-        pen.card(&Card { text, anchor, size: 16.0, has_plate: true, ..Card::default() });
+        pen.card(&Card { text, anchor, size: 16.0, has_plate: true, ..Card::default() })
     }
 
     pub(super) fn draw_notices(
