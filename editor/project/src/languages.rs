@@ -50,13 +50,9 @@ impl Standing {
     }
 }
 
-fn family(code: &str) -> String {
-    code.split(['-', '_']).next().unwrap_or_default().to_lowercase()
-}
-
 /// `French (fr-CA)`, or only the code of a language that is not known.
 pub fn language_in_english(code: &str) -> String {
-    let known = KNOWN_LANGUAGES.iter().find(|(known, ..)| *known == family(code));
+    let known = KNOWN_LANGUAGES.iter().find(|(known, ..)| *known == Language::family(code));
     known.map_or(code.to_owned(), |(.., english)| format!("{english} ({code})"))
 }
 
@@ -142,7 +138,7 @@ impl Project {
         }
         let is_written_in = |text: &PlayerText| match text.file {
             Some(_) => self.languages()[0].is(code),
-            None => family(code) == "en",
+            None => Language::family(code) == "en",
         };
         let line = |text: &PlayerText| {
             let found = written.remove(&text.phrase.pieces);

@@ -121,6 +121,11 @@ impl Phrasebook {
         }
     }
 
+    /// A translated text without the unseen marks that give its parts their directions.
+    pub fn unmarked(text: &str) -> String {
+        text.replace(['\u{200f}', '\u{2068}', '\u{2069}'], "")
+    }
+
     fn find(&self, text: &str, typed: &[&str], depth: usize) -> Option<String> {
         if self.entries.is_empty() || typed.contains(&text) {
             return None;

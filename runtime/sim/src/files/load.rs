@@ -128,8 +128,9 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let layers = Arc::new(settings.layers());
     let models = Arc::new(read_models(source, earlier.map(|it| &*it.names.models), problems));
     let mut looks = Looks::new(source.importer().cloned());
-    let mut media = Media::new(source.importer().cloned());
-    media.sounds = read_sounds(&sound_files.names, &sound_files.parse(problems), &media);
+    let media = Media::new(source.importer().cloned());
+    let sounds = read_sounds(&sound_files.names, &sound_files.parse(problems), &media);
+    let media = media.with_sounds(sounds);
     let about = settings.about();
     let with_assets = |registry| {
         let mut environment = environment_with_assets(registry, &level_names, &prefab_files.names, mentions);

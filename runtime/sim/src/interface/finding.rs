@@ -1,7 +1,7 @@
 //! Finds what has some words in the window, so that a scenario can press it as a player would.
 
 use wirework_ecs::Vec2;
-use wirework_screens::{Area, Kind};
+use wirework_screens::{Area, Kind, Phrasebook};
 
 use super::Interface;
 use super::touch::Thumbs;
@@ -16,7 +16,7 @@ impl Interface {
         stage: &Stage,
         captures_pointer: bool,
     ) -> Option<Vec2> {
-        let plain = |text: &str| text.replace(['\u{200f}', '\u{2068}', '\u{2069}'], "");
+        let plain = Phrasebook::unmarked;
         let wanted = [words.to_owned(), self.with_makings(stage, player, |it| plain(&it.words.say(words)))];
         let is_wanted = |text: &str| {
             wanted.iter().any(|it| {

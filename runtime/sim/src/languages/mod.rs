@@ -35,21 +35,22 @@ fn folded(code: &str) -> String {
     code.trim().split(['.', '@']).next().unwrap_or_default().to_lowercase().replace('_', "-")
 }
 
-fn family(code: &str) -> String {
-    folded(code).split('-').next().unwrap_or_default().to_owned()
-}
-
 impl Language {
+    /// A code without its region: `pt` of `pt-BR`.
+    pub fn family(code: &str) -> String {
+        folded(code).split('-').next().unwrap_or_default().to_owned()
+    }
+
     /// One with no translations, named and written as its code suggests.
     pub(crate) fn of(code: &str) -> Language {
-        let known = KNOWN_LANGUAGES.iter().find(|it| it.0 == family(code));
+        let known = KNOWN_LANGUAGES.iter().find(|it| it.0 == Language::family(code));
         let name = match known {
             Some((_, name, _)) if let Some((_, region)) = code.split_once(['-', '_']) => {
                 format!("{name} ({region})")
             }
             known => known.map_or(code, |it| it.1).to_owned(),
         };
-        let book = Phrasebook::new([], known::RIGHT_TO_LEFT.contains(&&*family(code)));
+        let book = Phrasebook::new([], known::RIGHT_TO_LEFT.contains(&&*Language::family(code)));
         Language { code: code.into(), name: name.into(), book, ..Language::default() }
     }
 
@@ -62,7 +63,7 @@ impl Language {
     pub(crate) fn nearest(all: &[Language], code: &str) -> Option<usize> {
         all.iter()
             .position(|it| it.is(code))
-            .or_else(|| all.iter().position(|it| family(&it.code) == family(code)))
+            .or_else(|| all.iter().position(|it| Language::family(&it.code) == Language::family(code)))
     }
 
     pub(crate) fn pack(&self) -> PackedLanguage {

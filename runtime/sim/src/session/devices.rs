@@ -10,6 +10,11 @@ use crate::controls::{Button, Controls, DeviceEvent};
 use crate::input::{Command, PlayerInput};
 use crate::interface::{Device, SCENARIO_WINDOW};
 
+/// One player's, borrowed apart from the rest of the session.
+fn own_controls<'a>(first: &'a mut Controls, guests: &'a mut [Controls], player: u8) -> &'a mut Controls {
+    guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(first)
+}
+
 impl Session {
     /// Passes on what a device did. A press waits until a tick has taken it. What a gamepad did counts as that of the pad numbered 0.
     pub fn device_event(&mut self, event: DeviceEvent) {
@@ -86,7 +91,7 @@ impl Session {
     }
 
     pub(crate) fn controls_of(&mut self, player: u8) -> &mut Controls {
-        self.guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(&mut self.controls)
+        own_controls(&mut self.controls, &mut self.guests, player)
     }
 
     pub(crate) fn all_controls(&mut self) -> impl Iterator<Item = &mut Controls> {
@@ -123,7 +128,7 @@ impl Session {
         for player in 1..=self.simulation.game().about.players {
             let (aspect, Session { controls, guests, simulation, .. }) =
                 (self.aspect(player, self.size), &mut *self);
-            let controls = guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(controls);
+            let controls = own_controls(controls, guests, player);
             controls.recall(players.get(usize::from(player) - 1), &simulation.stage, aspect);
         }
     }
@@ -137,8 +142,7 @@ impl Session {
         for player in 1..=self.simulation.stage.play.players().last().unwrap_or(1) {
             let (aspect, Session { controls, guests, simulation, interface, .. }) =
                 (self.aspect(player, window), &mut *self);
-            let (controls, stage) =
-                (guests.get_mut(usize::from(player).wrapping_sub(2)).unwrap_or(controls), &simulation.stage);
+            let (controls, stage) = (own_controls(controls, guests, player), &simulation.stage);
             let mut input = controls.take_input(stage, aspect);
             input.is_on_screen = interface.covers_pointer(player, stage);
             if interface.is_modal(stage, player) {

@@ -2,7 +2,7 @@
 
 use wirework_assets::Typesetter;
 use wirework_ecs::{Entity, Transform, Vec2};
-use wirework_screens::{Area, Mark};
+use wirework_screens::{Area, Mark, Phrasebook};
 
 use super::Session;
 use crate::controls::Controls;
@@ -88,11 +88,7 @@ impl Session {
         let marks =
             self.overlay(&mut Typesetter::default(), window, &self.views(window, 1.0, place), place).marks;
         let text = |mark| {
-            if let Mark::Text { text, .. } = mark {
-                Some(text.replace(['\u{200f}', '\u{2068}', '\u{2069}'], ""))
-            } else {
-                None
-            }
+            if let Mark::Text { text, .. } = mark { Some(Phrasebook::unmarked(&text)) } else { None }
         };
         marks.into_iter().filter_map(text).collect()
     }

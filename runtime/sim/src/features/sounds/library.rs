@@ -16,8 +16,8 @@ type Read = Result<Arc<[u8]>, String>;
 pub struct Media {
     importer: Option<Arc<dyn Importer>>,
     files: BTreeMap<Text, (AssetKind, OnceLock<Read>)>,
-    /// By the name of a sound: each of its fields.
-    pub(crate) sounds: BTreeMap<Text, Vec<Value>>,
+    /// By the name of a sound: each of its fields, and the settings that they make, which a player asks for in every frame.
+    pub(crate) sounds: BTreeMap<Text, (Vec<Value>, Option<SoundSettings>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +44,15 @@ impl Media {
         }
     }
 
+    /// Gives it the game's own sounds, each with its fields.
+    pub(crate) fn with_sounds(self, sounds: impl IntoIterator<Item = (Text, Vec<Value>)>) -> Media {
+        let settled = |(name, values): (Text, Vec<Value>)| {
+            let settings = SoundSettings::from_values(&values);
+            (name, (values, settings))
+        };
+        Media { sounds: sounds.into_iter().map(settled).collect(), ..self }
+    }
+
     /// The names of the files of one kind, in order.
     pub fn files(&self, kind: AssetKind) -> impl Iterator<Item = &Text> {
         self.files.iter().filter(move |it| it.1.0 == kind).map(|it| it.0)
@@ -64,7 +73,7 @@ impl Media {
 
     /// The value of each field of one of the game's own sounds.
     pub fn values(&self, name: &str) -> Option<&[Value]> {
-        self.sounds.get(name).map(Vec::as_slice)
+        self.sounds.get(name).map(|it| it.0.as_slice())
     }
 
     /// The settings of any sound.
@@ -76,7 +85,7 @@ impl Media {
         };
         let built_in =
             || SoundKind::ALL.iter().find(|it| it.name() == name).map(|&it| SoundSettings::built_in(it));
-        self.values(name).and_then(SoundSettings::from_values).or_else(file).or_else(built_in)
+        self.sounds.get(name).and_then(|it| it.1.clone()).or_else(file).or_else(built_in)
     }
 
     /// The files that are among some texts, and the sounds that are, or that take the place of a built-in one.
@@ -128,10 +137,7 @@ impl PackedMedia {
             });
             (name, fields.collect())
         };
-        Media {
-            importer: None,
-            files: self.files.into_iter().map(file).collect(),
-            sounds: self.sounds.into_iter().map(sound).collect(),
-        }
+        Media { files: self.files.into_iter().map(file).collect(), ..Media::default() }
+            .with_sounds(self.sounds.into_iter().map(sound))
     }
 }
