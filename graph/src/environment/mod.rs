@@ -86,6 +86,8 @@ pub struct Environment {
     has_actions: bool,
     /// The game's own enums and records, each with the value that a variable of it starts as.
     pub(crate) own_types: Vec<(Type, Value)>,
+    /// Enums of the host's nodes and events.
+    choices: Vec<Type>,
     /// The nodes that make records.
     pub(crate) records: Vec<Declaration>,
     /// By kind of asset and name.
@@ -137,6 +139,7 @@ impl Environment {
             overheard: Vec::new(),
             has_actions: false,
             own_types: Vec::new(),
+            choices: Vec::new(),
             records: Vec::new(),
             parameters: BTreeMap::new(),
             graphs: Arc::default(),

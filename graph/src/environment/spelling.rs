@@ -58,10 +58,15 @@ impl Environment {
         }
     }
 
-    /// The enums of components' fields. Their names are not reserved, so a game's own type of the same name comes first.
+    /// Lets graphs name an enum of the host's that no component has.
+    pub fn add_choices(&mut self, choices: Type) {
+        self.choices.push(choices);
+    }
+
+    /// Those, and the enums of components' fields. Their names are not reserved, so a game's own type of the same name comes first.
     fn choices(&self) -> impl Iterator<Item = Type> {
         let fields = self.registry().iter().flat_map(|(_, component)| &component.fields);
-        fields.map(|field| &field.ty).filter(|ty| matches!(ty, Type::Enum(_))).cloned()
+        fields.map(|field| &field.ty).filter(|ty| matches!(ty, Type::Enum(_))).chain(&self.choices).cloned()
     }
 
     /// Whether `text` is one of the choices, or known assets, of a type.

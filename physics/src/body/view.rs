@@ -51,6 +51,11 @@ impl<'a> BodyView<'a> {
             / 2.0
     }
 
+    /// The layer that it is on.
+    pub fn layer(&self) -> u8 {
+        self.body.layer
+    }
+
     /// Whether things pass through it.
     pub fn is_trigger(&self) -> bool {
         self.body.trigger

@@ -8,7 +8,7 @@ use crate::error::{Error, WORLD_LIMIT, check_vector};
 use crate::narrow_phase::{Pair, each_pair};
 use crate::shape::Convex;
 use crate::tree::Bounds;
-use crate::{Filter, Hit, Pose, Shape, World};
+use crate::{BodyView, Filter, Hit, Pose, Shape, World};
 
 impl World {
     /// Each body that overlaps a shape at `pose`, in order of handle. A hit's normal is the shortest way out of its deepest
@@ -79,6 +79,20 @@ impl World {
             nearest.found
         });
         all.into_iter().map(|found| self.hit(found)).collect()
+    }
+
+    /// Visits at least the bodies that reach into a box, in no stated order.
+    pub fn bodies_near(
+        &self,
+        [min, max]: [Vec3; 2],
+        filter: Filter<'_>,
+        visit: &mut dyn FnMut(BodyView<'_>),
+    ) {
+        self.broad_phase.within(self.lanes, Bounds { min, max }, &mut |slot| {
+            if filter.sees(self, slot) {
+                visit(self.bodies.view(slot));
+            }
+        });
     }
 
     fn each_body(

@@ -9,6 +9,7 @@ mod height_field;
 mod hull;
 mod mass;
 mod mesh;
+mod planes;
 mod ray;
 mod shared;
 mod triangle;

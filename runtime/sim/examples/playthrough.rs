@@ -1,15 +1,18 @@
-//! Plays a game with a gamepad by following a plan, and prints what it pressed as a scenario: `playthrough GAME PLAN`.
+//! Plays a game by following a plan, and prints what it pressed as a scenario: `playthrough GAME PLAN`.
 //!
 //! A scenario that plays a whole game is fixed input, so any change to the physics or the level sends it astray. This makes it
-//! again. A plan has `steps`, each a table of formulas: `stick` gives the left stick, `until` ends the step, and `south` and
-//! `east` hold those buttons. `$name` stands for another of the step's formulas, or one of the plan's `names`.
+//! again. A plan has `steps`, each a table of formulas on top of the plan's `names`: `until` ends the step; `stick` gives the left
+//! stick and `mouse` a movement in pixels; a button's name, such as `"key E"` or `"pad south"`, holds that down; and `watch` is shown
+//! on standard error twice a second. `$name` stands for another formula. `expect`, `expect_event`, `expect_no_event` and
+//! `expect_text` are copied to the end of their step, or of the plan.
 
 use std::path::PathBuf;
 
 use toml::{Table, Value as Toml};
-use wirework_ecs::{Reflect, Vec2};
+use wirework_ecs::{Reflect, Text, Vec2};
 use wirework_sim::{
-    DeviceEvent, Driver, Engine, Game, PadButton, Session, Side, Start, TICKS_PER_SECOND, open_folder,
+    DeviceEvent, Driver, Engine, Game, Key, MouseButton, PadButton, Session, Side, Start, TICKS_PER_SECOND,
+    open_folder,
 };
 
 /// A step that takes more ticks than this has failed.
@@ -17,10 +20,39 @@ const PATIENCE: u64 = 200 * TICKS_PER_SECOND as u64;
 
 struct Player {
     session: Session,
-    /// The stick moves only in every so many ticks, and in tenths, which keeps the scenario short.
+    /// The stick and the mouse move only in every so many ticks, and by round amounts, which keeps the scenario short.
     every: u64,
     stick: Vec2,
-    held: [bool; 2],
+    held: Vec<String>,
+}
+
+fn button(name: &str, is_down: bool) -> Option<DeviceEvent> {
+    fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, wanted: &str) -> T {
+        *all.iter().find(|&&it| name(it) == wanted).unwrap_or_else(|| panic!("there is no button {wanted}"))
+    }
+    Some(match name.split_once(' ')? {
+        ("key", key) => DeviceEvent::Key(named(Key::ALL, Key::name, key), is_down),
+        ("mouse", it) => DeviceEvent::MouseButton(named(MouseButton::ALL, MouseButton::name, it), is_down),
+        (_, it) => DeviceEvent::PadButton(named(PadButton::ALL, PadButton::name, it), is_down),
+    })
+}
+
+/// A plan's value as a scenario has it.
+fn written(value: &Toml) -> String {
+    match value {
+        Toml::Array(items) => format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", ")),
+        Toml::Table(keys) => {
+            format!(
+                "{{ {} }}",
+                keys.iter()
+                    .map(|(key, it)| format!("{key} = {}", written(it)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        }
+        Toml::Integer(number) => number.to_string(),
+        text => format!("'{}'", text.as_str().expect("an expectation is text")),
+    }
 }
 
 impl Player {
@@ -51,15 +83,27 @@ impl Player {
                 self.session.device_event(DeviceEvent::PadStick(Side::Left, stick));
                 done += &format!(", left_stick = [{}, {}]", stick.x, stick.y);
             }
-            let mut changes: [Vec<String>; 2] = Default::default();
-            for (index, (name, button)) in
-                [("south", PadButton::South), ("east", PadButton::East)].into_iter().enumerate()
+            let mouse = self.ask::<Vec2>(step, "mouse").unwrap_or_default().round() + 0.0;
+            if tick % self.every == 0 && mouse != Vec2::ZERO {
+                self.session.device_event(DeviceEvent::MouseMoved(mouse));
+                done += &format!(", mouse = [{}, {}]", mouse.x, mouse.y);
+            }
+            if tick % 30 == 0
+                && let Some(seen) = self.ask::<Text>(step, "watch")
             {
-                let is_down = self.ask(step, name).unwrap_or_default();
-                if std::mem::replace(&mut self.held[index], is_down) != is_down {
-                    self.session.device_event(DeviceEvent::PadButton(button, is_down));
-                    changes[usize::from(is_down)].push(format!("pad {name}"));
-                }
+                eprintln!("{}: {seen}", self.seconds());
+            }
+            let buttons = step.keys().filter(|name| button(name, true).is_some());
+            let down: Vec<String> =
+                buttons.filter(|name| self.ask(step, name) == Some(true)).cloned().collect();
+            let before = std::mem::replace(&mut self.held, down.clone());
+            let changes = [(&before, &down), (&down, &before)]
+                .map(|(all, but)| all.iter().filter(|it| !but.contains(it)).cloned().collect::<Vec<_>>());
+            for (names, is_down) in changes.iter().zip([false, true]) {
+                names
+                    .iter()
+                    .filter_map(|it| button(it, is_down))
+                    .for_each(|it| self.session.device_event(it));
             }
             for (key, buttons) in
                 ["release", "press"].into_iter().zip(changes).filter(|(_, buttons)| !buttons.is_empty())
@@ -70,6 +114,14 @@ impl Player {
                 println!("  {{ at = {}{done} }},", self.seconds());
             }
             self.session.tick();
+        }
+    }
+
+    fn expect(&self, keys: &Table) {
+        let expected = keys.iter().filter(|(key, _)| key.starts_with("expect"));
+        let expected: String = expected.map(|(key, value)| format!(", {key} = {}", written(value))).collect();
+        if !expected.is_empty() {
+            println!("  {{ at = {}{expected} }},", self.seconds());
         }
     }
 }
@@ -84,17 +136,14 @@ fn main() {
     let mut session = Session::new(game, &Start::default(), Driver::Devices).expect("its level opens");
     session.tick();
     let every = plan["every"].as_integer().expect("`every` is a number of ticks") as u64;
-    let mut player = Player { session, every, stick: Vec2::ZERO, held: [false; 2] };
+    let mut player = Player { session, every, stick: Vec2::ZERO, held: Vec::new() };
     println!("# {}\nsteps = [", plan["about"].as_str().unwrap_or_default());
     for step in plan["steps"].as_array().into_iter().flatten().filter_map(Toml::as_table) {
         let mut names = plan["names"].as_table().cloned().unwrap_or_default();
         names.extend(step.clone());
         player.play(&names);
+        player.expect(step);
     }
-    let expected = plan["expect"].as_array().into_iter().flatten().filter_map(Toml::as_str);
-    println!(
-        "  {{ at = {}, expect = [{}] }},\n]",
-        player.seconds(),
-        expected.map(|it| format!("'{it}'")).collect::<Vec<_>>().join(", ")
-    );
+    player.expect(&plan);
+    println!("]");
 }

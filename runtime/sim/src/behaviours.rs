@@ -31,11 +31,15 @@ pub(crate) fn built_in() -> Vec<Behaviour> {
         "door",
         "driver",
         "first_person",
+        "follower",
+        "guard",
         "health",
         "interactable",
         "level_exit",
         "marshal",
         "mover",
+        "patrol",
+        "projectile",
         "race_signs",
         "racer",
         "racetrack",
@@ -45,7 +49,8 @@ pub(crate) fn built_in() -> Vec<Behaviour> {
         "tank",
         "third_person",
         "timer",
-        "top_down"
+        "top_down",
+        "weapon"
     ]
     .into()
 }
@@ -62,7 +67,7 @@ struct Shared {
     is_news: bool,
 }
 
-const EVENTS: [Shared; 10] = [
+const EVENTS: [Shared; 14] = [
     Shared {
         name: "damage",
         description: "Asks `health` to take some points. A `damager` sends it, and so can any graph.",
@@ -118,6 +123,34 @@ const EVENTS: [Shared; 10] = [
         synonyms: "timeout time_up",
         outputs: &[("timer", Type::Entity)],
         is_news: true,
+    },
+    Shared {
+        name: "fired",
+        description: "A `weapon` has attacked. Its entity, its holder and the level hear this.",
+        synonyms: "shot_fired swung",
+        outputs: &[("who", Type::Entity), ("weapon", Type::Entity)],
+        is_news: true,
+    },
+    Shared {
+        name: "reloaded",
+        description: "A `weapon` has been reloaded. Its entity, its holder and the level hear this.",
+        synonyms: "ammo magazine",
+        outputs: &[("who", Type::Entity), ("weapon", Type::Entity)],
+        is_news: true,
+    },
+    Shared {
+        name: "take_over",
+        description: "Asks a `guard` to stand still and notice nothing: for some seconds, or with 0, until `hand_back`.",
+        synonyms: "stun sleep knock_out freeze",
+        outputs: &[("seconds", Type::Float)],
+        is_news: false,
+    },
+    Shared {
+        name: "hand_back",
+        description: "Asks a `guard` that has been taken over to go back to its duty.",
+        synonyms: "wake release",
+        outputs: &[],
+        is_news: false,
     },
     Shared {
         name: "lap_done",

@@ -9,9 +9,9 @@ use wirework_physics::Threads;
 use crate::behaviours::{self, Behaviour};
 use crate::controls::{self, Devices};
 use crate::features::{
-    self, animation::ClipEvents, bodies::ContactEvents, characters::CharacterEvents, checkpoints, joints,
-    outcome::Outcome, players::PlayerEvents, pointing::PointerEvents, saving::SavingEvents,
-    screens::ScreenEvents, vehicles,
+    self, animation::ClipEvents, bodies::ContactEvents, characters::CharacterEvents, checkpoints, combat,
+    joints, outcome::Outcome, players::PlayerEvents, pointing::PointerEvents, saving::SavingEvents,
+    screens::ScreenEvents, senses::SenseEvents, vehicles,
 };
 use crate::input::InputWires;
 use crate::stage::Stage;
@@ -95,6 +95,8 @@ pub(crate) struct Wires {
     pub players: PlayerEvents,
     pub pointer: PointerEvents,
     pub screens: ScreenEvents,
+    pub senses: SenseEvents,
+    pub struck: EventId,
 }
 
 impl Wires {
@@ -132,6 +134,8 @@ impl Wires {
             players: PlayerEvents::declare(environment),
             pointer: PointerEvents::declare(environment),
             screens: ScreenEvents::declare(environment),
+            senses: SenseEvents::declare(environment),
+            struck: combat::declare_struck(environment),
         }
     }
 }

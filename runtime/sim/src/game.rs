@@ -1,7 +1,7 @@
 //! A game as it is once read and checked. Playing it changes nothing here.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use wirework_assets::Source;
@@ -39,6 +39,7 @@ pub struct Game {
     pub(crate) prefabs: BTreeMap<Text, Arc<Blueprint>>,
     /// A hash of the files that it was made from.
     pub(crate) fingerprint: u64,
+    pub(crate) finds_the_way: OnceLock<bool>,
 }
 
 /// What `game.toml` says of how the game presents itself.

@@ -84,6 +84,7 @@ pub use crate::features::names::{Groups, Name};
 pub use crate::features::outcome::Outcome;
 pub use crate::features::players::{Audience, MAX_PLAYERS, Player};
 pub use crate::features::screens::{Alignment, ButtonDoes, Screen, Widget, WidgetKind};
+pub use crate::features::senses::Senses;
 pub use crate::features::shapes::{Pattern, Sculpture, Shape, ShapeKind};
 pub use crate::features::sounds::{
     Bus, Hush, Media, Room, SoundKind, SoundSettings, Soundscape, Speaker, Wave,

@@ -17,7 +17,7 @@ use crate::features::levels;
 use crate::features::lines::DebugLine;
 use crate::features::looks;
 use crate::features::outcome::Outcome;
-use crate::features::{pointing, saving, screens};
+use crate::features::{navigation, pointing, saving, screens, senses};
 use crate::game::Game;
 use crate::input::Input;
 use crate::scenario::Observed;
@@ -34,12 +34,15 @@ enum Phase {
 
 /// Everything that a tick does once its input's events are queued, in order, each with what the debugger calls it.
 const TICK: &[(&str, Phase)] = &[
+    ("finding the way", Phase::System(navigation::survey)),
     (GRAPHS, Phase::System(queue_time)),
     (GRAPHS, Phase::Graphs),
     ("added systems", Phase::System(added_systems)),
+    ("finding the way", Phase::System(navigation::steer)),
     ("animation", Phase::System(animation::advance)),
     ("physics", Phase::System(bodies::step)),
     ("animation", Phase::System(animation::settle)),
+    ("senses", Phase::System(senses::watch)),
     (GRAPHS, Phase::Graphs),
     (GRAPHS, Phase::System(|_, machine| machine.watch())),
     (GRAPHS, Phase::Graphs),

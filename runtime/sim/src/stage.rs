@@ -15,11 +15,13 @@ use crate::features::hud::Message;
 use crate::features::levels::Change;
 use crate::features::lines::DebugLine;
 use crate::features::names::Name;
+use crate::features::navigation::Trips;
 use crate::features::origins::Origins;
 use crate::features::outcome::Ending;
 use crate::features::players::{MAX_PLAYERS, Player, Seat};
 use crate::features::saving::{Order, Shelf};
 use crate::features::screens::Screens;
+use crate::features::senses::Minds;
 use crate::features::sounds::Music;
 use crate::features::spawning::SpawnCount;
 use crate::game::Game;
@@ -81,6 +83,8 @@ pub(crate) struct Play {
     pub music: Option<Music>,
     pub lines: Vec<DebugLine>,
     pub animations: Animations,
+    pub trips: Trips,
+    pub minds: Minds,
     pub origins: Origins,
     pub shelf: Shelf,
 }

@@ -86,10 +86,10 @@ impl Figures {
                 if fading.is_inside(world, entity) || world.parent(entity).is_none() =>
             {
                 let (position, rotation) =
-                    (eye.position + eye.rotation * held.position, eye.rotation * held.rotation);
+                    (eye.position + eye.rotation * held.seen_from(&eye), eye.rotation * held.rotation);
                 whole.place = shown.frame_at(Transform { position, rotation, ..own });
                 let [low, high] = shown.bounds().map(|corner| (corner * own.scale).abs());
-                let reach = (held.position.length() + low.max(high).length()).max(1.0);
+                let reach = (held.seen_from(&eye).length() + low.max(high).length()).max(1.0);
                 (whole.detail.casts_shadow, whole.nearness) = (false, HELD_WITHIN / reach);
             }
             _ => whole.opacity = fading.opacity_of_model(world, &shown, own),

@@ -9,7 +9,7 @@ use wirework_graph::{Machine, Recipient, Refusal, nodes};
 use super::bodies::Bodies;
 use super::origins::{Built, Origins};
 use super::outcome::{Ending, Outcome};
-use super::{asset, spawning};
+use super::{asset, navigation, spawning};
 use crate::Error;
 use crate::cue::CueKind;
 use crate::engine::Engine;
@@ -62,6 +62,7 @@ fn build(level: Text, stage: &mut Stage, machine: &mut Machine) -> Result<(), Re
     stage.play.players().for_each(|player| stage.game.wires.players.tell(player, true, machine));
     stage.note_variables(machine);
     stage.settle();
+    navigation::survey(stage, machine);
     Ok(())
 }
 
@@ -92,7 +93,7 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
     (stage.play.ending, stage.play.dialogue) = (Ending::default(), Default::default());
     stage.play.prompts.clear();
     stage.play.lines.clear();
-    stage.play.animations = Default::default();
+    (stage.play.animations, stage.play.trips, stage.play.minds) = Default::default();
 
     let world = &mut stage.world;
     let roots: Vec<Entity> =

@@ -7,9 +7,11 @@ pub(crate) mod by_name;
 pub(crate) mod camera;
 pub(crate) mod characters;
 pub(crate) mod checkpoints;
+pub(crate) mod combat;
 pub(crate) mod dialogue;
 mod easing;
 pub(crate) mod finding;
+mod frame;
 pub(crate) mod hiding;
 pub(crate) mod hierarchy;
 pub(crate) mod hud;
@@ -20,6 +22,7 @@ pub(crate) mod looks;
 pub(crate) mod menus;
 pub(crate) mod models;
 pub(crate) mod names;
+pub(crate) mod navigation;
 pub(crate) mod origins;
 pub(crate) mod outcome;
 pub(crate) mod players;
@@ -29,13 +32,16 @@ pub(crate) mod records;
 pub(crate) mod ruling;
 pub(crate) mod saving;
 pub(crate) mod screens;
+pub(crate) mod senses;
 pub(crate) mod shapes;
+mod sorting;
 pub(crate) mod sounds;
 pub(crate) mod spawning;
 pub(crate) mod tweens;
 pub(crate) mod vehicles;
 pub(crate) mod window;
 
+use self::sorting::sort_by_key;
 use crate::engine::Engine;
 
 pub(crate) fn install(engine: &mut Engine) {
@@ -51,6 +57,9 @@ pub(crate) fn install(engine: &mut Engine) {
     joints::install(engine);
     characters::install(engine);
     vehicles::install(engine);
+    navigation::install(engine);
+    senses::install(engine);
+    combat::install(engine);
     animation::install(engine);
     camera::install(engine);
     looks::install(engine);

@@ -38,6 +38,16 @@ impl Groups {
     }
 }
 
+/// A name in small letters, with its numbers all as long.
+fn counted(name: &str) -> String {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padded = |run: &[u8]| match String::from_utf8_lossy(run) {
+        digits if run[0].is_ascii_digit() => format!("{digits:0>12}"),
+        letters => letters.to_lowercase(),
+    };
+    runs.map(padded).collect()
+}
+
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Name>();
     engine.register::<Groups>();
@@ -48,6 +58,17 @@ pub(super) fn install(engine: &mut Engine) {
         #[reads = "Groups"]
         Pure in_group(entity: Entity, group: GroupName) -> bool {
             call.host.world.get::<Groups>(entity).is_some_and(|groups| groups.has(&group))
+        }
+        /// Some entities in the order of their names, in which `post 9` comes before `post 10`.
+        #[also = "sort_by_name waypoints alphabetical"]
+        #[example = "by_name(children_of(self))"]
+        #[reads = "Name"]
+        Pure by_name(entities: List<Entity>) -> List<Entity> {
+            call.spend(20 * entities.len())?;
+            let key = |entity| call.host.world.get::<Name>(entity).map(|it| counted(&it.text));
+            let mut all: Vec<(Option<String>, Entity)> = entities.iter().map(|it| (key(it), it)).collect();
+            all.sort_unstable();
+            all.into_iter().map(|it| it.1).collect()
         }
         /// Puts an entity in a group, unless it is in it.
         #[also = "add_tag join_group"]

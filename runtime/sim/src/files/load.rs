@@ -346,6 +346,7 @@ fn playable(
         level_order: draft.levels.iter().map(|level| level.level_name().into()).collect(),
         prefabs: prefabs.collect::<Option<_>>()?,
         fingerprint,
+        finds_the_way: Default::default(),
         names: draft.names.clone(),
         wires,
     })

@@ -208,6 +208,7 @@ impl Pack {
             levels,
             prefabs,
             fingerprint: contents.fingerprint,
+            finds_the_way: Default::default(),
             names: Names {
                 engine,
                 environment,

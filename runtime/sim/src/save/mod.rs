@@ -23,6 +23,7 @@ use crate::features::dialogue::Dialogue;
 use crate::features::origins::Built;
 use crate::features::outcome::Ending;
 use crate::features::screens::Screens;
+use crate::features::senses::Minds;
 use crate::features::sounds::Music;
 use crate::schema::Schema;
 use crate::sealed::Format;
@@ -47,6 +48,7 @@ pub(crate) struct Save {
     machine: SavedMachine,
     bodies: SavedBodies,
     animations: Animations,
+    minds: Minds,
     players: Vec<u8>,
     variables_at_start: Vec<(Text, Value)>,
     screens: Screens,

@@ -81,6 +81,7 @@ impl Save {
             ending: self.ending.clone(),
             origins,
             animations: self.animations.clone(),
+            minds: self.minds.clone(),
             variables_at_start: self.variables_at_start.clone(),
             screens: self.screens.clone(),
             dialogue: self.dialogue.clone(),

@@ -48,6 +48,7 @@ impl Save {
             machine: machine.save(),
             bodies: stage.bodies.save(),
             animations: play.animations.clone(),
+            minds: play.minds.clone(),
             players: play.players().collect(),
             variables_at_start: play.variables_at_start.clone(),
             screens: play.screens.clone(),

@@ -154,7 +154,7 @@ impl Stage {
     }
 
     /// The entity whose ragdoll a limb is of.
-    pub(super) fn owner_of_limb(&self, limb: Entity) -> Option<Entity> {
+    pub(crate) fn owner_of_limb(&self, limb: Entity) -> Option<Entity> {
         let mut all = self.play.animations.playing.values().filter_map(|it| it.ragdoll.as_ref());
         all.find(|it| it.limbs.iter().any(|it| it.entity == limb)).map(|it| it.owner)
     }

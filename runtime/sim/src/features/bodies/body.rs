@@ -75,6 +75,10 @@ component! {
         locked_turning: LockedAxes = LockedAxes::None => only_if("motion=dynamic"),
         /// Whether things pass through it, with `trigger_enter` and `trigger_exit` events.
         trigger: bool = false,
+        /// Whether walkers find their way round it and over it. Clear this on a door that opens for them.
+        blocks_paths: bool = true,
+        /// Whether Senses cannot see through it, and hear less. Clear this on glass and railings.
+        blocks_sight: bool = true,
         /// Its layer. The game's settings say which layers pass through each other.
         layer: Text = Layers::DEFAULT.into() => asset(LayerName::KIND),
         /// Entities that it passes through. A trigger does not notice them.
@@ -96,10 +100,10 @@ impl Body {
         upwards(world, entity).find(|&above| world.get::<Body>(above).is_some())
     }
 
-    /// Whether two differ only in what they pass through.
+    /// Whether two differ only in what passes through them.
     pub(super) fn is_built_like(&self, other: &Body) -> bool {
-        let Body { layer, passes_through, passes_groups, .. } = other.clone();
-        Body { layer, passes_through, passes_groups, ..self.clone() } == *other
+        let Body { layer, passes_through, passes_groups, blocks_paths, blocks_sight, .. } = other.clone();
+        Body { layer, passes_through, passes_groups, blocks_paths, blocks_sight, ..self.clone() } == *other
     }
 
     pub(super) fn passing(&self, groups: &List<Text>, layers: &Layers) -> Passing {

@@ -29,7 +29,7 @@ reflect_enum! {
 
 impl BodySide {
     /// `normal` points into the body; `local` is that in its own space.
-    fn of(normal: Vec3, local: Vec3) -> BodySide {
+    pub(crate) fn of(normal: Vec3, local: Vec3) -> BodySide {
         match (normal.y * normal.y > 0.5, local.z.abs() >= local.x.abs()) {
             (true, _) => [BodySide::Top, BodySide::Bottom][usize::from(normal.y > 0.0)],
             (false, true) => [BodySide::Back, BodySide::Front][usize::from(local.z > 0.0)],

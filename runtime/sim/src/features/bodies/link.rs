@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use wirework_ecs::{ComponentId, Entity, List, Registry, Stamp, Text, Transform, Vec3, World};
 use wirework_physics::{self as physics, BodyDef, BodyId, Pose, Settings};
 
+use super::obstacles::Obstacles;
 use super::pieces::{Makings, Piece};
 use super::role::{Role, embody};
 use super::saved::Meeting;
@@ -62,6 +63,7 @@ pub(crate) struct Bodies {
     wheels: BTreeMap<Entity, Vec<FoundWheel>>,
     /// What touched what in a game that has been loaded, until the physics has had a step to find that out again.
     pub(super) remembered: BTreeSet<Meeting>,
+    pub(super) obstacles: Obstacles,
     #[serde(skip)]
     seen: Stamp,
     /// Those to look at next, beside what the stamps show.
@@ -109,6 +111,7 @@ impl Bodies {
             movers,
             wheels,
             remembered,
+            obstacles: Obstacles::default(),
             seen,
             changed,
             moved,
@@ -134,12 +137,33 @@ impl Bodies {
         self.link(entity)?.id
     }
 
+    /// Whether an entity's body, as it was last made, is one that walkers heed.
+    pub(super) fn blocks_paths(&self, entity: Entity) -> bool {
+        self.link(entity).is_some_and(|link| {
+            link.recipe.body.blocks_paths && !matches!(link.recipe.role, Role::Character { .. })
+        })
+    }
+
+    /// More than the index of any entity that has a body.
+    pub(super) fn slots(&self) -> usize {
+        self.links.len()
+    }
+
+    /// The entity of an index, if it has a body that is not static.
+    pub(super) fn movable_at(&self, index: usize) -> Option<Entity> {
+        self.links[index]
+            .as_ref()
+            .filter(|link| link.recipe.body.motion != Motion::Static)
+            .map(|link| link.entity)
+    }
+
     pub(crate) fn wheels(&self, entity: Entity) -> &[FoundWheel] {
         self.wheels.get(&entity).map_or(&[], Vec::as_slice)
     }
 
     /// If the entity has just been moved, it then gets a new body, at rest and touching nothing.
     pub(crate) fn drop_body(&mut self, entity: Entity) -> Result<(), physics::Error> {
+        self.lift_obstacle(entity);
         let gone = self
             .links
             .get_mut(entity.index() as usize)
@@ -260,18 +284,22 @@ impl Bodies {
             return if has_moved || !passes_alike { self.remake(world, entity, body, pose) } else { Ok(()) };
         };
         if !passes_alike {
+            self.lift_obstacle(entity);
             let recipe = self.keep(world, entity, body, Some(id), pose);
             self.physics.set_passing(id, &body.passing(&recipe.groups, &self.layers))?;
+            self.set_down_obstacle(entity);
         }
         if !has_moved {
             return Ok(());
         }
         remember(&mut self.links, entity, pose);
         if body.motion == Motion::Kinematic {
-            self.physics.move_to(id, pose)
-        } else {
-            self.physics.teleport(id, pose)
+            return self.physics.move_to(id, pose);
         }
+        self.lift_obstacle(entity);
+        let moved = self.physics.teleport(id, pose);
+        self.set_down_obstacle(entity);
+        moved
     }
 
     fn tune(&mut self, world: &World, entity: Entity) -> Result<(), Refused> {
@@ -293,6 +321,7 @@ impl Bodies {
     ) -> Result<(), physics::Error> {
         let (old, old_role) =
             (self.id(entity), self.link(entity).map(|link| discriminant(&link.recipe.role)));
+        self.lift_obstacle(entity);
         let recipe = self.keep(world, entity, body, None, pose);
         let made =
             Makings { world, models: &self.models }.assemble(entity, &recipe.pieces).and_then(|shape| {
@@ -320,6 +349,7 @@ impl Bodies {
             });
         let id = made.as_ref().ok().copied();
         self.links[entity.index() as usize].iter_mut().for_each(|link| link.id = id);
+        self.set_down_obstacle(entity);
         if id != old {
             self.has_new_cast = true;
             old.map(|old| self.physics.remove(old)).transpose()?;

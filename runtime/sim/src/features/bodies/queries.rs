@@ -74,7 +74,7 @@ impl Sight {
     }
 }
 
-fn unit(direction: Vec3) -> Result<Vec3, Refusal> {
+pub(crate) fn unit(direction: Vec3) -> Result<Vec3, Refusal> {
     direction.try_normalize().ok_or_else(|| Refusal("the input `direction` has no length".to_owned()))
 }
 

@@ -38,8 +38,8 @@ component! {
         distance: f32 = 6.0 => range(0.0, 10_000.0).only_if("orthographic kind=orbit|follow|shoulder|top_down"),
         /// The point that it looks at, from that entity's middle.
         offset: Vec3 = Vec3::ZERO => only_if("kind=orbit|follow|shoulder|top_down|fixed"),
-        /// How far to the right of that entity it is, in metres.
-        side: f32 = 0.8 => range(-100.0, 100.0).only_if("kind=shoulder"),
+        /// How far to the right of that entity it is, in metres. An `orbit` camera is so only while it aims.
+        side: f32 = 0.8 => range(-100.0, 100.0).only_if("kind=orbit|shoulder"),
         /// How far round that entity it is, in degrees: 180 looks at its face.
         angle: f32 = 0.0 => range(-360.0, 360.0).only_if("kind=follow"),
         /// How far above that entity's middle its eyes are, in metres.
@@ -73,6 +73,14 @@ component! {
         landing_dip: f32 = 0.12 => range(0.0, 2.0).only_if("kind=first_person"),
         /// How many degrees it leans when walking sideways.
         lean: f32 = 1.0 => range(0.0, 45.0).only_if("kind=first_person"),
+        /// Whether it is down the sights, or for one that stands off, over the shoulder. A `weapon` sets this.
+        aiming: bool = false => only_if("kind=orbit|shoulder|first_person"),
+        /// How many times larger things then look. The view turns as much more slowly.
+        aim_zoom: f32 = 1.5 => range(1.0, 50.0).only_if("kind=orbit|shoulder|first_person"),
+        /// The share of its distance that it then keeps.
+        aim_distance: f32 = 0.5 => range(0.0, 1.0).only_if("kind=orbit|shoulder"),
+        /// How many seconds it takes to get there.
+        aim_seconds: f32 = 0.18 => range(0.0, 10.0).only_if("kind=orbit|shoulder|first_person"),
         /// A factor on every shake. 0 turns them off.
         shake: f32 = 1.0 => range(0.0, 10.0),
         /// How many seconds the view takes to glide here from another camera. 0 is a cut.
@@ -92,6 +100,14 @@ impl Camera {
             (own != player.max(1), own != 0, entity)
         };
         world.query::<(Entity, &Camera)>().filter(|(_, camera)| camera.active).min_by_key(rank)
+    }
+
+    /// How far it is to be down the sights, from 0 to 1.
+    pub(super) fn wanted_aim(&self) -> f32 {
+        f32::from(
+            self.aiming
+                && matches!(self.kind, CameraKind::Orbit | CameraKind::Shoulder | CameraKind::FirstPerson),
+        )
     }
 
     /// The player whose it is, or whose what it follows is; or 0.

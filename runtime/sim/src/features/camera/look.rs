@@ -28,6 +28,8 @@ pub(super) struct Freedom {
     pub placed: Quat,
     /// The least and the most zoom.
     pub zoom: [f32; 2],
+    /// How many times more slowly it turns, as it aims.
+    pub magnification: f32,
     /// Whether it drifts back behind what it follows.
     pub recentres: bool,
     pub captures_pointer: bool,
@@ -37,6 +39,7 @@ impl Look {
     /// By degrees right and up, within some degrees down and up.
     pub(crate) fn turn(&mut self, by: Vec2, [down, up]: [f32; 2]) {
         if !matches!(self.freedom.kind, Some(CameraKind::TopDown | CameraKind::Fixed)) {
+            let by = by / self.freedom.magnification.max(1.0);
             self.turned =
                 Vec2::new((self.turned.x - by.x) % 360.0, (self.turned.y + by.y).min(up).max(-down));
             self.idle = if by == Vec2::ZERO { self.idle } else { 0.0 };

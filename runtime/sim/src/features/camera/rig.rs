@@ -95,6 +95,7 @@ impl Rig {
             placed: shot.placed.rotation,
             zoom: [shot.camera.nearest.min(1.0), shot.camera.farthest.max(1.0)]
                 .map(|it| libm::logf(it.max(0.01))),
+            magnification: shot.magnification(sway.aiming),
             recentres: shot.camera.kind == CameraKind::Follow && velocity.length() > 2.0,
             captures_pointer: shot.camera.captures_pointer
                 && pace > 0.0
@@ -155,6 +156,8 @@ impl Rig {
             let will = if is_walker { libm::cosf(gap.to_radians() / 2.0) } else { 1.0 };
             sway.heading += gap * will * will * share_closed(camera.swing, dt);
         }
+        let most = dt / camera.aim_seconds.max(1e-3);
+        sway.aiming += (camera.wanted_aim() - sway.aiming).clamp(-most, most);
         let widens = !matches!(camera.kind, CameraKind::TopDown | CameraKind::Fixed) && !camera.orthographic;
         let wanted =
             if widens { camera.wider_at_speed * rush(stage, shot.subject).clamp(0.0, 1.0) } else { 0.0 };
@@ -298,7 +301,11 @@ fn steady(stage: &Stage, shot: &Shot, sway: &Sway, look: &Look) -> Viewpoint {
 }
 
 fn at_rest(stage: &Stage, shot: &Shot) -> Sway {
-    Sway { heading: heading(stage, shot).unwrap_or_default(), ..Sway::default() }
+    Sway {
+        heading: heading(stage, shot).unwrap_or_default(),
+        aiming: shot.camera.wanted_aim(),
+        ..Sway::default()
+    }
 }
 
 /// The yaw of the way that a subject faces, unless that is nearly straight up or down.

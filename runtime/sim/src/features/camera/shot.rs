@@ -23,6 +23,8 @@ pub(super) struct Sway {
     /// The share of its distance that it has given up.
     pub pull: f32,
     pub widening: f32,
+    /// How far it is down the sights, from 0 to 1.
+    pub aiming: f32,
     /// Right and up.
     pub recoil: Vec2,
     /// What is only drawn, and not aimed with: pitch, yaw and roll; metres along its own axes; and the share of a blend that is left.
@@ -40,6 +42,7 @@ impl Sway {
             lift: mix(self.lift, to.lift),
             pull: mix(self.pull, to.pull),
             widening: mix(self.widening, to.widening),
+            aiming: mix(self.aiming, to.aiming),
             recoil: self.recoil.lerp(to.recoil, share),
             jolt: self.jolt.lerp(to.jolt, share),
             bob: self.bob.lerp(to.bob, share),
@@ -116,6 +119,10 @@ impl Shot {
         self.target.map(|it| it.position + offset * it.scale)
     }
 
+    pub(super) fn magnification(&self, aiming: f32) -> f32 {
+        1.0 + (self.camera.aim_zoom.max(1.0) - 1.0) * aiming
+    }
+
     /// The way that it looks before the player turns it.
     pub(super) fn base(&self, sway: &Sway) -> Quat {
         match (self.camera.kind, self.focus()) {
@@ -132,8 +139,14 @@ impl Shot {
         let (Shot { camera, placed, subject, .. }, base, focus) = (*self, self.base(sway), self.focus());
         let lift = sway.lift.min((STEEPEST + angles(base).y + look.turned.y).max(0.0));
         let rotation = turn(base, look.turned + Vec2::new(-sway.recoil.x, sway.recoil.y - lift));
-        let distance = camera.distance * if camera.kind.stands_off() { libm::expf(look.zoom) } else { 1.0 };
-        let side = if camera.kind == CameraKind::Shoulder { camera.side * (1.0 - sway.pull) } else { 0.0 };
+        let aiming = sway.aiming * sway.aiming * (3.0 - 2.0 * sway.aiming);
+        let zoom = libm::expf(look.zoom) * (1.0 + (camera.aim_distance - 1.0) * aiming);
+        let distance = camera.distance * if camera.kind.stands_off() { zoom } else { 1.0 };
+        let side = match camera.kind {
+            CameraKind::Shoulder => camera.side * (1.0 - sway.pull),
+            CameraKind::Orbit => camera.side * (1.0 - sway.pull) * aiming,
+            _ => 0.0,
+        };
         let (pivot, back) = match (camera.kind, focus) {
             (CameraKind::TopDown, None) => (placed.position, distance - camera.distance),
             (CameraKind::FirstPerson, Some(_)) if camera.follow == Entity::NONE => (placed.position, 0.0),
@@ -145,7 +158,8 @@ impl Shot {
         let viewpoint = Viewpoint {
             position: pivot + look.moved + rotation * Vec3::new(side, 0.0, back),
             rotation,
-            field_of_view: (camera.field_of_view + sway.widening).clamp(1.0, 170.0),
+            field_of_view: ((camera.field_of_view + sway.widening) / self.magnification(aiming))
+                .clamp(1.0, 170.0),
             parallel: camera.orthographic.then_some(distance.max(0.01)),
             subject,
             is_inside,
@@ -155,6 +169,8 @@ impl Shot {
                 .map(|it| it.position),
             captures_pointer: camera.captures_pointer,
             crosshair: camera.crosshair,
+            aiming,
+            kick: sway.recoil.length(),
         };
         (viewpoint, pivot)
     }

@@ -24,6 +24,10 @@ pub struct Viewpoint {
     pub captures_pointer: bool,
     /// Whether the pointer is drawn as a crosshair.
     pub crosshair: bool,
+    /// How far it is down the sights, from 0 to 1.
+    pub aiming: f32,
+    /// How many degrees recoil has it off its aim.
+    pub kick: f32,
 }
 
 impl Viewpoint {
@@ -39,6 +43,8 @@ impl Viewpoint {
             sees_through_to: None,
             captures_pointer: false,
             crosshair: false,
+            aiming: 0.0,
+            kick: 0.0,
         }
     }
 

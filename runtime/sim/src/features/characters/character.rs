@@ -37,6 +37,8 @@ component! {
         steepest_slope: f32 = 46.0 => range(0.0, 85.0),
         /// The highest ledge that it walks onto without a jump, in metres.
         step_height: f32 = 0.45 => range(0.0, 100.0),
+        /// The furthest that it drops from a ledge when it finds its own way, in metres.
+        highest_drop: f32 = 3.0 => range(0.0, 1000.0),
         /// Whether it is drawn gliding up and down steps.
         smooths_steps: bool = true,
         /// Whether it wants to crouch. It stands up only where there is room.

@@ -52,6 +52,34 @@ impl Stage {
         self.indexes.names.refresh(&mut self.world);
         self.indexes.names.entities(name).first().copied()
     }
+
+    pub(crate) fn members(&mut self, group: &GroupName) -> List<Entity> {
+        self.indexes.groups.refresh(&mut self.world);
+        self.indexes.groups.list(&group.0)
+    }
+
+    /// What `find_player` gives.
+    fn player(&mut self, near: Entity, number: Option<i32>) -> Entity {
+        self.indexes.names.refresh(&mut self.world);
+        self.known_player(near, number)
+    }
+
+    /// The same, by the names as they were when the index was last brought up to date.
+    fn known_player(&self, near: Entity, number: Option<i32>) -> Entity {
+        let followed = || Some(Camera::active(&self.world, 1)?.1.follow);
+        let others = || self.indexes.names.entities("player").first().copied().or_else(followed);
+        let found = Player::nearest(&self.world, near, number);
+        let player =
+            found.or_else(|| others().filter(|_| number.is_none_or(|it| it == 1))).unwrap_or_default();
+        Vehicle::ridden_by(&self.world, player).unwrap_or(player)
+    }
+
+    /// The entity of each player that has one. The indexes must be up to date, as they are between ticks.
+    pub(crate) fn players(&self) -> Vec<Entity> {
+        let all =
+            (1..=self.game.about.players).map(|number| self.known_player(Entity::NONE, Some(number.into())));
+        all.filter(|&it| self.world.contains(it)).collect()
+    }
 }
 
 /// What `nearest` and `in_range` look for.
@@ -165,18 +193,12 @@ pub(super) fn install(engine: &mut Engine) {
         /// `player`, or else the one that the camera follows. While that is in a vehicle, it is the vehicle.
         #[also = "get_player_character get_player_pawn hero"]
         #[reads = "Name Camera Vehicle Player Transform"]
-        Pure find_player(; number: Optional<i32>) -> Entity {
-            let found = Player::nearest(&call.host.world, call.owner(), number.0);
-            let mut others = || call.host.named("player").or_else(|| Some(Camera::active(&call.host.world, 1)?.1.follow));
-            let player = found.or_else(|| others().filter(|_| number.0.is_none_or(|it| it == 1))).unwrap_or_default();
-            Vehicle::ridden_by(&call.host.world, player).unwrap_or(player)
-        }
+        Pure find_player(; number: Optional<i32>) -> Entity { call.host.player(call.owner(), number.0) }
         /// Every entity in a group.
         #[also = "tag tagged get_nodes_in_group get_all_actors_with_tag"]
         #[reads = "Groups"]
         Pure group(group: GroupName) -> List<Entity> {
-            call.host.indexes.groups.refresh(&mut call.host.world);
-            let members = call.host.indexes.groups.list(&group.0);
+            let members = call.host.members(&group);
             call.spend(members.len())?;
             members
         }

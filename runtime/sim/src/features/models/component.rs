@@ -2,6 +2,8 @@
 
 use wirework_ecs::{Color, Quat, Text, Vec3, component, reflect_enum};
 
+use crate::Viewpoint;
+
 use super::{MODEL, PART};
 
 reflect_enum! {
@@ -91,5 +93,16 @@ component! {
         position: Vec3 = Vec3::new(0.22, -0.24, -0.45),
         /// How it is turned from the eye.
         rotation: Quat = Quat::IDENTITY,
+        /// Where it is while the camera is `aiming`.
+        aim_position: Vec3 = Vec3::new(0.0, -0.17, -0.42),
+        /// How many metres it is thrown back for each degree of recoil.
+        kick: f32 = 0.03 => range(0.0, 1.0),
+    }
+}
+
+impl Held {
+    /// Where it is from an eye just now.
+    pub fn seen_from(&self, eye: &Viewpoint) -> Vec3 {
+        self.position.lerp(self.aim_position, eye.aiming) + Vec3::Z * self.kick * eye.kick.min(5.0)
     }
 }
