@@ -12,7 +12,7 @@ use wirework_ecs::Transform;
 use wirework_physics::{BodyDef, JointDef, JointKind, JointSettings, Motion, Pose, Settings, Shape, World};
 use wirework_sim::{Body, Driver, Session, Source, Start};
 
-use crate::turns::compare;
+use crate::turns::{mean, take_turns};
 
 /// What each crate of the template does.
 const KNOCK: &str = "on hit(point, speed) ignore_while_running {
@@ -108,7 +108,8 @@ fn chains() -> World {
 fn main() {
     let make = || (Wirework::new(&Scene::pile([10; 3], 1)), sleepers());
     let is_one_awake = |(_, world): &(Wirework, World)| assert_eq!(world.moved().count(), 1);
-    let [whole, asleep] = compare(make, [|it| it.0.step(), |it| it.1.step(Scene::STEP)], is_one_awake);
+    let [whole, asleep] =
+        take_turns(make, [|it| it.0.step(), |it| it.1.step(Scene::STEP)], is_one_awake).map(|it| mean(&it));
     println!(
         "10,000 asleep and one awake: {asleep:.4} ms, {:.2}% of pile-1000 at {whole:.3} ms",
         100.0 * asleep / whole
@@ -127,7 +128,8 @@ fn main() {
                     .all(|((place, ..), body)| place.position == body.pose().position)
             );
         };
-        let [tick, step] = compare(|| pile(graph), [tick, |it| it.1.step(Scene::STEP)], end_alike);
+        let [tick, step] =
+            take_turns(|| pile(graph), [tick, |it| it.1.step(Scene::STEP)], end_alike).map(|it| mean(&it));
         println!(
             "a tick of 1,000 crates with {name}: {tick:.3} ms, {:.3} of the bare step at {step:.3} ms",
             tick / step
@@ -135,6 +137,7 @@ fn main() {
     }
 
     let has_swung = |world: &World| assert!(world.bodies().any(|body| body.pose().position.y < -1.0));
-    let [step, _] = compare(chains, [|world| world.step(Scene::STEP), |_| {}], has_swung);
+    let [step, _] =
+        take_turns(chains, [|world| world.step(Scene::STEP), |_| {}], has_swung).map(|it| mean(&it));
     println!("200 ball joints in chains: {step:.3} ms, {:.1} µs each", step * 1e3 / 200.0);
 }

@@ -14,7 +14,7 @@ use wirework_ecs::Entity;
 use wirework_import::{Cache, Library};
 use wirework_sim::{Driver, Model, Poser, Session, Shown, Source, Start};
 
-use crate::turns::compare;
+use crate::turns::{mean, take_turns};
 
 const CROWD: usize = 200;
 const KNIGHT: &str = "gltf/KayKitKnight/Knight.glb";
@@ -87,7 +87,8 @@ fn main() -> std::io::Result<()> {
         let differ = |(crowd, _): &(Crowd, Wirework)| {
             assert_ne!(crowd.joints[crowd.joints.len() / 2 - 1], crowd.joints[crowd.joints.len() - 1])
         };
-        let [posing, step] = compare(make, [|it| it.0.step(), |it| it.1.step()], differ);
+        let [posing, step] =
+            take_turns(make, [|it| it.0.step(), |it| it.1.step()], differ).map(|it| mean(&it));
         println!(
             "posing {CROWD} of {model}: {posing:.3} ms, {:.2} of a step of pile-1000 at {step:.3} ms",
             posing / step

@@ -11,8 +11,8 @@ fn seconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The mean milliseconds of a step of each of two things. Each step counts with its best time of some rounds.
-pub(crate) fn compare<T>(make: impl Fn() -> T, steps: [fn(&mut T); 2], check: fn(&T)) -> [f64; 2] {
+/// The milliseconds of each step of each of two things, at its best of some rounds.
+pub(crate) fn take_turns<T>(make: impl Fn() -> T, steps: [fn(&mut T); 2], check: fn(&T)) -> [Vec<f64>; 2] {
     let mut best = vec![[f64::INFINITY; 2]; STEPS];
     for round in 0..ROUNDS {
         let mut both = make();
@@ -23,5 +23,9 @@ pub(crate) fn compare<T>(make: impl Fn() -> T, steps: [fn(&mut T); 2], check: fn
         }
         check(&both);
     }
-    [0, 1].map(|side| best.iter().map(|times| times[side]).sum::<f64>() * 1e3 / STEPS as f64)
+    [0, 1].map(|side| best.iter().map(|times| times[side] * 1e3).collect())
+}
+
+pub(crate) fn mean(times: &[f64]) -> f64 {
+    times.iter().sum::<f64>() / times.len() as f64
 }

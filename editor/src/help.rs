@@ -60,6 +60,7 @@ const COLUMNS: [&[Group]; 3] = [
             "While the game plays",
             &[
                 ("F3", "Show the physics"),
+                ("F4", "Show routes, cones and walkable ground"),
                 ("F7", "Run one tick; with Shift, ten"),
                 ("F8", "Back; Shift, to a breakpoint"),
                 ("F10, F11", "Step over, into; Shift+F11 out"),

@@ -12,6 +12,7 @@ mod crowd;
 mod mesh;
 mod route;
 mod search;
+mod strokes;
 mod tile;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -19,6 +20,7 @@ use glam::{Vec2, Vec3, Vec4};
 pub use crate::crowd::{Crowd, Member};
 pub use crate::mesh::{Map, Mesh, Spot};
 pub use crate::route::{Corner, Route};
+pub use crate::strokes::Stroke;
 
 /// The size of a walker, and what it can get over.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -96,7 +96,7 @@ impl Map<'_> {
         &self.mesh.measured.areas[area as usize]
     }
 
-    fn tile(&mut self, key: IVec2) -> Range<u32> {
+    pub(crate) fn tile(&mut self, key: IVec2) -> Range<u32> {
         if let Some(known) = self.mesh.measured.tiles.get(&key.to_array()) {
             return known.clone();
         }
@@ -107,7 +107,7 @@ impl Map<'_> {
         first..areas.len() as u32
     }
 
-    fn tiles_round(&self, point: Vec2, reach: f32) -> impl Iterator<Item = IVec2> + use<> {
+    pub(crate) fn tiles_round(&self, point: Vec2, reach: f32) -> impl Iterator<Item = IVec2> + use<> {
         let [low, high] = [point - reach, point + reach].map(|corner| self.mesh.tile_at(corner));
         (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
     }
@@ -228,24 +228,6 @@ impl Map<'_> {
     pub fn prepare(&mut self, point: Vec3, reach: f32) {
         for tile in self.tiles_round(point.xz(), reach) {
             self.tile(tile).for_each(|area| _ = self.links(area));
-        }
-    }
-
-    /// Hands `draw` the corners of each area within about some metres of a point, and `drop` the ends of each drop from them.
-    pub fn outline(
-        &mut self,
-        (point, reach): (Vec3, f32),
-        draw: &mut dyn FnMut([Vec3; 4]),
-        drop: &mut dyn FnMut([Vec3; 2]),
-    ) {
-        for tile in self.tiles_round(point.xz(), reach) {
-            for at in self.tile(tile) {
-                let (links, area @ &Area { low, high, .. }) = (self.links(at), self.area(at));
-                draw([low, low.with_x(high.x), high, high.with_x(low.x)].map(|corner| area.floor(corner)));
-                for link in self.mesh.measured.links[links].iter().filter(|it| it.side.is_none()) {
-                    drop([area.floor(link.ends[0]), self.area(link.to).floor(link.ends[1])]);
-                }
-            }
         }
     }
 }

@@ -2,26 +2,28 @@
 
 use std::sync::OnceLock;
 
-use wirework_sim::{Driver, Engine, Game, Lanes, Scenario, Session, Simulation, Snapshot, open_folder};
+use wirework_assets::Image;
+use wirework_sim::{Driver, Lanes, Pack, Session, Simulation, Snapshot};
 
-use crate::program::{Ran, Scratch, repository};
+use crate::program::{Ran, Scratch, play_of};
 
-const PLAYS: [(&str, &str); 8] = [
+const PLAYS: [(&str, &str); 11] = [
+    ("arena", "weapons"),
     ("collector", "gamepad"),
     ("crates", "win"),
     ("empty", "walk"),
     ("explorer", "touch"),
+    ("haunted", "note"),
     ("physics-yard", "win"),
     ("physics-yard", "tools"),
     ("platformer", "moves"),
     ("racing", "start"),
+    ("stealth", "chase"),
 ];
 
 /// The hash after each tick of a scenario, with `between` run before each.
 fn hashes((template, scenario): (&str, &str), mut between: impl FnMut(&mut Simulation)) -> Vec<u64> {
-    let folder = repository("templates").join(template);
-    let game = Game::load(Engine::new().into(), &open_folder(&folder).unwrap()).game.unwrap();
-    let scenario = Scenario::open(&folder.join(format!("tests/{scenario}.toml")), game.names()).unwrap();
+    let (game, scenario) = play_of(template, scenario);
     let (start, ticks) = (scenario.start.clone(), scenario.ticks());
     let mut session = Session::new(game, &start, Driver::Scenario(scenario)).unwrap();
     let hashes = (0..ticks).map(|_| {
@@ -102,7 +104,9 @@ fn in_another_process() {
 fn in_a_release_build() {
     let program = std::env::var_os("WIREWORK_RELEASE").expect("WIREWORK_RELEASE names the release build");
     for play @ (template, scenario) in PLAYS {
-        let (scratch, arguments) = (Scratch::with(template), format!("game game/tests/{scenario}.toml"));
+        let (scratch, arguments) = (Scratch::with(template), format!("pack game/tests/{scenario}.toml"));
+        let pack = Pack { game: play_of(template, scenario).0, icon: Image::from_fn([1, 1], |_, _| [0; 4]) };
+        scratch.write("pack", pack.to_bytes().unwrap());
         let out = Ran::from(scratch.command(&program, &arguments).output().unwrap()).ok();
         let found: Vec<u64> = out.lines().map(|line| line.parse().unwrap()).collect();
         assert_same(&found, usual(play), &format!("{play:?}"));

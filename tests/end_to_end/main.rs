@@ -8,6 +8,7 @@ mod desktop;
 mod determinism;
 #[cfg(all(target_os = "linux", feature = "editor"))]
 mod editor;
+mod enemies;
 mod looks;
 mod manual;
 #[cfg(target_os = "linux")]

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::Arc;
 
 use tempfile::TempDir;
+use wirework_import::{Cache, Library};
+use wirework_sim::{Engine, Game, Scenario, open_folder};
 
 pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_wirework");
 
@@ -105,4 +108,19 @@ impl Scratch {
 pub(crate) fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// The game in a folder, with its models.
+pub(crate) fn load(folder: &Path) -> Arc<Game> {
+    let models = Arc::new(Library::new(folder, Cache::none()));
+    let loaded = Game::load(Engine::new().into(), &open_folder(folder).unwrap().with_importer(Some(models)));
+    loaded.game.unwrap_or_else(|| panic!("{}", loaded.problems[0]))
+}
+
+/// A template, and one of its scenarios.
+pub(crate) fn play_of(template: &str, scenario: &str) -> (Arc<Game>, Scenario) {
+    let folder = repository("templates").join(template);
+    let game = load(&folder);
+    let scenario = Scenario::open(&folder.join(format!("tests/{scenario}.toml")), game.names()).unwrap();
+    (game, scenario)
 }

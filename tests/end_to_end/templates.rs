@@ -4,16 +4,19 @@ use crate::program::Scratch;
 fn every_template_is_clean_canonical_and_passes_its_scenarios() {
     assert_eq!(
         Scratch::new().run("templates").ok(),
-        "collector\ncrates\nempty\nexplorer\nphysics-yard\nplatformer\nracing\n"
+        "arena\ncollector\ncrates\nempty\nexplorer\nhaunted\nphysics-yard\nplatformer\nracing\nstealth\n"
     );
     for (template, summary) in [
+        ("arena", "3 passed, 0 failed\n"),
         ("collector", "5 passed, 0 failed\n"),
         ("crates", "3 passed, 0 failed\n"),
         ("empty", "2 passed, 0 failed\n"),
         ("explorer", "3 passed, 0 failed\n"),
+        ("haunted", "3 passed, 0 failed\n"),
         ("physics-yard", "3 passed, 0 failed\n"),
         ("platformer", "3 passed, 0 failed\n"),
         ("racing", "3 passed, 0 failed\n"),
+        ("stealth", "9 passed, 0 failed\n"),
     ] {
         let scratch = Scratch::with(template);
         assert_eq!(scratch.run("check game").ok(), "0 errors, 0 warnings\n");

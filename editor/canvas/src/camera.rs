@@ -67,12 +67,18 @@ impl Camera {
         self.goal = ((self.size / 2.0 - rect.centre() * zoom).round(), zoom);
     }
 
-    /// Shows as much of a rectangle as can be read, from its top left, at once.
-    pub fn open_on(&mut self, rect: Rect) {
+    /// Shows a sheet, at once. Of one that is too large to read, it shows the diagram of the states, or else the top left.
+    pub fn open_on(&mut self, sheet: &Sheet) {
         const READABLE: f32 = 0.75;
-        self.fit(rect, 1.0);
-        let zoom = self.goal.1.max(READABLE);
-        self.goal = ((MARGIN - rect.min * zoom).round(), zoom);
+        self.fit(sheet.bounds(), 1.0);
+        if let Some(diagram) = sheet.diagram().filter(|_| self.goal.1 < READABLE) {
+            self.fit(diagram, 1.0);
+            // The foot of the view is where notices go.
+            self.goal.0.y = (MARGIN - diagram.min.y * self.goal.1).round();
+        } else {
+            let zoom = self.goal.1.max(READABLE);
+            self.goal = ((MARGIN - sheet.bounds().min * zoom).round(), zoom);
+        }
         self.now = self.goal;
     }
 

@@ -21,6 +21,8 @@ const FORMULA_WIDTH: f32 = 210.0;
 const MOST_LINES: usize = 6;
 /// Between a field's edge and its text.
 const INSET: Vec2 = Vec2::new(6.0, 1.5);
+/// A card with more inputs than this leaves out those that can stay empty and are.
+const MOST_INPUTS: usize = 14;
 const ICON_ROOM: f32 = 20.0;
 /// How far from a loop's left side its body leaves, at the bottom.
 const BODY_EXIT: f32 = 20.0;
@@ -34,6 +36,8 @@ pub struct Card {
     pub sockets: Vec<Socket>,
     /// The worst thing that is wrong with it.
     pub problem: Option<Problem>,
+    /// Where to click for the inputs that it leaves out, or to leave them out again, if it has many.
+    pub fold: Option<Rect>,
     pub(crate) header: f32,
     pub(crate) tone: Tone,
     pub(crate) labels: Vec<Label>,
@@ -164,6 +168,24 @@ impl Sheet {
                 bottom = bottom.max(top + 4.0);
             }
         }
+        let fold = Some(self.spare_inputs(id).len()).filter(|&spare| spare > 0).map(|spare| {
+            let (icon, words) = match self.layout.expanded.contains(&id) {
+                true => (Icon::ChevronUp, "fewer".to_owned()),
+                false => (Icon::ChevronDown, format!("{spare} more")),
+            };
+            let (row, middle) =
+                (Rect::at(Vec2::new(0.0, bottom - 4.0), Vec2::new(width, ROW)), bottom + ROW / 2.0 - 4.0);
+            labels.push(Label {
+                at: Vec2::new(MARGIN, middle),
+                ..Label::new(char::from(icon), Weight::Icons, 13.0, style::LABEL)
+            });
+            labels.push(Label {
+                at: Vec2::new(MARGIN + ICON_ROOM, middle),
+                ..Label::plain(words, style::LABEL)
+            });
+            bottom += ROW;
+            row
+        });
         if !notes.is_empty() {
             let notes = Paragraph::new(&notes, width - 2.0 * MARGIN + 1.0, MOST_LINES);
             let top = if bottom == header { bottom + 6.0 } else { bottom - 2.0 };
@@ -186,6 +208,7 @@ impl Sheet {
             rect,
             sockets,
             problem: None,
+            fold,
             header,
             tone: if self.is_formula(id) { Tone::Formula } else { face.tone },
             labels,
@@ -312,7 +335,19 @@ impl Sheet {
             }
             row
         };
-        self.rows(id).into_iter().map(row).collect()
+        let left_out = if self.layout.expanded.contains(&id) { Vec::new() } else { self.spare_inputs(id) };
+        self.rows(id).into_iter().filter(|slot| !left_out.contains(&slot.1)).map(row).collect()
+    }
+
+    fn spare_inputs(&self, id: NodeId) -> Vec<String> {
+        let mut inputs = self.inputs(id);
+        let has_many = inputs.len() > MOST_INPUTS && self.is_step(id);
+        inputs.retain(|pin| {
+            has_many
+                && !matches!(pin.fallback, Fallback::Required)
+                && self.graph[id].input(&pin.name).is_none()
+        });
+        inputs.into_iter().map(|pin| pin.name).collect()
     }
 
     /// A field at the origin, and what is written in it.

@@ -199,7 +199,7 @@ impl Gestures {
                 return wire(Port::Output(from, output.to_owned()), Some(slot.clone()));
             }
             Hit::Port(_, port) => return wire(port.clone(), None),
-            Hit::Field(card, _) | Hit::Dot(card) => Piece::Card(*card),
+            Hit::Field(card, _) | Hit::Dot(card) | Hit::Fold(card) => Piece::Card(*card),
             Hit::Piece(piece) => piece.clone(),
         };
         if !self.selection.contains(&piece) && !mouse.adds {
@@ -265,6 +265,7 @@ impl Gestures {
         let command = match drag {
             Drag::Pressed(_, Hit::Batching(head)) => return sheet.obstacle(head).map(Intent::Show),
             Drag::Pressed(0 | 1, Hit::Dot(id)) => return Some(Intent::Break(id)),
+            Drag::Pressed(0, Hit::Fold(id)) => Command::Fold(id),
             Drag::Pressed(0, pressed) => return self.click(pressed, mouse),
             Drag::Pressed(1, Hit::Blank) => return Some(Intent::Search(self.pointer, None)),
             Drag::Pressed(1, pressed) => {

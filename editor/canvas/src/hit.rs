@@ -35,12 +35,16 @@ pub enum Hit {
     Batching(NodeId),
     /// The corner of a card where its breakpoint is, or would be.
     Dot(NodeId),
+    /// The row by which a card with many inputs shows more of them, or fewer.
+    Fold(NodeId),
 }
 
 impl Hit {
     /// The card that was hit, anywhere on it.
     pub fn card(&self) -> Option<NodeId> {
-        if let Hit::Port(card, _) | Hit::Field(card, _) | Hit::Piece(Piece::Card(card)) = self {
+        if let Hit::Port(card, _) | Hit::Field(card, _) | Hit::Fold(card) | Hit::Piece(Piece::Card(card)) =
+            self
+        {
             Some(*card)
         } else {
             None
@@ -68,7 +72,9 @@ impl Sheet {
                     _ => {}
                 }
             }
-            if card.rect.holds(point) {
+            if zoom >= FINE_ZOOM && card.fold.is_some_and(|row| row.holds(within)) {
+                return Hit::Fold(id);
+            } else if card.rect.holds(point) {
                 return Hit::Piece(Piece::Card(id));
             }
         }

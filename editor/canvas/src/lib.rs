@@ -28,6 +28,7 @@ mod camera;
 mod card;
 mod commands;
 mod complete;
+mod diagram;
 mod face;
 mod fuzzy;
 mod gestures;

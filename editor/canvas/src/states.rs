@@ -1,6 +1,4 @@
-//! States as cards, the transitions between them, and where a level's states go when they arrange themselves.
-
-use std::collections::BTreeSet;
+//! States as cards, and the transitions between them.
 
 use glam::Vec2;
 use lucide_icons::Icon;
@@ -9,7 +7,6 @@ use wirework_graph::{Phrasing, Role};
 use wirework_render_vk::Rect;
 
 use crate::area::Area;
-use crate::arrange::Arrangement;
 use crate::card::{Card, Socket};
 use crate::lettering::{Label, Paragraph, Weight};
 use crate::port::{Port, Slot};
@@ -20,8 +17,6 @@ const NARROWEST: f32 = 152.0;
 const WIDEST_LINE: f32 = 190.0;
 /// A card lists no more of what is in its state.
 const MOST_LINES: usize = 6;
-/// Between one state and the next, which leaves room for an arrow's label.
-const SPACING: Vec2 = Vec2::new(216.0, 104.0);
 
 /// One `go`.
 #[derive(Clone, Debug)]
@@ -41,8 +36,11 @@ impl Sheet {
             let Kind::Go(name) = &self.graph[go].kind else { return None };
             let head = self.index.head(go).filter(|&head| self.graph[head].kind.manner().is_some())?;
             let (_, to) = self.graph.states().find(|(state, _)| state == name)?;
-            let cause =
-                [self.trigger(head)].into_iter().chain(self.last_hurdle(go)).collect::<Vec<_>>().join(", ");
+            let cause = match (self.trigger(head), self.last_hurdle(go)) {
+                (trigger, Some(hurdle)) if trigger == "on enter" => hurdle,
+                (trigger, Some(hurdle)) => format!("{trigger}, {hurdle}"),
+                (trigger, None) => trigger,
+            };
             Some(Transition { go, from: self.path_to(self.level_of(go)), to: self.path_to(Some(to)), cause })
         };
         steps.filter_map(transition).collect()
@@ -121,7 +119,10 @@ impl Sheet {
             own().map(|it| it.item.node()).filter(|&id| self.is_state(id)).map(|id| self.title(id)).collect();
         lines.extend((!inner.is_empty()).then(|| (Icon::Workflow, inner.join(", "))));
         for section in own().filter(|section| self.graph[section.item.node()].kind.manner().is_some()) {
-            if !matches!(section.steps[..], [only] if matches!(self.graph[only].kind, Kind::Go(_))) {
+            let is_arrow =
+                matches!(section.steps[..], [only] if matches!(self.graph[only].kind, Kind::Go(_)));
+            // A comment says what a state does better than the names of its handlers.
+            if !is_arrow && self.comment(state).is_empty() {
                 lines.push((Icon::Zap, self.trigger(section.item.node())));
             }
         }
@@ -177,39 +178,11 @@ impl Sheet {
             rect: Rect::at(Vec2::ZERO, Vec2::new(width, bottom.max(HEADER + LINE) + 4.0)),
             sockets: vec![exit],
             problem: None,
+            fold: None,
             header: HEADER,
             tone: Tone::State,
             labels,
             is_loose: false,
         }
-    }
-
-    /// Lays states of one level out in rows that run to and fro, each next to one that leads to it where that can be.
-    pub(crate) fn arrange_states(&self, states: &[NodeId]) -> Arrangement {
-        let (mut order, mut seen) = (Vec::new(), BTreeSet::new());
-        let mut stack: Vec<NodeId> = states.iter().rev().copied().collect();
-        while let Some(state) = stack.pop() {
-            if seen.insert(state) {
-                order.push(state);
-                let onward =
-                    self.transitions.iter().rev().filter(|it| it.from.contains(&state)).flat_map(|it| &it.to);
-                stack.extend(onward.filter(|to| states.contains(to)));
-            }
-        }
-        let size = |id: &NodeId| self.cards[id].rect.size();
-        let across = if order.len() <= 2 { 2 } else { (order.len() - 1).isqrt() + 1 };
-        let width = order.iter().map(|id| size(id).x).fold(0.0, f32::max);
-        let (mut arrangement, mut top) = (Arrangement::default(), 0.0);
-        for (number, row) in order.chunks(across).enumerate() {
-            let height = row.iter().map(|id| size(id).y).fold(0.0, f32::max);
-            for (place, id) in row.iter().enumerate() {
-                let column = if number % 2 == 0 { place } else { across - 1 - place };
-                let cell = Vec2::new(column as f32 * (width + SPACING.x), top);
-                let corner = cell + (Vec2::new(width, height) - size(id)) / 2.0;
-                arrangement.rects.insert(*id, Rect::at(corner.round(), size(id)));
-            }
-            top += height + SPACING.y;
-        }
-        arrangement
     }
 }

@@ -27,7 +27,7 @@ impl Tab {
         }
         let camera = self.camera.get_or_insert_with(|| {
             let mut camera = Camera::new(size);
-            camera.open_on(sheet.bounds());
+            camera.open_on(sheet);
             camera
         });
         camera.size = size;
@@ -79,7 +79,9 @@ impl Tab {
             paint::again();
         }
         match self.gestures.hover {
-            Hit::Field(..) | Hit::Port(..) | Hit::Dot(_) => ui.set_mouse_cursor(Some(MouseCursor::Hand)),
+            Hit::Field(..) | Hit::Port(..) | Hit::Dot(_) | Hit::Fold(_) => {
+                ui.set_mouse_cursor(Some(MouseCursor::Hand))
+            }
             Hit::Batching(head) if sheet.obstacle(head).is_some() => {
                 ui.set_mouse_cursor(Some(MouseCursor::Hand))
             }
@@ -271,6 +273,9 @@ impl Tab {
                 on_screen(Rect::at(corner, card.rect.size().with_y(28.0))),
                 format_args!("card/{key}"),
             );
+            if let Some(row) = card.fold {
+                landmark_at(on_screen(row.moved(corner)), format_args!("node/{key}/more"));
+            }
             if let Some(problem) = &card.problem {
                 landmark_at(on_screen(card.rect), format_args!("problem/{key}/{}", problem.message));
             }

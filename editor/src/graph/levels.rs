@@ -21,7 +21,7 @@ impl Tab {
             left.into_iter().filter(|id| sheet.cards().contains_key(id)).map(Piece::Card).collect();
         self.gestures.cancel();
         self.popup = None;
-        self.camera.iter_mut().for_each(|camera| camera.open_on(sheet.bounds()));
+        self.camera.iter_mut().for_each(|camera| camera.open_on(sheet));
     }
 
     /// Selects cards and brings them into view. If none is on this level, it goes to that of the first.

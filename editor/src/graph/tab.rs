@@ -338,7 +338,7 @@ impl Tab {
         let (Some(sheet), Some(camera)) = (&self.document.sheet, &mut self.camera) else { return };
         self.gestures.cancel();
         if level != Some(sheet.level()) {
-            camera.open_on(sheet.bounds());
+            camera.open_on(sheet);
         }
         // With room under it for a problem, and for what is said at the foot of the board.
         let with_foot = |bounds: Rect| Rect { max: bounds.max + Vec2::Y * 56.0, ..bounds };

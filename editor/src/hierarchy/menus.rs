@@ -196,6 +196,13 @@ fn offer_entities(ui: &Ui, scene: &Scene, more_submenus: impl FnOnce()) -> Optio
         NewEntity::Character,
     );
     offer(
+        "guard",
+        Icon::Swords,
+        "Guard",
+        "An enemy that sees, hears, chases and attacks. Give it a route to patrol",
+        NewEntity::Guard,
+    );
+    offer(
         "car",
         Icon::Car,
         "Car",

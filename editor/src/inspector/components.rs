@@ -33,6 +33,7 @@ pub(crate) fn icon(component: &str) -> Icon {
         "Collider" => Icon::Scan,
         "Joint" => Icon::Link,
         "Character" => Icon::PersonStanding,
+        "Senses" => Icon::ScanEye,
         "Vehicle" => Icon::Car,
         "Camera" => Icon::Video,
         "Label" => Icon::Type,

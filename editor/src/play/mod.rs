@@ -179,7 +179,7 @@ impl Play {
         let focused = keyboard::focused(ui) && !internals::any_popup_is_open(ui);
         let fill = theme::mix(theme::PANEL, run.color(), 0.14);
         let Some(area) = chrome::bar(ui, fill, || {
-            show_bar(ui, run, [focused, self.desk.is_captured()], &mut self.showing.shows_physics, actions)
+            show_bar(ui, run, [focused, self.desk.is_captured()], &mut self.showing.diagrams, actions)
         }) else {
             return;
         };
@@ -229,7 +229,8 @@ impl Play {
             actions.extend(
                 (Shortcut::key(Key::Escape).struck(ui) && !self.has_taken_escape).then_some(Action::Stop),
             );
-            self.showing.shows_physics ^= Shortcut::key(Key::F3).struck(ui);
+            self.showing.diagrams.physics ^= Shortcut::key(Key::F3).struck(ui);
+            self.showing.diagrams.enemies ^= Shortcut::key(Key::F4).struck(ui);
         }
         let session = run.debugger.session();
         if run.debugger.halt().is_some() {
@@ -319,7 +320,7 @@ fn show_bar(
     ui: &Ui,
     run: &mut Run,
     [focused, is_captured]: [bool; 2],
-    shows_physics: &mut bool,
+    diagrams: &mut wirework_player::Diagrams,
     actions: &mut Vec<Action>,
 ) {
     let restart = match run.stale {
@@ -329,7 +330,11 @@ fn show_bar(
     actions.extend(restart.then_some(Action::Restart));
     ui.same_line();
     let help = "Show the physics: bodies in green, or blue while asleep; contacts in red; joints in yellow, with their limits";
-    *shows_physics ^= icon_toggle(ui, "play/physics", Icon::Atom, *shows_physics, help, "F3");
+    diagrams.physics ^= icon_toggle(ui, "play/physics", Icon::Atom, diagrams.physics, help, "F3");
+    ui.same_line();
+    let help =
+        "Show where walkers can go in blue and their routes in green, and the cones and rings of Senses";
+    diagrams.enemies ^= icon_toggle(ui, "play/enemies", Icon::Footprints, diagrams.enemies, help, "F4");
     ui.same_line();
     if icon_button(
         ui,

@@ -5,6 +5,7 @@ use wirework_ecs::{Entity, Transform, World};
 use wirework_render_vk::Line;
 use wirework_sim::{Body, Camera, Collider, Decal, Joint, Light, ModelPart, Probe, Shape, Speaker};
 
+use super::diagrams::Diagrams;
 use super::grid;
 use super::lens::Lens;
 use super::orbit::Orbit;
@@ -29,7 +30,7 @@ struct Key {
     lens: Lens,
     survey: u64,
     hovered: Option<Entity>,
-    shown: [bool; 3],
+    shown: [bool; 4],
     scale: f32,
 }
 
@@ -39,6 +40,7 @@ pub(super) struct Guides {
     /// Each with its pixel, from far to near.
     pub icons: Vec<(Entity, Vec2)>,
     key: Option<Key>,
+    diagrams: Diagrams,
 }
 
 impl Guides {
@@ -56,7 +58,8 @@ impl Guides {
     }
 
     pub(super) fn update(&mut self, sight: Sight<'_>, orbit: &Orbit, tools: &Tools, hovered: Option<Entity>) {
-        let (survey, shown) = (sight.survey, [tools.grid, tools.colliders, sight.survey.is_covered]);
+        let (survey, shown) =
+            (sight.survey, [tools.grid, tools.colliders, tools.walkable, sight.survey.is_covered]);
         let key = Key { lens: sight.lens, survey: survey.version, hovered, shown, scale: theme::scale() };
         if self.key.as_ref() == Some(&key) {
             return;
@@ -92,6 +95,11 @@ impl Guides {
         self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::faded(theme::APP, 0.6), 4.5, 0.0));
         self.trace(sight, family(), FRUSTUM.1, |_| ink(theme::SELECTION, 2.5, 0.22));
         self.trace_physics(sight, tools.colliders);
+        self.lines.extend(self.diagrams.lines(sight, tools.walkable).iter().map(|line| {
+            let Ink { color, width, hidden } =
+                ink([line.color.r, line.color.g, line.color.b, line.color.a], 1.5, 0.15);
+            Line { ends: line.ends, colors: [color; 2], width, hidden }
+        }));
         for thing in
             survey.selected.iter().take(MOST_OUTLINES).filter_map(|&entity| survey.things.get(entity))
         {

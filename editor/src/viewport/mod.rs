@@ -2,6 +2,7 @@
 
 pub(crate) mod chrome;
 mod compass;
+mod diagrams;
 mod drops;
 mod flat;
 mod gesture;

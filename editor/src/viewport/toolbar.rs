@@ -28,6 +28,7 @@ pub(super) struct Tools {
     pub local: bool,
     pub grid: bool,
     pub colliders: bool,
+    pub walkable: bool,
     snaps: bool,
     steps: Snap,
 }
@@ -39,6 +40,7 @@ impl Default for Tools {
             local: false,
             grid: true,
             colliders: false,
+            walkable: false,
             snaps: false,
             steps: Snap::USUAL,
         }
@@ -91,6 +93,9 @@ impl Tools {
         beside(ui);
         let tip = "Outline everything that collides, and show every joint";
         self.colliders ^= icon_toggle(ui, "viewport/colliders", Icon::SquareDashed, self.colliders, tip, "");
+        beside(ui);
+        let tip = "Walkable ground: where the selected character can go, or else the first that is not the player. Orange lines are drops";
+        self.walkable ^= icon_toggle(ui, "viewport/walkable", Icon::Footprints, self.walkable, tip, "");
         beside(ui);
         let frames =
             icon_button(ui, "viewport/frame", Icon::Focus, "Frame the selection, or everything", "F");

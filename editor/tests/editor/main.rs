@@ -2,6 +2,7 @@
 
 mod data;
 mod debugging;
+mod enemies;
 mod fields;
 mod files;
 mod graphs;

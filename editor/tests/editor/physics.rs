@@ -7,7 +7,7 @@ use wirework_sim::Engine;
 const SETTINGS: &str = "format = 1\nname = 'Test'\nstart = 'main'\n";
 const LEVEL: &str = "levels/main.toml";
 
-fn open(level: &str) -> Rig {
+pub(crate) fn open(level: &str) -> Rig {
     let files =
         [("game.toml", SETTINGS), (LEVEL, level)].map(|(name, text)| (name.to_owned(), text.to_owned()));
     let mut rig = Rig::editing(Project::in_memory(Engine::new().into(), files));

@@ -115,7 +115,7 @@ impl Frame {
     pub(super) fn registers(&mut self, cursor: Cursor, held: usize) -> Registers<'_> {
         let base = cursor.held_base as usize;
         if self.held.len() < base + held {
-            self.held.resize(base + held, NOTHING);
+            self.held.resize_with(base + held, || NOTHING);
         }
         Registers {
             words: window(self.stack.get_or_insert_with(new_stack), cursor.base),

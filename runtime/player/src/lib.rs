@@ -45,7 +45,7 @@ pub use crate::portrait::Studio;
 pub use crate::remembered::data_folder;
 pub use crate::scenery::{Between, Preview, Scenery, camera};
 pub use crate::shipped::main;
-pub use crate::showing::Showing;
+pub use crate::showing::{Diagrams, Showing};
 pub use crate::sounds::{Audition, Soundtrack};
 pub use crate::timing::{Timings, time_frames};
 pub use crate::window::{WindowSetup, play};

@@ -1,7 +1,8 @@
 //! A game in one part of a window: each player's view of its world, and the HUD over them.
 
+use wirework_ecs::Vec3;
 use wirework_render_vk::{self as render, Camera, Canvas, Color, Frame, Rect, Renderer, TextureId};
-use wirework_sim::{Area, Session, View};
+use wirework_sim::{Area, DebugLine, Session, Simulation, View};
 
 use crate::hud::{Hud, area, rect};
 use crate::{Between, Scenery, camera};
@@ -23,8 +24,24 @@ pub struct Showing {
     window: Area,
     onlooker: Option<Camera>,
     hud: Hud,
-    /// Whether the physics is drawn as lines.
-    pub shows_physics: bool,
+    /// What is drawn over the game as lines.
+    pub diagrams: Diagrams,
+}
+
+/// What can be drawn over a game as lines.
+#[derive(Clone, Copy, Default)]
+pub struct Diagrams {
+    /// Bodies, contacts and joints.
+    pub physics: bool,
+    /// Where walkers can go and are going, and what watchers see.
+    pub enemies: bool,
+}
+
+impl Diagrams {
+    fn lines(self, simulation: &Simulation, eye: Vec3) -> Vec<DebugLine> {
+        let physics = self.physics.then(|| simulation.physics_lines(eye));
+        physics.into_iter().chain(self.enemies.then(|| simulation.enemy_lines(eye))).flatten().collect()
+    }
 }
 
 impl Showing {
@@ -49,7 +66,7 @@ impl Showing {
                 simulation,
                 between,
                 Some(viewpoint),
-                self.shows_physics.then_some(viewpoint.position),
+                &self.diagrams.lines(simulation, viewpoint.position),
             )?;
             pane.picture = Some(renderer.draw_aside(
                 &pane.scenery.frame(camera(viewpoint)),
@@ -58,13 +75,13 @@ impl Showing {
             )?);
         }
         let own = self.views[0].viewpoint;
-        let physics_from = self.shows_physics.then(|| onlooker.map_or(own.position, |it| it.position));
+        let diagrams = self.diagrams.lines(simulation, onlooker.map_or(own.position, |it| it.position));
         self.scenery.gather_game(
             renderer,
             simulation,
             between,
             onlooker.is_none().then_some(own),
-            physics_from,
+            &diagrams,
         )?;
         let views = if onlooker.is_none() { &self.views[..] } else { &[] };
         self.hud.prepare(renderer, simulation.game().names().looks(), |typesetter| {

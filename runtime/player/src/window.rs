@@ -326,7 +326,8 @@ impl ApplicationHandler for Player<'_> {
             _ => self.desk.translate(&event, area, |event| {
                 if let Some(screen) = &mut self.screen {
                     screen.picture.diagnostics.is_shown ^= event == DeviceEvent::Key(Key::F1, true);
-                    screen.picture.showing.shows_physics ^= event == DeviceEvent::Key(Key::F3, true);
+                    screen.picture.showing.diagrams.physics ^= event == DeviceEvent::Key(Key::F3, true);
+                    screen.picture.showing.diagrams.enemies ^= event == DeviceEvent::Key(Key::F4, true);
                 }
                 self.session.device_event(event);
                 // A window may begin without the focus, and going to the full screen takes it away for a moment.

@@ -67,6 +67,7 @@ pub use crate::features::animation::{Animator, Limp, Poser, Socket};
 pub use crate::features::bodies::{Body, Collider, ColliderKind, Layers, LockedAxes, Motion};
 pub use crate::features::camera::{Camera, CameraKind, Viewpoint};
 pub use crate::features::characters::{Character, Wobble};
+pub use crate::features::diagrams::Tableau;
 pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label, Meter};
 pub use crate::features::joints::{Joint, JointKind, Motor};

@@ -78,6 +78,8 @@ pub enum Command {
     Expand(Selection),
     /// Writes the values that lead in to some cards on those cards, as formulas.
     Collapse(Selection),
+    /// Has a card with many inputs show them all, or again only those that are in use.
+    Fold(NodeId),
     /// Shows a wire as the name of its source, or as a wire again.
     Link(Slot, bool),
     /// Leads a wire through a point.
@@ -178,6 +180,7 @@ impl Sheet {
             Command::Tidy(selection) => change.tidy(&selection),
             Command::Expand(selection) => change.expand(&selection),
             Command::Collapse(selection) => change.collapse(&selection),
+            Command::Fold(id) => change.fold(id),
             Command::Link(slot, named) => change.link(&slot, named),
             Command::Bend(end, at) => change.bend(end, at),
             Command::Frame(index, frame) => change.frame(index, frame),
@@ -223,6 +226,7 @@ impl Sheet {
             Command::Tidy(selection) => format!("Tidy {}", self.called(selection)),
             Command::Expand(selection) => format!("Expand {}", self.called(selection)),
             Command::Collapse(selection) => format!("Collapse {}", self.called(selection)),
+            Command::Fold(id) => format!("Show more or fewer inputs of {}", card(*id)),
             Command::Link(_, true) => "Show a wire as a name".to_owned(),
             Command::Link(_, false) => "Show a name as a wire".to_owned(),
             Command::Bend(..) => "Add a reroute".to_owned(),

@@ -322,6 +322,13 @@ impl Change<'_> {
         }
     }
 
+    pub(super) fn fold(&mut self, id: NodeId) {
+        self.disturb(id);
+        if !self.sheet.layout.expanded.remove(&id) {
+            self.sheet.layout.expanded.insert(id);
+        }
+    }
+
     pub(super) fn bend(&mut self, end: End, at: Vec2) {
         let Some(wire) = self.old.wires.iter().find(|wire| wire.end == end) else { return };
         let index = wire.nearest(at).1;

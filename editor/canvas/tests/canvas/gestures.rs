@@ -1,7 +1,7 @@
 //! The mouse on a sheet.
 
 use glam::Vec2;
-use wirework_canvas::{Area, Camera, Command, Gestures, Intent, Mouse, Port};
+use wirework_canvas::{Area, Camera, Command, Gestures, Intent, Mouse, Port, Slot};
 
 use crate::fixture::*;
 
@@ -99,4 +99,19 @@ fn the_right_button_pans_or_searches_and_the_wheel_keeps_the_point_under_the_poi
     }
     assert!((5..30).contains(&frames) && (hand.camera.zoom() - 1.728).abs() < 1e-3);
     assert!(hand.camera.seen().holds(blank));
+}
+
+#[test]
+fn a_card_with_many_inputs_shows_those_in_use_until_it_is_asked_for_more() {
+    const TEXT: &str = "on start {\n  add_component(self, \"Character\", sprint: 2)\n}\n";
+    let mut hand = Hand { bench: Bench::new(TEXT), ..Hand::new() };
+    let id = hand.bench.id("on start/add_component");
+    for wanted in [[true, false], [true, true], [true, false]] {
+        let shows = |pin| hand.bench.0.field(&Slot(id, String::from(pin))).is_some();
+        assert_eq!(["sprint", "speed"].map(shows), wanted);
+        assert_reopens_the_same(&hand.bench.0);
+        let card = &hand.bench.0.cards()[&id];
+        let row = card.rect.min + card.fold.unwrap().centre();
+        assert_eq!(hand.drag_and_do(row, row), TEXT);
+    }
 }

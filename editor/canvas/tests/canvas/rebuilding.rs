@@ -148,7 +148,15 @@ impl Builder {
             self.run(Command::Retype(new, formula));
         }
         for (index, slot) in inputs(model, id).into_iter().enumerate() {
-            let target = inputs(&self.sheet, new).get(index).cloned();
+            if self.sheet.cards()[&new].fold.is_some()
+                && self.sheet.place_of(&Port::Input(Slot(new, slot.1.clone()))).is_none()
+            {
+                self.run(Command::Fold(new));
+            }
+            let target = match model.cards()[&id].fold {
+                Some(_) => Some(Slot(new, slot.1.clone())),
+                None => inputs(&self.sheet, new).get(index).cloned(),
+            };
             match model.graph()[slot.0].input(&slot.1).map(|input| &input.source) {
                 None => {}
                 Some(_) if model.field(&slot).is_some() => {

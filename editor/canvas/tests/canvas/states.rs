@@ -51,7 +51,7 @@ fn each_level_shows_its_own_cards_and_an_arrow_for_each_go_between_its_states() 
 
     bench.enter("state awake");
     assert!(bench.shown().iter().all(|key| key.starts_with("state awake/")) && bench.shown().len() == 4);
-    assert_eq!(causes(&bench.0), ["on enter, after 3 s", "on hit, if speed > 2"]);
+    assert_eq!(causes(&bench.0), ["after 3 s", "on hit, if speed > 2"]);
 }
 
 #[test]
@@ -177,4 +177,19 @@ fn each_level_keeps_its_own_places_and_frames() {
         (bench.at("state awake/when/go asleep"), bench.0.frames().len()),
         (was + Vec2::new(80.0, 16.0), 1)
     );
+}
+
+#[test]
+fn the_built_in_guard_opens_on_its_whole_diagram_at_a_size_that_can_be_read() {
+    let (_, sheet) = template_sheets().into_iter().find(|it| it.0 == "behaviours/guard.wire").unwrap();
+    // The board of a window of 1600 by 900, with every panel open.
+    let mut camera = wirework_canvas::Camera::new(Vec2::new(990.0, 610.0));
+    camera.open_on(&sheet);
+    let states = sheet.graph().states().map(|(_, id)| sheet.cards()[&id].rect);
+    let parts: Vec<_> = states.chain(sheet.arrow_labels().map(|it| it.1)).collect();
+    assert!(parts.len() > 20 && camera.zoom() > 0.8, "{}", camera.zoom());
+    for (nth, part) in parts.iter().enumerate() {
+        assert!(camera.seen().holds(part.min) && camera.seen().holds(part.max));
+        assert!(parts[..nth].iter().all(|other| !other.overlaps(*part)));
+    }
 }

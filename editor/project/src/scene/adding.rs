@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use wirework_ecs::{
     Color, Component, ComponentId, Entity, Reflect, Text, Transform, Type, Value, Vec3, World,
 };
-use wirework_graph::{choose, from_angles};
+use wirework_graph::{Interface, choose, from_angles};
 use wirework_sim::{
-    Animator, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Decal, Effects, Hidden,
-    Label, Light, LightKind, Model, ModelPart, Motion, Part, ParticlePreset, Particles, Probe, Shape,
-    ShapeKind, Shown, Sky, Speaker, Vehicle,
+    Animator, Attachment, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Decal, Effects,
+    Hidden, Label, Light, LightKind, Model, ModelPart, Motion, Part, ParticlePreset, Particles, Probe,
+    Senses, Shape, ShapeKind, Shown, Sky, Speaker, Vehicle,
 };
 
 use super::writer::{UNKNOWN, Writer, table_of};
@@ -27,6 +27,8 @@ pub enum NewEntity {
     Empty,
     /// A person who can walk.
     Character,
+    /// A person with Senses and health, who stands guard.
+    Guard,
     /// A model. Unless it is a child, a car is a vehicle, and one with no clips is a solid that stands still.
     Model(String),
     /// What stands for a part of its parent's model.
@@ -149,6 +151,18 @@ impl Scene {
                 self.give(&mut part, Character::default());
                 self.give(&mut part, Animator::default());
                 "character".to_owned()
+            }
+            NewEntity::Guard => {
+                self.give(&mut part, Model { color: Color::rgb(1.0, 0.4, 0.33), ..Model::default() });
+                self.give(&mut part, Character::default());
+                self.give(&mut part, Animator::default());
+                self.give(&mut part, Senses::default());
+                // The game's own copy of a behaviour comes before it.
+                let named =
+                    |name| self.draft().graphs.iter().position(|it| Interface::name_of(&it.file) == name);
+                let graphs = ["guard", "health"].into_iter().filter_map(named);
+                part.graphs.extend(graphs.map(|program| Attachment { program, given: Vec::new() }));
+                "guard".to_owned()
             }
             NewEntity::Car => return self.add(&NewEntity::Model("models/car".to_owned()), ground, given),
             NewEntity::Model(file) => {

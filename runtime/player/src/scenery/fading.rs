@@ -88,7 +88,7 @@ impl Fading {
     }
 }
 
-fn is_subject(viewpoint: &Viewpoint, world: &World, entity: Entity) -> bool {
+pub(super) fn is_subject(viewpoint: &Viewpoint, world: &World, entity: Entity) -> bool {
     std::iter::successors(Some(entity), |&child| world.parent(child)).any(|it| it == viewpoint.subject)
 }
 

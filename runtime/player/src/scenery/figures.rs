@@ -81,10 +81,8 @@ impl Figures {
             detail,
             ..Look::at(frame)
         };
-        match (posing, world.get::<Held>(entity)) {
-            (Posing::Played(.., Some(eye)), Some(held))
-                if fading.is_inside(world, entity) || world.parent(entity).is_none() =>
-            {
+        match moment.holder(entity) {
+            Some((eye, held)) => {
                 let (position, rotation) =
                     (eye.position + eye.rotation * held.seen_from(&eye), eye.rotation * held.rotation);
                 whole.place = shown.frame_at(Transform { position, rotation, ..own });
@@ -92,7 +90,7 @@ impl Figures {
                 let reach = (held.seen_from(&eye).length() + low.max(high).length()).max(1.0);
                 (whole.detail.casts_shadow, whole.nearness) = (false, HELD_WITHIN / reach);
             }
-            _ => whole.opacity = fading.opacity_of_model(world, &shown, own),
+            None => whole.opacity = fading.opacity_of_model(world, &shown, own),
         }
         let mut parts = Vec::new();
         for (entity, part) in shown.parts(world) {

@@ -13,7 +13,9 @@ mod things;
 use wirework_assets::Color;
 use wirework_ecs::{Entity, Transform, Vec3, World};
 use wirework_render_vk::{self as render, Camera, Frame, Lamp, Line, Renderer};
-use wirework_sim::{DebugLine, Effects, FocusOn, Hidden, Light, Names, Probe, Simulation, Sky, Viewpoint};
+use wirework_sim::{
+    DebugLine, Effects, FocusOn, Held, Hidden, Light, Names, Probe, Simulation, Sky, Viewpoint,
+};
 
 use self::figures::Posing;
 pub use self::figures::Preview;
@@ -37,6 +39,16 @@ pub(crate) struct Moment<'a> {
 }
 
 impl Moment<'_> {
+    /// The eye that an entity is held in front of just now, if any.
+    fn holder(&self, entity: Entity) -> Option<(Viewpoint, &Held)> {
+        let (Posing::Played(.., Some(eye)), Some(held)) = (self.posing, self.world.get::<Held>(entity))
+        else {
+            return None;
+        };
+        let is_own = eye.is_inside && fading::is_subject(&eye, self.world, entity);
+        (is_own || self.world.parent(entity).is_none()).then_some((eye, held))
+    }
+
     fn simulation(&self) -> Option<&Simulation> {
         if let Posing::Played(simulation, ..) = self.posing { Some(simulation) } else { None }
     }
@@ -93,14 +105,14 @@ impl Scenery {
     }
 
     /// The same for a game, with its lines, which show faintly through what is in front of them. What hides the subject of
-    /// `viewpoint` is see-through. With `physics_from`, the lines also show the physics as it is seen from that point.
+    /// `viewpoint` is see-through. The `diagrams` are further lines.
     pub fn gather_game(
         &mut self,
         renderer: &mut Renderer,
         simulation: &Simulation,
         Between { place, share, flourishes }: Between<'_>,
         viewpoint: Option<Viewpoint>,
-        physics_from: Option<Vec3>,
+        diagrams: &[DebugLine],
     ) -> render::Result<()> {
         let line = |it: &DebugLine, width: f32| Line {
             ends: it.ends,
@@ -109,9 +121,7 @@ impl Scenery {
             hidden: 0.3,
         };
         self.lines.clear();
-        self.lines.extend(
-            physics_from.into_iter().flat_map(|eye| simulation.physics_lines(eye)).map(|it| line(&it, 1.5)),
-        );
+        self.lines.extend(diagrams.iter().map(|it| line(it, 1.5)));
         self.lines.extend(simulation.lines().iter().map(|it| line(it, 2.0)));
         let (world, time) = (simulation.world(), flourishes.time_at(simulation, share));
         let moment = Moment {
@@ -165,12 +175,15 @@ impl Scenery {
             lighting::sky(Sky::of(world).map_or(&Sky::default(), |it| it.1), moment.names.looks(), time);
         self.effects = lighting::effects(Effects::of(world).map_or(&Effects::default(), |it| it.1), time);
         self.lamps.clone_from(&self.things.lamps);
-        self.lamps.extend(
-            moment
-                .shown::<Light>()
-                .filter(|it| it.1.on)
-                .map(|(entity, it, place)| lighting::lamp(it, place, entity.index(), time)),
-        );
+        self.lamps.extend(moment.shown::<Light>().filter(|it| it.1.on).map(|(entity, it, place)| {
+            // One that is held shines from the eye, as its own place may be inside a wall.
+            let held = moment.holder(entity).map(|(eye, held)| Transform {
+                position: eye.position,
+                rotation: eye.rotation * held.rotation,
+                ..place
+            });
+            lighting::lamp(it, held.unwrap_or(place), entity.index(), time)
+        }));
         self.probes.clear();
         self.probes.extend(
             moment

@@ -46,6 +46,10 @@ impl Screen {
                 "prefabs/pole.toml",
                 "entities.pole = { Model.file = 'models/pine', Held = { position = [0, -0.5, -2], rotation = [-60, 0, 0] } }",
             ),
+            (
+                "prefabs/torch.toml",
+                "entities.torch.Light = { kind = 'spot', color = '#ff0000', brightness = 40, range = 20 }",
+            ),
             ("prefabs/car.toml", "entities.car = { Model.file = 'models/car', Vehicle = {} }"),
             ("prefabs/ball.toml", "entities.ball.Shape = { sphere = 2, color = '#ff0000' }"),
         ];
@@ -71,7 +75,7 @@ impl Screen {
                         session.simulation(),
                         between,
                         Some(session.viewpoint()),
-                        None,
+                        &[],
                     )
                     .unwrap();
             }
@@ -191,6 +195,13 @@ fn a_long_thing_that_is_held_stays_in_front_of_a_wall_at_the_eye() {
     };
     let (open, walled) = (green(&screen.after(hold)[0]), green(&screen.after(&format!("{hold}\n{wall}"))[0]));
     assert!(open > 500 && walled > open * 8 / 10, "{open} {walled}");
+}
+
+#[test]
+fn a_lamp_that_is_held_shines_from_the_eye() {
+    let (mut screen, spawn) = (Screen::new(), "let it = spawn(\"prefabs/torch.toml\", at: vec3(0, 99, 0))");
+    let (afar, held) = (screen.after(spawn), screen.after(&format!("{spawn}\nadd_component(it, \"Held\")")));
+    assert!(changed(&afar[0], &held[0], |by| by[0] > by[2] + 8) > 100);
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Where an entity's feet, middle and eyes are, for those that walk to it, look for it or shoot at it.
 
-use wirework_ecs::{Entity, Vec3};
+use wirework_ecs::{Entity, Vec3, World};
+use wirework_graph::Refusal;
 use wirework_physics::Shape;
 
+use super::bodies::Bodies;
+use super::characters::Character;
 use crate::stage::Stage;
 
 /// Eyes are at this share of a character's height.
@@ -23,13 +26,20 @@ impl Frame {
     }
 }
 
-impl Stage {
-    pub(crate) fn frame(&self, entity: Entity) -> Option<Frame> {
+/// Entities and their bodies: those of a game that is being played, or of a level that is being edited.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub world: &'a World,
+    pub bodies: &'a Bodies,
+}
+
+impl Setting<'_> {
+    pub(crate) fn frame(self, entity: Entity) -> Option<Frame> {
         let solid =
             self.bodies.id(entity).and_then(|id| self.bodies.physics.body(id)).filter(|it| !it.is_trigger());
         if let Some(body) = solid
             && let Shape::Capsule { radius, half_height } = *body.shape()
-            && self.world.get::<super::characters::Character>(entity).is_some()
+            && self.world.get::<Character>(entity).is_some()
         {
             let height = 2.0 * (radius + half_height);
             let feet = body.centre_of_mass() - Vec3::Y * (height / 2.0);
@@ -40,9 +50,19 @@ impl Stage {
         let (size, feet) = (high - low, low.midpoint(high).with_y(low.y));
         Some(Frame { feet, height: size.y, radius: size.x.min(size.z) / 2.0, eyes })
     }
+}
+
+impl Stage {
+    pub(crate) fn setting(&self) -> Setting<'_> {
+        Setting { world: &self.world, bodies: &self.bodies }
+    }
+
+    pub(crate) fn frame(&self, entity: Entity) -> Option<Frame> {
+        self.setting().frame(entity)
+    }
 
     /// The same, refusing an entity that is none or destroyed.
-    pub(crate) fn frame_of(&self, entity: Entity) -> Result<Frame, wirework_graph::Refusal> {
+    pub(crate) fn frame_of(&self, entity: Entity) -> Result<Frame, Refusal> {
         self.frame(entity).ok_or_else(|| self.lacks(entity, "Transform"))
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod camera;
 pub(crate) mod characters;
 pub(crate) mod checkpoints;
 pub(crate) mod combat;
+pub(crate) mod diagrams;
 pub(crate) mod dialogue;
 mod easing;
 pub(crate) mod finding;

@@ -1,6 +1,6 @@
 //! What entities are called, and the groups that they are in.
 
-use wirework_ecs::{Entity, List, Text, component};
+use wirework_ecs::{Entity, List, Text, World, component};
 use wirework_graph::{Refusal, nodes};
 
 use super::asset;
@@ -48,6 +48,13 @@ fn counted(name: &str) -> String {
     runs.map(padded).collect()
 }
 
+pub(super) fn in_name_order(world: &World, entities: Vec<Entity>) -> Vec<Entity> {
+    let keyed = |entity| (world.get::<Name>(entity).map(|it| counted(&it.text)), entity);
+    let mut all: Vec<(Option<String>, Entity)> = entities.into_iter().map(keyed).collect();
+    all.sort_unstable();
+    all.into_iter().map(|it| it.1).collect()
+}
+
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Name>();
     engine.register::<Groups>();
@@ -65,10 +72,7 @@ pub(super) fn install(engine: &mut Engine) {
         #[reads = "Name"]
         Pure by_name(entities: List<Entity>) -> List<Entity> {
             call.spend(20 * entities.len())?;
-            let key = |entity| call.host.world.get::<Name>(entity).map(|it| counted(&it.text));
-            let mut all: Vec<(Option<String>, Entity)> = entities.iter().map(|it| (key(it), it)).collect();
-            all.sort_unstable();
-            all.into_iter().map(|it| it.1).collect()
+            in_name_order(&call.host.world, entities.iter().collect()).into_iter().collect()
         }
         /// Puts an entity in a group, unless it is in it.
         #[also = "add_tag join_group"]

@@ -230,6 +230,22 @@ fn only_the_nearest_interactable_in_reach_prompts_and_answers() {
 }
 
 #[test]
+fn an_interactable_gives_way_to_one_in_front_and_not_to_one_out_of_reach_or_sight() {
+    let switch = |name: &str, z: f32, settings: &str| {
+        let graph = using("interactable", &format!("prompt = '{name}', {settings}"));
+        format!("[entities.{name}]\nTransform.position = [0, 0.5, {z}]\ngraphs = [{graph}]\n")
+    };
+    let wall = crate::fixture::block("wall", [0.0, 1.0, -1.0], [4.0, 4.0, 0.1]);
+    for (settings, wanted) in [("reach = 3", "front"), ("reach = 1", "back"), ("needs_sight = true", "back")]
+    {
+        let mut game =
+            game("", &(switch("front", -2.0, settings) + &switch("back", 1.5, "reach = 3") + &wall), "");
+        game.pass(2);
+        assert_eq!(game.simulation().prompt().unwrap(), wanted, "{settings}");
+    }
+}
+
+#[test]
 fn an_interactable_says_which_action_it_lacks() {
     let mut game = game("", &thing("lever", 1.0, &using("interactable", "button = \"use\"")), "");
     assert_eq!(

@@ -206,10 +206,12 @@ fn it_follows_flees_wanders_and_hides() {
 
     let graph = "on start { let cover = find_cover(it, find(\"other\")); walk_to(it, cover.point); log(\"{cover.found} {has_line_of_sight(find(\"other\"), it)}\") }";
     let both = [walker("it", [0.0; 3], 0.6), walker("other", [0.0, 0.0, -8.0], 0.6)].concat();
-    assert_eq!(
-        outcome(&mut yard(&[&both, &block("crate", [5.0, 1.0, 0.0], [2.0, 2.0, 1.0])], graph)).0,
-        "true false"
-    );
+    for x in [5.0, 9.0] {
+        assert_eq!(
+            outcome(&mut yard(&[&both, &block("crate", [x, 1.0, 0.0], [2.0, 2.0, 1.0])], graph)).0,
+            "true false"
+        );
+    }
     assert_eq!(outcome(&mut yard(&[&both], graph)).0, "false true");
 }
 

@@ -32,6 +32,7 @@ fn a_packed_game_passes_its_scenarios_with_the_same_hashes() {
         "templates/physics-yard",
         "templates/platformer",
         "templates/racing",
+        "templates/stealth",
         "examples/bank",
     ] {
         let source = open_folder(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap();

@@ -88,6 +88,7 @@ component! {
 
 component! {
     /// Draws its entity's Model in front of the eye, and never in a wall: always, or with a parent, while the player looks out of that.
+    /// Its Light shines from the eye.
     pub struct Held {
         /// Where it is from the eye, which looks along -Z.
         position: Vec3 = Vec3::new(0.22, -0.24, -0.45),

@@ -14,6 +14,7 @@ use wirework_physics::Shape;
 pub(crate) use self::steering::steer;
 pub(crate) use self::trip::Trips;
 use super::characters::Character;
+use super::frame::Setting;
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::pack::Reach;
@@ -25,7 +26,7 @@ const CATEGORY: &str = "Finding the way";
 const ASTRAY: f32 = 3.0;
 
 /// Whose mesh is meant: a size, and a bit for each layer that it collides with.
-type Build = (Walker, u32);
+pub(crate) type Build = (Walker, u32);
 
 pub(super) fn install(engine: &mut Engine) {
     nodes::install(&mut engine.nodes);
@@ -46,9 +47,9 @@ impl Character {
     }
 }
 
-impl Stage {
+impl Setting<'_> {
     /// `None` for what is no character, or has no body just now.
-    fn build(&self, entity: Entity) -> Option<Build> {
+    fn build(self, entity: Entity) -> Option<Build> {
         let (id, physics) = (self.bodies.id(entity)?, &self.bodies.physics);
         let (body, view) = (physics.body(id)?, physics.character(id)?);
         let Shape::Capsule { radius, .. } = *body.shape() else { return None };
@@ -60,7 +61,7 @@ impl Stage {
     }
 
     /// That of a person, for a question about no character.
-    fn usual_build(&self) -> Build {
+    fn usual_build(self) -> Build {
         (Character::default().walker(0.35, 1.85), self.bodies.physics.layers_met_by(0))
     }
 }
@@ -90,7 +91,7 @@ pub(crate) fn survey(stage: &mut Stage, _: &mut Machine) {
     stage.indexes.refresh(&mut stage.world);
     let (players, mut done) = (stage.players(), Vec::new());
     for entity in stage.bodies.movers.keys().copied().filter(|it| !players.contains(it)).collect::<Vec<_>>() {
-        let Some((build, frame)) = stage.build(entity).zip(stage.frame(entity)) else { continue };
+        let Some((build, frame)) = stage.setting().build(entity).zip(stage.frame(entity)) else { continue };
         let is_new = |&(other, at): &(Build, _)| other != build || frame.feet.distance(at) > PREPARED / 2.0;
         if done.len() < MOST && done.iter().all(is_new) {
             stage.bodies.ask_map(build, |map| map.prepare(frame.feet, PREPARED.min(150.0 * build.0.radius)));

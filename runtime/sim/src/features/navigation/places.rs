@@ -22,8 +22,12 @@ impl Stage {
     fn start(&mut self, from: Target) -> Result<(Build, Frame), Refusal> {
         bodies::sync(self);
         Ok(match from {
-            Target::Point(feet) => (self.usual_build(), Frame { feet, height: 0.0, radius: 0.0, eyes: feet }),
-            Target::Entity(it) => (self.build(it).unwrap_or_else(|| self.usual_build()), self.frame_of(it)?),
+            Target::Point(feet) => {
+                (self.setting().usual_build(), Frame { feet, height: 0.0, radius: 0.0, eyes: feet })
+            }
+            Target::Entity(it) => {
+                (self.setting().build(it).unwrap_or_else(|| self.setting().usual_build()), self.frame_of(it)?)
+            }
         })
     }
 
@@ -38,7 +42,7 @@ impl Stage {
 
     /// Where a character does best to run, if anywhere is further from a threat than it is.
     pub(super) fn refuge(&mut self, walker: Entity, threat: Vec3, distance: f32) -> Option<Vec3> {
-        let (build, here) = (self.build(walker)?, self.frame(walker)?.feet);
+        let (build, here) = (self.setting().build(walker)?, self.frame(walker)?.feet);
         let now = here.distance(threat);
         let worth = |&(place, metres): &(Vec3, f32)| {
             let gain = place.distance(threat).min(distance + 1.0) - now;
@@ -65,7 +69,9 @@ fn path(call: &mut Call<'_, Stage>, from: Target, to: Target) -> Result<(bool, f
         Member { feet, velocity: Default::default(), radius: build.0.radius, height: build.0.height };
     // The far side of a thin wall is near too.
     let slack = if route.is_whole { 2.0 * build.0.radius + 0.3 } else { 0.0 };
-    let beside = if goal.radius > 0.0 && !matches!(to, Target::Entity(it) if call.host.build(it).is_some()) {
+    let beside = if goal.radius > 0.0
+        && !matches!(to, Target::Entity(it) if call.host.setting().build(it).is_some())
+    {
         1.5 * goal.radius + 2.0 * build.0.radius
     } else {
         goal.radius
@@ -79,14 +85,13 @@ fn find_cover(
     within: f32,
     group: Option<GroupName>,
 ) -> Result<(bool, Vec3), Refusal> {
-    /// How many places are tried, and how many metres from the threat they have to be.
-    const MOST: usize = 300;
+    /// How many metres from the threat a place has to be.
     const TOO_NEAR: f32 = 2.5;
     let ((build, own), (_, threat)) = (call.host.start(Target::Entity(walker))?, call.host.start(from)?);
     let seer = if let Target::Entity(it) = from { it } else { Entity::NONE };
     let mut places = Vec::new();
     match group {
-        None => places = call.host.places(build, own.feet, within, 36.0),
+        None => places = call.host.places(build, own.feet, within, 30.0),
         Some(group) => {
             for spot in call.host.members(&group).iter() {
                 let (found, length, corners) = path(call, Target::Entity(walker), Target::Entity(spot))?;
@@ -107,12 +112,7 @@ fn find_cover(
             .into_iter()
             .all(|it| !call.host.is_open_between([threat.eyes, it], [walker, seer]))
     };
-    let found = places
-        .iter()
-        .map(|it| it.0)
-        .filter(|it| it.distance(threat.feet) > TOO_NEAR)
-        .take(MOST)
-        .find(is_cover);
+    let found = places.iter().map(|it| it.0).filter(|it| it.distance(threat.feet) > TOO_NEAR).find(is_cover);
     Ok((found.is_some(), found.unwrap_or(own.feet)))
 }
 

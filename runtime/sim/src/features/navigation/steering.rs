@@ -77,7 +77,8 @@ impl Stage {
 
     /// Returns the work that it took.
     fn plan(&mut self, trip: &mut Trip, feet: Vec3) -> u32 {
-        let route = self.build(trip.walker).and_then(|build| self.route(build, feet, trip.errand.goal));
+        let route =
+            self.setting().build(trip.walker).and_then(|build| self.route(build, feet, trip.errand.goal));
         let work = route.as_ref().map_or(1, |it| it.work);
         trip.take_route(route, self.play.tick, feet);
         work
@@ -120,7 +121,7 @@ impl Stage {
     fn kept_on_mesh(&mut self, walker: Entity, own: &Member, velocity: Vec2, wish: Vec2) -> Vec2 {
         /// In seconds.
         const AHEAD: f32 = 0.15;
-        let Some(build) = self.build(walker) else { return velocity };
+        let Some(build) = self.setting().build(walker) else { return velocity };
         let kept = self.bodies.ask_map(build, |map| {
             let (from, to) = (map.locate(own.feet, own.radius)?, own.feet.xz() + velocity * AHEAD);
             let stopped = map.stride(from, to);

@@ -48,8 +48,8 @@ pub(super) struct Mind {
     pub age: Option<f32>,
     /// From 0 to 1, at which it sees.
     pub awareness: f32,
-    /// The seconds until it can hear another footstep.
-    pub lull: f32,
+    /// The seconds until it can hear another footstep, and another alert.
+    pub lulls: [f32; 2],
 }
 
 /// In order of watcher. One that knows nothing has none.
@@ -74,6 +74,11 @@ impl Minds {
 }
 
 impl Mind {
+    /// Whether an alert would tell it nothing.
+    pub(super) fn has_been_called(&self) -> bool {
+        self.sees || self.lulls[1] > 0.0
+    }
+
     /// Takes in where something is, unless it has someone in sight.
     pub(super) fn note(&mut self, who: Entity, at: Vec3) {
         if !self.sees {

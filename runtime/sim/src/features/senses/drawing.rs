@@ -2,9 +2,9 @@
 
 use wirework_ecs::{Color, Entity, Quat, Vec3};
 
-use super::Senses;
+use super::{Minds, Senses};
+use crate::features::frame::Setting;
 use crate::features::lines::DebugLine;
-use crate::simulation::Simulation;
 
 /// Of a cone: while it knows of nothing, while it remembers something, and while it sees someone.
 const CONES: [Color; 3] =
@@ -14,18 +14,17 @@ const FOOTSTEPS: Color = Color::rgb(0.78, 0.5, 1.0);
 /// How many degrees each straight piece of an arc is.
 const PIECE: f32 = 5.0;
 
-impl Simulation {
-    /// Lines that show an entity's Senses: its cone as far as walls let it reach, with a faint arc for the dark; its rings; and what it remembers.
-    pub fn senses_lines(&self, entity: Entity) -> Vec<DebugLine> {
-        let (stage, mut lines) = (&self.stage, Vec::new());
+impl Setting<'_> {
+    /// An entity's cone as far as walls let it reach, with a faint arc for the dark; its rings; and what it remembers.
+    pub(crate) fn trace_senses(self, entity: Entity, minds: &Minds, lines: &mut Vec<DebugLine>) {
         let (Some(senses), Some(frame), Some(place)) = (
-            stage.world.get::<Senses>(entity).filter(|it| it.on),
-            stage.frame(entity),
-            stage.world.world_transform(entity),
+            self.world.get::<Senses>(entity).filter(|it| it.on),
+            self.frame(entity),
+            self.world.world_transform(entity),
         ) else {
-            return lines;
+            return;
         };
-        let mind = stage.play.minds.of(entity);
+        let mind = minds.of(entity);
         let color = CONES[usize::from(mind.age.is_some()) + usize::from(mind.sees)];
         let mut arc = |(middle, turn): (Vec3, Quat),
                        degrees: f32,
@@ -45,7 +44,7 @@ impl Simulation {
             );
         };
         for (share, a) in [(1.0, 1.0), (senses.in_dark, 0.4)] {
-            let reach = |way: Vec3| stage.view_along(entity, frame.eyes, way, senses.range * share);
+            let reach = |way: Vec3| self.view_along(entity, frame.eyes, way, senses.range * share);
             arc((frame.eyes, place.rotation), senses.angle, Color { a, ..color }, &reach);
         }
         let heard = [senses.hears_running, senses.hears_walking].map(|it| (it * senses.hearing, FOOTSTEPS));
@@ -56,6 +55,5 @@ impl Simulation {
             let top = mind.at + Vec3::Y;
             lines.extend([[frame.eyes, top], [top, mind.at]].map(|ends| DebugLine::new(ends, color)));
         }
-        lines
     }
 }

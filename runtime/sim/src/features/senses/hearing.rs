@@ -1,6 +1,6 @@
 //! Noises, and who hears them.
 
-use wirework_ecs::{Entity, Reflect, Value, Vec3, reflect_enum};
+use wirework_ecs::{Entity, Reflect, Transform, Value, Vec3, reflect_enum};
 use wirework_graph::{Machine, Recipient};
 use wirework_physics::{BodyView, Filter};
 
@@ -12,6 +12,10 @@ use crate::stage::Stage;
 
 /// The share of its range that a noise keeps through each wall.
 const MUFFLING: f32 = 0.5;
+/// The least seconds between two alerts that one entity hears.
+const ALERTS: f32 = 1.0;
+/// No eyes are taken to be more metres than this from their entity's origin.
+const TALLEST: f32 = 5.0;
 
 reflect_enum! {
     /// What has been heard.
@@ -51,7 +55,7 @@ impl Stage {
         if distance >= range || din.by == watcher.entity {
             return false;
         }
-        let is_wall = |body: BodyView<'_>| self.is_screen(body, [watcher.entity, din.by]);
+        let is_wall = |body: BodyView<'_>| self.setting().is_screen(body, [watcher.entity, din.by]);
         // A noise on the ground or on a wall is not behind that.
         let walls = self.bodies.physics.cast_ray_through(
             watcher.eyes,
@@ -77,21 +81,22 @@ impl Stage {
     pub(crate) fn make_noise(&mut self, din: Din, machine: &mut Machine) -> usize {
         let mut minds = std::mem::take(&mut self.play.minds);
         let (mut all, mut count) = (Vec::new(), 0);
-        for (entity, senses) in self.world.query::<(Entity, &Senses)>().filter(|_| din.range > 0.0) {
-            // Its eyes are not far from its origin.
-            let is_near = |at: Vec3| at.distance(din.from) < din.range * senses.hearing + 10.0;
-            all.extend(
-                self.world
-                    .world_transform(entity)
-                    .filter(|it| is_near(it.position))
-                    .map(|_| (entity, senses)),
-            );
+        for (entity, senses, own) in
+            self.world.query::<(Entity, &Senses, &Transform)>().filter(|_| din.range > 0.0)
+        {
+            let is_near = own.position.distance(din.from) < din.range * senses.hearing + TALLEST;
+            // Guards who all see someone at once would otherwise each be called by all the others.
+            let is_called = || din.kind == NoiseKind::Alert && minds.of(entity).has_been_called();
+            if (is_near || self.world.parent(entity).is_some()) && !is_called() {
+                all.push((entity, senses));
+            }
             count += 1;
         }
         sort_by_key(&mut all, |it| it.0.index().into());
         for watcher in all.into_iter().filter_map(|(entity, senses)| self.watcher(entity, senses)) {
             let mut mind = minds.of(watcher.entity);
             if self.listen(&watcher, &mut mind, din, machine) {
+                mind.lulls[1] = if din.kind == NoiseKind::Alert { ALERTS } else { mind.lulls[1] };
                 minds.set(mind);
             }
         }

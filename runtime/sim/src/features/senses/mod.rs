@@ -6,8 +6,8 @@ mod hearing;
 mod sight;
 mod watching;
 
-use wirework_ecs::{Entity, Reflect, Type, Vec3};
-use wirework_graph::{Environment, EventId, Optional, Refusal, nodes};
+use wirework_ecs::{Entity, Reflect, Type, Value, Vec3};
+use wirework_graph::{Environment, EventId, Optional, Recipient, Refusal, nodes};
 
 use self::component::Mind;
 pub(crate) use self::component::Minds;
@@ -73,15 +73,16 @@ pub(super) fn install(engine: &mut Engine) {
     engine.register::<Senses>();
     let library = &mut engine.nodes;
     nodes! { library, "Senses", call;
-        /// What an entity with Senses knows: whether it `sees` someone, or `remembers` anything; `who`; where it last saw or heard them, and
-        /// how many `seconds` ago; and its `awareness`, which climbs from 0 to 1 as it notices someone.
+        /// What an entity with Senses knows: whether it `sees` someone, or `remembers` anything; `who`; where it last saw or heard them, at what
+        /// `distance`, and how many `seconds` ago; and its `awareness`, which climbs from 0 to 1 as it notices someone.
         #[also = "last_known_position last_seen memory blackboard target suspicion detection"]
         #[example = "sensed(self).at"]
-        Pure sensed(watcher: Entity) => (sees: bool, remembers: bool, who: Entity, at: Vec3, seconds: f32, awareness: f32) {
+        Pure sensed(watcher: Entity) => (sees: bool, remembers: bool, who: Entity, at: Vec3, distance: f32, seconds: f32, awareness: f32) {
             let Mind { who, sees, at, age, awareness, .. } = call.host.senses(watcher)?.1;
             let is_there = call.host.world.contains(who);
-            let at = if age.is_some() { at } else { call.host.placement(watcher)?.position };
-            (sees && is_there, age.is_some(), if is_there { who } else { Entity::NONE }, at, age.unwrap_or(0.0), awareness)
+            let here = call.host.placement(watcher)?.position;
+            let at = if age.is_some() { at } else { here };
+            (sees && is_there, age.is_some(), if is_there { who } else { Entity::NONE }, at, at.distance(here), age.unwrap_or(0.0), awareness)
         }
         /// Whether an entity is in the view of one with Senses just now, whether or not that looks for it or has noticed it.
         #[also = "in_sight is_visible_to line_of_sight"]
@@ -125,10 +126,13 @@ pub(super) fn install(engine: &mut Engine) {
             mind.note(who.0.unwrap_or_default(), at);
             call.host.play.minds.set(mind);
         }
-        /// Has an entity with Senses know nothing, with no event. It notices afresh whoever is still in view.
+        /// Has an entity with Senses know nothing. It loses sight of whoever it sees, and notices them afresh if they are still in view.
         #[also = "clear_memory reset_perception calm_down"]
         Step forget(watcher: Entity) {
-            call.host.senses(watcher)?;
+            if let Mind { sees: true, who, .. } = call.host.senses(watcher)?.1 {
+                let values = [watcher, who].map(Value::Entity).into();
+                call.machine.post(call.host.game.wires.senses.lost_sight, Recipient::Entity(watcher), values);
+            }
             call.host.play.minds.set(Mind { watcher, ..Mind::default() });
         }
     }

@@ -7,7 +7,7 @@ use super::Senses;
 use crate::features::animation::Limp;
 use crate::features::bodies::{Body, entity_of};
 use crate::features::characters::Character;
-use crate::features::frame::Frame;
+use crate::features::frame::{Frame, Setting};
 use crate::features::hiding::Hidden;
 use crate::features::hierarchy::upwards;
 use crate::features::looks::{Light, LightKind, Sky, SkyKind};
@@ -36,19 +36,30 @@ pub(super) struct Quarry {
     light: Option<f32>,
 }
 
-impl Stage {
-    /// Whether it is neither limp nor hidden.
-    pub(crate) fn is_about(&self, entity: Entity) -> bool {
-        self.world.get::<Limp>(entity).is_none() && !Hidden::covers(&self.world, entity)
+impl Setting<'_> {
+    /// Whether a body hides what is behind it, from all but some entities and what belongs to them. Characters hide nothing.
+    pub(super) fn is_screen(self, body: BodyView<'_>, own: [Entity; 2]) -> bool {
+        let entity = entity_of(body.user());
+        self.world.get::<Character>(entity).is_none()
+            && self.world.get::<Body>(entity).is_none_or(|it| it.blocks_sight)
+            && !upwards(self.world, entity).any(|it| own.contains(&it))
+            && !own.iter().any(|&it| upwards(self.world, it).any(|above| above == entity))
     }
 
     /// How far an entity sees along a direction, up to some metres.
-    pub(super) fn view_along(&self, watcher: Entity, eyes: Vec3, way: Vec3, metres: f32) -> f32 {
+    pub(super) fn view_along(self, watcher: Entity, eyes: Vec3, way: Vec3, metres: f32) -> f32 {
         let is_screen = |body: BodyView<'_>| self.is_screen(body, [watcher; 2]);
         self.bodies
             .physics
             .cast_ray(eyes, way, metres, Filter::only(&is_screen))
             .map_or(metres, |it| it.distance)
+    }
+}
+
+impl Stage {
+    /// Whether it is neither limp nor hidden.
+    pub(crate) fn is_about(&self, entity: Entity) -> bool {
+        self.world.get::<Limp>(entity).is_none() && !Hidden::covers(&self.world, entity)
     }
 
     pub(super) fn watcher<'a>(&self, entity: Entity, senses: &'a Senses) -> Option<Watcher<'a>> {
@@ -74,18 +85,9 @@ impl Stage {
         })
     }
 
-    /// Whether a body hides what is behind it, from all but some entities and what belongs to them. Characters hide nothing.
-    pub(super) fn is_screen(&self, body: BodyView<'_>, own: [Entity; 2]) -> bool {
-        let entity = entity_of(body.user());
-        self.world.get::<Character>(entity).is_none()
-            && self.world.get::<Body>(entity).is_none_or(|it| it.blocks_sight)
-            && !upwards(&self.world, entity).any(|it| own.contains(&it))
-            && !own.iter().any(|&it| upwards(&self.world, it).any(|above| above == entity))
-    }
-
     /// Whether there is a line of sight between two points, which some entities are no obstacle to.
     pub(crate) fn is_open_between(&self, [from, to]: [Vec3; 2], own: [Entity; 2]) -> bool {
-        let is_screen = |body: BodyView<'_>| self.is_screen(body, own);
+        let is_screen = |body: BodyView<'_>| self.setting().is_screen(body, own);
         self.bodies
             .physics
             .cast_ray(from, to - from, from.distance(to) - 0.01, Filter::only(&is_screen))

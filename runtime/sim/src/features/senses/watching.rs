@@ -46,7 +46,7 @@ pub(crate) fn watch(stage: &mut Stage, machine: &mut Machine) {
         let (mut mind, watcher) = (stage.play.minds.of(*entity), stage.watcher(*entity, senses));
         let seen = watcher.as_ref().and_then(|it| stage.look(it, &mind, &mut sought[place].1));
         stage.take_in(&mut mind, senses, seen, dt, machine);
-        if let Some(watcher) = watcher.filter(|_| !mind.sees && mind.lull == 0.0) {
+        if let Some(watcher) = watcher.filter(|_| !mind.sees && mind.lulls[0] == 0.0) {
             stage.listen_for_steps(&watcher, &mut mind, &sought[place].1, machine);
         }
         stage.play.minds.set(mind);
@@ -93,7 +93,7 @@ impl Stage {
         let mut tell = |event: EventId, who: Entity| {
             machine.post(event, Recipient::Entity(watcher), vec![Value::Entity(watcher), Value::Entity(who)]);
         };
-        (mind.age, mind.lull) = (mind.age.map(|it| it + dt), (mind.lull - dt).max(0.0));
+        (mind.age, mind.lulls) = (mind.age.map(|it| it + dt), mind.lulls.map(|it| (it - dt).max(0.0)));
         if mind.sees && seen.is_none_or(|it| it.0.entity != mind.who) {
             mind.sees = false;
             tell(events.lost_sight, mind.who);
@@ -133,7 +133,7 @@ impl Stage {
                 about: it.frame.feet,
             };
             if self.listen(watcher, mind, din, machine) {
-                return mind.lull = FOOTFALL;
+                return mind.lulls[0] = FOOTFALL;
             }
         }
     }

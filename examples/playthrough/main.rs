@@ -4,12 +4,14 @@
 //! again. A plan has `steps`, each a table of formulas on top of the plan's `names`: `until` ends the step; `stick` gives the left
 //! stick and `mouse` a movement in pixels; a button's name, such as `"key E"` or `"pad south"`, holds that down; and `watch` is shown
 //! on standard error twice a second. `$name` stands for another formula. `expect`, `expect_event`, `expect_no_event` and
-//! `expect_text` are copied to the end of their step, or of the plan.
+//! `expect_text` are copied to the end of their step, or of the plan, under the comment that it `shows`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use toml::{Table, Value as Toml};
 use wirework_ecs::{Reflect, Text, Vec2};
+use wirework_import::{Cache, Library};
 use wirework_sim::{
     DeviceEvent, Driver, Engine, Game, Key, MouseButton, PadButton, Session, Side, Start, TICKS_PER_SECOND,
     open_folder,
@@ -118,6 +120,7 @@ impl Player {
     }
 
     fn expect(&self, keys: &Table) {
+        keys.get("shows").and_then(Toml::as_str).into_iter().for_each(|it| println!("  # {it}"));
         let expected = keys.iter().filter(|(key, _)| key.starts_with("expect"));
         let expected: String = expected.map(|(key, value)| format!(", {key} = {}", written(value))).collect();
         if !expected.is_empty() {
@@ -130,7 +133,9 @@ fn main() {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [game, plan] = &paths[..] else { panic!("give a game's folder and a plan's file") };
     let source = open_folder(game).unwrap_or_else(|problem| panic!("{problem}"));
-    let game = Game::load(Engine::new().into(), &source).game.expect("the game has no errors");
+    let source = source.with_importer(Some(Arc::new(Library::new(game, Cache::none()))));
+    let loaded = Game::load(Engine::new().into(), &source);
+    let game = loaded.game.unwrap_or_else(|| panic!("{}", loaded.problems[0]));
     let plan: Table =
         std::fs::read_to_string(plan).expect("the plan can be read").parse().expect("it is TOML");
     let mut session = Session::new(game, &Start::default(), Driver::Devices).expect("its level opens");
