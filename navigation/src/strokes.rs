@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::area::Area;
 use crate::SIDES;
+use crate::area::Area;
 use crate::mesh::Map;
 
 /// How many metres apart hatching is, along X.

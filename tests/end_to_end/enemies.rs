@@ -27,7 +27,7 @@ fn way_to(goal: vec3) -> vec3 {
 }
 on tick { if has_graph(find_player(), \"health\") { find_player().health.points = 99 } }
 ";
-const BUSY_GUARD: &str = r#"contains(["patrolling", "searching", "chasing", "taking_cover"], it.guard.state)
+const BUSY_GUARD: &str = r#"contains(["patrolling", "searching", "chasing", "taking_cover"], "{it.guard.state}")
     or it.guard.state == "guarding" and length(flat(position_of(it) - it.guard.post)) > 1"#;
 
 fn ask<T: Reflect>(session: &mut Session, formula: &str) -> T {
@@ -165,7 +165,7 @@ fn in_ten_minutes_of_arena_nobody_sees_through_a_wall_or_is_stuck() {
 #[test]
 fn in_ten_minutes_of_haunted_the_thing_neither_sees_through_a_wall_nor_is_stuck() {
     let edits = [
-        ["thing", "on ready_or_not {", "on enter {"],
+        ["thing", "on ready_or_not {", "on enter { find(\"cellar_door\").door.locked = false"],
         ["thing", "send(caught)\n      go finished", "go searching"],
     ];
     let session = endless(

@@ -126,6 +126,10 @@ impl Arranger<'_> {
         match (&node.kind, lead.flow) {
             (Kind::If, Flow::Next) if node.flow(Flow::Body).is_some() => {
                 self.step(to, level.with_y((under(level.x) + ROW_GAP).max(level.y)), from.min.x);
+                // If its values have pushed it along, the wire comes down before the true side and runs over them.
+                let entry = self.done.rects[&to].min + Vec2::Y * HEADER / 2.0;
+                let bend = (entry.x > level.x + GAP).then(|| vec![entry.with_x(level.x)]);
+                self.done.bends.extend(bend.map(|bend| (End::Exit(lead.from, lead.flow), bend)));
             }
             (Kind::If, _) => self.step(to, level, level.x),
             (_, Flow::Body) => {

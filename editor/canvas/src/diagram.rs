@@ -11,7 +11,7 @@ use crate::arrange::Arrangement;
 use crate::sheet::Sheet;
 
 /// Between one state and the next, which leaves room for an arrow's label.
-const SPACING: Vec2 = Vec2::new(150.0, 88.0);
+const SPACING: Vec2 = Vec2::new(184.0, 88.0);
 /// More states than this stay in the order in which they lead to one another.
 const MOST_UNTANGLED: usize = 12;
 

@@ -272,10 +272,10 @@ impl Sheet {
 /// Corners for blocks, in however many columns lets them all be seen at the largest zoom.
 pub(crate) fn columns(sizes: &[Vec2]) -> Vec<Vec2> {
     let total: f32 = sizes.iter().map(|size| size.y + SECTION_GAP).sum();
-    let attempt = |count: usize| {
+    let attempt = |halves: usize| {
         let (mut corners, mut next, mut extent) = (Vec::new(), Vec2::ZERO, Vec2::ZERO);
         for size in sizes {
-            if next.y > 0.0 && next.y + size.y / 2.0 > total / count as f32 {
+            if next.y > 0.0 && next.y + size.y / 2.0 > 2.0 * total / halves as f32 {
                 next = Vec2::new(extent.x + SECTION_GAP * 1.5, 0.0);
             }
             corners.push(next);
@@ -285,5 +285,5 @@ pub(crate) fn columns(sizes: &[Vec2]) -> Vec<Vec2> {
         // What fits a small window whole gains nothing from more columns.
         (extent.x.max(extent.y * ASPECT).max(SHELF_WIDTH), corners)
     };
-    (1..=sizes.len().isqrt() + 1).map(attempt).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+    (2..=2 * sizes.len().isqrt() + 3).map(attempt).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
 }

@@ -169,7 +169,15 @@ pub(crate) fn category_icon(category: &str) -> Icon {
         "Lists" => Icon::List,
         "Devices" | "Input" => Icon::Gamepad2,
         "Modifiers" => Icon::SlidersHorizontal,
-        "View" => Icon::Eye,
+        "View" | "Senses" => Icon::Eye,
+        "Finding the way" => Icon::Footprints,
+        "Combat" => Icon::Swords,
+        "Animation" => Icon::Film,
+        "Looks" => Icon::Sparkles,
+        "Dialogue" => Icon::MessagesSquare,
+        "Screens" => Icon::AppWindow,
+        "Players" => Icon::Users,
+        "Places" => Icon::MapPin,
         _ => Icon::Sigma,
     }
 }

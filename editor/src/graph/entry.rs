@@ -4,7 +4,7 @@ use glam::Vec2;
 use imgui::Ui;
 use wirework_canvas::{Command, Completion, Frame, Port, Refusal, Selection, Sheet, Slot, type_color};
 use wirework_ecs::{Color, Type};
-use wirework_graph::model::NodeId;
+use wirework_graph::model::{Kind, NodeId};
 use wirework_graph::{PinType, is_name};
 
 use super::line::{Line, Row, popup, rows};
@@ -108,6 +108,11 @@ impl Entry {
         };
         let (is_done, is_cancelled) =
             if self.listens { (self.listen(ui), false) } else { self.typing(ui, sheet, is_color) };
+        if let Some(command) = self.other_device(ui, sheet) {
+            ui.close_current_popup();
+            wishes.push(Wish::Run(command));
+            return false;
+        }
         let answer = self.answer(sheet);
         if !self.listens {
             let _small = theme::font(ui, Font::Small);
@@ -137,6 +142,27 @@ impl Entry {
             (self.line.text, self.line.is_touched) = (key.name().to_owned(), true);
         }
         key.is_some()
+    }
+
+    /// Offers to turn a Key card that is listening into a button of the mouse or a gamepad.
+    fn other_device(&self, ui: &Ui, sheet: &Sheet) -> Option<Command> {
+        const BUTTONS: [(&str, &str, &str); 3] = [
+            ("entry/left", "Left click", "mouse_button(\"left\")"),
+            ("entry/right", "Right click", "mouse_button(\"right\")"),
+            ("entry/pad", "Gamepad", "pad_button(\"south\")"),
+        ];
+        let Ask::Fill(Slot(id, _)) = self.ask else { return None };
+        let is_key = matches!(&sheet.graph()[id].kind, Kind::Call(name) if name == "key");
+        let mut chosen = None;
+        for (nth, (name, label, formula)) in
+            BUTTONS.into_iter().enumerate().filter(|_| self.listens && is_key)
+        {
+            if nth > 0 {
+                ui.same_line_with_spacing(0.0, px(4.0));
+            }
+            chosen = chosen.or(button(ui, name, label).then(|| Command::Retype(id, formula.to_owned())));
+        }
+        chosen
     }
 
     /// Returns whether the answer has been given, and whether the popup has been dismissed.

@@ -9,18 +9,19 @@ use super::title;
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
-use crate::widgets::{draw_marked, hint, icon_button, tooltip, wrapped};
+use crate::widgets::{draw_marked, hint, icon_button, matches, tooltip, wrapped};
 
 pub(super) const ICON: Icon = Icon::Blocks;
 
 /// The lines of a menu, for those that the holder lacks. Where the game has its own copy of one, that is offered.
 /// Their landmarks are `behaviour/NAME`.
-pub(super) fn offer_behaviours(ui: &Ui, holder: Holder<'_>, requests: &mut Vec<Request>) {
+pub(super) fn offer_behaviours(ui: &Ui, holder: Holder<'_>, search: &str, requests: &mut Vec<Request>) {
     let (graphs, attached) = (&holder.draft().graphs, holder.graphs());
     hint(ui, "Behaviours");
     for name in graphs.iter().filter(|graph| graph.is_built_in).map(|graph| Interface::name_of(&graph.file)) {
         let index = graphs.iter().position(|graph| Interface::name_of(&graph.file) == name);
         if let Some(index) = index.filter(|&index| attached.iter().all(|it| it.graph != index))
+            && matches(search, &format!("{name} {}", graphs[index].description))
             && line(ui, &name, &graphs[index])
         {
             requests.push(holder.attach(&graphs[index].file).into());

@@ -1,5 +1,7 @@
 //! The components of the selected entities, laid out from their declarations alone.
 
+use std::cell::RefCell;
+
 use imgui::Ui;
 use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Holder, Override, Project, Scene, Table};
@@ -14,7 +16,7 @@ use crate::assets::Thumbnails;
 use crate::prompt::Question;
 use crate::request::Request;
 use crate::theme::Icon;
-use crate::widgets::{hint, list_popup, menu_item, section, section_button, tooltip};
+use crate::widgets::{hint, list_popup, matches, menu_item, search_box, section, section_button, tooltip};
 
 /// Values for a field of some entities, to show before they are made an edit.
 pub(super) type Preview = (ComponentId, usize, Vec<(Entity, Value)>);
@@ -185,6 +187,11 @@ pub(super) fn show_component(
     preview
 }
 
+thread_local! {
+    /// What has been typed in the open menu of components.
+    static SEARCH: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
 /// A menu at the last widget, of the components and behaviours that not all of the entities have.
 pub(super) fn offer_components(
     ui: &Ui,
@@ -198,10 +205,23 @@ pub(super) fn offer_components(
         ui.open_popup(name);
     }
     let Some(_menu) = list_popup(ui, name) else { return };
+    let mut search = if ui.is_window_appearing() { String::new() } else { SEARCH.take() };
+    if ui.is_window_appearing() {
+        ui.set_keyboard_focus_here();
+    }
+    ui.set_next_item_width(-f32::MIN_POSITIVE);
+    search_box(ui, "component/search", &mut search, "Search");
     let is_offered =
         |id: ComponentId| scene.is_optional(id) && chosen.components.iter().all(|shared| shared.id != id);
     ui.columns(2, "components", false);
-    for (id, info) in scene.world().registry().iter().filter(|it| is_offered(it.0)) {
+    let mut offered: Vec<_> = scene
+        .world()
+        .registry()
+        .iter()
+        .filter(|it| is_offered(it.0) && matches(&search, &it.1.name))
+        .collect();
+    offered.sort_by_key(|it| &it.1.name);
+    for (id, info) in offered {
         if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {
             requests.push(scene.add_component(&chosen.entities, id).into());
         }
@@ -213,5 +233,6 @@ pub(super) fn offer_components(
         requests.push(Request::Ask(Question::Component(chosen.names.clone())));
     }
     ui.separator();
-    offer_behaviours(ui, Holder::Entities(scene, &chosen.entities), requests);
+    offer_behaviours(ui, Holder::Entities(scene, &chosen.entities), &search, requests);
+    SEARCH.set(search);
 }

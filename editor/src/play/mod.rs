@@ -367,8 +367,11 @@ fn show_bar(
         }
     };
     let right = ui.content_region_max()[0] - ui.calc_text_size(&clock)[0] - px(10.0);
-    ui.text_colored(color, elided(ui, &words, right - ui.cursor_pos()[0] - px(8.0)));
-    tooltip(ui, &words, "");
+    let room = right - ui.cursor_pos()[0] - px(8.0);
+    ui.text_colored(color, elided(ui, &words, room));
+    if elided(ui, &words, room) != words {
+        tooltip(ui, &words, "");
+    }
     landmark(ui, name);
     ui.same_line_with_pos(right);
     ui.text_colored(theme::TEXT, clock);

@@ -1,5 +1,6 @@
 //! The 3D view of a level or a prefab, in which its entities are selected and placed.
 
+mod cameras;
 pub(crate) mod chrome;
 mod compass;
 mod diagrams;
@@ -137,6 +138,7 @@ impl Viewport {
             if self.tools.show(ui) {
                 self.wish = Some(Wish::Frame);
             }
+            cameras::show_camera_tools(ui, scene, &self.survey, &mut self.steering, requests);
             self.flat.show_tools(ui, scene, selection, language, requests);
         });
         let Some(area) = area else { return };

@@ -57,6 +57,12 @@ impl Orbit {
         }
     }
 
+    /// The view from a place, with its pivot as far ahead as this one's.
+    pub(super) fn with_eye(self, eye: Vec3, rotation: Quat) -> Orbit {
+        let (yaw, pitch, _) = rotation.to_euler(EulerRot::YXZ);
+        Orbit { pivot: eye + rotation * Vec3::NEG_Z * self.distance, yaw, pitch, ..self }
+    }
+
     /// Swings the eye round the pivot, by angles to the right and down on the screen.
     pub(super) fn swing(&mut self, angles: Vec2) {
         self.yaw = (self.yaw - angles.x + PI).rem_euclid(TAU) - PI;

@@ -41,3 +41,40 @@ fn a_guard_is_added_and_its_senses_and_ground_are_drawn_in_the_editor_and_in_pla
     rig.click("play/enemies");
     assert_eq!(are_more(&mut rig), [true, true]);
 }
+
+#[test]
+fn components_and_behaviours_are_found_by_typing() {
+    let mut rig = open(YARD);
+    ["hierarchy/entity/floor", "inspector/add"].into_iter().for_each(|it| rig.click(it));
+    let offered = |rig: &Rig| {
+        ["component/Senses", "component/Animator", "behaviour/guard", "behaviour/collectible"]
+            .map(|it| rig.sees(it))
+    };
+    assert!(offered(&rig)[1]);
+    rig.type_text("senses");
+    assert_eq!(offered(&rig), [true, false, true, false]);
+    rig.click("component/Senses");
+    assert!(rig.project().text("levels/main.toml").unwrap().contains("Senses"));
+}
+
+#[test]
+fn the_view_goes_to_a_camera_and_a_camera_to_the_view() {
+    let mut rig = open(YARD);
+    let level = |rig: &Rig| rig.project().text("levels/main.toml").unwrap().to_string();
+    ["hierarchy/entity/camera", "viewport/camera here"].into_iter().for_each(|it| rig.click(it));
+    assert!(!level(&rig).contains("[0, 14, 10]"));
+    rig.press(&[Key::ModCtrl, Key::Z]);
+    rig.click("viewport/from camera");
+    rig.settle(120);
+    rig.click("viewport/camera here");
+    assert_eq!(level(&rig), YARD);
+}
+
+#[test]
+fn a_new_action_can_be_a_click() {
+    let mut rig = open(YARD);
+    rig.click("toolbar/controls");
+    rig.fill("graph/new action", "build");
+    rig.click("entry/left");
+    assert!(rig.project().text("controls.wire").unwrap().contains("action build = mouse_button(\"left\")"));
+}

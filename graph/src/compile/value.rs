@@ -288,7 +288,7 @@ impl<'a> Compiler<'a> {
                 let help = match self.graph[id].kind {
                     Kind::Return if pin == pin::RESULT => "give it a value: `return ...`".to_owned(),
                     Kind::Call(_) | Kind::Return => format!("give it a value: `{pin}: ...`"),
-                    _ => "put a value in place of `_`".to_owned(),
+                    _ => "give it a value, where the text has `_`".to_owned(),
                 };
                 self.error(id, format!("the input `{pin}` is empty"), help)
             }

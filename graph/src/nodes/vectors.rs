@@ -21,6 +21,9 @@ pub(super) fn add<H>(library: &mut Library<H>) {
                 /// The direction from one point to another, with a length of 1. It is zero if they are the same.
                 #[also = "toward look"]
                 Pure direction(from: $vector, to: $vector) -> $vector { (to - from).normalize_or_zero() }
+                /// The nearest point of a grid whose lines are `step` apart.
+                #[also = "grid quantize"]
+                Pure snap(x: $vector, step: f32) -> $vector { if step == 0.0 { x } else { (x / step).round() * step } }
                 /// A vector, shortened if it is longer than `most`.
                 #[also = "clamp_length"]
                 Pure limit_length(vector: $vector, most: f32) -> $vector { vector.clamp_length_max(most.abs()) }

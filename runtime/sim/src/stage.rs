@@ -42,6 +42,8 @@ pub struct Stage {
     pub(crate) batching: Batching,
     pub(crate) spawned: SpawnCount,
     pub(crate) cues: Vec<Cue>,
+    /// Those of this tick that cameras answer. They are kept apart, as a debugger takes or drops the others in the middle of a tick.
+    pub(crate) camera_cues: Vec<Cue>,
     /// What this tick asks of the storage.
     pub(crate) orders: Vec<Order>,
     /// If this tick has loaded a game: its slot, and the view that the player had in it.
@@ -136,6 +138,7 @@ impl Stage {
             loaded,
             ordinal,
             is_inquired,
+            camera_cues: Vec::new(),
             throttles: Vec::new(),
         }
     }
@@ -155,6 +158,7 @@ impl Stage {
 
     /// Renews what holds for one tick.
     pub(crate) fn begin_tick(&mut self) {
+        self.camera_cues.clear();
         let play = &mut self.play;
         play.tick += 1;
         play.prompts.clear();
@@ -201,7 +205,11 @@ impl Stage {
 
     /// Tells presentation something on the engine's own behalf, which no limit refuses.
     pub(crate) fn announce(&mut self, source: Entity, kind: CueKind) {
-        self.cues.push(Cue { tick: self.play.tick, ordinal: self.ordinal, source, kind });
+        let cue = Cue { tick: self.play.tick, ordinal: self.ordinal, source, kind };
+        if matches!(cue.kind, CueKind::Restarted | CueKind::Shake { .. } | CueKind::Recoil(_)) {
+            self.camera_cues.push(cue.clone());
+        }
+        self.cues.push(cue);
         self.ordinal += 1;
     }
 }

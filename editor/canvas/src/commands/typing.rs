@@ -34,6 +34,19 @@ impl Sheet {
             Some(PinType::Is(Type::Entity) | PinType::Entities) => {
                 chosen(environment.assets("name")).map(|name| format!("find({name})"))
             }
+            // A pin that takes either a point or an entity wants neither until it is filled.
+            None if is_name(typed)
+                && self.accepts(slot, &Type::Entity).is_ok()
+                && self.accepts(slot, &Type::Bool).is_err() =>
+            {
+                chosen(environment.assets("name")).map(|name| format!("find({name})"))
+            }
+            Some(PinType::Is(Type::Vec3)) if is_name(typed) => {
+                chosen(environment.assets("name")).map(|name| match self.accepts(slot, &Type::Entity) {
+                    Ok(()) => format!("find({name})"),
+                    Err(_) => format!("position_of(find({name}))"),
+                })
+            }
             _ if !parses && let Ok(list) = parse_expression(&format!("[{typed}]"), self.catalog()) => {
                 let count = |node: &Node| if let Kind::List(count) = node.kind { Some(count) } else { None };
                 let count = list.nodes().filter_map(|(_, node)| count(node)).last();

@@ -262,3 +262,14 @@ fn an_operator_s_pins_have_the_types_of_their_wires() {
     let pin = bench.0.cards()[&bench.id("on hit/add")].socket(&bench.input("on hit/add", "b")).unwrap();
     assert_eq!(pin.ty.as_ref().unwrap().to_string(), "vec3");
 }
+
+#[test]
+fn an_entity_s_name_is_taken_where_a_place_is_wanted() {
+    let mut bench = Bench::new("on start {\n  walk_to(self)\n  make_noise()\n}\n");
+    for (card, pin) in [("on start/walk_to", "to"), ("on start/make_noise", "at")] {
+        bench.run(Command::Fill(Slot(bench.id(card), pin.to_owned()), "ground".to_owned()));
+    }
+    let wanted =
+        "on start {\n  walk_to(self, find(\"ground\"))\n  make_noise(position_of(find(\"ground\")))\n}\n";
+    assert_eq!(bench.0.text(), wanted);
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use wirework_canvas::{Amendment, Command, Piece, PinChange, Port, Sheet, Side, Slot, cards_in};
-use wirework_graph::model::{Item, Kind, Manner, NodeId, Source};
+use wirework_graph::model::{Item, Kind, Literal, Manner, NodeId, Source};
 
 use crate::fixture::{assert_reopens_the_same, levels, template_sheets};
 
@@ -161,8 +161,15 @@ impl Builder {
                 None => {}
                 Some(_) if model.field(&slot).is_some() => {
                     let (target, typed) = (target.unwrap(), model.typed(&slot));
-                    // A variable takes words only once it is known to be a text.
-                    let is_untyped = model.takes_words(&slot) && !self.sheet.takes_words(&target);
+                    // A variable takes words only once it is known to be a text, and a Choose takes choices once it is wired.
+                    let is_choice = model.graph()[slot.0].kind == Kind::Select
+                        && matches!(
+                            model.graph()[slot.0].input(&slot.1).unwrap().source,
+                            Source::Literal(Literal::Text(_))
+                        )
+                        && !typed.starts_with('"');
+                    let is_untyped =
+                        (is_choice || model.takes_words(&slot)) && !self.sheet.takes_words(&target);
                     let formula = || typed.strip_prefix('=').map_or(format!("\"{typed}\""), str::to_owned);
                     self.run(Command::Fill(target, if is_untyped { formula() } else { typed.clone() }));
                 }

@@ -27,7 +27,8 @@ pub(super) fn of_shape(shape: &Shape) -> render::Material {
     };
     let Shape { metallic, roughness, glow, .. } = *shape;
     render::Material {
-        color: linear(shape.color),
+        color: render::Color { alpha: 1.0, ..linear(shape.color) },
+        opacity: shape.color.a.clamp(0.0, 1.0),
         metallic,
         roughness,
         glow,

@@ -198,6 +198,16 @@ fn a_long_thing_that_is_held_stays_in_front_of_a_wall_at_the_eye() {
 }
 
 #[test]
+fn a_shape_is_as_opaque_as_its_colour() {
+    let mut screen = Screen::new();
+    let [none, half, whole] = [0.0, 0.5, 1.0].map(|opacity| {
+        screen.after(&format!("let it = spawn(\"prefabs/ball.toml\", at: vec3(0, 1, 2))\nit.Shape.color = color(1, 0, 0, {opacity})"))
+    });
+    let redder: Change = |by| by[0] > by[1] + 20;
+    assert!(changed(&none[0], &half[0], redder) > 100 && changed(&half[0], &whole[0], redder) > 100);
+}
+
+#[test]
 fn a_lamp_that_is_held_shines_from_the_eye() {
     let (mut screen, spawn) = (Screen::new(), "let it = spawn(\"prefabs/torch.toml\", at: vec3(0, 99, 0))");
     let (afar, held) = (screen.after(spawn), screen.after(&format!("{spawn}\nadd_component(it, \"Held\")")));

@@ -59,8 +59,7 @@ impl Rig {
         let (shot, tick) = (Shot::after_tick(stage, self.player), stage.play.tick);
         let hearers = [0, self.player];
         let is_own = |cue: &&Cue| hearers.contains(&Player::of(&stage.world, cue.source));
-        let cues =
-            || stage.cues.iter().rev().take_while(|cue| cue.tick == tick).filter(is_own).map(|cue| &cue.kind);
+        let cues = || stage.camera_cues.iter().filter(is_own).map(|cue| &cue.kind);
         if !stage.play.has_started || cues().any(|cue| *cue == CueKind::Restarted) {
             (*self, *look) = (Rig::of(self.player), Look::default());
         }

@@ -99,7 +99,7 @@ pub(super) fn install(engine: &mut Engine) {
         }
         /// Swings at what is within `reach` metres of an attacker, in an arc some degrees wide round a `direction`, or else its front. It hits the nearest, or `everyone`, and gives
         /// those that it hit. It hits what is static only if there is nothing else, and nothing behind a wall.
-        #[also = "melee punch sword slash kick attack swing"]
+        #[also = "melee punch sword slash kick swing"]
         #[example = "strike(self, reach: 2)"]
         Step strike(attacker: Entity; direction: Optional<Vec3>, reach: f32 = 1.8, angle: f32 = 100.0, damage: i32 = 1, push: f32 = 150.0, everyone: bool = false,
             hurts: Optional<GroupName>, only: Entity = Entity::NONE, weapon: Text = Text::default()) -> List<Entity>

@@ -68,7 +68,7 @@ component! {
         faces: List<List<i32>> = List::new() => only_if("kind=mesh"),
         /// A height field's rows, from -Z to +Z. Each has its heights from -X to +X.
         heights: List<List<f32>> = List::new() => only_if("kind=height_field"),
-        /// Its colour, which tints its pattern. Shapes are opaque.
+        /// Its colour, which tints its pattern. With an opacity, as in "#80ff8060", it is see-through. A Material takes its place.
         color: Color = Color::rgb(0.75, 0.75, 0.75),
         /// The detail on its surface.
         pattern: Pattern = Pattern::Plain,
