@@ -133,3 +133,39 @@ fn the_tutorial_finds_the_bug_mends_it_and_plays_the_same_game_over_the_fix() {
     desktop.find("status/saved");
     assert!(scratch.run("test bank").ok().ends_with("1 passed, 0 failed\n"));
 }
+
+/// `docs/guard-tutorial.md`, followed.
+#[test]
+fn the_guard_tutorial_adds_a_transition_in_the_middle_of_a_chase() {
+    let scratch = Scratch::with("stealth");
+    let mut desktop = Desktop::editor(&scratch, "edit game", [1280, 720]);
+    desktop.fill("hierarchy/search", "sentry");
+    ["hierarchy/entity/sentry", "inspector/behaviour/guard/copy"]
+        .into_iter()
+        .for_each(|it| desktop.click(it));
+    desktop.find("card/state guarding");
+    desktop.press("F5");
+    desktop.find("play/focused");
+    desktop.input("keydown w");
+    desktop.find("play/variable/hunted=true");
+    desktop.input("keyup w");
+    desktop.press("F6");
+    desktop.click("tab/graphs/guard.wire");
+    desktop.find("node/state patrolling/present=3");
+
+    let [from, to] = ["node/state attacking/out", "card/state taking_cover"].map(|it| desktop.at(it));
+    desktop.drag(from, to);
+    desktop.type_text("not arms.weapon.is_ready()");
+    desktop.press("Return");
+    desktop.use_mouse([640, 620], "sleep 0");
+    desktop.press("F6");
+    desktop.find("node/state taking_cover/present=1");
+    desktop.illustrate("coward");
+    desktop.press("F5 ctrl+s");
+    desktop.find("status/saved");
+    assert!(
+        scratch
+            .read("game/graphs/guard.wire")
+            .contains("when not arms.weapon.is_ready() {\n    go taking_cover")
+    );
+}

@@ -73,8 +73,9 @@ impl Camera {
         self.fit(sheet.bounds(), 1.0);
         if let Some(diagram) = sheet.diagram().filter(|_| self.goal.1 < READABLE) {
             self.fit(diagram, 1.0);
-            // The foot of the view is where notices go.
-            self.goal.0.y = (MARGIN - diagram.min.y * self.goal.1).round();
+            // It is under the minimap, as far as that leaves room for a notice at the foot.
+            let spare = self.size.y - diagram.size().y * self.goal.1 - 2.0 * MARGIN;
+            self.goal.0.y = (spare.clamp(MARGIN, MINIMAP.y + MARGIN) - diagram.min.y * self.goal.1).round();
         } else {
             let zoom = self.goal.1.max(READABLE);
             self.goal = ((MARGIN - sheet.bounds().min * zoom).round(), zoom);

@@ -43,6 +43,10 @@ impl Sheet {
                 arrows.extend(ends.filter(|&to| to != from).map(|to| [from.min(to), from.max(to)]));
             }
             cells = untangled(&cells, order.len(), &Vec::from_iter(arrows));
+            // It is read from the left.
+            if 2 * cells[0].x >= across as i32 {
+                cells.iter_mut().for_each(|it| it.x = -it.x);
+            }
         }
         let size = |id: &NodeId| self.cards[id].rect.size();
         let cell = order.iter().map(size).fold(Vec2::ZERO, Vec2::max);

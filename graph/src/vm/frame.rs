@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use wirework_ecs::{Bits, Plain, Value};
 
 use super::Seat;
-use super::strands::Saved;
+use super::strands::{Activation, Saved};
 use super::trouble::{MAX_STACK, Trouble, mistyped};
 use crate::bytecode::{Held, Reg, Slot, Typed};
 use crate::library::Refusal;
@@ -42,6 +42,10 @@ pub(super) struct Caller {
 pub(super) struct Frame {
     stack: Option<Box<Stack>>,
     pub held: Vec<Value>,
+    /// How many of those may have been written since it was cleared.
+    reached: usize,
+    /// What was last taken up from waiting, whose memory is used again when a run is put aside.
+    pub spare: Vec<Activation>,
     pub callers: Vec<Caller>,
     pub afar: Vec<(u32, Seat)>,
     /// The base of a suspended run's innermost routine. With no such run, nothing on the stack matters.
@@ -58,6 +62,7 @@ impl Clone for Frame {
             held: self.held.clone(),
             callers: self.callers.clone(),
             afar: self.afar.clone(),
+            spare: Vec::new(),
             ..*self
         }
     }
@@ -83,7 +88,8 @@ impl Frame {
     /// Forgets the run before. What it left in plain registers is never read.
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.held.clear();
+        let written = self.held[..std::mem::take(&mut self.reached)].iter_mut();
+        written.filter(|it| !matches!(it, Value::Bool(false))).for_each(|it| *it = NOTHING);
         self.callers.clear();
         self.afar.clear();
     }
@@ -114,12 +120,13 @@ impl Frame {
     #[inline]
     pub(super) fn registers(&mut self, cursor: Cursor, held: usize) -> Registers<'_> {
         let base = cursor.held_base as usize;
+        self.reached = self.reached.max(base + held);
         if self.held.len() < base + held {
-            self.held.resize_with(base + held, || NOTHING);
+            self.held.resize(base + held, NOTHING);
         }
         Registers {
             words: window(self.stack.get_or_insert_with(new_stack), cursor.base),
-            held: &mut self.held[base..],
+            held: &mut self.held[base..self.reached],
         }
     }
 }

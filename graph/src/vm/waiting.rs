@@ -49,7 +49,9 @@ impl Machine {
         run: &Run,
         frame: &mut Frame,
     ) -> Result<Vec<Activation>, Refusal> {
-        let (mut stack, mut place, mut afar) = (Vec::new(), (run.program, run.seat), frame.afar.len());
+        let (mut stack, mut place, mut afar) =
+            (std::mem::take(&mut frame.spare), (run.program, run.seat), frame.afar.len());
+        let mut spare = stack.drain(..).next_back().map(|it| it.saved);
         for depth in (0..=frame.callers.len()).rev() {
             let Caller { cursor, is_far } =
                 frame.callers.get(depth).copied().unwrap_or(Caller { cursor: run.cursor, is_far: false });
@@ -60,15 +62,12 @@ impl Machine {
             let (program, seat) = place;
             let routine = code.program(program).routine_at(cursor.at).ok_or_else(mistyped)?;
             let registers = frame.registers(cursor, code.most_held());
-            let words = registers.words[routine.plain.outputs.into()..routine.plain.kept.into()].to_vec();
-            let held = registers.held[routine.held.outputs.into()..routine.held.kept.into()].to_vec();
-            self.spend_on(words.len() + held.len() + 8 * usize::from(depth > 0))?;
-            stack.push(Activation {
-                program,
-                instance: self.instances.id(seat),
-                cursor,
-                saved: Saved { words, held },
-            });
+            let mut saved = spare.take().unwrap_or_default();
+            registers.words[routine.plain.outputs.into()..routine.plain.kept.into()]
+                .clone_into(&mut saved.words);
+            registers.held[routine.held.outputs.into()..routine.held.kept.into()].clone_into(&mut saved.held);
+            self.spend_on(saved.words.len() + saved.held.len() + 8 * usize::from(depth > 0))?;
+            stack.push(Activation { program, instance: self.instances.id(seat), cursor, saved });
         }
         stack.reverse();
         let mut next = run.forks.map(|[_, innermost]| innermost);
@@ -105,8 +104,12 @@ impl Machine {
         let mut run =
             Run { forks: fork.map(|innermost| [key.run, innermost]), ..Run::new(root, key.handler, 0) };
         frame.clear();
-        for (depth, Activation { program, instance, cursor, saved }) in stack.into_iter().enumerate() {
-            let Some(seat) = self.instances.seat(instance) else {
+        for (depth, &mut Activation { program, instance, cursor, ref mut saved }) in
+            stack.iter_mut().enumerate()
+        {
+            let Some(seat) =
+                (instance == key.instance).then_some(root).or_else(|| self.instances.seat(instance))
+            else {
                 self.fault(
                     &run,
                     Refusal(
@@ -125,13 +128,14 @@ impl Machine {
                 (code.program(program).routine_at(cursor.at)?, frame.registers(cursor, code.most_held()));
             registers.words[routine.plain.outputs.into()..]
                 .iter_mut()
-                .zip(saved.words)
-                .for_each(|(to, word)| *to = word);
+                .zip(&saved.words)
+                .for_each(|(to, &word)| *to = word);
             registers.held[routine.held.outputs.into()..]
                 .iter_mut()
-                .zip(saved.held)
+                .zip(saved.held.drain(..))
                 .for_each(|(to, value)| *to = value);
         }
+        frame.spare = stack;
         Some(run)
     }
 

@@ -13,6 +13,8 @@ use crate::shape::Convex;
 const MAX_STEPS: usize = 24;
 /// A gap within this many metres of the one that is sought is as good.
 const CLOSE_ENOUGH: f32 = 1e-4;
+/// How many metres farther B is followed to tell whether it strikes or brushes.
+const ONWARDS: f32 = 0.05;
 
 impl Pair<'_> {
     /// With B moved on by `travel`.
@@ -53,9 +55,34 @@ impl Pair<'_> {
     }
 
     /// The same from the start, if B would go on to come well within `clearance`, and not only brush it.
+    #[inline]
     pub(crate) fn strike(&self, travel: Vec3, clearance: f32, limit: f32) -> Option<(f32, Axis)> {
-        /// How many metres farther B is followed to tell.
-        const ONWARDS: f32 = 0.05;
+        let Some(Axis { normal, gap }) = self.face_under_ball(travel * limit) else {
+            return self.strike_by_steps(travel, clearance, limit);
+        };
+        let (excess, closing, length) = (gap - clearance, -travel.dot(normal), travel.length());
+        let time = if excess < CLOSE_ENOUGH { 0.0 } else { excess / closing };
+        let goes_in = excess + GRAZE < CLOSE_ENOUGH || closing * (limit + ONWARDS / length) >= excess + GRAZE;
+        (closing > CLOSE_ENOUGH * length && time <= limit && goes_in)
+            .then_some((time, Axis { normal, gap: gap - closing * time }))
+    }
+
+    /// If B is a ball that stays over one face of a box all along a path, as a foot does over a floor: its gap from that.
+    #[inline]
+    fn face_under_ball(&self, path: Vec3) -> Option<Axis> {
+        let (Convex::Box { half_extents }, Convex::Sphere { radius }) = (self.a, self.b) else { return None };
+        let start = self.relative.position;
+        let outside = start.abs() - half_extents;
+        let across = outside.max_position();
+        let mut furthest = outside.max((start + path).abs() - half_extents);
+        furthest[across] = f32::MIN;
+        (outside[across] > 1e-3 && furthest.max_element() < -ONWARDS).then(|| Axis {
+            normal: Vec3::AXES[across] * start[across].signum(),
+            gap: outside[across] - radius,
+        })
+    }
+
+    fn strike_by_steps(&self, travel: Vec3, clearance: f32, limit: f32) -> Option<(f32, Axis)> {
         let met = self.sweep(travel, clearance, (0.0, self.separation()), limit)?;
         let length = travel.length();
         let is_closing = -travel.dot(met.1.normal) > CLOSE_ENOUGH * length;
@@ -126,6 +153,30 @@ mod tests {
             crate::Shape::Mesh(mesh).pieces(&mut |piece| compare(piece.convex));
         }
         assert!(compared > 10_000, "{compared}");
+    }
+
+    #[test]
+    fn a_ball_strikes_a_face_as_it_does_by_steps() {
+        let (mut rng, mut counts) = (Rng::with_seed(4), [0; 2]);
+        for _ in 0..5000 {
+            let mut vector = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
+            let (relative, way) = (Pose::at(vector() * Vec3::new(2.0, 1.2, 2.0)), vector().normalize());
+            let pair = Pair {
+                a: Convex::Box { half_extents: Vec3::new(2.0, 0.5, 2.0) },
+                b: Convex::Sphere { radius: 0.3 },
+                relative,
+            };
+            if pair.face_under_ball(way * 0.3).is_some() {
+                let [ours, stepped] = [pair.strike(way, 0.01, 0.3), pair.strike_by_steps(way, 0.01, 0.3)];
+                assert_eq!(ours.is_some(), stepped.is_some(), "{relative:?} {way}");
+                let alike = |(a, b): ((f32, Axis), (f32, Axis))| {
+                    (a.0 - b.0).abs() + (a.1.gap - b.1.gap).abs() + a.1.normal.distance(b.1.normal) < 1e-3
+                };
+                assert!(ours.zip(stepped).is_none_or(alike), "{relative:?} {way}");
+                counts[usize::from(ours.is_some())] += 1;
+            }
+        }
+        assert!(counts.iter().all(|&it| it > 300), "{counts:?}");
     }
 
     #[test]

@@ -267,7 +267,7 @@ fn an_operator_s_pins_have_the_types_of_their_wires() {
 fn an_entity_s_name_is_taken_where_a_place_is_wanted() {
     let mut bench = Bench::new("on start {\n  walk_to(self)\n  make_noise()\n}\n");
     for (card, pin) in [("on start/walk_to", "to"), ("on start/make_noise", "at")] {
-        bench.run(Command::Fill(Slot(bench.id(card), pin.to_owned()), "ground".to_owned()));
+        bench.run(Command::Fill(wirework_canvas::Slot(bench.id(card), pin.to_owned()), "ground".to_owned()));
     }
     let wanted =
         "on start {\n  walk_to(self, find(\"ground\"))\n  make_noise(position_of(find(\"ground\")))\n}\n";

@@ -40,7 +40,7 @@ impl Setting<'_> {
             let [from, to] = ends.map(|it| it + LIFT);
             match stroke {
                 Stroke::Edge => lines.push(DebugLine::new([from, to], MESH)),
-                Stroke::Hatch => lines.push(DebugLine::new([from, to], Color { a: 0.3, ..MESH })),
+                Stroke::Hatch => lines.push(DebugLine::new([from, to], Color { a: 0.2, ..MESH })),
                 // A tick over the edge says enough, and lines down to the ground would fence every wall.
                 Stroke::Drop => {
                     let brink = from.lerp(to.with_y(from.y), 0.7);
