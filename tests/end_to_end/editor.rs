@@ -26,7 +26,7 @@ fn the_chooser_makes_a_game_and_opens_it_again_from_its_list_and_from_its_folder
     let scratch = Scratch::new();
     let mut desktop = Desktop::editor(&scratch, "", SCREEN);
     let [x, y] = desktop.at("chooser/template/crates");
-    let [red, _, blue] = desktop.picture().unwrap().get_pixel(x as u32, y as u32 - 50).0;
+    let [red, _, blue] = desktop.picture().unwrap().get_pixel(x as u32, y as u32 - 20).0;
     assert!(red > blue.saturating_add(30), "the card shows wood");
     desktop.click("chooser/template/crates");
     desktop.fill("chooser/folder", scratch.path("games").to_str().unwrap());

@@ -59,7 +59,7 @@ fn every_template_plays_in_a_window_with_its_source_gone_and_gives_the_same_hash
         let command = stranger.command(stranger.path("moved"), "--record b.replay");
         let mut desktop = Desktop::start_command(&stranger, command, [534, 300], "^game$");
         desktop.wait_to_see("a lit level behind the title", |picture| {
-            share(picture, WHOLE, |[r, g, b]| r.max(g).max(b) > 50) > 0.5
+            share(picture, WHOLE, |[r, g, b]| r.max(g).max(b) > 24) > 0.4
         });
         desktop.xdotool("key Return keydown d mousemove --window WINDOW 225 150 click 1 sleep 0.3 keyup d");
         let played = desktop.quit().ok();

@@ -24,7 +24,6 @@ use crate::widgets::{
 
 /// The page's greatest width, and its height with two rows of templates, before scaling.
 const PAGE: Vec2 = Vec2::new(1180.0, 640.0);
-const CARDS_ACROSS: usize = 4;
 
 /// A game that new ones can be copies of.
 #[derive(Clone)]
@@ -148,14 +147,15 @@ impl Chooser {
     fn new_game(&mut self, ui: &Ui, width: f32) -> Option<PathBuf> {
         heading(ui, "Start a new game");
         ui.dummy([0.0, px(2.0)]);
-        let gap = px(16.0);
+        // Two rows leave room for the name and the button in a small window.
+        let (gap, across) = (px(12.0), self.templates.all.len().div_ceil(2).max(4));
         for index in 0..self.templates.all.len() {
-            if index % CARDS_ACROSS > 0 {
+            if index % across > 0 {
                 ui.same_line_with_spacing(0.0, gap);
             } else if index > 0 {
                 ui.dummy([0.0, gap - 2.0 * ui.clone_style().item_spacing[1]]);
             }
-            self.card(ui, index, ((width + gap) / CARDS_ACROSS as f32 - gap).floor());
+            self.card(ui, index, ((width + gap) / across as f32 - gap).floor());
         }
         // Two lines are kept for it, so that choosing moves nothing.
         let description = self.templates.all.get(self.chosen).map_or("", |it| &it.description);

@@ -29,7 +29,8 @@ pub(super) fn show_camera_tools(
     }
     ui.same_line_with_spacing(0.0, px(2.0));
     // One that follows something is placed by its settings.
-    let _placed = ui.begin_disabled(camera.kind != CameraKind::Fixed);
+    let _placed =
+        ui.begin_disabled(camera.kind != CameraKind::Fixed && scene.world().contains(camera.follow));
     if icon_button(
         ui,
         "viewport/camera here",

@@ -115,6 +115,7 @@ fn a_behaviour_is_added_as_a_component_is_and_can_be_copied() {
     rig.click("hierarchy/entity/moon");
     rig.click("inspector/add");
     look(&mut rig, "menu");
+    rig.type_text("coll");
     rig.click("behaviour/collectible");
     rig.fill("inspector/behaviour/collectible/amount", "5");
     look(&mut rig, "behaviour");

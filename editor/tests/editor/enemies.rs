@@ -65,7 +65,7 @@ fn the_view_goes_to_a_camera_and_a_camera_to_the_view() {
     assert!(!level(&rig).contains("[0, 14, 10]"));
     rig.press(&[Key::ModCtrl, Key::Z]);
     rig.click("viewport/from camera");
-    rig.settle(120);
+    rig.wait(60);
     rig.click("viewport/camera here");
     assert_eq!(level(&rig), YARD);
 }

@@ -212,16 +212,19 @@ fn items(sheet: &Sheet) -> Vec<String> {
     let mut graph = sheet.graph().clone();
     graph.header.clear();
     // On the canvas, a named value that one handler alone reads belongs to that handler.
-    let sections = graph.sections();
-    let is_local = |id: NodeId| {
-        let reads = |node: &NodeId| sheet.graph()[*node].sources().any(|from| from == id);
-        let readers: Vec<_> = sections
-            .iter()
-            .filter(|it| it.steps.iter().chain(&it.values).chain([&it.item.node()]).any(reads))
-            .collect();
-        matches!(readers[..], [only] if sheet.level_of(only.item.node()) == sheet.level_of(id))
-    };
-    graph.items.retain(|&item| !matches!(item, Item::Def(id) if is_local(id)));
+    // Each that moves there may leave another with only that reader.
+    for _ in 0..graph.items.len() {
+        let sections = graph.sections();
+        let is_local = |id: NodeId| {
+            let reads = |node: &NodeId| sheet.graph()[*node].sources().any(|from| from == id);
+            let readers: Vec<_> = sections
+                .iter()
+                .filter(|it| it.steps.iter().chain(&it.values).chain([&it.item.node()]).any(reads))
+                .collect();
+            matches!(readers[..], [only] if sheet.level_of(only.item.node()) == sheet.level_of(id))
+        };
+        graph.items.retain(|&item| !matches!(item, Item::Def(id) if is_local(id)));
+    }
     sheet.graph().nodes().for_each(|(id, _)| graph[id].unnamed.clear());
     let text = graph.to_text(&sheet.vocabulary().catalog);
     let mut items = vec![String::new()];

@@ -219,7 +219,7 @@ fn the_debugger_goes_back_over_a_save_and_a_load_without_touching_the_files() {
 
 #[test]
 fn a_template_is_saved_and_loaded_at_any_moment_of_its_winning_play() {
-    for template in ["crates", "collector"] {
+    for template in ["crates", "stealth"] {
         let source =
             open_folder(format!("{}/../../templates/{template}", env!("CARGO_MANIFEST_DIR")).as_ref())
                 .unwrap();
