@@ -211,7 +211,11 @@ impl Sheet {
                 text[1..text.len() - 1].to_owned()
             }
             _ if self.takes_words(slot) => format!("={text}"),
-            (Source::Literal(Literal::Text(name)), _) if self.spells(wanted.as_ref(), name) => name.clone(),
+            (Source::Literal(Literal::Text(name)), _)
+                if self.spells(wanted.as_ref(), name) && !self.is_declared(name) =>
+            {
+                name.clone()
+            }
             (_, Some(node))
                 if let Kind::Call(name) = &node.kind
                     && ["vec2", "vec3"].contains(&name.as_str())

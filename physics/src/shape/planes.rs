@@ -23,7 +23,7 @@ impl Shape {
         &self,
         pose: Pose,
         [min, max]: [Vec3; 2],
-        visit: &mut dyn FnMut(&[Vec4], [Vec3; 2], bool),
+        mut visit: impl FnMut(&[Vec4], [Vec3; 2], bool),
     ) {
         let (pose, mut planes) = (pose.shifted(self.centre_of_mass()), Vec::new());
         let own = self.bounds(pose);

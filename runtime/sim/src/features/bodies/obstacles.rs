@@ -59,7 +59,7 @@ impl Level for Ground<'_> {
         crate::features::sort_by_key(&mut found, |it| it.0.index().into());
         for (entity, pose) in found {
             if let Some(body) = bodies.obstacle(entity).filter(|it| self.layers >> it.layer() & 1 == 1) {
-                body.shape().planes_within(pose, region, &mut |planes, bounds, is_sheet| {
+                body.shape().planes_within(pose, region, |planes, bounds, is_sheet| {
                     visit(Solid { planes, bounds, is_sheet });
                 });
             }

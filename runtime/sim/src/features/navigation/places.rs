@@ -48,7 +48,7 @@ impl Stage {
             let gain = place.distance(threat).min(distance + 1.0) - now;
             // Running past the threat is the last resort.
             let risk = (place - here).normalize_or_zero().dot((threat - here).normalize_or_zero()).max(0.0);
-            (gain > 1.0).then(|| (place, gain * (1.0 - 0.9 * risk) - 0.1 * metres))
+            (gain > 1.0).then_some((place, gain * (1.0 - 0.9 * risk) - 0.1 * metres))
         };
         let places = self.places(build, here, 1.5 * distance, 24.0);
         places.iter().filter_map(worth).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
