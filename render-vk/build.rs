@@ -26,8 +26,8 @@ const LIT: &str = "extras view tone store directions surroundings air shadowing 
 
 /// Each shader's name, and the files that it is joined from.
 const SHADERS: &[(&str, [&str; 2])] = &[
-    ("mesh", [LIT, "surface mesh paint patterns"]),
-    ("model", [LIT, "surface model paint"]),
+    ("mesh", [LIT, "surface mesh paint patterns land"]),
+    ("model", [LIT, "surface model paint land"]),
     ("sky", [STORED, "extras directions air cover panorama sky"]),
     ("gather", [ROUND, "cover gather"]),
     ("capture", [ROUND, "cover capture"]),

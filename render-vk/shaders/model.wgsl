@@ -41,6 +41,15 @@ fn moved(it: Deformed, rows: mat3x4f) -> Deformed {
     return Deformed(vec4f(it.offset, 1.0) * rows, unit(normal), vec4f(unit(tangent), it.tangent.w * handedness));
 }
 
+// How far the wind moves a point of a plant. Gusts cross the land, and each plant nods in its own time.
+fn bent(rows: mat3x4f, point: vec3f) -> vec3f {
+    let foot = vec2f(rows[0].w, rows[2].w);
+    let turns = view.time * vec2f(0.17, 0.55) - vec2f(dot(foot, vec2f(0.023, 0.009)), dot(foot, vec2f(0.31, 0.43)));
+    let waves = sin(6.2831853 * fract(turns));
+    let way = view.wind * (0.55 + 0.45 * waves.x) + vec2f(-view.wind.y, view.wind.x) * (0.3 * waves.y);
+    return vec3f(way.x, 0.0, way.y) * (batch.sway * max(point.y - rows[1].w, 0.0));
+}
+
 fn deform(corner: Corner) -> Deformed {
     var it = Deformed(corner.position, corner.normal, corner.tangent);
     let posing = instances[corner.slot].posing + u32(poses[instances[corner.slot].pose].x);
@@ -55,7 +64,11 @@ fn deform(corner: Corner) -> Deformed {
         let near = joint(first, corner.joints.x) * corner.weights.x + joint(first, corner.joints.y) * corner.weights.y;
         it = moved(it, near + joint(first, corner.joints.z) * corner.weights.z + joint(first, corner.joints.w) * corner.weights.w);
     }
-    return moved(it, rows_of(corner.slot));
+    it = moved(it, rows_of(corner.slot));
+    if batch.sway > 0.0 {
+        it.offset += bent(instances[corner.slot].rows, it.offset + view.camera);
+    }
+    return it;
 }
 
 @vertex

@@ -56,6 +56,8 @@ struct Batch {
     corners: u32,
     // A mesh's, in metres; 0 for none.
     bevel: f32,
+    // How far a model bends in the wind, for each metre of its height.
+    sway: f32,
 }
 
 var<immediate> batch: Batch;

@@ -36,6 +36,9 @@ struct View {
     depth_scale: f32,
     shadow_down: vec3f,
     depth_bias: f32,
+    // The wind along X and Z; and the seconds, which come round in 600.
+    wind: vec2f,
+    time: f32,
     // Each cascade's centre along those axes, half its side, and the side of its texels.
     cascades: array<vec4f, 4>,
     // From the smallest to the largest.

@@ -137,7 +137,7 @@ impl Lists {
         };
         let drawn_as = |it: &Nearby<'_>| {
             let kind = &it.chunk.kind;
-            (kind.geometry, kind.mirrored, (is_seen || kind.cuts).then_some(kind.paint))
+            (kind.geometry, kind.mirrored, kind.sway, (is_seen || kind.cuts).then_some(kind.paint))
         };
         let mut next = 0;
         for run in survey.chunks.chunk_by(|a, b| drawn_as(a) == drawn_as(b)) {

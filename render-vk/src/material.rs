@@ -56,6 +56,12 @@ pub enum Pattern {
     Bricks,
     /// Soft lines a metre apart in world space, for floors.
     Grid,
+    /// Grass, rock, earth and sand, for a model. Its corners' first coordinates are in metres; their second are the shares of rock and of
+    /// earth, and their opacity that of sand.
+    Ground,
+    /// Moving ripples, for a model with an opacity just under 1. Its corners' first coordinates are in metres, and their second begin with the
+    /// depth. Its metallic is how strong the ripples are, and its glow how many metres can be seen down.
+    Water,
 }
 
 /// How a surface meets what is behind it. Only the first two cast shadows.

@@ -27,6 +27,7 @@ pub(crate) struct ViewUniform {
     probe_count: u32,
     shadow_right_and_depth_scale: Vec4,
     shadow_down_and_depth_bias: Vec4,
+    wind_and_time: Vec4,
     cascades: [Vec4; CASCADES],
     probes: [ProbeData; PROBES],
 }
@@ -64,6 +65,7 @@ impl ViewUniform {
             probe_count: probes.len() as u32,
             shadow_right_and_depth_scale: cascades.axes[0].extend(depth_scale),
             shadow_down_and_depth_bias: cascades.axes[1].extend(depth_bias),
+            wind_and_time: sky.wind.extend(sky.time).extend(0.0),
             cascades: cascades.squares.map(|it| Vec4::new(it.centre.x, it.centre.y, it.half_side, it.texel)),
             probes: std::array::from_fn(|index| probes.get(index).copied().unwrap_or_default()),
         }

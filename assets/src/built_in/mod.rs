@@ -12,13 +12,16 @@ use crate::model::Model;
 pub type Maker = fn() -> Model;
 
 /// Each one's name, and its maker.
-pub const MODELS: [(&str, Maker); 10] = [
+pub const MODELS: [(&str, Maker); 13] = [
     ("barrel", props::barrel),
     ("blaster", props::blaster),
+    ("bush", props::bush),
     ("car", car::car),
     ("coin", props::coin),
     ("cone", props::cone),
     ("flag", props::flag),
+    ("flowers", props::flowers),
+    ("grass", props::grass),
     ("person", person::person),
     ("pine", props::pine),
     ("rock", props::rock),

@@ -137,3 +137,41 @@ pub(super) fn tree() -> Model {
         lump(it, "leaves", [-0.7, 2.3, -0.4], [0.8, 0.62, 0.8], 7);
     })
 }
+
+pub(super) fn bush() -> Model {
+    prop("bush", &[Paint("leaves", 0x4c8f3e, 0.9, 0.0, 0.0)], |it| {
+        lump(it, "leaves", [0.0, 0.42, 0.0], [0.62, 0.5, 0.62], 4);
+        lump(it, "leaves", [0.5, 0.26, 0.25], [0.4, 0.32, 0.4], 6);
+    })
+}
+
+/// Thin stalks that lean out from round the origin. `tip` adds what is on the end of one, which is at the origin by then.
+fn tuft(it: &mut Sculptor, count: usize, [wide, tall]: [f32; 2], tip: impl Fn(&mut Sculptor, usize)) {
+    for nth in 0..count {
+        let (around, out) = (nth as f32 * 2.4, (nth as f32 + 0.5) / count as f32);
+        let (height, foot) = (tall * (1.0 - 0.09 * (nth * 3 % 5) as f32), Vec3::new(0.3 * out, -0.03, 0.0));
+        it.place = Affine3::from_rotation_y(around)
+            * Affine3::from_translation(foot)
+            * Affine3::from_rotation_z(-0.45 * out);
+        it.blade("leaves", wide, height);
+        it.place *= Affine3::from_translation(Vec3::Y * height);
+        tip(it, nth);
+    }
+}
+
+pub(super) fn grass() -> Model {
+    prop("grass", &[Paint("leaves", 0x76a343, 0.9, 0.0, 0.0)], |it| tuft(it, 11, [0.035, 0.48], |_, _| {}))
+}
+
+pub(super) fn flowers() -> Model {
+    let paints = [
+        Paint("leaves", 0x5d9440, 0.9, 0.0, 0.0),
+        Paint("petals", 0xfaf4e6, 0.8, 0.0, 0.0),
+        Paint("gold", 0xf5c93a, 0.8, 0.0, 0.0),
+    ];
+    prop("flowers", &paints, |it| {
+        tuft(it, 5, [0.018, 0.45], |it, nth| {
+            it.lathe(["petals", "gold"][nth % 2], 5, &[(-0.05, 0.005), (0.0, 0.055)])
+        });
+    })
+}

@@ -121,6 +121,25 @@ impl Sculptor {
         }
     }
 
+    /// A thin triangle that stands on the origin and is seen from both sides. It is lit as level ground is, so that grass blends with that.
+    pub(super) fn blade(&mut self, paint: &str, half_width: f32, height: f32) {
+        let corner = |(point, shade): (Vec3, u16)| Corner {
+            normal: Vec3::Y,
+            color: [shade, shade, shade, u16::MAX],
+            ..Corner::at(self.place.transform_point3(point))
+        };
+        let corners = [
+            (Vec3::Z * half_width, 36_000),
+            (Vec3::NEG_Z * half_width, 36_000),
+            (Vec3::Y * height, u16::MAX),
+        ]
+        .map(corner);
+        let primitive = self.primitive(paint);
+        let first = primitive.corners.len() as u32;
+        primitive.indices.extend([0, 1, 2, 1, 0, 2].map(|it| first + it));
+        primitive.corners.extend(corners);
+    }
+
     /// A box with its edges cut, by its middle and half its size.
     pub(super) fn block(&mut self, paint: &str, [x, y, z]: [f32; 3], half: [f32; 3], joint: usize) {
         let ([wide, tall, deep], cut) = (half, 0.3 * Vec3::from(half).min_element());

@@ -3,6 +3,7 @@
 //! A [`Surface`] packs a pattern's colour and relief into one texture, so that drawing it costs one
 //! look-up. The material's base colour supplies the hue.
 
+mod land;
 mod maker;
 mod masonry;
 mod noise;
@@ -11,6 +12,7 @@ mod wood;
 
 use glam::Vec2;
 
+pub use self::land::{grains, ripples};
 pub use self::maker::{Design, Recipe};
 pub use self::masonry::{bricks, stone};
 pub use self::sprites::{SpriteShape, sprite_sheet};

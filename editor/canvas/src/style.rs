@@ -171,6 +171,7 @@ pub(crate) fn category_icon(category: &str) -> Icon {
         "Modifiers" => Icon::SlidersHorizontal,
         "View" | "Senses" => Icon::Eye,
         "Finding the way" => Icon::Footprints,
+        "Land" => Icon::Mountain,
         "Combat" => Icon::Swords,
         "Animation" => Icon::Film,
         "Looks" => Icon::Sparkles,

@@ -25,7 +25,7 @@ pub use crate::kind::{FileKind, name_in_fields, short_name};
 pub use crate::languages::{Standing, Translation, language_in_english};
 pub use crate::project::Project;
 pub use crate::saving::{Conflict, SaveError, Settlement};
-pub use crate::scene::{Attached, Holder, NewEntity, Override, Placeless, Scene, Way};
+pub use crate::scene::{Attached, Holder, NewEntity, NewLand, Override, Placeless, Scene, Way};
 pub use crate::settings::{Declaration, Table};
 pub use crate::toml_text::angles_of;
 pub use crate::uses::{Role, Use};

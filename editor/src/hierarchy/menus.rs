@@ -2,10 +2,10 @@
 
 use imgui::{Key, Ui};
 use wirework_ecs::{Entity, Vec3, World};
-use wirework_project::{Edit, NewEntity, Place, Placeless, Refusal, Scene, Symbol, Way, short_name};
+use wirework_project::{Edit, NewEntity, NewLand, Place, Placeless, Refusal, Scene, Symbol, Way, short_name};
 use wirework_sim::{
-    Body, Camera, Character, Collider, Hidden, Joint, Label, LightKind, Model, ModelPart, ParticlePreset,
-    Screen, Shape, ShapeKind, Vehicle, Widget,
+    Body, Camera, Character, Collider, Hidden, Joint, Label, Landform, LightKind, Model, ModelPart,
+    ParticlePreset, Screen, Shape, ShapeKind, Vehicle, Widget,
 };
 
 use super::presets::{Preset, Presets, meter_icon, widget_icon};
@@ -70,10 +70,23 @@ pub(crate) fn looks_icon(world: &World, entity: Entity) -> Option<Icon> {
     let has = |name: &&str| world.registry().find(name).is_some_and(|id| world.has(entity, id));
     let first = |names: &[&str]| names.iter().copied().find(has).map(component_icon);
     let label = |it: &Label| if it.in_world { Icon::Signpost } else { meter_icon(it.meter) };
-    first(&["Screen", "Sky", "Effects", "Particles", "Light", "Probe", "Decal", "Beam", "Trail"])
-        .or_else(|| world.get::<Widget>(entity).map(|it| widget_icon(it.kind)))
-        .or_else(|| world.get::<Label>(entity).map(label))
-        .or_else(|| first(&["Speaker", "Soundscape", "Menus", "Theme"]))
+    first(&[
+        "Terrain",
+        "Water",
+        "Scatter",
+        "Screen",
+        "Sky",
+        "Effects",
+        "Particles",
+        "Light",
+        "Probe",
+        "Decal",
+        "Beam",
+        "Trail",
+    ])
+    .or_else(|| world.get::<Widget>(entity).map(|it| widget_icon(it.kind)))
+    .or_else(|| world.get::<Label>(entity).map(label))
+    .or_else(|| first(&["Speaker", "Soundscape", "Menus", "Theme"]))
 }
 
 /// Makes an edit, and selects what it has made or changed.
@@ -238,6 +251,39 @@ fn offer_entities(ui: &Ui, scene: &Scene, more_submenus: impl FnOnce()) -> Optio
             ),
         ] {
             offer(name, icon, &crate::inspector::title(name), tip, what);
+        }
+    }
+    if let Some(_menu) = submenu(ui, "add/land", Icon::Mountain, "Land") {
+        for &kind in Landform::ALL {
+            let label = if kind == Landform::Picture {
+                "From a picture".to_owned()
+            } else {
+                crate::inspector::title(kind.name())
+            };
+            offer(
+                kind.name(),
+                Icon::Mountain,
+                &label,
+                "A terrain, which you can sculpt and paint",
+                NewEntity::Land(NewLand::Terrain(kind)),
+            );
+        }
+        ui.separator();
+        offer(
+            "water",
+            Icon::Droplets,
+            "Water",
+            "A pond or a lake, which is a trigger",
+            NewEntity::Land(NewLand::Water),
+        );
+        for name in NewLand::PLANTS {
+            offer(
+                name,
+                Icon::Trees,
+                &crate::inspector::title(name),
+                "Many, scattered over the terrain",
+                NewEntity::Land(NewLand::Plants(name)),
+            );
         }
     }
     more_submenus();

@@ -1,9 +1,9 @@
-//! What a Screen, a Widget and a Speaker have after their fields: the next thing to do with them.
+//! What some components have after their fields: the next thing to do with them.
 
 use imgui::Ui;
-use wirework_ecs::Entity;
+use wirework_ecs::{Entity, List};
 use wirework_project::{Project, Scene};
-use wirework_sim::{Screen, Speaker, Widget, WidgetKind};
+use wirework_sim::{Lands, Scatter, Screen, Speaker, Terrain, Widget, WidgetKind};
 
 use crate::landmark::landmark;
 use crate::request::Request;
@@ -38,8 +38,37 @@ pub(super) fn show_advice(
             }
             return tooltip(ui, "Shows it in the sound maker", "");
         }
+        "Terrain" if let Some(terrain) = world.get::<Terrain>(entity).filter(|it| !it.strokes.is_empty()) => {
+            let label = labelled(Icon::Eraser, &format!("Clear all brush work ({})", terrain.strokes.len()));
+            if button(ui, "inspector/Terrain/clear", &label) {
+                requests.push(scene.set_strokes(entity, List::new(), "Clear the brush work of").into());
+            }
+            return;
+        }
+        "Terrain" => {
+            "The brush in the viewport's bar sculpts and paints it. A level's floor shows through where it is lower, so delete that."
+        }
+        "Scatter" if let Some(missing) = shortfall(scene, entity) => {
+            hint(
+                ui,
+                &format!(
+                    "{missing} of them find no room. Lower the spacing or the clumping, or allow steeper ground."
+                ),
+            );
+            return landmark(ui, "inspector/Scatter/advice");
+        }
         _ => return,
     };
     hint(ui, words);
     landmark(ui, format_args!("inspector/{component}/advice"));
+}
+
+/// How many fewer a Scatter has placed than it asks for, if any.
+fn shortfall(scene: &Scene, entity: Entity) -> Option<i32> {
+    let lands = Lands::of(scene.world(), &scene.draft().names);
+    Some(
+        scene.world().get::<Scatter>(entity)?.count
+            - lands.thicket(entity, &lands.plots())?.plants.len() as i32,
+    )
+    .filter(|&it| it > 0)
 }

@@ -35,6 +35,10 @@ pub(crate) fn icon(component: &str) -> Icon {
         "Collider" => Icon::Scan,
         "Joint" => Icon::Link,
         "Character" => Icon::PersonStanding,
+        "Terrain" => Icon::Mountain,
+        "Levelling" => Icon::LandPlot,
+        "Water" => Icon::Droplets,
+        "Scatter" => Icon::Trees,
         "Senses" => Icon::ScanEye,
         "Vehicle" => Icon::Car,
         "Camera" => Icon::Video,
@@ -136,6 +140,7 @@ pub(super) fn show_component(
             && !is_mixed
             && overrides.is_empty();
         if is_idle && !info.matters(field, settled)
+            || info.name == "Terrain" && field.name == "strokes"
             || is_covered && SHAPE_LOOKS.contains(&field.name.as_str())
         {
             continue;

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use imgui::{Key, MouseButton, Ui};
-use wirework_ecs::{Entity, Transform};
+use wirework_ecs::{Entity, List, Text, Transform};
 use wirework_project::Scene;
 use wirework_render_vk::Rect;
 
+use super::brush::Brushing;
 use super::compass;
 use super::gizmo::{Drag, Gizmo, Handle, Held, Mode};
 use super::sight::Sight;
@@ -45,6 +46,7 @@ pub(super) enum Kind {
     Fly,
     Marquee,
     Transform(Box<Drag>, Vec<Held>),
+    Brush(Box<Brushing>),
     /// It was cancelled, and waits for the button's release.
     Spent,
 }
@@ -55,6 +57,8 @@ pub(super) enum Outcome {
     Nothing,
     /// It goes on, with these entities at these places in the world.
     Preview(Vec<(Entity, Transform)>),
+    /// It goes on, with this brush work on a terrain.
+    Brushed(Entity, List<Text>),
     /// It goes on, but what it has previewed is to be dropped.
     Cancelled,
     Done(Option<Request>),
@@ -71,6 +75,13 @@ impl Gesture {
         let pans = tools.mode.is_none() || ui.is_key_down(Key::Space);
         let kind = match (button, target) {
             (MouseButton::Right, _) => Kind::Fly,
+            (MouseButton::Left, _)
+                if !ui.is_key_down(Key::Space)
+                    && !matches!(target, Target::Side(_))
+                    && let Some(brushing) = tools.brushes.begin(sight, start, ui.io().key_shift) =>
+            {
+                Kind::Brush(brushing.into())
+            }
             (MouseButton::Left, Target::Handle(gizmo, handle)) if !pans => {
                 let held =
                     sight.survey.movable.iter().filter_map(|&entity| Held::of(sight.scene.world(), entity));
@@ -93,10 +104,14 @@ impl Gesture {
         if let Kind::Transform(drag, _) = &self.kind { Some(drag) } else { None }
     }
 
+    pub(super) fn brushing(&self) -> Option<&Brushing> {
+        if let Kind::Brush(brushing) = &self.kind { Some(brushing) } else { None }
+    }
+
     /// Its entities are no longer those of the scene.
     pub(super) fn forget_entities(&mut self) {
         self.target = Target::Nothing;
-        if self.drag().is_some() {
+        if matches!(self.kind, Kind::Transform(..) | Kind::Brush(_)) {
             self.kind = Kind::Spent;
         }
     }
@@ -116,7 +131,7 @@ impl Gesture {
         let released = !ui.is_mouse_down(self.button);
         let cancels = ui.is_key_pressed(Key::Escape) || ui.is_mouse_clicked(MouseButton::Right);
         match &mut self.kind {
-            Kind::Marquee | Kind::Transform(..) if cancels => {
+            Kind::Marquee | Kind::Transform(..) | Kind::Brush(_) if cancels => {
                 self.kind = Kind::Spent;
                 return Outcome::Cancelled;
             }
@@ -129,6 +144,13 @@ impl Gesture {
                     true => Outcome::Done(transform(sight.scene, drag.gizmo.mode, held, places())),
                     false if drag.change != before => Outcome::Preview(places()),
                     false => Outcome::Nothing,
+                };
+            }
+            Kind::Brush(brushing) => {
+                return match brushing.follow(sight, pixel) {
+                    _ if released => Outcome::Done(Some(brushing.finish(sight.scene))),
+                    Some((entity, strokes)) => Outcome::Brushed(entity, strokes),
+                    None => Outcome::Nothing,
                 };
             }
             Kind::Swing if self.moved => steering.swing(pixels),

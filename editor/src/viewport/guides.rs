@@ -1,9 +1,11 @@
 //! What is shown in a scene that a player would not see: the grid, outlines, joints and icons.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use wirework_ecs::{Entity, Transform, World};
 use wirework_render_vk::Line;
-use wirework_sim::{Body, Camera, Collider, Decal, Joint, Light, ModelPart, Probe, Shape, Speaker};
+use wirework_sim::{
+    Body, Camera, Collider, Decal, Joint, Light, ModelPart, Probe, Scatter, Shape, Speaker, Water,
+};
 
 use super::diagrams::Diagrams;
 use super::grid;
@@ -114,6 +116,8 @@ impl Guides {
             let boxes = [
                 world.get::<Probe>(thing.entity).map(|it| it.size),
                 world.get::<Decal>(thing.entity).map(|it| it.size),
+                world.get::<Scatter>(thing.entity).map(|it| it.area.extend(0.0).xzy() / thing.place.scale),
+                world.get::<Water>(thing.entity).map(|it| it.extent().with_y(0.0) / thing.place.scale),
             ];
             boxes
                 .into_iter()

@@ -1,5 +1,6 @@
 //! The 3D view of a level or a prefab, in which its entities are selected and placed.
 
+mod brush;
 mod cameras;
 pub(crate) mod chrome;
 mod compass;
@@ -29,7 +30,7 @@ use wirework_ecs::Entity;
 use wirework_player::{Preview, Scenery};
 use wirework_project::{Place, Scene, short_name};
 use wirework_render_vk::{self as render, Camera, Canvas, Frame, Quality, Rect, Renderer};
-use wirework_sim::{Effects, Particles};
+use wirework_sim::{Effects, Particles, Terrain};
 
 use self::drops::Landing;
 use self::flat::Flat;
@@ -131,16 +132,22 @@ impl Viewport {
         let Some(scene) = scene.filter(|scene| scene.is_readable()) else { return show_nothing(ui) };
         let fill =
             if scene.is_prefab() { theme::mix(theme::PANEL, theme::ACCENT, 0.16) } else { theme::PANEL };
-        let area = chrome::bar(ui, fill, || {
+        let has_terrain =
+            matches!(scene.find_all(selection)[..], [only] if scene.world().get::<Terrain>(only).is_some());
+        let mut area = chrome::bar(ui, fill, || {
             if scene.is_prefab() {
                 show_way_back(ui, level, requests);
             }
-            if self.tools.show(ui) {
+            if self.tools.show(ui, has_terrain) {
                 self.wish = Some(Wish::Frame);
             }
             cameras::show_camera_tools(ui, scene, &self.survey, &mut self.steering, requests);
             self.flat.show_tools(ui, scene, selection, language, requests);
         });
+        if let Some(rest) = area.filter(|_| self.tools.brushes.is_on) {
+            ui.set_cursor_screen_pos(rest.min.to_array());
+            area = chrome::bar(ui, fill, || self.tools.brushes.show(ui));
+        }
         let Some(area) = area else { return };
         (self.area, self.is_shown, self.elapsed) = (Some(area), true, ui.io().delta_time);
         if !self.survey.is_of(scene) {
@@ -188,7 +195,7 @@ impl Viewport {
     ) -> Option<Target> {
         let (seen, io) = (sight(scene, &self.survey, &self.steering, area), ui.io());
         let Some(gesture) = &mut self.gesture else {
-            let gizmo = self.tools.mode.and_then(|mode| self.survey.gizmo(mode, self.tools.local));
+            let gizmo = self.tools.gizmo_mode().and_then(|mode| self.survey.gizmo(mode, self.tools.local));
             let target = hovered.then(|| Target::at(ui, seen, gizmo, &self.guides.icons))?;
             self.gesture = Gesture::begin(ui, seen, &self.tools, target);
             if io.mouse_wheel != 0.0 {
@@ -201,6 +208,7 @@ impl Viewport {
             Outcome::Preview(places) => {
                 places.into_iter().for_each(|(entity, place)| scene.preview_transform(entity, place))
             }
+            Outcome::Brushed(entity, strokes) => scene.preview_strokes(entity, &strokes),
             Outcome::Cancelled => scene.end_preview(),
             Outcome::Done(request) => {
                 requests.extend(request);
@@ -218,7 +226,7 @@ impl Viewport {
     fn take_keys(&mut self, ui: &Ui, scene: &Scene, area: Rect, hovered: bool, requests: &mut Vec<Request>) {
         let seen = sight(scene, &self.survey, &self.steering, area);
         if hovered || keyboard::focused(ui) {
-            self.tools.take_keys(ui);
+            self.tools.take_keys(ui, self.survey.selected_plot().is_some());
             self.wish = Shortcut::key(Key::F).pressed(ui).then_some(Wish::Frame).or(self.wish);
         }
         if keyboard::focused(ui) && Shortcut::key(Key::Escape).pressed(ui) {
@@ -251,6 +259,10 @@ impl Viewport {
         landing: Option<&Landing>,
     ) {
         let (seen, gesture) = (sight(scene, &self.survey, &self.steering, area), self.gesture.as_ref());
+        let brushing = gesture.and_then(Gesture::brushing);
+        let has_ring =
+            (target.is_some() || brushing.is_some()) && self.tools.brushes.paint_ring(ui, seen, brushing);
+        let target = target.filter(|it| !has_ring || matches!(it, Target::Side(_)));
         let (hovered, handle) = match target {
             Some(Target::Entity(entity)) => (Some(entity).filter(|&entity| seen.stands_out(entity)), None),
             Some(Target::Handle(_, handle)) => (None, Some(handle)),
@@ -261,7 +273,7 @@ impl Viewport {
         notes::landmarks(seen);
         self.flat.outline(ui, seen, hovered);
         let drag = gesture.and_then(Gesture::drag);
-        let resting = || self.survey.gizmo(self.tools.mode?, self.tools.local);
+        let resting = || self.survey.gizmo(self.tools.gizmo_mode()?, self.tools.local);
         if let Some(shown) = drag.map(|drag| drag.shown()).or_else(resting) {
             gizmo::paint(ui, &shown, &seen.lens, handle, drag);
         }

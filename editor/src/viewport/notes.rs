@@ -114,6 +114,17 @@ pub(super) fn hints(ui: &Ui, area: Rect, tools: &Tools, gesture: Option<&Gesture
                 &[("Ctrl", if tools.snaps() { "no snapping" } else { "snap" }), ("Esc", "cancel")],
             );
         }
+        _ if tools.brushes.is_on => {
+            let controls = [
+                ("Drag", "brush"),
+                ("Shift", "the opposite"),
+                ("[ ]", "size"),
+                ("Right-drag + WASD", "fly"),
+                ("Middle-drag", "pan"),
+                ("B", "done"),
+            ];
+            chrome::hints(ui, area, &controls);
+        }
         _ => {
             let controls = [
                 ("Drag", if tools.mode.is_some() { "orbit" } else { "pan" }),

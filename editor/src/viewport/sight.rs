@@ -4,10 +4,11 @@ use glam::{Quat, Vec2, Vec3};
 use wirework_ecs::Entity;
 use wirework_project::Scene;
 use wirework_render_vk::Rect;
+use wirework_sim::{Lands, Plot};
 
 use super::gizmo::{Gizmo, Mode};
 use super::lens::{Lens, Ray, contains};
-use super::things::{Look, Things};
+use super::things::{Hit, Look, Things};
 use crate::theme::px;
 
 /// The radius of an icon, in pixels before scaling.
@@ -21,6 +22,8 @@ const GROUND_REACH: f32 = 8.0;
 #[derive(Default)]
 pub(super) struct Survey {
     pub things: Things,
+    /// The terrains, which are met by their own rays.
+    plots: Vec<Plot>,
     /// Counts the changes of `things`.
     pub changes: u64,
     pub selected: Vec<Entity>,
@@ -57,6 +60,9 @@ impl Survey {
             );
         }
         let changed = is_new || self.things.catch_up(scene.world(), scene.models());
+        if changed {
+            self.plots = Lands::of(scene.world(), &scene.draft().names).plots();
+        }
         let reselected = is_new || self.names != selection;
         if reselected {
             (self.names, self.selected) = (selection.to_vec(), scene.find_all(selection));
@@ -72,6 +78,11 @@ impl Survey {
             self.changes += u64::from(changed);
             self.version += 1;
         }
+    }
+
+    /// The terrain that is all that is selected, if one is.
+    pub(super) fn selected_plot(&self) -> Option<&Plot> {
+        self.plots.iter().find(|it| self.selected == [it.entity])
     }
 
     /// With `local`, and always to scale, its axes are those of the entity that was selected last.
@@ -97,14 +108,20 @@ impl Sight<'_> {
         let icon = icons.iter().rfind(|(_, at)| at.distance(pixel) <= px(ICON)).map(|&(entity, _)| entity);
         let card =
             || self.survey.flat.iter().rfind(|(_, rect)| contains(*rect, pixel)).map(|&(entity, _)| entity);
-        icon.or_else(card).or_else(|| {
-            Some(
-                self.survey
-                    .things
-                    .cast(self.scene.world(), self.scene.models(), self.lens.ray(pixel))?
-                    .entity,
-            )
-        })
+        icon.or_else(card).or_else(|| Some(self.cast(self.lens.ray(pixel))?.entity))
+    }
+
+    /// The first drawn surface along a ray.
+    fn cast(&self, ray: Ray) -> Option<Hit> {
+        let land =
+            |it: &Plot| Some(Hit { entity: it.entity, distance: it.cast_ray(ray.origin, ray.direction)? });
+        let thing = self.survey.things.cast(self.scene.world(), self.scene.models(), ray);
+        self.survey
+            .plots
+            .iter()
+            .filter_map(land)
+            .chain(thing)
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Whether an entity is small enough on the screen to be worth pointing out. The ground is under every pixel.
@@ -131,7 +148,7 @@ impl Sight<'_> {
     /// The point of a surface that is at a pixel.
     pub(super) fn surface_at(&self, pixel: Vec2) -> Option<Vec3> {
         let ray = self.lens.ray(pixel);
-        self.survey.things.cast(self.scene.world(), self.scene.models(), ray).map(|hit| ray.at(hit.distance))
+        self.cast(ray).map(|hit| ray.at(hit.distance))
     }
 
     /// The same; or else the ground there; or else, in the sky, a point as far away as the pivot.
@@ -151,8 +168,7 @@ impl Sight<'_> {
         let places = rows.flat_map(|row| [0.0, 1.0, -1.0, 2.0, -2.0].map(|column| row + right * column));
         let mut landings = places.map(|place| {
             let origin = ((place * 2.0).round() / 2.0).with_y(place.y + 1.0);
-            let hit =
-                things.cast(self.scene.world(), self.scene.models(), Ray { origin, direction: Vec3::NEG_Y });
+            let hit = self.cast(Ray { origin, direction: Vec3::NEG_Y });
             (origin.with_y(hit.map_or(0.0, |hit| origin.y - hit.distance)), hit.map(|hit| hit.entity))
         });
         let is_free = |&(point, floor): &(Vec3, Option<Entity>)| {

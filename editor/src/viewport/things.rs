@@ -5,8 +5,9 @@ use wirework_ecs::{Entity, Stamp, Transform, World};
 use wirework_project::Placeless;
 use wirework_render_vk::Rect;
 use wirework_sim::{
-    Beam, Body, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Light, Material, Menus,
-    Model, ModelPart, Models, Particles, Probe, Screen, Shape, Shown, Sky, Speaker, Theme, Widget,
+    Beam, Body, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Levelling, Light, Material,
+    Menus, Model, ModelPart, Models, Particles, Probe, Scatter, Screen, Shape, Shown, Sky, Speaker, Terrain,
+    Theme, Water, Widget,
 };
 
 use super::lens::{Lens, Ray, contains};
@@ -86,7 +87,8 @@ impl Things {
         }
         written!(
             Shape, Camera, Collider, Joint, Model, ModelPart, Material, Sky, Effects, Detail, Light, Probe,
-            Particles, Decal, Beam, Speaker, Label, Screen, Widget, Menus, Theme
+            Particles, Decal, Beam, Speaker, Label, Screen, Widget, Menus, Theme, Terrain, Levelling, Water,
+            Scatter
         );
         self.seen = world.stamp();
         changed.iter().for_each(|&entity| self.read(world, models, entity));
@@ -105,9 +107,11 @@ impl Things {
         };
         let bounds =
             shown.map(|it| it.bounds()).or_else(of_part).map(|it| it.map(|corner| corner * place.scale));
+        let terrain = world.get::<Terrain>(entity).map(|it| Vec3::splat(it.size / 2.0).with_y(it.height));
         let look = match shape {
             _ if bounds.is_some() && shown.is_none_or(|it| it.model.visible) => Look::Solid,
             Some(shape) if shape.visible => Look::Solid,
+            _ if terrain.is_some() => Look::Solid,
             _ if shape.is_some() || bounds.is_some() => Look::Unseen,
             _ if world.get::<Camera>(entity).is_some() => Look::Camera,
             _ if Placeless::is(world, entity)
@@ -118,8 +122,11 @@ impl Things {
             }
             _ => Look::Empty,
         };
-        let reaches =
-            [shape.map(|it| it.reach(place.scale)), bounds.map(|[low, high]| low.abs().max(high.abs()))];
+        let reaches = [
+            terrain,
+            shape.map(|it| it.reach(place.scale)),
+            bounds.map(|[low, high]| low.abs().max(high.abs())),
+        ];
         let radius = reaches.into_iter().flatten().map(Vec3::length).reduce(f32::max).unwrap_or(ICON_RADIUS);
         let (index, trigger) = (entity.index() as usize, world.get::<Body>(entity).map(|body| body.trigger));
         self.all.resize(self.all.len().max(index + 1), None);

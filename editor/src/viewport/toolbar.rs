@@ -3,6 +3,7 @@
 use imgui::{Key, Ui};
 use wirework_ecs::{Type, Value};
 
+use super::brush::Brushes;
 use super::gizmo::{Mode, Snap};
 use crate::keyboard::{self, Shortcut};
 use crate::theme::{self, Icon, px};
@@ -29,6 +30,7 @@ pub(super) struct Tools {
     pub grid: bool,
     pub colliders: bool,
     pub walkable: bool,
+    pub brushes: Brushes,
     snaps: bool,
     steps: Snap,
 }
@@ -41,6 +43,7 @@ impl Default for Tools {
             grid: true,
             colliders: false,
             walkable: false,
+            brushes: Brushes::default(),
             snaps: false,
             steps: Snap::USUAL,
         }
@@ -53,23 +56,45 @@ impl Tools {
         (self.snaps != (ui.io().key_ctrl || ui.io().key_super)).then_some(self.steps)
     }
 
+    /// What the gizmo does, if one is shown.
+    pub(super) fn gizmo_mode(&self) -> Option<Mode> {
+        self.mode.filter(|_| !self.brushes.is_on)
+    }
+
     pub(super) fn snaps(&self) -> bool {
         self.snaps
     }
 
-    pub(super) fn take_keys(&mut self, ui: &Ui) {
+    pub(super) fn take_keys(&mut self, ui: &Ui, has_terrain: bool) {
         if let Some(&(mode, ..)) = TOOLS.iter().find(|&&(.., key)| Shortcut::key(key).pressed(ui)) {
-            self.mode = mode;
+            (self.mode, self.brushes.is_on) = (mode, false);
+        }
+        self.brushes.is_on ^= has_terrain && Shortcut::key(Key::B).pressed(ui);
+        for (key, factor) in [(Key::LeftBracket, 0.8), (Key::RightBracket, 1.25)] {
+            if self.brushes.is_on && Shortcut::key(key).pressed(ui) {
+                self.brushes.resize(factor);
+            }
         }
     }
 
-    /// Returns whether the user wants the selection framed.
-    pub(super) fn show(&mut self, ui: &Ui) -> bool {
+    /// Returns whether the user wants the selection framed. A selected terrain has a further tool.
+    pub(super) fn show(&mut self, ui: &Ui, has_terrain: bool) -> bool {
+        self.brushes.is_on &= has_terrain;
         for (mode, name, icon, tip, key, _) in TOOLS {
-            if icon_toggle(ui, name, icon, self.mode == mode, tip, key) {
-                self.mode = mode;
+            if icon_toggle(ui, name, icon, self.mode == mode && !self.brushes.is_on, tip, key) {
+                (self.mode, self.brushes.is_on) = (mode, false);
             }
             beside(ui);
+        }
+        if has_terrain {
+            self.brushes.is_on ^= icon_toggle(
+                ui,
+                "viewport/brush",
+                Icon::Brush,
+                self.brushes.is_on,
+                "Sculpt and paint the terrain",
+                "B",
+            );
         }
         divider(ui);
         let fixed = ui.begin_disabled(!matches!(self.mode, Some(Mode::Move | Mode::Rotate)));

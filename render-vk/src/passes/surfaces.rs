@@ -57,7 +57,7 @@ struct Constants {
     clip_from_offset: Mat4,
     first_delta_and_corners: [u32; 2],
     bevel: f32,
-    padding: f32,
+    sway: f32,
 }
 
 /// What batches are drawn as.
@@ -103,7 +103,9 @@ fn pipeline(gpu: &Preparing<'_>, Variant { topology, stage, blend, extras }: Var
         }
         None => (shader!("mesh", gpu.quality), VERTICES),
     };
-    let name = [c"plain", c"colored", c"bumpy", c"mapped", c"cut", c"patterned", c"grid"][stage as usize];
+    let name =
+        [c"plain", c"colored", c"bumpy", c"mapped", c"cut", c"patterned", c"grid", c"ground", c"water"]
+            [stage as usize];
     let desc = PipelineDesc {
         shader,
         extras,
@@ -185,7 +187,12 @@ impl Surfaces {
             if bound.replace(variant) != Some(variant) {
                 commands.pipeline(&self.pipelines[&variant]);
             }
-            let mut constants = Constants { clip_from_offset: clip, bevel: mesh.bevel, ..Zeroable::zeroed() };
+            let mut constants = Constants {
+                clip_from_offset: clip,
+                bevel: mesh.bevel,
+                sway: f32::from_bits(kind.sway),
+                ..Zeroable::zeroed()
+            };
             if let Geometry::Primitive(id, place) = kind.geometry {
                 let model = resources.model(id).expect(PREPARED);
                 constants.first_delta_and_corners = model.primitives[place as usize].first_delta_and_corners;

@@ -12,7 +12,7 @@ use super::{Resources, StoredPicture};
 use crate::gpu::{Binding, Buffer, Held, Layouts, MAPS, Sampling, Set};
 use crate::{Blending, Map, Pattern, Result, Surface};
 
-/// The fragment stages of `paint.wgsl` and `patterns.wgsl`.
+/// The fragment stages of `paint.wgsl`, `patterns.wgsl` and `land.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
     Plain,
@@ -22,6 +22,8 @@ pub(crate) enum Stage {
     Cut,
     Patterned,
     Grid,
+    Ground,
+    Water,
 }
 
 /// `Finish` in `surface.wgsl`.
@@ -158,11 +160,19 @@ impl Resources {
             Pattern::Crate => (Stage::Patterned, Some(texture::wooden_crate())),
             Pattern::Stone => (Stage::Patterned, Some(texture::stone())),
             Pattern::Bricks => (Stage::Patterned, Some(texture::bricks())),
+            Pattern::Ground => {
+                (Stage::Ground, Some(texture::Surface { texels: texture::grains(), tile_size: None }))
+            }
+            Pattern::Water => {
+                (Stage::Water, Some(texture::Surface { texels: texture::ripples(), tile_size: None }))
+            }
         };
         let repeats = made.as_ref().and_then(|it| it.tile_size).map_or(0.0, f32::recip);
         let picture = made.map(|it| SharedPicture::from(Picture::from(it.texels)));
         let surface = Surface {
             color: picture.map(|picture| Map { picture, wrap: [Wrap::Repeat; 2], pixelated: false }),
+            blending: if pattern == Pattern::Water { Blending::Alpha } else { Blending::Opaque },
+            double_sided: pattern == Pattern::Water,
             ..Surface::default()
         };
         let stored =

@@ -40,6 +40,8 @@ pub(crate) struct Kind {
     pub(crate) is_large: bool,
     pub(crate) geometry: Geometry,
     pub(crate) mirrored: bool,
+    /// The bits of its [`Detail::sway`](super::Detail::sway).
+    pub(crate) sway: u32,
     /// Whether its paint cuts holes, and so matters to its shadow.
     pub(crate) cuts: bool,
     pub(crate) paint: Paint,

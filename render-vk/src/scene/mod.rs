@@ -47,11 +47,13 @@ pub struct Detail {
     pub fineness: f32,
     /// Whether it has a shadow. What its surface blends never has.
     pub casts_shadow: bool,
+    /// How many metres a model bends for each of its height, in a [wind](crate::Sky::wind) of 1.
+    pub sway: f32,
 }
 
 impl Default for Detail {
     fn default() -> Detail {
-        Detail { draw_distance: f32::INFINITY, fineness: 1.0, casts_shadow: true }
+        Detail { draw_distance: f32::INFINITY, fineness: 1.0, casts_shadow: true, sway: 0.0 }
     }
 }
 
@@ -143,6 +145,7 @@ impl Kind {
             is_large: false,
             geometry,
             mirrored: false,
+            sway: within(detail.sway, 0.0, 1.0).to_bits(),
             cuts: surface.is_some_and(StoredSurface::cuts),
             paint,
             presence: match opacity {

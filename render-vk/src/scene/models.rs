@@ -45,6 +45,11 @@ impl Look {
             nearness: 1.0,
         }
     }
+
+    fn over(&self, material: Material) -> Material {
+        let color = Color { rgb: material.color.rgb * self.tint.rgb, ..material.color };
+        Material { color, opacity: material.opacity * self.opacity, ..material }
+    }
 }
 
 /// The joints and morph weights of the models that have any, as `poses` in `model.wgsl` has them.
@@ -129,16 +134,7 @@ impl Scene {
                 Some(None) => (Paint::Pattern(Pattern::Plain), None),
                 Some(Some(id)) => (Paint::Surface(id), Some(renderer.resources.surface(id)?)),
             };
-            let whole = Material {
-                color: Color::WHITE,
-                metallic: 1.0,
-                roughness: 1.0,
-                glow: 1.0,
-                ..Material::default()
-            };
-            let mut material = look.material.unwrap_or(whole);
-            (material.color.rgb, material.opacity) =
-                (material.color.rgb * look.tint.rgb, material.opacity * look.opacity);
+            let mut material = look.over(look.material.unwrap_or_else(untouched));
             if paint.1.is_some_and(|it| it.by_size) {
                 let metres = primitive.uv_size * own.matrix3.determinant().abs().cbrt();
                 material.laying.matrix2 *= Mat2::from_diagonal(Vec2::splat(metres));
@@ -171,6 +167,42 @@ impl Scene {
         self.take_pieces(key);
         Ok(())
     }
+
+    /// Has a key stand for primitives of models, each by its place in its model, and neither skinned nor morphed. A look's material may
+    /// have the pattern of ground or of water, and leaves the corners' colours.
+    pub fn set_primitives(
+        &mut self,
+        renderer: &Renderer,
+        key: u32,
+        all: &mut dyn Iterator<Item = (ModelId, usize, Look)>,
+    ) -> Result<()> {
+        self.pieces.clear();
+        for (id, place, look) in all {
+            let stored = renderer.resources.model(id)?;
+            let primitive =
+                stored.primitives.get(place).ok_or(Error::Invalid("a model has no such primitive"))?;
+            let paint = match look.material.map(|it| it.pattern) {
+                None => (Paint::Own(primitive.material as u32), Some(&stored.materials[primitive.material])),
+                Some(pattern @ (Pattern::Ground | Pattern::Water)) => (Paint::Pattern(pattern), None),
+                Some(_) => (Paint::Pattern(Pattern::Plain), None),
+            };
+            let material = look.over(look.material.unwrap_or_else(untouched));
+            self.pieces.push(Piece {
+                kind: Kind::of(Geometry::Primitive(id, place as u32), paint, material.opacity, look.detail),
+                bounds: primitive.mesh.bounds,
+                place: look.place,
+                data: InstanceData::of(&material, 1.0),
+            });
+        }
+        self.poses.forget(key);
+        self.take_pieces(key);
+        Ok(())
+    }
+}
+
+/// What leaves a model's own material as it is.
+fn untouched() -> Material {
+    Material { color: Color::WHITE, metallic: 1.0, roughness: 1.0, glow: 1.0, ..Material::default() }
 }
 
 impl crate::Lamp {

@@ -31,6 +31,10 @@ pub struct Sky {
     pub clouds: f32,
     /// How far the clouds have drifted. They repeat at 1.
     pub drift: Vec2,
+    /// The wind that plants [sway](crate::Detail::sway) in, along X and Z. A breeze is 1.
+    pub wind: Vec2,
+    /// The seconds that they and water have moved for. They repeat at [`Sky::ROUND`].
+    pub time: f32,
     /// The distance in metres at which haze has taken two thirds of a colour; infinity for none. From high up it is further.
     pub haze_distance: f32,
     /// Fog that lies low.
@@ -94,6 +98,8 @@ impl Default for Sky {
             ground: Color::linear(0.22, 0.24, 0.2),
             clouds: 0.45,
             drift: Vec2::ZERO,
+            wind: Vec2::ZERO,
+            time: 0.0,
             haze_distance: 200.0,
             fog: None,
             draw_distance: f32::INFINITY,
@@ -103,6 +109,9 @@ impl Default for Sky {
 }
 
 impl Sky {
+    /// After this many seconds, plants and water are as they began.
+    pub const ROUND: f32 = 600.0;
+
     /// Haze lies low, so that what is seen from above is clear.
     pub(crate) fn haze_distance_from(&self, height: f32) -> f32 {
         /// For each metre of height.
@@ -150,7 +159,11 @@ impl Sky {
             Backdrop::Panorama { turn, strength, .. } => Vec3::splat(turn + strength),
         };
         let fog = self.fog.map_or(Vec3::ZERO, |it| it.color.rgb + it.height + it.thickness + it.distance);
-        let numbers = self.sun_strength + self.clouds + self.exposure + self.drift.element_sum();
+        let numbers = self.sun_strength
+            + self.clouds
+            + self.exposure
+            + (self.drift + self.wind).element_sum()
+            + self.time;
         if !(own + fog + self.sun_direction + self.sun_color.rgb + self.ground.rgb + numbers).is_finite() {
             Some("the sky holds a number that is not finite")
         } else if !(self.haze_distance > 0.0 && self.draw_distance > 0.0) {

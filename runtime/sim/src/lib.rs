@@ -54,6 +54,7 @@ mod watchdog;
 
 pub use wirework_assets::Source;
 pub use wirework_graph::{Batching, Progress, TICKS_PER_SECOND};
+pub use wirework_land::{Brush, GroundLayer, Landform, Stroke};
 pub use wirework_physics::{Lanes, Threads};
 pub use wirework_screens::{Area, Mark, Phrase};
 
@@ -71,6 +72,7 @@ pub use crate::features::diagrams::Tableau;
 pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label, Meter};
 pub use crate::features::joints::{Joint, JointKind, Motor};
+pub use crate::features::land::{KeepsOff, Land, Lands, Levelling, Plot, Scatter, Terrain, Thicket, Water};
 pub use crate::features::lines::DebugLine;
 pub use crate::features::looks::{
     Beam, Blending, Decal, Detail, Edges, Effects, Flourish, FocusOn, Light, LightKind, Looks, MadeTexture,

@@ -51,7 +51,7 @@ impl Simulation {
         let world = World::restore(game.names.environment.registry().clone(), &old.world.snapshot())
             .expect("its components are among the new game's");
         let (mut bodies, mut play) = (old.bodies.clone(), old.play.clone());
-        bodies.restored(&world, &game.names.models).expect("they are a running game's");
+        bodies.restored(&world, &game.names).expect("they are a running game's");
         for seat in &mut play.seats {
             let before = |name| {
                 old.game.actions().position(|other| other == name).map(|place| seat.input.action(place))

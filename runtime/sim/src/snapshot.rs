@@ -68,7 +68,7 @@ impl Simulation {
         let world = World::restore(game.names.environment.registry().clone(), &world)
             .map_err(|error| damaged(&error))?;
         let machine = Machine::restore(game.linked.clone(), machine).map_err(|error| damaged(&error))?;
-        bodies.restored(&world, &game.names.models).map_err(|error| damaged(&error))?;
+        bodies.restored(&world, &game.names).map_err(|error| damaged(&error))?;
         Ok(Simulation::of(Stage::new(game, world, bodies, play), machine))
     }
 

@@ -35,6 +35,8 @@ pub enum NewEntity {
     Part(String),
     /// The same, which takes that part away.
     HiddenPart(String),
+    /// Terrain, water or plants.
+    Land(super::NewLand),
     /// The built-in car.
     Car,
     /// A camera that looks at the point given.
@@ -164,6 +166,7 @@ impl Scene {
                 part.graphs.extend(graphs.map(|program| Attachment { program, given: Vec::new() }));
                 "guard".to_owned()
             }
+            &NewEntity::Land(what) => return self.add_land(what, ground, given),
             NewEntity::Car => return self.add(&NewEntity::Model("models/car".to_owned()), ground, given),
             NewEntity::Model(file) => {
                 let rig = self

@@ -9,6 +9,7 @@ mod clipboard;
 mod fields;
 mod formulas;
 mod graphs;
+mod land;
 mod looks;
 mod order;
 mod overrides;
@@ -26,6 +27,7 @@ use wirework_sim::{Blueprint, Draft, Models, Part, Socket};
 
 pub use self::adding::NewEntity;
 pub use self::graphs::{Attached, Holder};
+pub use self::land::NewLand;
 pub use self::order::Way;
 pub use self::overrides::Override;
 pub use self::placeless::Placeless;

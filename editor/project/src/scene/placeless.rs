@@ -71,7 +71,17 @@ impl Scene {
             Placeless::Widget(_) => self.place_on_screen(near).map(|(parent, next)| (Some(parent), next))?,
             _ => (near.or(self.roots.first().copied().filter(|_| self.is_prefab())), None),
         };
-        let (mut parts, mut namer) = (self.parts_of(what), Namer::new(self));
+        self.add_parts(self.parts_of(what), parent, next)
+    }
+
+    /// Adds an entity, before `next` if that is given, and then its children. Each has a name that it would like.
+    pub(super) fn add_parts(
+        &self,
+        mut parts: Vec<(String, Part)>,
+        parent: Option<Entity>,
+        next: Option<Entity>,
+    ) -> Result<Edit, Refusal> {
+        let mut namer = Namer::new(self);
         let mut names: Vec<String> = Vec::new();
         for (wish, part) in &mut parts {
             let name = namer.name(&names.first().map_or(wish.clone(), |top| format!("{top}_{wish}")));

@@ -49,6 +49,18 @@ pub(crate) struct Figures {
 }
 
 impl Figures {
+    /// What the renderer knows a model as. It is given it if it has not been.
+    pub(super) fn store(
+        &mut self,
+        renderer: &mut Renderer,
+        model: &Arc<model::Model>,
+    ) -> render::Result<ModelId> {
+        Ok(match self.stored.entry(Arc::as_ptr(model).addr()) {
+            Entry::Occupied(entry) => entry.get().1,
+            Entry::Vacant(entry) => entry.insert((Arc::downgrade(model), renderer.add_model(model)?)).1,
+        })
+    }
+
     /// Puts a model that is at a place in a scene, adds its lamps, and adds what keeps its surfaces on the device. It says whether
     /// the model may look otherwise in the next frame, though nothing is written to its entity.
     pub(super) fn set(
@@ -60,10 +72,7 @@ impl Figures {
         (scene, lamps, held): (&mut Scene, &mut Vec<Lamp>, &mut Vec<Rc<SurfaceId>>),
     ) -> render::Result<bool> {
         let (&Moment { world, place, posing, .. }, entity, model) = (moment, shown.entity, shown.rig.model());
-        let id = match self.stored.entry(Arc::as_ptr(model).addr()) {
-            Entry::Occupied(entry) => entry.get().1,
-            Entry::Vacant(entry) => entry.insert((Arc::downgrade(model), renderer.add_model(model)?)).1,
-        };
+        let id = self.store(renderer, model)?;
         let mut material_of = |entity: Entity| {
             let found = world
                 .get::<Material>(entity)

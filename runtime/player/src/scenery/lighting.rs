@@ -37,6 +37,8 @@ pub(crate) fn sky(it: &Sky, looks: &Looks, time: f64) -> render::Sky {
         ground: linear(it.ground),
         clouds: it.clouds,
         drift: (DRIFT.as_dvec2() * time * f64::from(it.wind)).fract().as_vec2(),
+        wind: DRIFT.normalize() * it.wind.clamp(0.0, 6.0),
+        time: time.rem_euclid(render::Sky::ROUND.into()) as f32,
         haze_distance: limit(it.haze),
         fog: it.fog.then(|| Fog {
             distance: it.fog_distance,

@@ -4,6 +4,7 @@
 mod cords;
 mod fading;
 mod figures;
+mod landscape;
 pub(crate) mod lighting;
 mod news;
 mod solids;
@@ -191,6 +192,11 @@ impl Scenery {
                 .map(|(entity, it, place)| lighting::probe(it, entity, place, revision_of(entity))),
         );
         flourishes.sketch(moment, &mut self.sketch, &mut self.lamps);
+    }
+
+    /// How many chunks of ground and sheets of water it has made meshes for.
+    pub fn meshes_of_land(&self) -> u64 {
+        self.things.landscape.made
     }
 
     /// What was last gathered, as a camera sees it.

@@ -10,6 +10,7 @@ use wirework_sim::{Detail, Hidden, Joint, JointKind, Material, ModelPart, Shape,
 
 use super::fading::Fading;
 use super::figures::{Figures, Posing};
+use super::landscape::Landscape;
 use super::lighting::limit;
 use super::news::News;
 use super::solids::Solids;
@@ -22,9 +23,10 @@ pub(super) enum Aspect {
     Shape,
     Model,
     Cord,
+    Land,
 }
 
-const ASPECTS: u32 = 3;
+const ASPECTS: u32 = 4;
 
 pub(super) fn key(entity: Entity, aspect: Aspect) -> u32 {
     entity.index() * ASPECTS + aspect as u32
@@ -63,6 +65,7 @@ pub(super) struct Things {
     surfaces: Surfaces,
     figures: Figures,
     fading: Fading,
+    pub landscape: Landscape,
 }
 
 pub(super) fn detail_of(world: &wirework_ecs::World, entity: Entity) -> render::Detail {
@@ -70,6 +73,7 @@ pub(super) fn detail_of(world: &wirework_ecs::World, entity: Entity) -> render::
         draw_distance: limit(it.draw_distance),
         fineness: it.fineness,
         casts_shadow: it.casts_shadow,
+        sway: 0.0,
     })
 }
 
@@ -102,6 +106,8 @@ impl Things {
         }
         self.news = news;
         self.read_cords(renderer, moment)?;
+        self.changes +=
+            u64::from(self.landscape.catch_up(renderer, &mut self.scene, &mut self.figures, moment)?);
         self.solids.sweep(renderer)?;
         self.surfaces.sweep(renderer)?;
         self.figures.sweep(renderer)

@@ -36,8 +36,7 @@ pub(crate) fn queue(stage: &mut Stage, machine: &mut Machine) {
 pub(crate) fn at_start(game: &Arc<Game>, blueprint: &Blueprint, programs: &[(usize, usize)]) -> Blueprint {
     let registry = game.names.environment.registry();
     let mut world = blueprint.to_world(registry.clone());
-    let bodies =
-        Bodies::new(&mut world, blueprint.gravity, game.names.layers.clone(), game.names.models.clone());
+    let bodies = Bodies::new(&mut world, blueprint.gravity, &game.names);
     let mut stage = Stage::new(game.clone(), world, bodies, Play::default());
     stage.indexes.refresh(&mut stage.world);
     let mut machine = Machine::new(game.linked.clone(), 0);

@@ -52,7 +52,7 @@ impl Tableau {
     /// It keeps a copy of the world, whose entities have the same handles.
     pub fn of(world: &World, names: &Names) -> Tableau {
         let mut world = world.clone();
-        let mut bodies = Bodies::new(&mut world, Vec3::ZERO, names.layers.clone(), names.models.clone());
+        let mut bodies = Bodies::new(&mut world, Vec3::ZERO, names);
         // What the physics refuses is reported where the level is checked.
         bodies.sync(&mut world);
         bodies.survey(0);

@@ -37,12 +37,7 @@ pub(crate) fn begin(game: Arc<Game>, mut play: Play) -> Result<(Stage, Machine),
     machine.set_global(game.wires.dt, DT.to_value());
     let mut world = World::new(game.names.environment.registry().clone());
     let (bodies, level) = (
-        Bodies::new(
-            &mut world,
-            game.levels[&play.first_level].gravity,
-            game.names.layers.clone(),
-            game.names.models.clone(),
-        ),
+        Bodies::new(&mut world, game.levels[&play.first_level].gravity, &game.names),
         play.first_level.clone(),
     );
     let attached = spawning::attach(&game.graphs, Entity::NONE, &[], &mut machine);
@@ -100,12 +95,7 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
         world.query::<Entity>().filter(|&entity| world.parent(entity).is_none()).collect();
     roots.into_iter().for_each(|entity| _ = world.despawn(entity));
     let lanes = stage.bodies.physics.lanes();
-    stage.bodies = Bodies::new(
-        world,
-        stage.game.levels[&level].gravity,
-        stage.game.names.layers.clone(),
-        stage.game.names.models.clone(),
-    );
+    stage.bodies = Bodies::new(world, stage.game.levels[&level].gravity, &stage.game.names);
     stage.bodies.physics.set_threads(stage.game.names.engine.threads.clone());
     stage.bodies.physics.set_lanes(lanes);
 

@@ -17,6 +17,7 @@ pub(crate) mod hiding;
 pub(crate) mod hierarchy;
 pub(crate) mod hud;
 pub(crate) mod joints;
+pub(crate) mod land;
 pub(crate) mod levels;
 pub(crate) mod lines;
 pub(crate) mod looks;
@@ -54,6 +55,7 @@ pub(crate) fn install(engine: &mut Engine) {
     tweens::install(engine);
     shapes::install(engine);
     models::install(engine);
+    land::install(engine);
     bodies::install(engine);
     joints::install(engine);
     characters::install(engine);

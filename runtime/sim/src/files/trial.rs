@@ -16,6 +16,7 @@ use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
+use crate::features::land::Lands;
 use crate::features::looks::{Looks, Material, Particles, Sky};
 use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
@@ -164,7 +165,8 @@ impl Trial<'_> {
                 "use fewer entities",
             );
         }
-        let mut bodies = Bodies::new(&mut world, Vec3::ZERO, Default::default(), self.models.clone());
+        let mut bodies =
+            Bodies::with(&mut world, Vec3::ZERO, Default::default(), self.models.clone(), Default::default());
         let (entities, body) = (self.build(&mut world), world.registry().id::<Body>()?);
         let refused: BTreeMap<Entity, _> =
             bodies.sync(&mut world).into_iter().map(|(entity, _, error)| (entity, error)).collect();
@@ -197,7 +199,12 @@ impl Trial<'_> {
                 let help = "make its `parent` an entity that has a `Screen`";
                 document.warn(span.clone(), "this Widget is on no screen, so it is never shown", help);
             }
-            let is_modelled = has(&index, model) || has(&index, model_part);
+            if let Some(message) =
+                (Lands { world: &world, models: self.models, looks: self.looks }).fault(entity)
+            {
+                document.warn(span.clone(), message, "change its settings, or leave the rest out");
+            }
+            let is_modelled = has(&index, model) || has(&index, model_part) || Lands::is_on(&world, entity);
             match (world.get::<Body>(entity), refused.get(&entity)) {
                 _ if let Some(fault) =
                     world.get::<Shape>(entity).and_then(|shape| shape.sculpture()?.fault()) =>
@@ -243,6 +250,7 @@ impl Trial<'_> {
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
                 _ if !(has(&index, model_part)
+                    || Lands::is_on(&world, entity)
                     || holder(index) == Some(index)
                     || has(&index, collider) && holder(index).is_some())
                     && part.graphs.iter().all(|graph| !self.graphs.builders.contains(&graph.program))

@@ -72,8 +72,7 @@ impl Save {
 
         let Reader { mut world, mut machine, doomed, .. } = reader;
         doomed.into_iter().for_each(|entity| machine.destroy_now(entity, &mut world));
-        let mut bodies =
-            Bodies::new(&mut world, blueprint.gravity, game.names.layers.clone(), game.names.models.clone());
+        let mut bodies = Bodies::new(&mut world, blueprint.gravity, &game.names);
         bodies.load_rules(&self.bodies, &world);
         let play = Play {
             level: level.clone(),

@@ -20,10 +20,13 @@ use crate::features::animation::Limp;
 use crate::features::characters::{Character, Figure};
 use crate::features::hiding::Hidden;
 use crate::features::joints::{Joint, Joints};
+use crate::features::land::{Lands, Levelling, Scatter, Terrain, Water};
+use crate::features::looks::Looks;
 use crate::features::models::{Model, ModelPart, Models, Shown};
 use crate::features::names::Groups;
 use crate::features::shapes::{Shape, pose_of};
 use crate::features::vehicles::{FoundWheel, Vehicle, corner_wheels, find_wheels};
+use crate::game::Names;
 
 /// What a body is made from.
 #[derive(Serialize, Deserialize)]
@@ -54,6 +57,8 @@ pub(crate) struct Bodies {
     pub(super) layers: Arc<Layers>,
     #[serde(skip)]
     models: Arc<Models>,
+    #[serde(skip)]
+    looks: Arc<Looks>,
     /// By entity index.
     links: Vec<Option<Link>>,
     /// The body that each child is a part of.
@@ -94,9 +99,25 @@ fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
         .flatten()
 }
 
+/// The components that land is made from. A change to one may change that of another entity.
+fn of_land(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
+    let all = world.registry();
+    [all.id::<Terrain>(), all.id::<Levelling>(), all.id::<Water>(), all.id::<Scatter>()].into_iter().flatten()
+}
+
 impl Bodies {
-    pub(crate) fn new(world: &mut World, gravity: Vec3, layers: Arc<Layers>, models: Arc<Models>) -> Bodies {
-        watched(world).for_each(|component| world.watch_removals(component));
+    pub(crate) fn new(world: &mut World, gravity: Vec3, names: &Names) -> Bodies {
+        Bodies::with(world, gravity, names.layers.clone(), names.models.clone(), names.looks.clone())
+    }
+
+    pub(crate) fn with(
+        world: &mut World,
+        gravity: Vec3,
+        layers: Arc<Layers>,
+        models: Arc<Models>,
+        looks: Arc<Looks>,
+    ) -> Bodies {
+        watched(world).chain(of_land(world)).for_each(|component| world.watch_removals(component));
         let mut physics = physics::World::new(Settings { gravity, ..Settings::default() });
         layers.apart().for_each(|[a, b]| _ = physics.set_layers_meet(a, b, false));
         let (joints, links, parts, movers, wheels, remembered, seen, changed, moved, pieces, has_new_cast) =
@@ -106,6 +127,7 @@ impl Bodies {
             joints,
             layers,
             models,
+            looks,
             links,
             parts,
             movers,
@@ -121,11 +143,11 @@ impl Bodies {
     }
 
     /// Readies bodies from a snapshot for the world that was restored with them.
-    pub(crate) fn restored(&mut self, world: &World, models: &Arc<Models>) -> Result<(), physics::Error> {
-        (self.seen, self.models) = (Stamp::default(), models.clone());
+    pub(crate) fn restored(&mut self, world: &World, names: &Names) -> Result<(), physics::Error> {
+        (self.seen, self.models, self.looks) = (Stamp::default(), names.models.clone(), names.looks.clone());
         self.physics.restore(|user| {
             let link = self.links.get(entity_of(user).index() as usize)?.as_ref()?;
-            Makings { world, models }.assemble(link.entity, &link.recipe.pieces).ok()
+            Makings::of(world, names).assemble(link.entity, &link.recipe.pieces).ok()
         })
     }
 
@@ -196,6 +218,9 @@ impl Bodies {
         changed.extend(world.changed::<Character>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Vehicle>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<ModelPart>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Terrain>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Water>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Scatter>(self.seen).map(|(entity, _)| entity));
         changed[first_mover..].sort_unstable();
         changed[first_mover..].iter().for_each(|&entity| embody(world, entity));
         let since = std::mem::replace(&mut self.seen, world.stamp());
@@ -219,6 +244,7 @@ impl Bodies {
             let parts = Shown::of(world, &self.models, entity).map(|it| it.parts(world)).unwrap_or_default();
             changed.extend(parts.iter().map(|part| part.0).chain([entity]));
         }
+        self.add_land(world, since, &mut changed);
         for index in 0..changed.len() {
             // A body has to hear of a part that has come or gone, and of a child that has taken parts from it or left it some.
             let entity = changed[index];
@@ -253,6 +279,27 @@ impl Bodies {
         refused
     }
 
+    /// Adds every terrain and scatter to what has `changed`, if anything that they are made from may have.
+    fn add_land(&mut self, world: &mut World, since: Stamp, changed: &mut Vec<Entity>) {
+        let before = changed.len();
+        of_land(world).for_each(|component| changed.extend(world.take_removed(component)));
+        if world.query::<&Terrain>().next().is_none() && world.query::<&Scatter>().next().is_none() {
+            return;
+        }
+        world
+            .registry()
+            .id::<Levelling>()
+            .into_iter()
+            .for_each(|it| world.moved_with(it, since, &mut self.moved));
+        changed.append(&mut self.moved);
+        changed.extend(world.changed::<Levelling>(since).map(|(entity, _)| entity));
+        let counts = |&it: &Entity| Lands::is_on(world, it) || world.get::<Levelling>(it).is_some();
+        if changed.len() > before || changed.iter().any(counts) {
+            changed.extend(world.query::<(Entity, &Terrain)>().map(|it| it.0));
+            changed.extend(world.query::<(Entity, &Scatter)>().map(|it| it.0));
+        }
+    }
+
     fn sync_one(&mut self, world: &World, entity: Entity) -> Result<(), physics::Error> {
         let is_ragdoll = || {
             world
@@ -265,7 +312,11 @@ impl Bodies {
         else {
             return self.drop_body(entity);
         };
-        Makings { world, models: &self.models }.find_pieces(entity, transform.scale, &mut self.pieces);
+        Makings { world, models: &self.models, looks: &self.looks }.find_pieces(
+            entity,
+            transform.scale,
+            &mut self.pieces,
+        );
         if self.pieces.is_empty() {
             return self.drop_body(entity);
         }
@@ -323,8 +374,9 @@ impl Bodies {
             (self.id(entity), self.link(entity).map(|link| discriminant(&link.recipe.role)));
         self.lift_obstacle(entity);
         let recipe = self.keep(world, entity, body, None, pose);
-        let made =
-            Makings { world, models: &self.models }.assemble(entity, &recipe.pieces).and_then(|shape| {
+        let made = Makings { world, models: &self.models, looks: &self.looks }
+            .assemble(entity, &recipe.pieces)
+            .and_then(|shape| {
                 self.cast(world, entity, recipe.role, &shape);
                 let def = BodyDef {
                     shape,

@@ -8,9 +8,12 @@ use wirework_physics::{self as physics, Compound, Part, Pose};
 use super::{Body, Collider, ColliderKind, Motion, user_of};
 use crate::features::characters::Character;
 use crate::features::hiding::Hidden;
+use crate::features::land::{Lands, Scatter, Water};
+use crate::features::looks::Looks;
 use crate::features::models::{Cast, Choice, ModelPart, Models, PartRole, Shown};
-use crate::features::shapes::{Shape, ShapeKind, Solid};
+use crate::features::shapes::{Shape, ShapeKind, Solid, pose_of};
 use crate::features::vehicles::Vehicle;
+use crate::game::Names;
 
 /// A solid that a scale has made thinner than this many metres, as on the way to `scale_to(self, 0)`, is not there.
 const THINNEST: f32 = 0.004;
@@ -21,6 +24,10 @@ const THINNEST_PART: f32 = 0.05;
 enum Form {
     Solid(Solid),
     Model(Box<Cast>),
+    /// Its entity's Terrain, by its key.
+    Land(u64),
+    /// Its entity's Scatter, by its key, and the post that each stands for.
+    Thicket(u64, (Vec3, f32, f32)),
     /// A part that adds nothing, and is listed so that the body hears when it changes.
     Nothing,
 }
@@ -40,11 +47,40 @@ pub(super) struct Piece {
 pub(crate) struct Makings<'a> {
     pub world: &'a World,
     pub models: &'a Models,
+    pub looks: &'a Looks,
 }
 
-impl Makings<'_> {
+impl<'a> Makings<'a> {
+    pub(crate) fn of(world: &'a World, names: &'a Names) -> Makings<'a> {
+        Makings { world, models: &names.models, looks: &names.looks }
+    }
+
+    fn lands(self) -> Lands<'a> {
+        Lands { world: self.world, models: self.models, looks: self.looks }
+    }
+
+    fn piece_of_land(self, entity: Entity, place: Transform) -> Option<Piece> {
+        let (lands, mut pose) = (self.lands(), pose_of(place));
+        let form = if let Some(plot) = lands.plot(entity) {
+            Form::Land(plot.land.key)
+        } else if let Some(extent) = self.world.get::<Water>(entity).map(Water::extent) {
+            pose.position -= pose.rotation * Vec3::Y * (extent.y / 2.0);
+            Form::Solid(Solid { kind: ShapeKind::Box, extent, key: 0 })
+        } else {
+            let rig = self.models.get(&self.world.get::<Scatter>(entity).filter(|it| it.solid)?.model)?;
+            Form::Thicket(
+                lands.thicket(entity, &lands.plots()).filter(|it| !it.plants.is_empty())?.key,
+                rig.post(),
+            )
+        };
+        Some(Piece { entity, form, pose, weight: 1.0 })
+    }
+
     /// The entity's own solid, where `place` is the entity's from its body's.
     fn piece(self, entity: Entity, place: Transform) -> Option<Piece> {
+        if Lands::is_on(self.world, entity) {
+            return self.piece_of_land(entity, place);
+        }
         let (shape, given, plain) =
             (self.world.get::<Shape>(entity), self.world.get::<Collider>(entity), Collider::default());
         let collider = given.unwrap_or(&plain);
@@ -180,6 +216,10 @@ impl Makings<'_> {
         match &piece.form {
             Form::Solid(solid) => solid.collider(self.world.get::<Shape>(piece.entity)).map(Some),
             Form::Model(cast) => cast.shape(self.models),
+            Form::Land(_) => self.lands().plot(piece.entity).map(|it| it.land.solid()).transpose(),
+            &Form::Thicket(_, post) => {
+                self.lands().thicket(piece.entity, &self.lands().plots()).map(|it| it.solid(post)).transpose()
+            }
             Form::Nothing => Ok(None),
         }
     }
@@ -241,8 +281,11 @@ impl Collider {
         reach: f32,
         draw: &mut dyn FnMut([Vec3; 2]),
     ) {
-        let makings = Makings { world, models };
-        let piece = world.world_transform(entity).and_then(|place| makings.piece(entity, place));
+        let makings = Makings { world, models, looks: &Looks::default() };
+        let piece = world
+            .world_transform(entity)
+            .filter(|_| !Lands::is_on(world, entity))
+            .and_then(|place| makings.piece(entity, place));
         if let Some((Ok(Some(shape)), piece)) = piece.map(|piece| (makings.shape(&piece), piece)) {
             shape.trace(piece.pose, eye, reach, draw);
         }

@@ -102,7 +102,7 @@ impl Stage {
         let shape = match own {
             Some(body) => body.shape().clone(),
             None => {
-                let (makings, mut pieces) = (Makings { world, models: &self.game.names.models }, Vec::new());
+                let (makings, mut pieces) = (Makings::of(world, &self.game.names), Vec::new());
                 makings.find_pieces(entity, place.scale, &mut pieces);
                 if pieces.is_empty() {
                     return Err(Refusal(format!(

@@ -7,6 +7,7 @@ use wirework_physics::{self as physics, BodyDef, BodyId};
 use super::{Body, Motion};
 use crate::features::animation::Limp;
 use crate::features::characters::Character;
+use crate::features::land::{Scatter, Terrain, Water};
 use crate::features::models::{ModelPart, PartRole};
 use crate::features::vehicles::{FoundWheel, Vehicle};
 
@@ -67,6 +68,14 @@ pub(super) fn embody(world: &mut World, entity: Entity) {
             Body { friction: Vehicle::FRICTION, ..Body::default() }
         }
         _ if world.get::<Character>(entity).is_some() => Body::default(),
+        _ if world.get::<Terrain>(entity).is_some()
+            || world.get::<Scatter>(entity).is_some_and(|it| it.solid) =>
+        {
+            Body { motion: Motion::Static, ..Body::default() }
+        }
+        _ if world.get::<Water>(entity).is_some() => {
+            Body { motion: Motion::Static, trigger: true, ..Body::default() }
+        }
         Some(PartRole::Trigger) => Body { motion: Motion::Static, trigger: true, ..Body::default() },
         _ => return,
     };

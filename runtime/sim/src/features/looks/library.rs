@@ -15,9 +15,9 @@ pub struct Looks {
     pub(crate) materials: BTreeMap<Text, Vec<Value>>,
 }
 
-/// Each picture of a shipped game, as a model that has only that.
+/// Each picture of a shipped game, as its digest and a model that has only that.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct PackedPictures(Vec<(Text, Model)>);
+pub(crate) struct PackedPictures(Vec<(Text, u64, Model)>);
 
 impl Looks {
     /// It has no materials yet.
@@ -67,7 +67,10 @@ impl Looks {
         PackedPictures(
             texts
                 .iter()
-                .filter_map(|name| Some((name.clone(), Model::clone(self.imported(name)?).packed())))
+                .filter_map(|name| match self.import(name)? {
+                    Import::Done(it) => Some((name.clone(), it.digest, Model::clone(&it.model).packed())),
+                    _ => None,
+                })
                 .collect(),
         )
     }
@@ -76,11 +79,13 @@ impl Looks {
 impl PackedPictures {
     /// `None` if one is damaged.
     pub(crate) fn open(self, materials: BTreeMap<Text, Vec<Value>>) -> Option<Looks> {
-        let open = |(name, model): (Text, Model)| {
+        let open = |(name, digest, model): (Text, u64, Model)| {
             Some((
                 name,
-                Import::Done(Imported { model: model.unpacked()?.into(), ..Imported::default() }.into())
-                    .into(),
+                Import::Done(
+                    Imported { model: model.unpacked()?.into(), digest, ..Imported::default() }.into(),
+                )
+                .into(),
             ))
         };
         Some(Looks {

@@ -69,8 +69,8 @@ component! {
         sun_color: Color = Color::WHITE,
         /// From clear to overcast. Past 0.6 they begin to hide the sun.
         clouds: f32 = 0.45 => range(0.0, 1.0).only_if("kind=atmosphere|colors"),
-        /// How fast they drift.
-        wind: f32 = 1.0 => range(0.0, 50.0).only_if("kind=atmosphere|colors"),
+        /// How fast they drift, and how far scattered plants sway.
+        wind: f32 = 1.0 => range(0.0, 50.0),
         /// The colour of the land beyond the level, which also bounces light up at it.
         ground: Color = Color::rgb(0.51, 0.53, 0.48) => only_if("kind=atmosphere|colors"),
         /// A factor on all light, as a camera's exposure is.

@@ -47,10 +47,8 @@ impl Stage {
         const GAP: f32 = 0.15;
         let (physics, id) = (&self.bodies.physics, self.bodies.id(vehicle)?);
         let (car, forward) = (physics.body(id)?, self.world.get::<Vehicle>(vehicle)?.forward());
-        let (solid, [low, high]) = (
-            Makings { world: &self.world, models: &self.game.names.models }.solid_of(person, scale),
-            car.shape().corners(),
-        );
+        let (solid, [low, high]) =
+            (Makings::of(&self.world, &self.game.names).solid_of(person, scale), car.shape().corners());
         let [feet, head] = solid.as_ref().map_or([Vec3::ZERO; 2], |it| it.corners());
         let (middle, heading) = (car.pose().point((low + high) / 2.0), car.pose().rotation * forward);
         let (rotation, is_other) =

@@ -1,0 +1,64 @@
+//! Terrain, water and scattered plants. Each follows from its settings and from what is round it, so only settings are state.
+
+mod memory;
+mod nodes;
+mod scatter;
+mod terrain;
+mod water;
+
+use wirework_ecs::{Component, Entity, Transform, Vec3, World};
+
+pub use self::scatter::{KeepsOff, Scatter, Thicket};
+pub use self::terrain::{Land, Levelling, Plot, Terrain};
+pub use self::water::Water;
+use super::hiding::Hidden;
+use super::looks::Looks;
+use super::models::Models;
+use crate::engine::Engine;
+use crate::game::Names;
+
+/// A world's terrain, water and plants. What it works out is remembered by a hash of all that went into it, so asking again is quick.
+#[derive(Clone, Copy)]
+pub struct Lands<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) models: &'a Models,
+    pub(crate) looks: &'a Looks,
+}
+
+impl<'a> Lands<'a> {
+    /// Those of a world, in a game that has these names.
+    pub fn of(world: &'a World, names: &'a Names) -> Lands<'a> {
+        Lands { world, models: &names.models, looks: &names.looks }
+    }
+
+    /// Whether an entity has any of the three.
+    pub fn is_on(world: &World, entity: Entity) -> bool {
+        world.get::<Terrain>(entity).is_some()
+            || world.get::<Water>(entity).is_some()
+            || world.get::<Scatter>(entity).is_some()
+    }
+
+    /// Where an entity is. Land takes no notice of scale.
+    pub fn place(self, entity: Entity) -> Transform {
+        Transform { scale: Vec3::ONE, ..self.world.world_transform(entity).unwrap_or_default() }
+    }
+
+    /// Each entity that has a `T` and is not hidden.
+    fn all<T: Component>(self) -> impl Iterator<Item = (Entity, &'a T)> {
+        self.world.query::<(Entity, &T)>().filter(move |it| !Hidden::covers(self.world, it.0))
+    }
+
+    /// Why an entity's land is not as its settings ask, if it is not.
+    pub(crate) fn fault(self, entity: Entity) -> Option<String> {
+        let terrain = self.world.get::<Terrain>(entity).and_then(|it| it.fault());
+        terrain.or_else(|| self.world.get::<Scatter>(entity)?.fault())
+    }
+}
+
+pub(super) fn install(engine: &mut Engine) {
+    engine.register::<Terrain>();
+    engine.register::<Levelling>();
+    engine.register::<Water>();
+    engine.register::<Scatter>();
+    nodes::install(&mut engine.nodes);
+}
