@@ -51,6 +51,7 @@ const COLUMNS: [&[Group]; 3] = [
                 ("Shift+click", "Select another"),
                 ("Shift+drag", "Select all in a box"),
                 ("G, R, S, H", "Move, rotate, scale, pan"),
+                ("B", "Sculpt and paint a terrain"),
                 ("Ctrl+drag", "Snap a handle, or do not"),
                 ("Esc", "Cancel, select nothing"),
                 ("Right-click", "Add here, and more"),

@@ -1,6 +1,6 @@
 //! The shapes that land has before anything is done to it.
 
-use glam::{FloatExt, Vec2};
+use glam::Vec2;
 use wirework_assets::model::Picture;
 use wirework_ecs::reflect_enum;
 
@@ -14,7 +14,7 @@ reflect_enum! {
         Field = "field",
         /// Rolling hills, with their middle at a height of 0.
         Hills = "hills",
-        /// A valley along Z, with a river whose bed is below 0.
+        /// A valley along Z. Its middle is on a meadow at 0, beside the bed of a river that is 3.3 m lower.
         Valley = "valley",
         /// One peak.
         Mountain = "mountain",
@@ -53,20 +53,25 @@ pub struct Form<'a> {
 impl Form<'_> {
     /// Its ground. More cells give the same shape in more detail.
     pub fn make(&self) -> Ground {
-        let (side, zero) = (self.cells + 1, self.rolling(Vec2::ZERO, self.hills()));
+        let (side, zero) = (self.cells + 1, self.hills(Vec2::ZERO));
         let share = |index: usize| 2.0 * index as f32 / self.cells as f32 - 1.0;
         let heights =
             (0..side * side).map(|it| self.height_at(Vec2::new(share(it % side), share(it / side)), zero));
         Ground::new(self.size, self.cells, heights.collect())
     }
 
-    /// How many hills there are from the middle to an edge: they are about as steep at any size.
-    fn hills(&self) -> f32 {
-        (self.size / 110.0).clamp(1.0, 12.0)
+    /// They are about as wide whatever its size.
+    fn hills(&self, at: Vec2) -> f32 {
+        0.8 * layers(
+            at * (self.size / 150.0).clamp(0.7, 12.0),
+            self.seed,
+            (5, 0.2 + 0.3 * self.roughness),
+            |it| it,
+        )
     }
 
     fn octaves(&self) -> (u32, f32) {
-        (6, 0.3 + 0.28 * self.roughness)
+        (6, 0.28 + 0.28 * self.roughness)
     }
 
     /// From about -0.5 to 0.5.
@@ -86,9 +91,12 @@ impl Form<'_> {
         let out = || at.length() * (1.0 + wander(at * 1.9, 0.2));
         self.height
             * match self.kind {
-                Landform::Field => 0.15 * (self.rolling(at, self.hills()) - zero),
-                Landform::Hills => self.rolling(at, self.hills()) - zero,
-                Landform::Valley => return self.valley(at, wander(Vec2::new(0.3, at.y * 1.7), 0.24)),
+                Landform::Field => 0.15 * (self.hills(at) - zero),
+                Landform::Hills => self.hills(at) - zero,
+                Landform::Valley => {
+                    let course = |along: f32| wander(Vec2::new(0.3, along * 1.7), 0.24);
+                    return self.valley(at, course(at.y) - course(0.0) - 0.1);
+                }
                 Landform::Mountain => {
                     let cone = (1.0 - out()).max(0.0);
                     cone * (0.4 + 0.6 * cone) * (0.45 + 0.8 * self.ridges(at, 2.4))
@@ -96,8 +104,8 @@ impl Form<'_> {
                 }
                 Landform::Range => {
                     let (band, ridges) =
-                        (ramp(0.95, 0.0, (at.y + wander(at * 1.3, 0.25)).abs()), self.ridges(at, 2.0));
-                    band * ridges * ridges * 1.3 + 0.04 * self.rolling(at, 4.0)
+                        (ramp(0.95, 0.0, (at.y + wander(at * 1.3, 0.25)).abs()), self.ridges(at, 1.3));
+                    band * (0.15 + ridges) + 0.04 * self.rolling(at, 4.0)
                 }
                 Landform::Crater => {
                     let rim = ramp(0.3, 0.6, out()).min(ramp(1.05, 0.52, out()));
@@ -117,13 +125,12 @@ impl Form<'_> {
     }
 
     fn valley(&self, at: Vec2, river: f32) -> f32 {
-        /// In metres: the river's bed, and the meadow beside it.
-        const BED: f32 = -2.0;
-        const MEADOW: f32 = 1.3;
+        /// In metres, from the meadow.
+        const BED: f32 = -3.3;
         let (off, rolling) = ((at.x - river).abs(), self.rolling(at, 3.2));
-        let sides = ramp(0.16, 1.05, off + 0.2 * rolling) * (0.35 + 0.9 * self.ridges(at, 2.2));
-        let land = self.height * (sides + 0.1 * (rolling + 0.35).max(0.0) * ramp(0.05, 0.35, off));
-        BED.lerp(MEADOW, ramp(0.012, 0.07, off + 0.02 * rolling)) + land
+        let sides = ramp(0.16, 1.05, off + 0.2 * rolling) * (0.4 + 0.8 * self.ridges(at, 1.6))
+            + 0.1 * (rolling + 0.35).max(0.0);
+        BED * ramp(0.07, 0.012, off + 0.02 * rolling) + self.height * sides * ramp(0.12, 0.4, off)
     }
 }
 

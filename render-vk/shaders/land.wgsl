@@ -4,7 +4,8 @@
 @fragment
 fn ground(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let at = point.uvs.xy;
-    let near = textureSample(color_texture, color_sampler, at / 3.1);
+    // From far off its repeats would show as stripes.
+    let near = mix(textureSample(color_texture, color_sampler, at / 3.1), vec4f(0.5), smoothstep(12.0, 70.0, length(point.offset)));
     // A second, larger and turned, hides the repeats.
     let far = textureSample(color_texture, color_sampler, vec2f(at.x + at.y * 0.4, at.y - at.x * 0.4) / 29.0);
     let world = point.offset + view.camera;

@@ -87,3 +87,25 @@ fn bench_times_each_pass_and_ten_thousand_crates_take_under_thirty_draws() {
     let out = scratch.run("bench showroom --level torches --quality low --size 160x90 --frames 1").ok();
     assert!(out.contains("low quality") && out.contains("lamp shadows"), "{out}");
 }
+
+#[test]
+fn a_shipped_game_s_terrain_has_the_heights_of_its_picture() {
+    let scratch = Scratch::with("empty");
+    scratch.write("game/assets/.keep", "");
+    RgbImage::from_fn(32, 32, |x, _| Rgb([4 * x as u8; 3]))
+        .save(scratch.path("game/assets/slope.png"))
+        .unwrap();
+    let land = "[entities.land]\nTransform.position = [0, 1, 0]\nTerrain = { kind = 'picture', picture = 'assets/slope.png', size = 40, height = 10, cells = 32 }\n";
+    scratch.write(
+        "game/levels/main.toml",
+        scratch.read("game/levels/main.toml").replace("[0, 0.9, 0]", "[0, 5, 0]") + land,
+    );
+    scratch.write(
+        "stand.toml",
+        "steps = [{ at = 2, expect = 'abs(position_of(find_player()).y - 4.33) < 0.05' }]",
+    );
+    let played = scratch.run("run game --headless --scenario stand.toml").ok();
+    scratch.ship("out").ok();
+    std::fs::remove_dir_all(scratch.path("game")).unwrap();
+    assert_eq!(scratch.run_shipped("out/game", "--headless --scenario stand.toml").ok(), played);
+}

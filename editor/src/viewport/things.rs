@@ -107,7 +107,7 @@ impl Things {
         };
         let bounds =
             shown.map(|it| it.bounds()).or_else(of_part).map(|it| it.map(|corner| corner * place.scale));
-        let terrain = world.get::<Terrain>(entity).map(|it| Vec3::splat(it.size / 2.0).with_y(it.height));
+        let terrain = world.get::<Terrain>(entity).map(|it| Vec3::X * (it.size / 2.0).max(it.height));
         let look = match shape {
             _ if bounds.is_some() && shown.is_none_or(|it| it.model.visible) => Look::Solid,
             Some(shape) if shape.visible => Look::Solid,

@@ -6,6 +6,7 @@ mod enemies;
 mod fields;
 mod files;
 mod graphs;
+mod land;
 mod languages;
 mod levels;
 mod looks;

@@ -26,8 +26,9 @@ fn terrain(kind: Landform) -> Terrain {
     let usual = Terrain { kind, ..Terrain::default() };
     match kind {
         Landform::Field | Landform::Hills | Landform::Picture => usual,
-        Landform::Valley => Terrain { height: 36.0, sand_below: 0.5, ..usual },
-        Landform::Mountain | Landform::Range => Terrain { height: 60.0, snow_above: 38.0, ..usual },
+        Landform::Valley => Terrain { height: 36.0, sand_below: -0.8, ..usual },
+        Landform::Mountain => Terrain { height: 60.0, snow_above: 38.0, ..usual },
+        Landform::Range => Terrain { size: 400.0, height: 60.0, snow_above: 42.0, ..usual },
         Landform::Crater | Landform::Plateau => Terrain { height: 24.0, ..usual },
         Landform::Island => Terrain { height: 24.0, sand_below: 1.2, ..usual },
     }
@@ -97,6 +98,10 @@ impl Scene {
                 let side = if kind == Landform::Island { 3.0 * terrain.size } else { terrain.size };
                 self.give(&mut water, Water { area: Vec2::splat(side), depth: 4.5, ..Water::default() });
                 self.give(&mut part, terrain);
+                self.put_transform(
+                    &mut water,
+                    Transform::at(Vec3::Y * if kind == Landform::Valley { -1.3 } else { 0.0 }),
+                )?;
                 child =
                     matches!(kind, Landform::Valley | Landform::Island).then(|| ("water".to_owned(), water));
                 (if kind == Landform::Picture { "terrain" } else { kind.name() }, Vec3::ZERO)

@@ -65,7 +65,12 @@ pub(crate) fn written(value: &Value, ty: &Type, name_of: &dyn Fn(Entity) -> Stri
         (Value::Enum(index), Type::Enum(choices)) => quoted(&choices.variants[*index as usize]),
         (Value::Enum(index), _) => index.to_string(),
         (Value::List(items), Type::List(item)) => {
-            list(items.iter().map(|value| written(value, item, name_of)))
+            let items = || items.iter().map(|value| written(value, item, name_of));
+            // Many texts, such as a terrain's strokes, have a line each, so that a diff shows the one that has changed.
+            match list(items()) {
+                line if **item != Type::Text || line.len() <= 80 => line,
+                _ => format!("[\n{}]", items().map(|it| format!("  {it},\n")).collect::<String>()),
+            }
         }
         (Value::Record(values), Type::Record(record)) => table(
             std::iter::zip(&record.fields, values.iter())

@@ -24,12 +24,15 @@ stain = { Transform.position = [0, 0, 1], Decal = { size = [3, 0.4, 3], color = 
 
 struct Screen {
     renderer: Renderer,
+    /// How many meshes of land the last play has made.
+    meshes: u64,
 }
 
 impl Screen {
     fn new() -> Screen {
         Screen {
             renderer: Renderer::offscreen(SIZE, Options { validate: true, ..Options::default() }).unwrap(),
+            meshes: 0,
         }
     }
 
@@ -49,6 +52,18 @@ impl Screen {
             (
                 "prefabs/torch.toml",
                 "entities.torch.Light = { kind = 'spot', color = '#ff0000', brightness = 40, range = 20 }",
+            ),
+            (
+                "prefabs/land.toml",
+                "entities.land.Terrain = { kind = 'field', size = 60, height = 0, cells = 256, grass = '#00c000', path = '#c00000' }",
+            ),
+            (
+                "prefabs/pond.toml",
+                "entities.pond.Water = { area = [3, 3], color = '#0000c0', clarity = 0.1 }",
+            ),
+            (
+                "prefabs/wood.toml",
+                "entities.wood.Scatter = { area = [3, 3], count = 6, spacing = 0, smallest = 0.4, largest = 0.4, color = '#ff0000' }",
             ),
             ("prefabs/car.toml", "entities.car = { Model.file = 'models/car', Vehicle = {} }"),
             ("prefabs/ball.toml", "entities.ball.Shape = { sphere = 2, color = '#ff0000' }"),
@@ -80,6 +95,7 @@ impl Screen {
                     .unwrap();
             }
         }
+        self.meshes = sceneries[0].meshes_of_land();
         let pictures =
             sceneries.map(|it| self.renderer.capture(&it.frame(camera(session.viewpoint()))).unwrap());
         assert_eq!(self.renderer.validation().unwrap().take_messages(), [""; 0], "{steps}");
@@ -212,6 +228,48 @@ fn a_lamp_that_is_held_shines_from_the_eye() {
     let (mut screen, spawn) = (Screen::new(), "let it = spawn(\"prefabs/torch.toml\", at: vec3(0, 99, 0))");
     let (afar, held) = (screen.after(spawn), screen.after(&format!("{spawn}\nadd_component(it, \"Held\")")));
     assert!(changed(&afar[0], &held[0], |by| by[0] > by[2] + 8) > 100);
+}
+
+const LAND: &str = "let land = spawn(\"prefabs/land.toml\", at: vec3(7, 0.05, 7))\nwait(0.05)\n";
+
+#[test]
+fn land_is_drawn_and_follows_its_changes_with_only_the_meshes_that_they_reach() {
+    let mut screen = Screen::new();
+    let (bare, grass) = (screen.after(""), screen.after(LAND));
+    assert!(changed(&bare[0], &grass[0], |by| by[1] > by[0] + 40) > 2000 && screen.meshes == 16);
+    let kinds: [(&str, Change, u64); 5] = [
+        ("sculpt(vec3(0, 0, 0), \"path\", radius: 3)", |by| by[0] > by[1] + 40, 1),
+        ("spawn(\"prefabs/pond.toml\", at: vec3(0, 0.5, 2))", |by| by[2] > by[1] + 40, 1),
+        ("spawn(\"prefabs/wood.toml\", at: vec3(0, 0, 1))", |by| by[0] > by[1] + 40, 0),
+        ("land.Terrain.grass = \"#0000c0\"", |by| by[2] > by[1] + 40, 16),
+        ("destroy(land)", |by| by[0] > by[1] + 40, 0),
+    ];
+    for (step, is, meshes) in kinds {
+        let [followed, fresh] = screen.after(&format!("{LAND}{step}"));
+        assert!(changed(&grass[0], &followed, is) > 100 && changed(&followed, &fresh, ANY) == 0, "{step}");
+        assert_eq!(screen.meshes, 16 + meshes, "{step}");
+    }
+}
+
+#[test]
+fn plants_sway_in_the_wind_and_a_hundred_thousand_take_few_draws() {
+    let (mut screen, wood) = (Screen::new(), "let it = spawn(\"prefabs/wood.toml\", at: vec3(0, 0, 1))\n");
+    let [stiff, calm, blown] = [(0.0, 3), (0.3, 0), (0.3, 3)].map(|(sway, wind)| {
+        screen.after(&format!(
+            "{wood}it.Scatter.sway = {sway}\nfind(\"sky\").Sky.clouds = 0\nfind(\"sky\").Sky.wind = {wind}"
+        ))
+    });
+    assert!(changed(&stiff[0], &calm[0], ANY) == 0 && changed(&stiff[0], &blown[0], ANY) > 100);
+
+    screen.after(&format!("{LAND}{wood}it.Scatter.model = \"models/grass\"\nit.Scatter.area = vec2(60, 60)\nit.Scatter.count = 100000\nadd_component(it, \"Detail\", casts_shadow: false)"));
+    screen.renderer.finish().unwrap();
+    let drawn = screen.renderer.statistics();
+    assert!(
+        drawn.draws < 200 && drawn.triangles > 22 * 20_000,
+        "{} draws of {} triangles",
+        drawn.draws,
+        drawn.triangles
+    );
 }
 
 #[test]

@@ -14,9 +14,10 @@ use super::misfits::{misfit, shapeless};
 use super::models::unknown_name;
 use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
+use crate::features::hiding::Hidden;
 use crate::features::hierarchy::MAX_DEPTH;
 use crate::features::joints::{Joint, Motor};
-use crate::features::land::Lands;
+use crate::features::land::{Lands, Levelling, Scatter, Terrain, Water};
 use crate::features::looks::{Looks, Material, Particles, Sky};
 use crate::features::models::{Model, ModelPart, Models};
 use crate::features::names::Name;
@@ -66,12 +67,20 @@ impl Trial<'_> {
             registry.id::<Material>(),
             registry.id::<Sky>(),
             registry.id::<Particles>(),
+            registry.id::<Terrain>(),
+            registry.id::<Levelling>(),
+            registry.id::<Water>(),
+            registry.id::<Scatter>(),
         ];
         let mut entities = vec![Entity::NONE; parts.len()];
-        // A vehicle is judged by all its wheels together.
+        // A vehicle is judged by all its wheels together, and everything by the ground that it is on.
         let vehicle = registry.id::<Vehicle>();
+        let has_ground =
+            registry.id::<Terrain>().is_some_and(|id| parts.iter().any(|it| it.components.contains_key(&id)));
         let is_new = |part: usize| {
-            !self.origins[part].kept || vehicle.is_some_and(|id| parts[part].components.contains_key(&id))
+            has_ground
+                || !self.origins[part].kept
+                || vehicle.is_some_and(|id| parts[part].components.contains_key(&id))
         };
         let moved = (0..parts.len()).filter(|&index| parents(index).any(is_new));
         for index in moved.flat_map(parents) {
@@ -174,6 +183,8 @@ impl Trial<'_> {
         let solid = [Some(body), world.registry().id::<Character>(), world.registry().id::<Vehicle>()];
         let (model, model_part) = (world.registry().id::<Model>()?, world.registry().id::<ModelPart>()?);
         let (screen, widget) = (world.registry().id::<Screen>()?, world.registry().id::<Widget>()?);
+        let plots = Lands { world: &world, models: self.models, looks: self.looks }.plots();
+        let hidden = world.registry().id::<Hidden>()?;
         let holder = |index: usize| {
             parents(index).find(|&above| {
                 solid.iter().flatten().any(|id| blueprint.parts[above].components.contains_key(id))
@@ -199,10 +210,18 @@ impl Trial<'_> {
                 let help = "make its `parent` an entity that has a `Screen`";
                 document.warn(span.clone(), "this Widget is on no screen, so it is never shown", help);
             }
-            if let Some(message) =
-                (Lands { world: &world, models: self.models, looks: self.looks }).fault(entity)
-            {
+            let lands = Lands { world: &world, models: self.models, looks: self.looks };
+            if let Some(message) = lands.fault(entity) {
                 document.warn(span.clone(), message, "change its settings, or leave the rest out");
+            } else if world
+                .get::<Body>(entity)
+                .is_some_and(|it| it.motion == Motion::Dynamic && it.gravity_scale > 0.0)
+                && parents(index).all(|above| !has(&above, hidden))
+                && let Some(metres) = lands.burial(entity, &plots)
+            {
+                let message =
+                    format!("this entity starts {metres:.1} m under the terrain, so it may fall for ever");
+                document.warn(span.clone(), message, "raise it to the ground");
             }
             let is_modelled = has(&index, model) || has(&index, model_part) || Lands::is_on(&world, entity);
             match (world.get::<Body>(entity), refused.get(&entity)) {

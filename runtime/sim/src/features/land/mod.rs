@@ -53,6 +53,12 @@ impl<'a> Lands<'a> {
         let terrain = self.world.get::<Terrain>(entity).and_then(|it| it.fault());
         terrain.or_else(|| self.world.get::<Scatter>(entity)?.fault())
     }
+
+    /// How many metres an entity would have to be raised for its position to be on the terrain, if it is under that.
+    pub(crate) fn burial(self, entity: Entity, plots: &[Plot]) -> Option<f32> {
+        let at = self.place(entity).position;
+        Some(Plot::highest(plots, at)?.0.y - at.y).filter(|&metres| metres > 0.1)
+    }
 }
 
 pub(super) fn install(engine: &mut Engine) {

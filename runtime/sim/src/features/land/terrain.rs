@@ -50,7 +50,7 @@ component! {
         /// It is rock where it is steeper than this many degrees.
         rock_from: f32 = 38.0 => range(0.0, 90.0),
         /// The colour of this layer.
-        grass: Color = Color::rgb(0.42, 0.58, 0.24),
+        grass: Color = Color::rgb(0.42, 0.55, 0.26),
         /// The colour of this layer.
         dark_grass: Color = Color::rgb(0.24, 0.4, 0.18),
         /// The colour of this layer.
