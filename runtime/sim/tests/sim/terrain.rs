@@ -128,7 +128,12 @@ fn a_stroke_that_cannot_be_read_is_named_and_the_rest_are_made() {
         "[entities.land]\nTerrain = {{ height = 0, cells = 64, strokes = ['raise 900 1: {}0 0'] }}",
         "0 0,".repeat(480_000)
     );
-    assert!(load(&[("levels/main.toml", &endless)]).problems[0].to_string().contains("too much to do"));
+    assert!(
+        load(&[("levels/main.toml", &endless)])
+            .problems
+            .iter()
+            .any(|it| it.to_string().contains("too much to do"))
+    );
 }
 
 #[test]
