@@ -16,12 +16,15 @@ const ANGLE_SPEED: f32 = 0.5;
 /// A range no wider than this is crossed in `CROSSING` pixels, and is shown as a bar.
 const NARROW_RANGE: f32 = 200.0;
 const CROSSING: f32 = 200.0;
+/// A large number changes by this share of itself for each pixel.
+const GROWTH: f32 = 0.004;
 
 pub(super) fn int(ui: &Ui, value: &Value, range: Option<(f32, f32)>) -> Option<Edited> {
     drafted(ui, value, |draft| {
         let Value::Int(number) = draft else { return Touch::default() };
         let (least, most) = range.map_or((i32::MIN, i32::MAX), |(least, most)| (least as i32, most as i32));
-        let changed = Drag::new("##int").range(least, most).speed(0.1 / theme::scale()).build(ui, number);
+        let speed = (GROWTH * (*number as f32).abs()).max(0.1);
+        let changed = Drag::new("##int").range(least, most).speed(speed / theme::scale()).build(ui, number);
         decorate(ui);
         Touch::default().and(ui, changed)
     })
@@ -29,9 +32,10 @@ pub(super) fn int(ui: &Ui, value: &Value, range: Option<(f32, f32)>) -> Option<E
 
 pub(super) fn float(ui: &Ui, value: &Value, range: Option<(f32, f32)>) -> Option<Edited> {
     let narrow = range.filter(|(least, most)| most - least <= NARROW_RANGE);
-    let speed = narrow.map_or(SPEED, |(least, most)| (most - least) / CROSSING);
     drafted(ui, value, |draft| {
         let Value::Float(number) = draft else { return Touch::default() };
+        let speed =
+            narrow.map_or(SPEED.max(GROWTH * number.abs()), |(least, most)| (most - least) / CROSSING);
         let changed = slide(ui, "##float", number, speed, range);
         if let Some((least, most)) = narrow {
             let ([left, _], [right, bottom]) = (ui.item_rect_min(), ui.item_rect_max());

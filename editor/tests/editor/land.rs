@@ -72,3 +72,21 @@ fn a_stroke_shows_as_it_is_made_is_one_step_to_undo_and_can_be_cancelled() {
     rig.press(&[Key::ModCtrl, Key::Z]);
     assert!(!is_red(&mut rig) && level(&rig) == before);
 }
+
+#[test]
+fn an_island_buries_nobody_and_is_sized_by_dragging_but_not_by_scale() {
+    let mut rig = open("[entities.walker]\nTransform.position = [0, 1, 0]\nShape = {}\nBody = {}\n");
+    add(&mut rig, "island");
+    assert!(rig.sees("status/no problems"));
+    let size = rig.at("inspector/Terrain/size");
+    rig.move_to(size);
+    rig.button(MouseButton::Left, true);
+    (1..=4).for_each(|nth| rig.move_to(size - Vec2::X * 25.0 * nth as f32));
+    rig.button(MouseButton::Left, false);
+    let text = level(&rig);
+    let size: f32 = text.split("size = ").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
+    assert!((100.0..170.0).contains(&size), "{text}");
+    rig.press(&[Key::ModCtrl, Key::Z]);
+    rig.fill("inspector/Transform/scale/x", "3");
+    assert!(!rig.sees("status/no problems"));
+}

@@ -9,7 +9,7 @@ use crate::{Edit, Refusal};
 /// Land that can be added to a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NewLand {
-    /// A terrain about the origin. A valley and an island come with their water.
+    /// A terrain, with the ground of its middle at the origin. A valley and an island come with their water.
     Terrain(Landform),
     /// A pond.
     Water,
@@ -97,6 +97,9 @@ impl Scene {
                 let (terrain, mut water) = (terrain(kind), Part::default());
                 let side = if kind == Landform::Island { 3.0 * terrain.size } else { terrain.size };
                 self.give(&mut water, Water { area: Vec2::splat(side), depth: 4.5, ..Water::default() });
+                // Nothing that stands at the origin is buried.
+                let drop =
+                    (Lands::of(&self.world, &self.draft().names).middle_of(&terrain) * 10.0).round() / 10.0;
                 self.give(&mut part, terrain);
                 self.put_transform(
                     &mut water,
@@ -104,7 +107,10 @@ impl Scene {
                 )?;
                 child =
                     matches!(kind, Landform::Valley | Landform::Island).then(|| ("water".to_owned(), water));
-                (if kind == Landform::Picture { "terrain" } else { kind.name() }, Vec3::ZERO)
+                (
+                    if kind == Landform::Picture { "terrain" } else { kind.name() },
+                    Vec3::ZERO - Vec3::Y * drop.max(0.0),
+                )
             }
             NewLand::Water => {
                 self.give(&mut part, Water { area: Vec2::splat(30.0), depth: 3.0, ..Water::default() });

@@ -211,8 +211,8 @@ impl Trial<'_> {
                 document.warn(span.clone(), "this Widget is on no screen, so it is never shown", help);
             }
             let lands = Lands { world: &world, models: self.models, looks: self.looks };
-            if let Some(message) = lands.fault(entity) {
-                document.warn(span.clone(), message, "change its settings, or leave the rest out");
+            if let Some((message, help)) = lands.fault(entity) {
+                document.warn(span.clone(), message, help);
             } else if world
                 .get::<Body>(entity)
                 .is_some_and(|it| it.motion == Motion::Dynamic && it.gravity_scale > 0.0)
@@ -221,7 +221,7 @@ impl Trial<'_> {
             {
                 let message =
                     format!("this entity starts {metres:.1} m under the terrain, so it may fall for ever");
-                document.warn(span.clone(), message, "raise it to the ground");
+                document.warn(span.clone(), message, format!("add {metres:.1} to the Y of its position"));
             }
             let is_modelled = has(&index, model) || has(&index, model_part) || Lands::is_on(&world, entity);
             match (world.get::<Body>(entity), refused.get(&entity)) {

@@ -48,10 +48,14 @@ impl<'a> Lands<'a> {
         self.world.query::<(Entity, &T)>().filter(move |it| !Hidden::covers(self.world, it.0))
     }
 
-    /// Why an entity's land is not as its settings ask, if it is not.
-    pub(crate) fn fault(self, entity: Entity) -> Option<String> {
+    /// Why an entity's land is not as its settings ask, if it is not, and what to do.
+    pub(crate) fn fault(self, entity: Entity) -> Option<(String, &'static str)> {
         let terrain = self.world.get::<Terrain>(entity).and_then(|it| it.fault());
-        terrain.or_else(|| self.world.get::<Scatter>(entity)?.fault())
+        let scatter = || Some((self.world.get::<Scatter>(entity)?.fault()?, "change its settings"));
+        let is_scaled = Lands::is_on(self.world, entity)
+            && self.world.get::<Transform>(entity).is_some_and(|it| it.scale != Vec3::ONE);
+        let scaled = || ("land takes no notice of scale".to_owned(), "set its `size` or `area` instead");
+        terrain.or_else(scatter).or_else(|| is_scaled.then(scaled))
     }
 
     /// How many metres an entity would have to be raised for its position to be on the terrain, if it is under that.

@@ -55,8 +55,10 @@ component! {
         dark_grass: Color = Color::rgb(0.24, 0.4, 0.18),
         /// The colour of this layer.
         flowers: Color = Color::rgb(0.62, 0.64, 0.3),
-        /// The colour of this layer. Mud is darker.
+        /// The colour of this layer.
         dirt: Color = Color::rgb(0.48, 0.38, 0.26),
+        /// The colour of this layer.
+        mud: Color = Color::rgb(0.31, 0.24, 0.16),
         /// The colour of this layer.
         path: Color = Color::rgb(0.68, 0.58, 0.42),
         /// The colour of this layer.
@@ -99,7 +101,7 @@ impl Terrain {
             GroundLayer::Flowers => linear(self.flowers),
             GroundLayer::Dirt => linear(self.dirt),
             GroundLayer::Path => linear(self.path),
-            GroundLayer::Mud => linear(self.dirt) * 0.4,
+            GroundLayer::Mud => linear(self.mud),
             GroundLayer::Rock => linear(self.rock),
             GroundLayer::Sand => linear(self.sand),
             GroundLayer::Snow => linear(self.snow),
@@ -119,13 +121,14 @@ impl Terrain {
         })
     }
 
-    pub(super) fn fault(&self) -> Option<String> {
+    pub(super) fn fault(&self) -> Option<(String, &'static str)> {
         let lacks_picture = self.kind == Landform::Picture && self.picture.is_empty();
         let cause = self
             .read_strokes()
             .find_map(Result::err)
-            .or(lacks_picture.then(|| "it has no `picture`".to_owned()));
-        cause.map(|it| format!("this Terrain is not all made: {it}"))
+            .map(|it| (it, "correct that line of its `strokes`, or remove it"))
+            .or(lacks_picture.then(|| ("it has no `picture`".to_owned(), "choose one, or another `kind`")));
+        cause.map(|(it, help)| (format!("this Terrain is not all made: {it}"), help))
     }
 }
 
@@ -222,6 +225,11 @@ impl Lands<'_> {
             }
         });
         Some(Plot { entity, place, land, zones: terrain.zones() })
+    }
+
+    /// How high the middle of a terrain with these settings is, above its entity.
+    pub fn middle_of(self, terrain: &Terrain) -> f32 {
+        self.brushed(terrain, &self.keys(terrain)).ground.surface_at(Vec2::ZERO).map_or(0.0, |it| it.0)
     }
 
     /// A hash of its settings, and then of those with each further stroke.
