@@ -33,6 +33,7 @@ const SHADERS: &[(&str, [&str; 2])] = &[
     ("capture", [ROUND, "cover capture"]),
     ("sprites", [LIT, "sprites"]),
     ("decals", [LIT, "decals"]),
+    ("splats", [STORED, "extras air splats"]),
     ("occlusion", ["view", "cover occlusion"]),
     ("resolve", ["tone", "cover resolve"]),
     ("focus", ["view", "cover focus"]),

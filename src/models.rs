@@ -121,6 +121,7 @@ pub(crate) fn inspect(engine: &Arc<Engine>, path: &Path, moment: &Moment, json: 
             .map(|(name, start, duration)| json!({ "name": name, "start": start, "duration": duration }));
         let description = json!({
             "triangles": model.triangles(),
+            "splats": model.splats.len(),
             "bounds": { "min": min.to_array(), "max": max.to_array() },
             "materials": materials.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>(),
             "animations": clips.collect::<Vec<_>>(),
@@ -138,7 +139,11 @@ pub(crate) fn inspect(engine: &Arc<Engine>, path: &Path, moment: &Moment, json: 
     let size = max - min;
     println!(
         "{}, {:.3} x {:.3} x {:.3} m",
-        counted(model.triangles() as usize, "triangle"),
+        if model.splats.is_empty() {
+            counted(model.triangles() as usize, "triangle")
+        } else {
+            counted(model.splats.len(), "splat")
+        },
         size.x,
         size.y,
         size.z

@@ -16,7 +16,7 @@ use crate::job::{Job, Lookup};
 
 /// Raise the number whenever an importer would give another model for the same file. An entry of any other version is
 /// never opened.
-const VERSION: &str = concat!("WWMC 2 ", env!("CARGO_PKG_VERSION"));
+const VERSION: &str = concat!("WWMC 3 ", env!("CARGO_PKG_VERSION"));
 /// Past this many bytes, the oldest entries go.
 const LARGEST: u64 = 4 << 30;
 const BYTES_A_THREAD: u64 = 16 << 20;

@@ -8,7 +8,7 @@ use wirework_assets::model::{Clip, Model, Node, Primitive, Slot};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::folder::{Folder, ending};
-use crate::{ENDINGS, Outcome, fbx, gltf, obj, stl, surfaces};
+use crate::{ENDINGS, Outcome, fbx, gltf, obj, splats, stl, surfaces};
 
 /// How many bytes an import may make in all. A few bytes of a file can claim any number.
 const BUDGET: usize = 1 << 30;
@@ -64,6 +64,9 @@ impl<'a> Job<'a> {
             "fbx" => fbx::read(&mut job, bytes),
             "obj" => obj::read(&mut job, &text_of(bytes)),
             "stl" => stl::read(&mut job, bytes),
+            "spz" => splats::spz::read(&mut job, bytes),
+            "ply" => splats::ply::read(&mut job, bytes),
+            "splat" => splats::read(&mut job, bytes),
             other => Err(format!(
                 "Wirework cannot import `.{other}` files; export it as one of .{}",
                 ENDINGS.join(", .")
@@ -76,7 +79,10 @@ impl<'a> Job<'a> {
     fn finish(&mut self) -> Outcome<()> {
         self.drop_unused_pictures();
         self.model.check()?;
-        if self.model.primitives.is_empty() && self.model.clips.iter().all(|clip| clip.is_empty()) {
+        if self.model.primitives.is_empty()
+            && self.model.splats.is_empty()
+            && self.model.clips.iter().all(|clip| clip.is_empty())
+        {
             return Err("it has nothing to draw, and no animation".to_owned());
         }
         self.model.primitives.iter_mut().for_each(crate::simplifying::add_levels);

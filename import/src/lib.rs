@@ -1,4 +1,4 @@
-//! Turns glTF, FBX, OBJ and STL files into [models](wirework_assets::model), and image files into pictures. It is apart from the rest, so that a shipped game
+//! Turns glTF, FBX, OBJ and STL files and Gaussian splats into [models](wirework_assets::model), and image files into pictures. It is apart from the rest, so that a shipped game
 //! carries none of it. A [`Library`] imports a game's models as they are asked for, through a [`Cache`]; [`Background`]
 //! does the same on a thread of its own, and again when a file changes.
 //!
@@ -23,6 +23,7 @@ mod obj;
 mod pictures;
 mod polygons;
 mod simplifying;
+mod splats;
 mod stl;
 mod surfaces;
 mod whole;
@@ -42,7 +43,7 @@ pub use crate::pictures::read_image;
 pub use crate::whole::{is_font, is_sound};
 
 /// The endings of the files that can be imported as models.
-pub const ENDINGS: [&str; 5] = ["glb", "gltf", "fbx", "obj", "stl"];
+pub const ENDINGS: [&str; 8] = ["glb", "gltf", "fbx", "obj", "stl", "spz", "ply", "splat"];
 
 /// Those of the files that can be imported as pictures.
 pub const PICTURE_ENDINGS: [&str; 8] = ["png", "jpg", "jpeg", "webp", "tga", "gif", "hdr", "ktx2"];

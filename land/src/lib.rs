@@ -1,9 +1,10 @@
 //! Makes land from settings: [`Ground`] of some [`Form`], what brushes and buildings do to it, the meshes that it and its water are
-//! drawn as, and where plants stand. Units are metres, up is +Y, and a point on the level is its X and Z.
+//! drawn as, where plants stand, and the buildings themselves, each from a [`Plan`]. Units are metres, up is +Y, and a point on the level is its X and Z.
 //!
 //! The same settings give the same bits on every machine, so none of it belongs in a snapshot.
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod buildings;
 mod chunks;
 mod cover;
 mod forms;
@@ -14,6 +15,7 @@ mod sowing;
 mod strokes;
 mod water;
 
+pub use crate::buildings::{BuildingKind, DoorSide, Glazing, Plan, Roof, Walling};
 pub use crate::chunks::Chunk;
 pub use crate::cover::{GroundLayer, Palette, Zones};
 pub use crate::forms::{Form, Landform};

@@ -3,7 +3,7 @@
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 
 /// How far an orthographic camera sees, in metres: behind it, and ahead. `view.wgsl` has the same.
-const PARALLEL_RANGE: [f32; 2] = [-500.0, 3500.0];
+pub(crate) const PARALLEL_RANGE: [f32; 2] = [-500.0, 3500.0];
 
 /// A camera that looks along its own -Z, with +Y up. In perspective, it has no far limit.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -27,6 +27,8 @@ pub(crate) struct Batch {
 pub(crate) struct Lists {
     pub(crate) slots: Vec<u32>,
     pub(crate) batches: Vec<Batch>,
+    /// That of each see-through instance, in order.
+    pub(crate) middles: Vec<Vec3>,
     /// By level: the instances of the kind that is being gathered that were tried singly, each with its distance; and the
     /// chunks that are taken whole.
     singles: [Vec<(f32, u32)>; LEVELS],
@@ -186,7 +188,13 @@ impl Lists {
     }
 
     /// The same for what is see-through, from far to near by its middles.
-    pub(crate) fn add_see_through(&mut self, survey: &Survey<'_>, volume: &Volume) -> Range<usize> {
+    /// Unless it `joins` them, each is a batch of its own.
+    pub(crate) fn add_see_through(
+        &mut self,
+        survey: &Survey<'_>,
+        volume: &Volume,
+        joins: bool,
+    ) -> Range<usize> {
         let (first, mut found) = (self.batches.len(), Vec::new());
         let is_in = |bounds| volume.overlap(bounds) != Overlap::None;
         for it in survey
@@ -198,11 +206,12 @@ impl Lists {
             survey.sift(it, is_in, |level, _, slot| found.push((middle(slot), slot, it.chunk.kind, level)));
         }
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.middles = found.iter().map(|it| survey.bounds[it.1 as usize].centre).collect();
         for (_, slot, kind, level) in found {
             let at = self.slots.len() as u32;
             self.slots.push(slot);
             match self.batches[first..].last_mut() {
-                Some(last) if (last.kind, last.level) == (kind, level) => last.instances.end += 1,
+                Some(last) if joins && (last.kind, last.level) == (kind, level) => last.instances.end += 1,
                 _ => self.batches.push(Batch { kind, level, instances: at..at + 1 }),
             }
         }

@@ -39,6 +39,7 @@ mod renderer;
 mod resources;
 mod scene;
 mod sky;
+mod splat_order;
 mod sprites;
 mod statistics;
 mod view;

@@ -3,7 +3,7 @@
 use glam::Affine3;
 
 use super::packed::MOST_PIXELS;
-use super::{Clip, Model, Node, Primitive, Topology};
+use super::{Clip, Model, Node, Primitive, Splat, Topology};
 
 /// With every copy counted.
 const MOST_PIECES: u64 = 1_000_000;
@@ -39,6 +39,10 @@ impl Model {
     pub fn check(&self) -> Result<(), String> {
         require(self.nodes.len() <= Self::MOST_NODES, || format!("it has over {} nodes", Self::MOST_NODES))?;
         require(self.pixels() <= MOST_PIXELS, || format!("its textures have over {MOST_PIXELS} pixels"))?;
+        require(self.splats.len() <= Splat::MOST, || format!("it has over {} splats", Splat::MOST))?;
+        require(self.splats.iter().all(|it| are_sane(it.position.as_ref())), || {
+            "a splat is at no finite place".to_owned()
+        })?;
         for picture in &self.pictures {
             let [width, height] = picture.size.map(|side| side as usize);
             let fits = picture.size.iter().all(|side| (1..=Self::LARGEST_PICTURE).contains(side));

@@ -7,6 +7,7 @@ mod packed;
 mod picture;
 mod pose;
 mod primitive;
+mod splat;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub(crate) use self::packed::as_bytes;
 pub use self::picture::{Layout, Picture, SharedPicture};
 pub use self::pose::Pose;
 pub use self::primitive::{Corner, Delta, Morph, Primitive, Topology};
+pub use self::splat::Splat;
 
 /// A tree of nodes, with what they draw and the clips that move them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,9 @@ pub struct Model {
     pub lights: Vec<Light>,
     /// The weight of each node's morph targets at rest.
     pub weights: Vec<f32>,
+    /// What it is made of, if it is a capture. They are on no node.
+    #[serde(with = "as_bytes")]
+    pub splats: Vec<Splat>,
 }
 
 /// A place in a model: a bone, a part, or only a parent.

@@ -163,6 +163,11 @@ impl Pose {
         take(&points);
     }
 
+    /// The [bounds](Pose::bounds) of all that a model draws, or else of its splats.
+    pub fn whole_bounds(&self, model: &Model) -> Option<[Vec3; 2]> {
+        self.bounds(model, model.drawn()).or_else(|| super::Splat::bounds(&model.splats))
+    }
+
     /// The lowest and highest corners of the box that holds some of [what is drawn](Model::drawn), if that is anything.
     pub fn bounds(
         &self,

@@ -92,7 +92,7 @@ impl Browser {
             if self.purpose == Purpose::Assets {
                 hint(
                     ui,
-                    "glTF, GLB, FBX, OBJ and STL files are copied into the game, each with the textures that it needs. So are pictures (PNG, JPEG, HDR), sounds (WAV, Ogg, MP3, FLAC, AAC) and fonts (TTF, OTF).",
+                    "glTF, GLB, FBX, OBJ and STL files, and captures (SPZ, PLY, SPLAT), are copied into the game, each with the textures that it needs. So are pictures (PNG, JPEG, HDR), sounds (WAV, Ogg, MP3, FLAC, AAC) and fonts (TTF, OTF).",
                 );
             }
             if self.purpose == Purpose::Game {

@@ -4,8 +4,8 @@ use imgui::{Key, Ui};
 use wirework_ecs::{Entity, Vec3, World};
 use wirework_project::{Edit, NewEntity, NewLand, Place, Placeless, Refusal, Scene, Symbol, Way, short_name};
 use wirework_sim::{
-    Body, Camera, Character, Collider, Hidden, Joint, Label, Landform, LightKind, Model, ModelPart,
-    ParticlePreset, Screen, Shape, ShapeKind, Vehicle, Widget,
+    Body, Building, BuildingKind, Camera, Character, Collider, Hidden, Joint, Label, Landform, LightKind,
+    Model, ModelPart, ParticlePreset, Screen, Shape, ShapeKind, Vehicle, Widget,
 };
 
 use super::presets::{Preset, Presets, meter_icon, widget_icon};
@@ -46,6 +46,7 @@ pub(crate) fn entity_icon(scene: &Scene, entity: Entity) -> (Icon, Rgba) {
         _ if world.get::<Camera>(entity).is_some() => Icon::Video,
         _ if world.get::<Character>(entity).is_some() => Icon::PersonStanding,
         _ if world.get::<Vehicle>(entity).is_some() => Icon::Car,
+        _ if world.get::<Building>(entity).is_some() => Icon::House,
         _ if world.get::<Model>(entity).is_some() => Icon::Rabbit,
         _ if world.get::<ModelPart>(entity).is_some() => {
             if world.get::<Hidden>(entity).is_some() {
@@ -202,6 +203,13 @@ fn offer_entities(ui: &Ui, scene: &Scene, more_submenus: impl FnOnce()) -> Optio
         NewEntity::Trigger,
     );
     offer(
+        "portal",
+        Icon::DoorOpen,
+        "Portal",
+        "It carries the player to a place in another level, with no pause",
+        NewEntity::Portal,
+    );
+    offer(
         "character",
         Icon::PersonStanding,
         "Character",
@@ -284,6 +292,13 @@ fn offer_entities(ui: &Ui, scene: &Scene, more_submenus: impl FnOnce()) -> Optio
                 "Many, scattered over the terrain",
                 NewEntity::Land(NewLand::Plants(name)),
             );
+        }
+    }
+    if let Some(_menu) = submenu(ui, "add/building", Icon::House, "Building") {
+        for &kind in BuildingKind::ALL {
+            let (label, tip) =
+                (crate::inspector::title(kind.name()), "Made from settings. It levels the terrain under it");
+            offer(kind.name(), Icon::House, &label, tip, NewEntity::Building(kind));
         }
     }
     more_submenus();

@@ -79,7 +79,7 @@ impl ClipPlayer {
         shown: &Shown<'_>,
         requests: &mut Vec<Request>,
     ) {
-        let (rig, model) = (shown.rig, &*shown.model.file);
+        let (rig, model) = (&shown.rig, &*shown.model.file);
         let Some(settings) = project
             .models()
             .settings(model)

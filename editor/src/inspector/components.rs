@@ -36,6 +36,8 @@ pub(crate) fn icon(component: &str) -> Icon {
         "Joint" => Icon::Link,
         "Character" => Icon::PersonStanding,
         "Terrain" => Icon::Mountain,
+        "Building" => Icon::House,
+        "Preload" => Icon::Hourglass,
         "Levelling" => Icon::LandPlot,
         "Water" => Icon::Droplets,
         "Scatter" => Icon::Trees,
@@ -122,8 +124,8 @@ pub(super) fn show_component(
         info.name == "Shape" && chosen.entities.iter().all(|&it| scene.world().get::<Material>(it).is_some());
     let whose =
         if ["Socket", "ModelPart"].contains(&info.name.as_str()) { Shown::above } else { Shown::within };
-    let rig =
-        chosen.entities.last().and_then(|&last| Some(&**whose(scene.world(), scene.models(), last)?.rig));
+    let rig = chosen.entities.last().and_then(|&last| Some(whose(scene.world(), scene.models(), last)?.rig));
+    let rig = rig.as_deref();
     let mut preview = None;
     let settled = |index: usize| {
         let is_derived = chosen.entities.last().is_some_and(|&last| scene.formula(last, id, index).is_some());

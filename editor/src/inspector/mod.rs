@@ -14,9 +14,9 @@ mod row;
 mod sound;
 
 use imgui::{StyleVar, Ui};
-use wirework_ecs::{ComponentId, Entity, Transform, Type, Value};
+use wirework_ecs::{ComponentId, Entity, Registry, Transform, Type, Value};
 use wirework_project::{Holder, Placeless, Project, Scene, Symbol, short_name};
-use wirework_sim::{Model, Shown};
+use wirework_sim::{Building, Model, Shown};
 
 use self::chosen::Chosen;
 use self::clips::ClipPlayer;
@@ -109,12 +109,17 @@ impl Inspector {
         for (index, shared) in components.enumerate() {
             ui.dummy([0.0, 0.0]);
             preview = show_component(ui, project, scene, chosen, shared, thumbnails, requests).or(preview);
-            if let (&[entity], true) =
-                (&chosen.entities[..], scene.world().registry().id::<Model>() == Some(shared.id))
-                && let Some(shown) = Shown::of(scene.world(), scene.models(), entity)
+            if let (&[entity], true) = (
+                &chosen.entities[..],
+                [Registry::id::<Model>, Registry::id::<Building>]
+                    .map(|id| id(scene.world().registry()))
+                    .contains(&Some(shared.id)),
+            ) && let Some(shown) = Shown::of(scene.world(), scene.models(), entity)
             {
                 model::show_file(ui, project, scene, &shown, requests);
-                self.clips.show(ui, project, scene, &shown, requests);
+                if shown.rig.model().splats.is_empty() && !shown.model.file.is_empty() {
+                    self.clips.show(ui, project, scene, &shown, requests);
+                }
             }
             if index == 0 {
                 ui.dummy([0.0, 0.0]);

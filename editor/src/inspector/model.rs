@@ -24,8 +24,7 @@ pub(super) fn show_file(
     requests: &mut Vec<Request>,
 ) {
     let (model, naming) = (&*shown.model.file, Naming::of(scene.draft(), None));
-    let Some(settings) = project.models().settings(model) else { return };
-    if let Some((doubt, (units, scale))) = units_in_words(shown.rig).zip(shown.rig.likely_units()) {
+    if let Some((doubt, (units, scale))) = units_in_words(&shown.rig).zip(shown.rig.likely_units()) {
         marked(ui, theme::WARNING, &doubt, ui.content_region_avail()[0]);
         if button(ui, "inspector/file/units", &labelled(Icon::Ruler, &format!("Take it to be in {units}"))) {
             requests.push(mend_units(project, model, scale).into());
@@ -44,6 +43,7 @@ pub(super) fn show_file(
     if let Some(part) = offer(ui, "inspector/file/hide part", (Icon::EyeOff, "Hide…"), tip, parts) {
         requests.push(add(NewEntity::HiddenPart(part)).into());
     }
+    let Some(settings) = project.models().settings(model) else { return };
     ui.dummy([0.0, 0.0]);
     if !folded_section(ui, "inspector/file", Icon::FileCog, &format!("Every {}", short_name(model))) {
         return;

@@ -5,9 +5,9 @@ use wirework_ecs::{Entity, Stamp, Transform, World};
 use wirework_project::Placeless;
 use wirework_render_vk::Rect;
 use wirework_sim::{
-    Beam, Body, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Levelling, Light, Material,
-    Menus, Model, ModelPart, Models, Particles, Probe, Scatter, Screen, Shape, Shown, Sky, Speaker, Terrain,
-    Theme, Water, Widget,
+    Beam, Body, Building, Camera, Collider, Decal, Detail, Effects, Hidden, Joint, Label, Levelling, Light,
+    Material, Menus, Model, ModelPart, Models, Particles, Probe, Scatter, Screen, Shape, Shown, Sky, Speaker,
+    Terrain, Theme, Water, Widget,
 };
 
 use super::lens::{Lens, Ray, contains};
@@ -88,7 +88,7 @@ impl Things {
         written!(
             Shape, Camera, Collider, Joint, Model, ModelPart, Material, Sky, Effects, Detail, Light, Probe,
             Particles, Decal, Beam, Speaker, Label, Screen, Widget, Menus, Theme, Terrain, Levelling, Water,
-            Scatter
+            Scatter, Building
         );
         self.seen = world.stamp();
         changed.iter().for_each(|&entity| self.read(world, models, entity));
@@ -105,8 +105,11 @@ impl Things {
             Shown::above(world, models, entity)?
                 .part_bounds(&world.get::<ModelPart>(entity).filter(|_| !Hidden::covers(world, entity))?.part)
         };
-        let bounds =
-            shown.map(|it| it.bounds()).or_else(of_part).map(|it| it.map(|corner| corner * place.scale));
+        let bounds = shown
+            .as_ref()
+            .map(|it| it.bounds())
+            .or_else(of_part)
+            .map(|it| it.map(|corner| corner * place.scale));
         let terrain = world.get::<Terrain>(entity).map(|it| Vec3::X * (it.size / 2.0).max(it.height));
         let look = match shape {
             _ if bounds.is_some() && shown.is_none_or(|it| it.model.visible) => Look::Solid,

@@ -90,3 +90,15 @@ fn an_island_buries_nobody_and_is_sized_by_dragging_but_not_by_scale() {
     rig.fill("inspector/Transform/scale/x", "3");
     assert!(!rig.sees("status/no problems"));
 }
+
+#[test]
+fn each_building_is_added_with_no_problem_and_is_changed_and_taken_apart_in_the_inspector() {
+    let mut rig = open("");
+    for what in ["hut", "shop", "tower", "house"] {
+        ["hierarchy/add", "add/building", &format!("add/{what}")].into_iter().for_each(|it| rig.click(it));
+        assert!(rig.sees(&format!("hierarchy/entity/{what}")) && rig.sees("status/no problems"), "{what}");
+    }
+    rig.fill("inspector/Building/width", "4");
+    assert!(level(&rig).contains("width = 4") && !rig.sees("status/no problems"));
+    assert!(rig.sees("inspector/file/hide part") && !rig.sees("inspector/file"));
+}

@@ -165,3 +165,17 @@ fn a_clip_is_previewed_cut_marked_and_chosen_and_a_part_is_given_its_own_entity(
     );
     assert!(rig.project().loaded().problems.is_empty());
 }
+
+#[test]
+fn a_capture_keeps_its_origin_and_comes_with_the_collider_beside_it() {
+    let (folder, mut rig) = open("");
+    let splat = [[0.0_f32, 1.0, 0.0, 0.2, 0.2, 0.2].map(f32::to_le_bytes).as_flattened(), &[255; 8]].concat();
+    std::fs::create_dir_all(folder.path().join("game/assets")).unwrap();
+    std::fs::write(folder.path().join("game/assets/Collider.obj"), WALL).unwrap();
+    std::fs::write(folder.path().join("hall.splat"), splat).unwrap();
+    rig.drop_file(&folder.path().join("hall.splat"));
+    wait_for(&mut rig, "hierarchy/entity/hall");
+    let level = text(&rig, LEVEL);
+    assert!(level.contains("Model = { file = \"assets/Collider.obj\", visible = false }\nBody = { motion = \"static\" }"), "{level}");
+    wait_for(&mut rig, "status/no problems");
+}

@@ -16,7 +16,10 @@ const FBX: [&str; 7] = [
     "maya_uv_and_color_sets_7500_binary",
     "maya_textured_cube_7500_binary",
 ];
-const OTHERS: [&str; 13] = [
+const OTHERS: [&str; 16] = [
+    "splat/jsplat/unitCube-ascii.ply",
+    "splat/splat-transform/minimal-v4.spz",
+    "splat/splat-transform/minimal.splat",
     "gltf/AnimatedMorphCube/glTF-Binary/AnimatedMorphCube.glb",
     "gltf/RiggedFigure/glTF-Binary/RiggedFigure.glb",
     "gltf/InterpolationTest/glTF-Binary/InterpolationTest.glb",

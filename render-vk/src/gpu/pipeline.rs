@@ -28,7 +28,7 @@ pub(crate) struct VertexStream {
     pub(crate) attributes: &'static [(vk::Format, usize)],
 }
 
-/// What becomes of what the target holds. Only `Replace` writes depth.
+/// What becomes of what the target holds. Only `Replace` and `Unseen` write depth.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Blend {
     #[default]
@@ -39,6 +39,8 @@ pub(crate) enum Blend {
     Veil,
     /// The output is taken from it.
     Subtract,
+    /// It stays as it is.
+    Unseen,
 }
 
 /// Some of the parts of a shader that it can be made without, as `extras.wgsl` has them.
@@ -109,7 +111,7 @@ impl Pipeline {
             .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples.max(1)));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth)
-            .depth_write_enable(desc.depth && desc.blend == Blend::Replace)
+            .depth_write_enable(desc.depth && matches!(desc.blend, Blend::Replace | Blend::Unseen))
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let format = desc.color.map(|it| it.1).filter(|&format| format != vk::Format::UNDEFINED);
         let blending = format.map(|_| blending(desc.blend));
@@ -166,5 +168,9 @@ fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
         })
         .src_alpha_blend_factor(if blend == Blend::Over { new } else { vk::BlendFactor::ZERO })
         .dst_alpha_blend_factor(old)
-        .color_write_mask(vk::ColorComponentFlags::RGBA)
+        .color_write_mask(if blend == Blend::Unseen {
+            vk::ColorComponentFlags::empty()
+        } else {
+            vk::ColorComponentFlags::RGBA
+        })
 }

@@ -9,6 +9,7 @@ mod lines;
 mod overlay;
 mod resolve;
 mod sky;
+mod splats;
 mod sprites;
 mod surfaces;
 mod surroundings;
@@ -52,7 +53,7 @@ pub(crate) struct Passes {
     probes: Probes,
     /// The revision and the viewport's size of the scene that the targets hold, if that is final.
     kept: Option<(u64, [u32; 2])>,
-    /// Whether the last scene had all its pictures, and probes that were up to date.
+    /// Whether the last scene had all its pictures, and probes and splats that were up to date.
     pub(crate) is_settled: bool,
 }
 
@@ -142,6 +143,8 @@ impl Passes {
         }
         self.is_settled = gpu.resources.uploads.are_done() && self.probes.are_fresh(frame);
         self.world.prepare(gpu, frame, Eye::Camera(size, &self.probes.packed(frame)), sky_has_arrived)?;
+        self.world.splats.prepare(gpu, frame.scene, (&frame.camera, size), is_final)?;
+        self.is_settled &= self.world.splats.is_settled;
         self.resolve.prepare(gpu, size, frame.effects.occlusion)?;
         self.sprites.prepare(gpu, frame, size[0] as f32 / size[1] as f32, pictures)?;
         self.lens.prepare(gpu, size, frame)

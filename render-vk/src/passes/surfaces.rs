@@ -23,7 +23,7 @@ use crate::{Blending, Result};
 const VEC2: Format = Format::R32G32_SFLOAT;
 const VEC3: Format = Format::R32G32B32_SFLOAT;
 const VEC4: Format = Format::R32G32B32A32_SFLOAT;
-const SLOTS: VertexStream =
+pub(super) const SLOTS: VertexStream =
     VertexStream { stride: 4, rate: VertexInputRate::INSTANCE, attributes: &[(Format::R32_UINT, 0)] };
 const VERTICES: VertexStream = VertexStream {
     stride: size_of::<Vertex>(),
@@ -69,6 +69,7 @@ pub(super) enum Role {
 }
 
 /// Some batches as one projection shows them, in a part of a target.
+#[derive(Clone)]
 pub(super) struct Drawing {
     pub(super) role: Role,
     pub(super) clip: Mat4,

@@ -1,10 +1,11 @@
-//! Draws a scene from one point, for the camera or for a probe: the shadows, the surfaces and the sky.
+//! Draws a scene from one point, for the camera or for a probe: the shadows, the surfaces, the sky and the splats.
 
 use ash::vk::BufferUsageFlags as Usage;
 use glam::Mat4;
 
 use super::instances::Instances;
 use super::sky::SkyPass;
+use super::splats::SplatPass;
 use super::surfaces::{Drawing, Role, Surfaces};
 use super::surroundings::Surroundings;
 use super::tools::{LIGHT, Stages, Target};
@@ -19,6 +20,7 @@ use crate::gpu::{
 };
 use crate::lamps::Clusters;
 use crate::probes::ProbeData;
+use crate::splat_order::SLICES;
 use crate::view::ViewUniform;
 use crate::{Camera, Frame, Probe, Result, Scene, Sky, cube};
 
@@ -45,6 +47,7 @@ pub(super) struct WorldPass {
     instances: Instances,
     surfaces: Surfaces,
     sky: SkyPass,
+    pub(super) splats: SplatPass,
     surroundings: Surroundings,
     clusters: Clusters,
     lamps: PerFrame<StreamBuffer>,
@@ -73,6 +76,7 @@ impl WorldPass {
         Ok(WorldPass {
             instances: Instances::new(layouts)?,
             surfaces: Surfaces::new(layouts)?,
+            splats: SplatPass::new(layouts)?,
             lamps: PerFrame::new(|| StreamBuffer::new(layouts.device()))?,
             frames: PerFrame::new(frame)?,
             sky,
@@ -247,7 +251,9 @@ impl WorldPass {
                 area,
                 batches: lists.add(&survey, &volume, Wanted::Solid),
             });
-            let see_through = aspect.map(|_| lists.add_see_through(&survey, &volume));
+            let see_through = aspect.map(|_| {
+                lists.add_see_through(&survey, &volume, scene.is_none_or(|it| it.clouds.is_empty()))
+            });
             self.seen.extend(see_through.map(|batches| Drawing {
                 role: Role::SeeThrough,
                 clip,
@@ -286,9 +292,24 @@ impl WorldPass {
         self.film.expose(gpu, || {
             self.surfaces.record(gpu, &self.seen[0]);
             self.sky.record(gpu);
-            self.surfaces.record(gpu, &self.seen[1]);
+            self.record_see_through(gpu, &self.seen[1]);
         });
         gpu.commands.end_part("scene");
+    }
+
+    /// Each surface comes after the splats that are behind its middle.
+    fn record_see_through(&self, gpu: &Recording<'_>, drawing: &Drawing) {
+        if self.splats.is_empty() {
+            return self.surfaces.record(gpu, drawing);
+        }
+        let mut done = 0;
+        for (batch, &middle) in drawing.batches.clone().zip(&self.surfaces.lists.middles) {
+            let behind = self.splats.order.slices_behind(middle).max(done);
+            self.splats.record(gpu, std::mem::replace(&mut done, behind)..behind);
+            self.surfaces.record(gpu, &Drawing { batches: batch..batch + 1, ..drawing.clone() });
+        }
+        self.splats.record(gpu, done..SLICES);
+        self.splats.record_depth(gpu);
     }
 
     /// For a probe. Its room starts dark, or the sky would light a cellar; and is then lit by what was last caught.

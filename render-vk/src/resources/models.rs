@@ -29,7 +29,14 @@ pub(crate) struct StoredPrimitive {
     pub(crate) uv_size: f32,
 }
 
+pub(crate) struct StoredSplats {
+    pub(crate) binding: Binding<Buffer>,
+    pub(crate) middles: Arc<[Vec3]>,
+    pub(crate) bounds: Bounds,
+}
+
 pub(crate) struct StoredModel {
+    pub(crate) splats: Option<StoredSplats>,
     pub(crate) primitives: Vec<StoredPrimitive>,
     /// The model's own, and then the default.
     pub(crate) materials: Vec<StoredSurface>,
@@ -87,6 +94,18 @@ fn uv_size(it: &Primitive) -> f32 {
     Some((sum.x / sum.y).sqrt()).filter(|it| it.is_normal()).unwrap_or(1.0)
 }
 
+fn bounds_of(points: impl Iterator<Item = Vec3>) -> Bounds {
+    Bounds::between(
+        points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it))),
+    )
+}
+
+fn storage(layouts: &Layouts, uploads: &mut Uploads, bytes: &[u8]) -> Result<Binding<Buffer>> {
+    let buffer = uploads.buffer(layouts, bytes, Usage::STORAGE_BUFFER)?;
+    let held = [Held::Buffer(buffer.handle())];
+    layouts.bind(Set::Storage, buffer, &held)
+}
+
 fn store_primitive(
     layouts: &Layouts,
     uploads: &mut Uploads,
@@ -94,10 +113,7 @@ fn store_primitive(
     default: usize,
     deltas: &mut Vec<Delta>,
 ) -> Result<StoredPrimitive> {
-    let grow = |(low, high): (Vec3, Vec3), point: Vec3| (low.min(point), high.max(point));
-    let bounds = Bounds::between(
-        it.corners.iter().map(|it| it.position).fold((Vec3::INFINITY, Vec3::NEG_INFINITY), grow),
-    );
+    let bounds = bounds_of(it.corners.iter().map(|it| it.position));
     let (first_delta, mut joints) = (deltas.len() as u32, BTreeSet::new());
     deltas.extend(it.morphs.iter().flat_map(|morph| &morph.deltas));
     joints.extend(
@@ -141,9 +157,20 @@ impl Resources {
             let mut deltas = vec![Delta::default()];
             let store = |it| store_primitive(layouts, uploads, it, model.materials.len(), &mut deltas);
             let primitives = model.primitives.iter().map(store).collect::<Result<_>>()?;
-            let deltas = uploads.buffer(layouts, bytemuck::cast_slice(&deltas), Usage::STORAGE_BUFFER)?;
-            let held = [Held::Buffer(deltas.handle())];
-            Ok(StoredModel { primitives, materials, deltas: layouts.bind(Set::Storage, deltas, &held)? })
+            let middles: Arc<[Vec3]> = model.splats.iter().map(|it| it.position).collect();
+            let splats =
+                (!middles.is_empty()).then(|| storage(layouts, uploads, bytemuck::cast_slice(&model.splats)));
+            let splats = splats.transpose()?.map(|binding| StoredSplats {
+                binding,
+                bounds: bounds_of(middles.iter().copied()),
+                middles,
+            });
+            Ok(StoredModel {
+                splats,
+                primitives,
+                materials,
+                deltas: storage(layouts, uploads, bytemuck::cast_slice(&deltas))?,
+            })
         })
     }
 }

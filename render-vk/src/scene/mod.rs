@@ -4,6 +4,7 @@
 pub(crate) mod grid;
 mod models;
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
@@ -14,7 +15,7 @@ pub use self::models::Look;
 use crate::bounds::Bounds;
 use crate::effects::within;
 use crate::resources::StoredSurface;
-use crate::{Camera, Material, MeshId, Renderer, Result};
+use crate::{Camera, Material, MeshId, ModelId, Renderer, Result};
 
 /// How many instances are sent to the device together when one of them has changed.
 pub(crate) const BLOCK: usize = 32;
@@ -100,6 +101,8 @@ pub struct Scene {
     pub(crate) written: Vec<u64>,
     pub(crate) grid: Grid,
     pub(crate) poses: models::Poses,
+    /// By key: a model whose splats are drawn.
+    pub(crate) clouds: BTreeMap<u32, (ModelId, Look)>,
     slots: Vec<Slot>,
     free: Vec<u32>,
     /// By key: its first slot.
@@ -119,6 +122,7 @@ impl Default for Scene {
             written,
             grid,
             poses,
+            clouds: BTreeMap::new(),
             slots,
             free,
             firsts,
@@ -129,7 +133,7 @@ impl Default for Scene {
 
 /// The top three rows of a transform.
 #[inline]
-fn rows_of(place: &Affine3) -> [Vec4; 3] {
+pub(crate) fn rows_of(place: &Affine3) -> [Vec4; 3] {
     [0, 1, 2].map(|row| place.matrix3.row(row).extend(place.translation[row]))
 }
 
@@ -204,6 +208,7 @@ impl Scene {
 
     /// Has a key stand for nothing.
     pub fn remove(&mut self, key: u32) {
+        self.clouds.remove(&key);
         self.pieces.clear();
         self.poses.forget(key);
         self.take_pieces(key);

@@ -168,6 +168,15 @@ impl Scene {
         Ok(())
     }
 
+    /// Has a key stand for a model's splats too, in place of any that it did. They take a look's place, tint, opacity and draw distance.
+    pub fn set_splats(&mut self, renderer: &Renderer, key: u32, id: ModelId, look: Look) -> Result<()> {
+        match renderer.resources.model(id)?.splats {
+            Some(_) if look.place.is_finite() => self.clouds.insert(key, (id, look)),
+            _ => self.clouds.remove(&key),
+        };
+        Ok(())
+    }
+
     /// Has a key stand for primitives of models, each by its place in its model, and neither skinned nor morphed. A look's material may
     /// have the pattern of ground or of water, and leaves the corners' colours.
     pub fn set_primitives(

@@ -16,6 +16,7 @@ mod seeing;
 mod shaders;
 mod shadows;
 mod sky;
+mod splats;
 mod sprites;
 mod stage;
 mod startup;

@@ -36,7 +36,7 @@ impl Studio {
     pub fn draw(&mut self, rig: &Rig, pose: &Pose) -> Result<Image, Error> {
         let (model, turn) =
             (rig.model(), Quat::from_rotation_y(rig.front().map_or(0.0, |it| -it.x.atan2(it.z))));
-        let [low, high] = pose.bounds(model, model.drawn()).unwrap_or([Vec3::NEG_ONE, Vec3::ONE]);
+        let [low, high] = pose.whole_bounds(model).unwrap_or([Vec3::NEG_ONE, Vec3::ONE]);
         let radius = rig.base().transform_vector3(high - low).length().max(1e-12) / 2.0;
         let mut place = rig.base();
         place.matrix3 = Mat3::from_quat(turn) * place.matrix3 * (radius.clamp(RADII[0], RADII[1]) / radius);
@@ -48,21 +48,20 @@ impl Studio {
         // Each side of the picture is a plane that just touches it, and the eye is where those meet.
         let (slopes, mut reach) = (Vec2::new(width / height, 1.0) * slope, [Vec2::MIN; 2]);
         let to_view = Affine3::from_quat(camera.rotation.conjugate()) * place;
-        for drawn in model.drawn() {
-            pose.points(model, drawn, &mut |points| {
-                for seen in points.iter().map(|&point| to_view.transform_point3(point)) {
-                    reach = [
-                        reach[0].max(slopes * seen.z + seen.xy()),
-                        reach[1].max(slopes * seen.z - seen.xy()),
-                    ];
-                }
-            });
-        }
+        let mut include = |points: &[Vec3]| {
+            for seen in points.iter().map(|&point| to_view.transform_point3(point)) {
+                reach =
+                    [reach[0].max(slopes * seen.z + seen.xy()), reach[1].max(slopes * seen.z - seen.xy())];
+            }
+        };
+        model.drawn().for_each(|drawn| pose.points(model, drawn, &mut include));
+        include(&Vec::from_iter(model.splats.iter().map(|it| it.position.clamp(low, high))));
         let back = ((reach[0] + reach[1]) / (2.0 * slopes)).max_element().max(0.5);
         camera.position = camera.rotation * ((reach[0] - reach[1]) / 2.0).extend(back);
 
         let (id, mut scene) = (self.renderer.add_model(model)?, Scene::default());
         scene.set_model(&self.renderer, 0, (id, model, pose), |_, _| Some(Look::at(place)))?;
+        scene.set_splats(&self.renderer, 0, id, Look::at(place))?;
         let lamps: Vec<Lamp> = Lamp::of_model(model, pose, place).collect();
         let picture = self.renderer.capture(&Frame {
             camera,

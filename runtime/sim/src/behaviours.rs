@@ -39,6 +39,7 @@ pub(crate) fn built_in() -> Vec<Behaviour> {
         "marshal",
         "mover",
         "patrol",
+        "portal",
         "projectile",
         "race_signs",
         "racer",

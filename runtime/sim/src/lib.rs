@@ -54,7 +54,9 @@ mod watchdog;
 
 pub use wirework_assets::Source;
 pub use wirework_graph::{Batching, Progress, TICKS_PER_SECOND};
-pub use wirework_land::{Brush, GroundLayer, Landform, Stroke};
+pub use wirework_land::{
+    Brush, BuildingKind, DoorSide, Glazing, GroundLayer, Landform, Roof, Stroke, Walling,
+};
 pub use wirework_physics::{Lanes, Threads};
 pub use wirework_screens::{Area, Mark, Phrase};
 
@@ -72,7 +74,9 @@ pub use crate::features::diagrams::Tableau;
 pub use crate::features::hiding::Hidden;
 pub use crate::features::hud::{Anchor, Label, Meter};
 pub use crate::features::joints::{Joint, JointKind, Motor};
-pub use crate::features::land::{KeepsOff, Land, Lands, Levelling, Plot, Scatter, Terrain, Thicket, Water};
+pub use crate::features::land::{
+    Building, KeepsOff, Land, Lands, Levelling, Plot, Scatter, Terrain, Thicket, Water,
+};
 pub use crate::features::lines::DebugLine;
 pub use crate::features::looks::{
     Beam, Blending, Decal, Detail, Edges, Effects, Flourish, FocusOn, Light, LightKind, Looks, MadeTexture,
@@ -86,6 +90,7 @@ pub use crate::features::models::{
 pub use crate::features::names::{Groups, Name};
 pub use crate::features::outcome::Outcome;
 pub use crate::features::players::{Audience, MAX_PLAYERS, Player};
+pub use crate::features::portals::Preload;
 pub use crate::features::screens::{Alignment, ButtonDoes, Screen, Widget, WidgetKind};
 pub use crate::features::senses::Senses;
 pub use crate::features::shapes::{Pattern, Sculpture, Shape, ShapeKind};

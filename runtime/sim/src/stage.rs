@@ -61,6 +61,8 @@ pub struct Stage {
 pub(crate) struct Play {
     pub first_level: Text,
     pub level: Text,
+    /// The name of the entity that the players came into it at, if any.
+    pub arrival: Text,
     /// Whether the level has had a tick.
     pub has_started: bool,
     pub change: Option<Change>,
@@ -110,7 +112,7 @@ impl Play {
 
     /// Every level that it names.
     pub(crate) fn levels(&self) -> impl Iterator<Item = &Text> {
-        let next = if let Some(Change::Level(level)) = &self.change { Some(level) } else { None };
+        let next = if let Some(Change::Level(level, _)) = &self.change { Some(level) } else { None };
         [&self.first_level, &self.level].into_iter().chain(next)
     }
 

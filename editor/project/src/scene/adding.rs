@@ -7,9 +7,9 @@ use wirework_ecs::{
 };
 use wirework_graph::{Interface, choose, from_angles};
 use wirework_sim::{
-    Animator, Attachment, Blueprint, Body, Camera, Character, Collider, ColliderKind, Copied, Decal, Effects,
-    Hidden, Label, Light, LightKind, Model, ModelPart, Motion, Part, ParticlePreset, Particles, Probe,
-    Senses, Shape, ShapeKind, Shown, Sky, Speaker, Vehicle,
+    Animator, Attachment, Blueprint, Body, BuildingKind, Camera, Character, Collider, ColliderKind, Copied,
+    Decal, Effects, Hidden, Label, Levelling, Light, LightKind, Model, ModelPart, Motion, Part,
+    ParticlePreset, Particles, Probe, Senses, Shape, ShapeKind, Shown, Sky, Speaker, Vehicle,
 };
 
 use super::writer::{UNKNOWN, Writer, table_of};
@@ -37,6 +37,10 @@ pub enum NewEntity {
     HiddenPart(String),
     /// Terrain, water or plants.
     Land(super::NewLand),
+    /// A building, on level ground.
+    Building(BuildingKind),
+    /// A glowing sheet that carries the player to another level.
+    Portal,
     /// The built-in car.
     Car,
     /// A camera that looks at the point given.
@@ -159,20 +163,33 @@ impl Scene {
                 self.give(&mut part, Character::default());
                 self.give(&mut part, Animator::default());
                 self.give(&mut part, Senses::default());
-                // The game's own copy of a behaviour comes before it.
-                let named =
-                    |name| self.draft().graphs.iter().position(|it| Interface::name_of(&it.file) == name);
-                let graphs = ["guard", "health"].into_iter().filter_map(named);
-                part.graphs.extend(graphs.map(|program| Attachment { program, given: Vec::new() }));
+                self.attach_behaviours(&mut part, &["guard", "health"]);
                 "guard".to_owned()
             }
             &NewEntity::Land(what) => return self.add_land(what, ground, given),
+            &NewEntity::Building(kind) => {
+                // Its door is towards where the editor's camera starts.
+                place.rotation = from_angles(Vec3::Y * 180.0);
+                self.give(&mut part, super::land::building(kind));
+                self.give(&mut part, Levelling::default());
+                kind.name().to_owned()
+            }
+            NewEntity::Portal => {
+                let (size, color) = (Vec3::new(1.8, 2.8, 0.3), Color::rgb(0.35, 0.65, 1.0));
+                place.position.y +=
+                    solid(&mut part, Shape { size, color, glow: 1.5, ..Shape::default() }, true);
+                self.attach_behaviours(&mut part, &["portal"]);
+                "portal".to_owned()
+            }
             NewEntity::Car => return self.add(&NewEntity::Model("models/car".to_owned()), ground, given),
             NewEntity::Model(file) => {
                 let rig = self
                     .models()
                     .get(file)
                     .ok_or_else(|| Refusal(format!("{file} has not been imported.")))?;
+                if !rig.model().splats.is_empty() {
+                    return self.add_capture(file, place, parent);
+                }
                 place.position.y -= rig.bounds()[0].y;
                 self.give(&mut part, Model { file: file.as_str().into(), ..Model::default() });
                 if !rig.clips().is_empty() {
@@ -278,6 +295,40 @@ impl Scene {
         })?;
         let files = if prefab.is_some() && self.is_prefab() { files.checked(&self.files)? } else { files };
         Ok(self.edit_named(files, "Add", vec![name]))
+    }
+
+    /// Splats keep their own origin, which is that of their collider: a model beside them that is called so, alone or after their name.
+    fn add_capture(&self, file: &str, place: Transform, parent: Option<Entity>) -> Result<Edit, Refusal> {
+        let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).to_lowercase();
+        let (own, folder) = (stem(file), file[..file.rfind('/').map_or(0, |it| it + 1)].to_lowercase());
+        let stems = ["_", "-", ".", " "]
+            .map(|it| format!("{own}{it}collider"))
+            .into_iter()
+            .chain([folder + "collider"]);
+        let collider =
+            stems.filter_map(|wanted| self.models().names().find(|it| stem(it) == wanted)).map(|file| {
+                let mut part = Part::default();
+                self.give(&mut part, Model { file: file.clone(), visible: false, ..Model::default() });
+                self.give(&mut part, Body { motion: Motion::Static, ..Body::default() });
+                ("collider".to_owned(), part)
+            });
+        let (mut part, outer) =
+            (Part::default(), parent.map_or(Transform::IDENTITY, |it| self.world_transform(it)));
+        self.give(&mut part, Model { file: file.into(), ..Model::default() });
+        self.put_transform(&mut part, place.relative_to(outer))?;
+        self.add_parts(
+            [(short_name(file).to_owned(), part)].into_iter().chain(collider.take(1)).collect(),
+            parent,
+            None,
+        )
+    }
+
+    /// The game's own copy of a behaviour comes before it.
+    fn attach_behaviours(&self, part: &mut Part, names: &[&str]) {
+        let named =
+            |&name: &&str| self.draft().graphs.iter().position(|it| Interface::name_of(&it.file) == name);
+        part.graphs
+            .extend(names.iter().filter_map(named).map(|program| Attachment { program, given: Vec::new() }));
     }
 
     pub(super) fn give<T: Component>(&self, part: &mut Part, component: T) {

@@ -5,7 +5,8 @@ use std::collections::btree_map::Entry;
 
 use wirework_ecs::{ComponentId, Entity, Reflect, Registry, Text, Transform, Type, Value, Vec3};
 use wirework_sim::{
-    Blueprint, Body, Character, Collider, Groups, Joint, Material, Model, Motion, Name, Part, Shape, Vehicle,
+    Blueprint, Body, Building, Character, Collider, Groups, Joint, Material, Model, Motion, Name, Part,
+    Shape, Shown, Vehicle,
 };
 
 use super::writer::formulas;
@@ -148,7 +149,7 @@ impl Scene {
             let needed = [
                 shape.filter(|_| {
                     !self.has_collider(entity)
-                        && self.world.get::<Model>(entity).is_none()
+                        && !Shown::is_on(&self.world, entity)
                         && (needs_body || is_mover)
                 }),
                 body.filter(|_| needs_body),
@@ -193,11 +194,16 @@ impl Scene {
         Scene::of(files, &self.file).add_component(entities, component)
     }
 
-    /// Takes a component from some entities. A `Body` goes with the last of its `Shape`, `Model` and `Collider`.
+    /// Takes a component from some entities. A `Body` goes with the last of its `Shape`, `Model`, `Building` and `Collider`.
     pub fn remove_component(&self, entities: &[Entity], component: ComponentId) -> Result<Edit, Refusal> {
-        let [solids @ .., body] =
-            [Registry::id::<Shape>, Registry::id::<Model>, Registry::id::<Collider>, Registry::id::<Body>]
-                .map(|id| id(self.world.registry()));
+        let [solids @ .., body] = [
+            Registry::id::<Shape>,
+            Registry::id::<Model>,
+            Registry::id::<Building>,
+            Registry::id::<Collider>,
+            Registry::id::<Body>,
+        ]
+        .map(|id| id(self.world.registry()));
         self.change_components(entities, component, "Remove", "from", |entity, part, _| {
             part.components.remove(&component);
             let is_solid = !solids.contains(&Some(component))

@@ -1,7 +1,10 @@
-//! New terrain, water and scattered plants, each with settings that suit its kind.
+//! New terrain, water, scattered plants and buildings, each with settings that suit its kind.
 
-use wirework_ecs::{ComponentId, Entity, List, Reflect, Text, Transform, Vec2, Vec3};
-use wirework_sim::{Detail, KeepsOff, Landform, Lands, Part, Scatter, Terrain, Water};
+use wirework_ecs::{Color, ComponentId, Entity, List, Reflect, Text, Transform, Vec2, Vec3};
+use wirework_sim::{
+    Building, BuildingKind, Detail, Glazing, KeepsOff, Landform, Lands, Part, Roof, Scatter, Terrain,
+    Walling, Water,
+};
 
 use super::Scene;
 use crate::{Edit, Refusal};
@@ -31,6 +34,45 @@ fn terrain(kind: Landform) -> Terrain {
         Landform::Range => Terrain { size: 400.0, height: 60.0, snow_above: 42.0, ..usual },
         Landform::Crater | Landform::Plateau => Terrain { height: 24.0, ..usual },
         Landform::Island => Terrain { height: 24.0, sand_below: 1.2, ..usual },
+    }
+}
+
+pub(super) fn building(kind: BuildingKind) -> Building {
+    let usual = Building { kind, ..Building::default() };
+    match kind {
+        BuildingKind::House => Building { rooms: 2, door_at: 0.25, ..usual },
+        BuildingKind::Hut => Building {
+            width: 5.0,
+            depth: 4.0,
+            storeys: 1,
+            storey_height: 2.6,
+            walls: Walling::Wood,
+            windows: Glazing::Open,
+            wall_color: Color::rgb(0.55, 0.4, 0.26),
+            inside_color: Color::rgb(0.62, 0.48, 0.33),
+            roof_color: Color::rgb(0.4, 0.36, 0.3),
+            ..usual
+        },
+        BuildingKind::Shop => Building {
+            roof: Roof::Hip,
+            pitch: 25.0,
+            walls: Walling::Bricks,
+            wall_color: Color::rgb(0.68, 0.38, 0.28),
+            roof_color: Color::rgb(0.33, 0.36, 0.4),
+            trim_color: Color::rgb(0.16, 0.38, 0.3),
+            ..usual
+        },
+        BuildingKind::Tower => Building {
+            width: 7.0,
+            storeys: 4,
+            thickness: 0.5,
+            roof: Roof::Flat,
+            walls: Walling::Stone,
+            windows: Glazing::Open,
+            wall_color: Color::rgb(0.62, 0.6, 0.56),
+            inside_color: Color::rgb(0.7, 0.68, 0.63),
+            ..usual
+        },
     }
 }
 

@@ -1,7 +1,7 @@
 //! Edits of a level's sky, and of entities' materials.
 
 use wirework_ecs::{Component, ComponentId, Entity, Text, Value, Vec3};
-use wirework_sim::{Material, Model, ModelPart, Shape, Sky, Widget, WidgetKind};
+use wirework_sim::{Material, Shape, Sky, Widget, WidgetKind};
 
 use super::writer::{UNKNOWN, Writer};
 use super::{NewEntity, Scene};
@@ -57,9 +57,7 @@ impl Scene {
 
     /// Whether an entity has a surface that a Material could cover.
     pub fn has_surface(&self, entity: Entity) -> bool {
-        self.world.get::<Shape>(entity).is_some()
-            || self.world.get::<Model>(entity).is_some()
-            || self.world.get::<ModelPart>(entity).is_some()
+        Material::can_cover(&self.world, entity)
     }
 
     /// Covers some entities with a shared material, or with a picture and the others of its set. A Sky takes a picture as its panorama,

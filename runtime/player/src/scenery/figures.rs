@@ -121,6 +121,7 @@ impl Figures {
                 .rfind(|part| shown.rig.is_in_part(part.0, (node, primitive)))
                 .map_or(Some(whole), |part| part.1)
         })?;
+        scene.set_splats(renderer, key(entity, Aspect::Model), id, whole)?;
         lamps.extend(Lamp::of_model(model, pose, whole.place));
         let is_moved = |it: Entity| {
             world.get::<Character>(it).is_some()
@@ -144,7 +145,7 @@ impl Figures {
 fn pose<'a>(
     poser: &'a mut Poser,
     world: &World,
-    shown: &Shown<'a>,
+    shown: &'a Shown<'_>,
     place: &dyn Fn(Entity) -> Option<Transform>,
     posing: Posing<'_>,
 ) -> &'a Pose {
@@ -154,7 +155,7 @@ fn pose<'a>(
             if preview.entity == shown.entity
                 && let Some(clip) = shown.rig.clip(preview.clip) =>
         {
-            poser.of_clip(shown.rig, clip, preview.time)
+            poser.of_clip(&shown.rig, clip, preview.time)
         }
         Posing::Still(_) => poser.still(world, shown),
     }

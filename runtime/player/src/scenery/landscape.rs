@@ -1,12 +1,13 @@
 //! Keeps the renderer's scene the same as a world's terrain, water and scattered plants.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::Affine3;
 use wirework_assets::model::{Model, Pose, Primitive};
-use wirework_ecs::{Entity, Transform, Vec3};
-use wirework_land::{Palette, Plant, Zones};
+use wirework_ecs::{Entity, Transform, Vec3, World};
+use wirework_land::{Chunk, Plant};
 use wirework_render_vk::{self as render, Color, Look, ModelId, Pattern, Renderer, Scene};
 use wirework_sim::{Lands, Plot, Scatter, Terrain, Water};
 
@@ -20,7 +21,8 @@ struct Stamp(u64, Look, Rest);
 
 #[derive(PartialEq)]
 enum Rest {
-    Ground(Zones, Box<Palette>),
+    /// Its [`coloring`].
+    Ground(u64),
     Water,
     /// The model, and their variety.
     Plants(ModelId, f32),
@@ -35,7 +37,9 @@ struct Drawn {
 #[derive(Default)]
 pub(super) struct Landscape {
     drawn: BTreeMap<Entity, Drawn>,
-    /// How many meshes it has made.
+    /// Meshes that are on the device for a level to come, each by its key.
+    stock: BTreeMap<u64, ModelId>,
+    /// How many meshes it has made for the level that is being shown.
     pub made: u64,
 }
 
@@ -50,7 +54,57 @@ struct Visit<'a> {
     has_changed: bool,
 }
 
+/// A hash of all that a terrain's colours come from, beside its ground.
+fn coloring(plot: &Plot, terrain: &Terrain) -> u64 {
+    let (mut hasher, zones) =
+        (DefaultHasher::new(), Vec3::new(plot.zones.sand, plot.zones.snow, plot.zones.rock));
+    terrain.palette().iter().chain([&zones]).for_each(|it| it.to_array().map(f32::to_bits).hash(&mut hasher));
+    hasher.finish()
+}
+
+/// Each of a terrain's chunks, with the key of its mesh.
+fn chunks(plot: &Plot, terrain: &Terrain) -> Vec<(u64, Chunk)> {
+    let coloring = coloring(plot, terrain);
+    plot.land.ground.chunks().into_iter().map(|it| (it.key ^ coloring, it)).collect()
+}
+
+fn model_of(primitive: Primitive) -> Arc<Model> {
+    Arc::new(Model { primitives: vec![primitive], ..Model::default() })
+}
+
+/// Those of all a world's ground and water, each with its key.
+pub(super) fn meshes_of(world: &World, lands: Lands<'_>) -> Vec<(u64, Arc<Model>)> {
+    let (plots, mut all) = (lands.plots(), Vec::new());
+    for (plot, terrain) in plots.iter().filter_map(|it| Some((it, world.get::<Terrain>(it.entity)?))) {
+        let mesh =
+            |(key, chunk)| (key, model_of(plot.land.ground.mesh(&chunk, &plot.zones, &terrain.palette())));
+        all.extend(chunks(plot, terrain).into_iter().map(mesh));
+    }
+    let waters = world.query::<(Entity, &Water)>().filter_map(|it| lands.surface(it.0, &plots));
+    all.extend(waters.filter_map(|(key, make)| Some((key, model_of(make()?)))));
+    all
+}
+
 impl Landscape {
+    /// Has one of [a world's meshes](meshes_of) on the device before it is needed.
+    pub(super) fn stock(
+        &mut self,
+        renderer: &mut Renderer,
+        key: u64,
+        mesh: &Arc<Model>,
+    ) -> render::Result<()> {
+        let old = self.stock.insert(key, renderer.add_model(mesh)?);
+        old.map_or(Ok(()), |it| renderer.remove_model(it))
+    }
+
+    pub(super) fn clear_stock(
+        &mut self,
+        renderer: &mut Renderer,
+        is_wanted: impl Fn(u64) -> bool,
+    ) -> render::Result<()> {
+        self.stock.extract_if(.., |&key, _| !is_wanted(key)).try_for_each(|it| renderer.remove_model(it.1))
+    }
+
     /// Says whether anything has changed.
     pub(super) fn catch_up(
         &mut self,
@@ -114,18 +168,15 @@ impl Visit<'_> {
         make: &mut dyn FnMut(usize) -> Option<Primitive>,
     ) -> render::Result<()> {
         let old = self.old.remove(&entity);
-        let can_reuse = old.as_ref().is_some_and(|it| it.stamp.2 == stamp.2);
         let (mut spare, mut meshes) = (old.map_or(Vec::new(), |it| it.meshes), Vec::new());
         for (nth, &key) in keys.iter().enumerate() {
-            if let Some(place) = spare.iter().position(|it| can_reuse && it.0 == key) {
+            if let Some(place) = spare.iter().position(|it| it.0 == key) {
                 meshes.push(spare.swap_remove(place));
+            } else if let Some(stocked) = self.now.stock.remove_entry(&key) {
+                meshes.push(stocked);
             } else if let Some(primitive) = make(nth) {
                 self.now.made += 1;
-                meshes.push((
-                    key,
-                    self.renderer
-                        .add_model(&Arc::new(Model { primitives: vec![primitive], ..Model::default() }))?,
-                ));
+                meshes.push((key, self.renderer.add_model(&model_of(primitive))?));
             }
         }
         self.scene.set_primitives(
@@ -148,15 +199,15 @@ impl Visit<'_> {
         let stamp = Stamp(
             plot.land.key,
             self.look(plot.entity, place, Some(material)),
-            Rest::Ground(plot.zones, palette.into()),
+            Rest::Ground(coloring(plot, terrain)),
         );
         if self.keeps(plot.entity, &stamp) {
             return Ok(());
         }
-        let chunks = ground.chunks();
-        let keys: Vec<u64> = chunks.iter().map(|it| it.key).collect();
+        let chunks = chunks(plot, terrain);
+        let keys: Vec<u64> = chunks.iter().map(|it| it.0).collect();
         self.set_meshes(plot.entity, stamp, &keys, &mut |nth| {
-            Some(ground.mesh(&chunks[nth], &plot.zones, &palette))
+            Some(ground.mesh(&chunks[nth].1, &plot.zones, &palette))
         })
     }
 

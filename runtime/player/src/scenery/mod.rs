@@ -7,6 +7,7 @@ mod figures;
 mod landscape;
 pub(crate) mod lighting;
 mod news;
+mod preloading;
 mod solids;
 pub(crate) mod surfaces;
 mod things;
@@ -197,6 +198,11 @@ impl Scenery {
     /// How many chunks of ground and sheets of water it has made meshes for.
     pub fn meshes_of_land(&self) -> u64 {
         self.things.landscape.made
+    }
+
+    /// Whether each level that the game has asked to have ready is.
+    pub fn has_preloaded(&self) -> bool {
+        self.things.preloading.is_done()
     }
 
     /// What was last gathered, as a camera sees it.

@@ -1,7 +1,9 @@
 //! Finds the entities that may look otherwise than in the last frame. What stands still costs nothing.
 
 use wirework_ecs::{Component, Entity, Follower, Stamp, World};
-use wirework_sim::{Animator, Collider, Detail, Material, Model, ModelPart, Names, Shape, Simulation};
+use wirework_sim::{
+    Animator, Building, Collider, Detail, Material, Model, ModelPart, Names, Shape, Simulation,
+};
 
 #[derive(Default)]
 pub(super) struct News {
@@ -30,6 +32,7 @@ impl News {
         self.add_written::<Shape>(world, since);
         self.add_written::<Material>(world, since);
         self.add_written::<Model>(world, since);
+        self.add_written::<Building>(world, since);
         self.add_written::<ModelPart>(world, since);
         self.add_written::<Animator>(world, since);
         // A model may be fitted to one.

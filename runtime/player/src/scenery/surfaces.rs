@@ -10,11 +10,14 @@ use wirework_sim::{Blending, Edges, Looks, MadeTexture, Material, Pattern, Shape
 
 use super::linear;
 
+/// Textures that have been made, each with its normals.
+pub(super) type Made = Vec<(Recipe, [SharedPicture; 2])>;
+
 /// Each surface and made texture is made when it is first needed, and is freed once nothing holds it.
 #[derive(Default)]
 pub(crate) struct Surfaces {
     stored: Vec<(Surface, Rc<SurfaceId>)>,
-    made: Vec<(Recipe, [SharedPicture; 2])>,
+    made: Made,
 }
 
 pub(super) fn of_shape(shape: &Shape) -> render::Material {
@@ -135,6 +138,19 @@ impl Surfaces {
         match self.made.iter().find(|it| it.0 == recipe) {
             Some(made) => made.1.clone(),
             None => self.made.push_mut((recipe, recipe.make().map(|it| Picture::from(it).into()))).1.clone(),
+        }
+    }
+
+    /// Those of some materials, for another thread to [take in](Surfaces::take_in).
+    pub(super) fn make_textures(materials: &[Material]) -> Made {
+        let mut own = Surfaces::default();
+        materials.iter().filter_map(recipe).for_each(|it| drop(own.made(it)));
+        own.made
+    }
+
+    pub(super) fn take_in(&mut self, textures: &Made) {
+        for new in textures {
+            self.made.extend(self.made.iter().all(|it| it.0 != new.0).then(|| new.clone()));
         }
     }
 

@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Affine3;
 use wirework_ecs::{Entity, Mat4, Quat, Transform, Vec3};
 use wirework_render_vk::{self as render, Instance, Lamp, MeshId, Renderer, Scene, SurfaceId};
-use wirework_sim::{Detail, Hidden, Joint, JointKind, Material, ModelPart, Shape, ShapeKind, Shown};
+use wirework_sim::{Detail, Hidden, Joint, JointKind, Material, ModelPart, Rig, Shape, ShapeKind, Shown};
 
 use super::fading::Fading;
 use super::figures::{Figures, Posing};
 use super::landscape::Landscape;
 use super::lighting::limit;
 use super::news::News;
+use super::preloading::Preloading;
 use super::solids::Solids;
 use super::surfaces::{Surfaces, of_shape};
 use super::{Moment, cords};
@@ -44,7 +46,7 @@ struct Record {
     is_thing: bool,
 }
 
-type Holdings = (Option<Rc<MeshId>>, Vec<Rc<SurfaceId>>);
+type Holdings = (Option<Rc<MeshId>>, Vec<Rc<SurfaceId>>, Option<Arc<Rig>>);
 
 #[derive(Default)]
 pub(super) struct Things {
@@ -55,7 +57,7 @@ pub(super) struct Things {
     pub changes: u64,
     news: News,
     frame: u64,
-    /// By entity index; and what keeps each one's mesh and surfaces on the device.
+    /// By entity index; and what keeps each one's mesh, surfaces and model on the device.
     records: Vec<Record>,
     held: Vec<Holdings>,
     /// Those that are read in every frame, as they are posed or see-through.
@@ -66,6 +68,7 @@ pub(super) struct Things {
     figures: Figures,
     fading: Fading,
     pub landscape: Landscape,
+    pub preloading: Preloading,
 }
 
 pub(super) fn detail_of(world: &wirework_ecs::World, entity: Entity) -> render::Detail {
@@ -108,6 +111,13 @@ impl Things {
         self.read_cords(renderer, moment)?;
         self.changes +=
             u64::from(self.landscape.catch_up(renderer, &mut self.scene, &mut self.figures, moment)?);
+        if let Some(simulation) = moment.simulation() {
+            self.preloading.catch_up(
+                renderer,
+                simulation,
+                (&mut self.landscape, &mut self.figures, &mut self.surfaces),
+            )?;
+        }
         self.solids.sweep(renderer)?;
         self.surfaces.sweep(renderer)?;
         self.figures.sweep(renderer)
@@ -160,7 +170,7 @@ impl Things {
         let place = Some(entity).filter(|&it| is_thing && !Hidden::covers(world, it)).and_then(moment.place);
         let (mut record, mut held) = (
             if is_alive { Record { entity, frame: self.frame, scales: None, is_thing } } else { gone },
-            (None, Vec::new()),
+            (None, Vec::new(), shown.as_ref().map(|it| it.rig.clone())),
         );
         let mut instance = None;
         if let Some((shape, place)) = shape.zip(place)
@@ -186,7 +196,7 @@ impl Things {
             });
             record.scales =
                 Some([place.scale, scale]).filter(|_| shown.is_none() && world.parent(entity).is_none());
-            held = (Some(mesh), own.into_iter().map(|it| it.1).collect());
+            (held.0, held.1) = (Some(mesh), own.into_iter().map(|it| it.1).collect());
         }
         self.scene.set(renderer, key(entity, Aspect::Shape), instance.as_slice())?;
         match shown.zip(place) {

@@ -1,5 +1,6 @@
 //! Games as the player shows them, with no window.
 
+mod portals;
 mod scenery;
 mod smoothness;
 mod sounds;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wirework_ecs::{Entity, Reflect, Text, World};
-use wirework_graph::{Machine, Recipient, Refusal, nodes};
+use wirework_graph::{Machine, Optional, Recipient, Refusal, nodes};
 
 use super::bodies::Bodies;
 use super::origins::{Built, Origins};
@@ -25,7 +25,8 @@ asset! {
 /// What a graph has asked to happen at the end of this tick.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Change {
-    Level(Text),
+    /// A level, and the name of the entity that players come in at, if any.
+    Level(Text, Text),
     /// This level again, with the variables that it started with.
     Retry,
     Restart,
@@ -43,12 +44,13 @@ pub(crate) fn begin(game: Arc<Game>, mut play: Play) -> Result<(Stage, Machine),
     let attached = spawning::attach(&game.graphs, Entity::NONE, &[], &mut machine);
     play.own_graphs = machine.instances_on(Entity::NONE).map(|(_, instance)| instance).collect();
     let mut stage = Stage::new(game, world, bodies, play);
-    let opened = attached.and_then(|()| build(level.clone(), &mut stage, &mut machine));
+    let opened = attached.and_then(|()| build(level.clone(), &[], &mut stage, &mut machine));
     opened.map_err(|refusal| Error(format!("the level `{level}` cannot be opened: {}", refusal.0)))?;
     Ok((stage, machine))
 }
 
-fn build(level: Text, stage: &mut Stage, machine: &mut Machine) -> Result<(), Refusal> {
+/// `paces` are the speeds that the players come in with.
+fn build(level: Text, paces: &[f32], stage: &mut Stage, machine: &mut Machine) -> Result<(), Refusal> {
     (stage.play.level, stage.play.has_started) = (level, false);
     let blueprint = &stage.game.levels[&stage.play.level];
     let entities = blueprint.build(&mut stage.world, machine, |_| Vec::new())?;
@@ -57,6 +59,7 @@ fn build(level: Text, stage: &mut Stage, machine: &mut Machine) -> Result<(), Re
     stage.play.players().for_each(|player| stage.game.wires.players.tell(player, true, machine));
     stage.note_variables(machine);
     stage.settle();
+    stage.bring_players_in(paces)?;
     navigation::survey(stage, machine);
     Ok(())
 }
@@ -64,10 +67,13 @@ fn build(level: Text, stage: &mut Stage, machine: &mut Machine) -> Result<(), Re
 pub(crate) fn change_if_asked(stage: &mut Stage, machine: &mut Machine) {
     match stage.play.change.take() {
         Some(Change::Restart) => restart(stage, machine),
-        Some(Change::Level(level)) => go_to(level, stage, machine),
+        Some(Change::Level(level, arrival)) => {
+            stage.play.arrival = arrival;
+            go_to(level, &stage.paces(), stage, machine);
+        }
         Some(Change::Retry) => {
             stage.restore_variables(machine);
-            go_to(stage.play.level.clone(), stage, machine);
+            go_to(stage.play.level.clone(), &[], stage, machine);
         }
         None => {}
     }
@@ -80,7 +86,7 @@ fn restart(stage: &mut Stage, machine: &mut Machine) {
 }
 
 /// The world and the machine stay, so that no handle of the old level ever means an entity of the new one.
-pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
+pub(crate) fn go_to(level: Text, paces: &[f32], stage: &mut Stage, machine: &mut Machine) {
     machine.keep_only(&stage.play.own_graphs);
     machine.set_paused(false);
     machine.set_speed(1.0);
@@ -99,7 +105,7 @@ pub(crate) fn go_to(level: Text, stage: &mut Stage, machine: &mut Machine) {
     stage.bodies.physics.set_threads(stage.game.names.engine.threads.clone());
     stage.bodies.physics.set_lanes(lanes);
 
-    if let Err(Refusal(message)) = build(level.clone(), stage, machine) {
+    if let Err(Refusal(message)) = build(level.clone(), paces, stage, machine) {
         let place = format!("the level `{level}`");
         stage.announce(Entity::NONE, CueKind::Fault { place, owner: None, message, count: 1 });
     }
@@ -123,11 +129,13 @@ impl Stage {
             || Refusal(format!("`{}` is the last level; ask `has_next_level()` first", self.play.level));
         let next = self.next_level().cloned().ok_or_else(last)?;
         self.unlock(next.clone());
-        self.ask_for(next)
+        self.ask_for(next, Text::default())
     }
 
-    fn ask_for(&mut self, level: Text) -> Result<(), Refusal> {
-        self.play.change = Some(Change::Level(self.chosen_level(level)?));
+    fn ask_for(&mut self, level: Text, arrival: Text) -> Result<(), Refusal> {
+        let level = self.chosen_level(level)?;
+        self.check_arrival(&level, &arrival)?;
+        self.play.change = Some(Change::Level(level, arrival));
         Ok(())
     }
 }
@@ -135,9 +143,10 @@ impl Stage {
 pub(super) fn install(engine: &mut Engine) {
     let library = &mut engine.nodes;
     nodes! { library, "Game", call;
-        /// Replaces the level with another at the end of this tick. The game's variables and its own graphs carry on.
-        #[also = "open_level load_level change_scene change_scene_to_file travel"]
-        Step go_to_level(level: LevelName) { call.host.ask_for(level.0)? }
+        /// Replaces the level with another at the end of this tick. The game's variables and its own graphs carry on. With the name
+        /// of an entity there to come in `at`, that level's players start at its foot, facing its way and as fast as they were going.
+        #[also = "open_level load_level change_scene change_scene_to_file travel portal"]
+        Step go_to_level(level: LevelName; at: Optional<Text>) { call.host.ask_for(level.0, at.0.unwrap_or_default().trim().into())? }
         /// Goes to the level after this one, in the game's order, at the end of this tick, and unlocks it.
         #[also = "next_scene advance"]
         Step next_level() { call.host.go_to_next_level()? }
@@ -147,7 +156,7 @@ pub(super) fn install(engine: &mut Engine) {
         Pure has_next_level() -> bool { call.host.next_level().is_some() }
         /// Builds this level afresh at the end of this tick. The game's variables and its own graphs carry on.
         #[also = "reload_current_scene reload_level retry"]
-        Step restart_level() { call.host.ask_for(call.host.play.level.clone())? }
+        Step restart_level() { call.host.ask_for(call.host.play.level.clone(), call.host.play.arrival.clone())? }
         /// The level that is being played.
         #[also = "get_current_level_name current_scene level_name"]
         #[reads = ""]

@@ -29,6 +29,7 @@ pub(crate) mod origins;
 pub(crate) mod outcome;
 pub(crate) mod players;
 pub(crate) mod pointing;
+pub(crate) mod portals;
 mod posing;
 pub(crate) mod records;
 pub(crate) mod ruling;
@@ -77,6 +78,7 @@ pub(crate) fn install(engine: &mut Engine) {
     sounds::install(engine);
     outcome::install(engine);
     levels::install(engine);
+    portals::install(engine);
     by_name::install(engine);
     window::install(engine);
     saving::install(engine);

@@ -18,7 +18,6 @@ use crate::features::looks::{
 };
 use crate::features::spawning::Part;
 use crate::problem::Problem;
-use crate::{Model, ModelPart, Shape};
 
 /// A file that cannot be read gives the defaults, so that what names it has no error of its own.
 pub(super) fn read_materials(
@@ -104,17 +103,12 @@ pub(super) fn check_pictures(
 pub(super) fn misfit(world: &World, looks: &Looks, entity: Entity) -> Option<(String, &'static str)> {
     let (sky, material) =
         (world.get::<Sky>(entity).filter(|it| it.kind == SkyKind::Picture), world.get::<Material>(entity));
-    let is_drawn = || {
-        world.get::<Shape>(entity).is_some()
-            || world.get::<Model>(entity).is_some()
-            || world.get::<ModelPart>(entity).is_some()
-    };
     if sky.is_some_and(|it| it.picture.is_empty()) {
         return Some((
             "this Sky has no `picture`".to_owned(),
             "choose a panorama from `assets`, or another `kind`",
         ));
-    } else if material.is_some() && !is_drawn() {
+    } else if material.is_some() && !Material::can_cover(world, entity) {
         return Some((
             "this Material does nothing, as its entity has no Shape or Model".to_owned(),
             "put it on the entity that has one",

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::document::{Document, Key, Node, Problems, entries, one_or_many};
 use super::values::Values;
 use super::{names_in, text_file};
+use crate::features::land::Building;
 use crate::features::models::{BONE, CLIP, ClipSettings, MODEL, ModelSettings, Models, PART};
 use crate::features::spawning::Blueprint;
 use crate::problem::Problem;
@@ -134,15 +135,20 @@ pub(super) fn check_models(
     (are_ready && !problems.has_errors()).then(|| hasher.finish())
 }
 
-/// What a part of a blueprint names in a model that is not there, and what to do about it.
+/// What a part of a blueprint names in a model that is not there, and what to do about it. It may be a part of a `building`.
 pub(super) fn unknown_name(
     registry: &Registry,
     models: &Models,
-    blueprint: &Blueprint,
-    index: usize,
+    (blueprint, index): (&Blueprint, usize),
+    building: Option<&Building>,
 ) -> Option<(String, String)> {
     let part = &blueprint.parts[index];
-    let file_of = |part: usize| blueprint.parts[part].components.get(&registry.find("Model")?)?.first();
+    let (components, built) =
+        (|part: usize| &blueprint.parts[part].components, Value::Text("Building".into()));
+    let file_of = |part: usize| match components(part).contains_key(&registry.id::<Building>()?) {
+        true => Some(&built),
+        false => components(part).get(&registry.find("Model")?)?.first(),
+    };
     for (name, is_own) in [("Animator", true), ("Socket", false), ("ModelPart", false)] {
         let Some((id, values)) = registry.find(name).and_then(|id| part.components.get_key_value(&id)) else {
             continue;
@@ -161,7 +167,7 @@ pub(super) fn unknown_name(
             return (is_own || part.parent.is_some())
                 .then(|| (format!("this {name} does nothing, as {place} has no Model"), help.to_owned()));
         };
-        let rig = models.get(file)?;
+        let rig = models.get(file).cloned().or_else(|| building.filter(|_| !is_own).map(Building::rig))?;
         for (field, value) in registry.info(*id).fields.iter().zip(values) {
             let (Type::Asset(kind), Value::Text(typed)) = (&field.ty, value) else { continue };
             let is_unknown = match kind.as_str() {

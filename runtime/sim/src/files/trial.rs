@@ -15,11 +15,11 @@ use super::models::unknown_name;
 use crate::features::bodies::{Bodies, Body, Collider, Motion};
 use crate::features::characters::Character;
 use crate::features::hiding::Hidden;
-use crate::features::hierarchy::MAX_DEPTH;
+use crate::features::hierarchy::{MAX_DEPTH, upwards};
 use crate::features::joints::{Joint, Motor};
-use crate::features::land::{Lands, Levelling, Scatter, Terrain, Water};
+use crate::features::land::{Building, Lands, Levelling, Scatter, Terrain, Water};
 use crate::features::looks::{Looks, Material, Particles, Sky};
-use crate::features::models::{Model, ModelPart, Models};
+use crate::features::models::{Model, ModelPart, Models, Shown};
 use crate::features::names::Name;
 use crate::features::screens::{Screen, Widget};
 use crate::features::shapes::Shape;
@@ -69,6 +69,7 @@ impl Trial<'_> {
             registry.id::<Particles>(),
             registry.id::<Terrain>(),
             registry.id::<Levelling>(),
+            registry.id::<Building>(),
             registry.id::<Water>(),
             registry.id::<Scatter>(),
         ];
@@ -200,7 +201,12 @@ impl Trial<'_> {
             if let Some(values) = part.components.get(&joint) {
                 self.check_joint(&mut world, (joint, values), index, &holder);
             }
-            if let Some((message, help)) = unknown_name(world.registry(), self.models, blueprint, index) {
+            let building = upwards(&world, entity)
+                .find(|&it| it != entity && Shown::is_on(&world, it))
+                .and_then(|it| world.get::<Building>(it));
+            if let Some((message, help)) =
+                unknown_name(world.registry(), self.models, (blueprint, index), building)
+            {
                 document.warn(span.clone(), message, help);
             }
             if let Some((message, help)) = super::looks::misfit(&world, self.looks, entity) {
@@ -223,7 +229,8 @@ impl Trial<'_> {
                     format!("this entity starts {metres:.1} m under the terrain, so it may fall for ever");
                 document.warn(span.clone(), message, format!("add {metres:.1} to the Y of its position"));
             }
-            let is_modelled = has(&index, model) || has(&index, model_part) || Lands::is_on(&world, entity);
+            let is_land = Lands::is_on(&world, entity) || world.get::<Building>(entity).is_some();
+            let is_modelled = has(&index, model) || has(&index, model_part) || is_land;
             match (world.get::<Body>(entity), refused.get(&entity)) {
                 _ if let Some(fault) =
                     world.get::<Shape>(entity).and_then(|shape| shape.sculpture()?.fault()) =>
@@ -269,7 +276,7 @@ impl Trial<'_> {
                     document.warn(span, "this trigger is dynamic, so it will fall through everything", help);
                 }
                 _ if !(has(&index, model_part)
-                    || Lands::is_on(&world, entity)
+                    || is_land
                     || holder(index) == Some(index)
                     || has(&index, collider) && holder(index).is_some())
                     && part.graphs.iter().all(|graph| !self.graphs.builders.contains(&graph.program))

@@ -42,6 +42,7 @@ pub(crate) struct Save {
     /// Every living entity, each after its parent and its elder siblings.
     entities: Vec<SavedEntity>,
     level: SavedCopy,
+    arrival: Text,
     spawned: Vec<SavedCopy>,
     own_graphs: Vec<SavedAttachment>,
     level_graphs: Vec<SavedAttachment>,

@@ -81,6 +81,7 @@ impl Save {
             origins,
             animations: self.animations.clone(),
             minds: self.minds.clone(),
+            arrival: self.arrival.clone(),
             variables_at_start: self.variables_at_start.clone(),
             screens: self.screens.clone(),
             dialogue: self.dialogue.clone(),
@@ -102,7 +103,7 @@ impl Save {
             let words =
                 format!("the saved level `{level}` is no more, so the game goes on in `{}`", game.start);
             stage.announce(Entity::NONE, CueKind::Notice(Text::from(words)));
-            levels::go_to(game.start.clone(), &mut stage, &mut machine);
+            levels::go_to(game.start.clone(), &[], &mut stage, &mut machine);
         }
         Ok((stage, machine))
     }

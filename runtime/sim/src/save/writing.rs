@@ -50,6 +50,7 @@ impl Save {
             animations: play.animations.clone(),
             minds: play.minds.clone(),
             players: play.players().collect(),
+            arrival: play.arrival.clone(),
             variables_at_start: play.variables_at_start.clone(),
             screens: play.screens.clone(),
             dialogue: play.dialogue.saved(),

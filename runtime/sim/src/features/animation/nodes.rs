@@ -21,7 +21,7 @@ impl Stage {
     /// The entity at or below one that has a Model, and its rig.
     fn rig_within(&self, entity: Entity) -> Result<(Entity, Arc<Rig>), Refusal> {
         let shown = Shown::within(&self.world, &self.game.names.models, entity);
-        shown.map(|it| (it.entity, it.rig.clone())).ok_or_else(|| self.lacks(entity, "Model"))
+        shown.map(|it| (it.entity, it.rig)).ok_or_else(|| self.lacks(entity, "Model"))
     }
 
     /// What is playing on a model. One that has no Animator gets one that picks no clips by itself.
@@ -136,7 +136,7 @@ pub(super) fn install(library: &mut Library<Stage>) {
         Pure bone_place(entity: Entity, bone: Text) => (position: Vec3, rotation: Quat) {
             let (stage, mut poser) = (&*call.host, Poser::default());
             let shown = Shown::within(&stage.world, &stage.game.names.models, entity).ok_or_else(|| stage.lacks(entity, "Model"))?;
-            let (node, place) = (bone_of(shown.rig, &bone)?, stage.placement(shown.entity)?);
+            let (node, place) = (bone_of(&shown.rig, &bone)?, stage.placement(shown.entity)?);
             let (at, turn) = bone_place(&shown, stage.pose(&shown, 1.0, &|it| stage.world.world_transform(it), &mut poser), node);
             call.spend(shown.rig.model().nodes.len())?;
             (place.transform_point(at), place.rotation * turn)

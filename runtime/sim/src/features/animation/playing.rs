@@ -92,10 +92,15 @@ impl Playing {
         let mut teller = Teller { stage, machine, entity: shown.entity };
         (self.gait[0], self.reach[0]) = (self.gait[1], self.reach[1]);
         let is_heard = !self.takes.cover_all() && self.ragdoll.is_none();
-        self.can_crouch =
-            Gait::advance(&mut self.gait, (shown.rig, animator), &going, is_heard.then_some(&mut teller), dt);
+        self.can_crouch = Gait::advance(
+            &mut self.gait,
+            (&shown.rig, animator),
+            &going,
+            is_heard.then_some(&mut teller),
+            dt,
+        );
         self.ragdoll.take_if(|it| it.fade(dt));
-        let travel = self.takes.advance((shown.rig, animator), &mut teller, dt);
+        let travel = self.takes.advance((&shown.rig, animator), &mut teller, dt);
         travel.filter(|_| dt > 0.0 && self.ragdoll.is_none()).map(|it| frame.transform_vector3(it))
     }
 }

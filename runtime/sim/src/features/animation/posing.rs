@@ -36,9 +36,9 @@ fn sample(rig: &Rig, clip: Option<&Clip>, time: f32, gone: Vec3, pose: &mut Pose
 
 impl Poser {
     /// That of a model in a world that is not being played: as its idle begins, or at rest.
-    pub fn still<'a>(&'a mut self, world: &World, shown: &Shown<'a>) -> &'a Pose {
+    pub fn still<'a>(&'a mut self, world: &World, shown: &'a Shown<'_>) -> &'a Pose {
         let Some(animator) = world.get::<Animator>(shown.entity) else { return &shown.rig.rest };
-        self.mix_gait(shown.rig, animator, Gait::default());
+        self.mix_gait(&shown.rig, animator, Gait::default());
         self.pose.settle(shown.rig.model());
         &self.pose
     }
@@ -136,12 +136,12 @@ impl Stage {
     /// A model's pose a share of the way through the last tick, with each entity where `places` says.
     pub(super) fn pose<'a>(
         &self,
-        shown: &Shown<'a>,
+        shown: &'a Shown<'_>,
         share: f32,
         places: Places<'_>,
         poser: &'a mut Poser,
     ) -> &'a Pose {
-        let (rig, entity) = (shown.rig, shown.entity);
+        let (rig, entity) = (&shown.rig, shown.entity);
         let (playing, animator) =
             (self.play.animations.playing.get(&entity), self.world.get::<Animator>(entity));
         let Some((playing, animator)) = playing.zip(animator) else {
@@ -168,7 +168,7 @@ impl Simulation {
     /// A model's pose, a share of the way from the last tick but one to the last, with each entity where `places` says.
     pub fn pose<'a>(
         &self,
-        shown: &Shown<'a>,
+        shown: &'a Shown<'_>,
         share: f32,
         places: &dyn Fn(Entity) -> Option<Transform>,
         poser: &'a mut Poser,

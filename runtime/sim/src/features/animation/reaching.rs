@@ -135,7 +135,7 @@ pub(super) fn probe(stage: &mut Stage, dt: f32) {
         let Some(shown) = Shown::of(&stage.world, &stage.game.names.models, entity) else { continue };
         let (Some(body), is_up) = (&shown.rig.body, playing.ragdoll.is_none()) else { continue };
         let feet = (is_up && animator.feet_on_ground).then(|| {
-            poser.mix(shown.rig, animator, playing, 1.0);
+            poser.mix(&shown.rig, animator, playing, 1.0);
             stage.footing_of(&shown, body, &poser.pose)
         });
         let gaze = stage.gaze_of(&shown, body, animator.looks_at).filter(|_| is_up).unwrap_or_default();

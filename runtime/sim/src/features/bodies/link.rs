@@ -20,7 +20,7 @@ use crate::features::animation::Limp;
 use crate::features::characters::{Character, Figure};
 use crate::features::hiding::Hidden;
 use crate::features::joints::{Joint, Joints};
-use crate::features::land::{Lands, Levelling, Scatter, Terrain, Water};
+use crate::features::land::{Building, Lands, Levelling, Scatter, Terrain, Water};
 use crate::features::looks::Looks;
 use crate::features::models::{Model, ModelPart, Models, Shown};
 use crate::features::names::Groups;
@@ -93,6 +93,7 @@ fn watched(world: &World) -> impl Iterator<Item = ComponentId> + use<> {
             all.id::<Character>(),
             all.id::<Vehicle>(),
             all.id::<Model>(),
+            all.id::<Building>(),
             all.id::<ModelPart>(),
             all.id::<Limp>(),
         ])
@@ -219,6 +220,7 @@ impl Bodies {
         changed.extend(world.changed::<Vehicle>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<ModelPart>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Terrain>(self.seen).map(|(entity, _)| entity));
+        changed.extend(world.changed::<Building>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Water>(self.seen).map(|(entity, _)| entity));
         changed.extend(world.changed::<Scatter>(self.seen).map(|(entity, _)| entity));
         changed[first_mover..].sort_unstable();
@@ -240,7 +242,11 @@ impl Bodies {
         changed.extend(world.changed::<Collider>(since).map(|(entity, _)| entity));
         changed.extend(world.changed::<Groups>(since).map(|(entity, _)| entity));
         changed.extend(world.changed::<Limp>(since).map(|(entity, _)| entity));
-        for (entity, _) in world.changed::<Model>(since) {
+        for entity in world
+            .changed::<Model>(since)
+            .map(|it| it.0)
+            .chain(world.changed::<Building>(since).map(|it| it.0))
+        {
             let parts = Shown::of(world, &self.models, entity).map(|it| it.parts(world)).unwrap_or_default();
             changed.extend(parts.iter().map(|part| part.0).chain([entity]));
         }
@@ -253,7 +259,7 @@ impl Bodies {
                 None => {
                     world.get::<Collider>(entity).is_some()
                         || world.get::<ModelPart>(entity).is_some()
-                        || world.get::<Model>(entity).is_some()
+                        || Shown::is_on(world, entity)
                         || self.link(entity).is_some()
                         || !world.children(entity).is_empty()
                 }

@@ -106,11 +106,11 @@ impl<'a> Makings<'a> {
                 low.midpoint(high),
             )
         };
-        let of_model = |shown: Shown<'_>, choice: Choice| {
+        let of_model = |shown: &Shown<'_>, choice: Choice| {
             let [low, high] = shown.bounds();
             let is_there = ((high - low) * inner.scale).abs().max_element() >= THINNEST
                 && inner.scale.abs().min_element() > 1e-4;
-            is_there.then(|| piece(Form::Model(Cast::of(&shown, choice, inner.scale).into()), shown.offset))
+            is_there.then(|| piece(Form::Model(Cast::of(shown, choice, inner.scale).into()), shown.offset))
         };
         if let Some(part) = self.world.get::<ModelPart>(entity) {
             let (shown, stands_alone) =
@@ -121,10 +121,10 @@ impl<'a> Makings<'a> {
                     of_box(ShapeKind::Box, shown.part_bounds(&part.part)?)
                 }
                 PartRole::Body if stands_alone => {
-                    of_model(shown, Choice { only, is_wrapped: self.wraps(entity), ..Choice::default() })
+                    of_model(&shown, Choice { only, is_wrapped: self.wraps(entity), ..Choice::default() })
                 }
                 PartRole::Body if self.is_split(&shown) => {
-                    of_model(shown, Choice { only, ..self.choice(&shown, false) })
+                    of_model(&shown, Choice { only, ..self.choice(&shown, false) })
                 }
                 _ => Some(piece(Form::Nothing, Vec3::ZERO)),
             };
@@ -133,7 +133,7 @@ impl<'a> Makings<'a> {
             Some(shown) if given.is_none() && self.world.get::<Character>(entity).is_some() => {
                 of_box(ShapeKind::Capsule, trunk(&shown))
             }
-            Some(shown) => of_model(shown, self.choice(&shown, self.is_split(&shown))),
+            Some(shown) => of_model(&shown, self.choice(&shown, self.is_split(&shown))),
             None => given.and_then(|_| {
                 of_solid(
                     &|scale| Collider { kind: ColliderKind::Box, ..collider.clone() }.solid(None, scale),
@@ -215,7 +215,7 @@ impl<'a> Makings<'a> {
     fn shape(self, piece: &Piece) -> Result<Option<physics::Shape>, physics::Error> {
         match &piece.form {
             Form::Solid(solid) => solid.collider(self.world.get::<Shape>(piece.entity)).map(Some),
-            Form::Model(cast) => cast.shape(self.models),
+            Form::Model(cast) => cast.shape(self.world, self.models),
             Form::Land(_) => self.lands().plot(piece.entity).map(|it| it.land.solid()).transpose(),
             &Form::Thicket(_, post) => {
                 self.lands().thicket(piece.entity, &self.lands().plots()).map(|it| it.solid(post)).transpose()

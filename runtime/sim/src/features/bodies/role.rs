@@ -7,7 +7,7 @@ use wirework_physics::{self as physics, BodyDef, BodyId};
 use super::{Body, Motion};
 use crate::features::animation::Limp;
 use crate::features::characters::Character;
-use crate::features::land::{Scatter, Terrain, Water};
+use crate::features::land::{Building, Scatter, Terrain, Water};
 use crate::features::models::{ModelPart, PartRole};
 use crate::features::vehicles::{FoundWheel, Vehicle};
 
@@ -60,7 +60,7 @@ impl Role {
     }
 }
 
-/// Gives a character, a vehicle or a part that is a trigger a Body, if it has none.
+/// Gives a character, a vehicle, land, a building or a part that is a trigger a Body, if it has none.
 pub(super) fn embody(world: &mut World, entity: Entity) {
     let body = match world.get::<ModelPart>(entity).map(|part| part.role) {
         _ if world.get::<Body>(entity).is_some() => return,
@@ -69,6 +69,7 @@ pub(super) fn embody(world: &mut World, entity: Entity) {
         }
         _ if world.get::<Character>(entity).is_some() => Body::default(),
         _ if world.get::<Terrain>(entity).is_some()
+            || world.get::<Building>(entity).is_some()
             || world.get::<Scatter>(entity).is_some_and(|it| it.solid) =>
         {
             Body { motion: Motion::Static, ..Body::default() }

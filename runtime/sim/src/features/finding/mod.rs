@@ -11,7 +11,7 @@ use self::grid::{CELL, Grid};
 use super::attaching::GraphName;
 use super::camera::Camera;
 use super::hiding::Hidden;
-use super::models::Model;
+use super::models::Shown;
 use super::names::{EntityName, GroupName, Groups, Name};
 use super::shapes::Shape;
 use super::vehicles::Vehicle;
@@ -48,7 +48,7 @@ impl Indexes {
 }
 
 impl Stage {
-    fn named(&mut self, name: &str) -> Option<Entity> {
+    pub(super) fn named(&mut self, name: &str) -> Option<Entity> {
         self.indexes.names.refresh(&mut self.world);
         self.indexes.names.entities(name).first().copied()
     }
@@ -124,7 +124,7 @@ impl Search {
         let mut consider = |entity: Entity, position: Vec3| {
             let square = position.distance_squared(self.point);
             let is_meant = || match (members, program) {
-                (None, None) => world.get::<Shape>(entity).is_some() || world.get::<Model>(entity).is_some(),
+                (None, None) => world.get::<Shape>(entity).is_some() || Shown::is_on(world, entity),
                 _ => {
                     members.is_none_or(|members| members.contains(&entity))
                         && program.is_none_or(|it| call.machine.instances_on(entity).any(|(on, _)| on == it))

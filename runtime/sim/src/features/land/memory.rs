@@ -5,17 +5,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wirework_ecs::Transform;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// It keeps at most this many things, and beyond the last few, this many bytes of them.
-const MOST: usize = 64;
+/// Beyond the last few things, it keeps this many bytes of them.
 const FEW: usize = 4;
 const BYTES: usize = 256 << 20;
 
-/// Each thing with its key and its bytes, the one that was last used first.
-pub(super) struct Memory<T>(Mutex<Vec<(u64, usize, Arc<T>)>>);
+/// Each thing with its key and its bytes, the one that was last used first; and the most that it keeps.
+pub(super) struct Memory<T>(Mutex<Vec<(u64, usize, Arc<T>)>>, usize);
 
 impl<T> Memory<T> {
-    pub(super) const fn new() -> Self {
-        Memory(Mutex::new(Vec::new()))
+    pub(super) const fn new(most: usize) -> Self {
+        Memory(Mutex::new(Vec::new()), most)
     }
 
     pub(super) fn recall(&self, key: u64) -> Option<Arc<T>> {
@@ -28,7 +27,7 @@ impl<T> Memory<T> {
     pub(super) fn keep(&self, key: u64, bytes: usize, thing: T) -> Arc<T> {
         let (mut all, thing) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), Arc::new(thing));
         all.insert(0, (key, bytes, thing.clone()));
-        while all.len() > MOST || all.len() > FEW && all.iter().map(|it| it.1).sum::<usize>() > BYTES {
+        while all.len() > self.1 || all.len() > FEW && all.iter().map(|it| it.1).sum::<usize>() > BYTES {
             all.pop();
         }
         thing

@@ -1,5 +1,6 @@
-//! Terrain, water and scattered plants. Each follows from its settings and from what is round it, so only settings are state.
+//! Terrain, water, scattered plants and buildings. Each follows from its settings and from what is round it, so only settings are state.
 
+mod building;
 mod memory;
 mod nodes;
 mod scatter;
@@ -8,6 +9,7 @@ mod water;
 
 use wirework_ecs::{Component, Entity, Transform, Vec3, World};
 
+pub use self::building::Building;
 pub use self::scatter::{KeepsOff, Scatter, Thicket};
 pub use self::terrain::{Land, Levelling, Plot, Terrain};
 pub use self::water::Water;
@@ -31,7 +33,7 @@ impl<'a> Lands<'a> {
         Lands { world, models: &names.models, looks: &names.looks }
     }
 
-    /// Whether an entity has any of the three.
+    /// Whether an entity has a Terrain, a Water or a Scatter.
     pub fn is_on(world: &World, entity: Entity) -> bool {
         world.get::<Terrain>(entity).is_some()
             || world.get::<Water>(entity).is_some()
@@ -55,7 +57,8 @@ impl<'a> Lands<'a> {
         let is_scaled = Lands::is_on(self.world, entity)
             && self.world.get::<Transform>(entity).is_some_and(|it| it.scale != Vec3::ONE);
         let scaled = || ("land takes no notice of scale".to_owned(), "set its `size` or `area` instead");
-        terrain.or_else(scatter).or_else(|| is_scaled.then(scaled))
+        let building = || self.world.get::<Building>(entity)?.fault();
+        terrain.or_else(scatter).or_else(building).or_else(|| is_scaled.then(scaled))
     }
 
     /// How many metres an entity would have to be raised for its position to be on the terrain, if it is under that.
@@ -68,6 +71,7 @@ impl<'a> Lands<'a> {
 pub(super) fn install(engine: &mut Engine) {
     engine.register::<Terrain>();
     engine.register::<Levelling>();
+    engine.register::<Building>();
     engine.register::<Water>();
     engine.register::<Scatter>();
     nodes::install(&mut engine.nodes);

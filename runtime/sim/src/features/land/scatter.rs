@@ -19,7 +19,7 @@ const BANK: f32 = 0.25;
 const CLEARING: f32 = 0.5;
 const FOOT: f32 = 0.6;
 
-static SOWN: Memory<Thicket> = Memory::new();
+static SOWN: Memory<Thicket> = Memory::new(64);
 
 reflect_enum! {
     /// The ground that nothing of a Scatter stands on.

@@ -9,8 +9,8 @@ use wirework_land::{Form, Ground, GroundLayer, Landform, Pad, Palette, Stroke, Z
 use wirework_physics::{self as physics, HeightField};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Lands;
 use super::memory::{Memory, chained};
+use super::{Building, Lands};
 use crate::features::bodies::{Body, Motion};
 use crate::features::hierarchy::upwards;
 use crate::features::looks::PictureName;
@@ -24,7 +24,7 @@ const MOST_WORK: f32 = 2e9;
 /// In metres: levelled ground is this far under what stands on it, so that the two do not flicker.
 const SUNK: f32 = 0.02;
 
-static MADE: Memory<Land> = Memory::new();
+static MADE: Memory<Land> = Memory::new(64);
 
 component! {
     /// Land that is made from these settings, and is solid. Its middle is at its entity, whose scale it ignores.
@@ -73,9 +73,9 @@ component! {
 }
 
 component! {
-    /// Makes a Terrain level under its entity, at the bottom of that entity's Shape or Model. It does nothing on a body that moves.
+    /// Makes a Terrain level under its entity, at the bottom of that entity's Building, Shape or Model. It does nothing on a body that moves.
     pub struct Levelling {
-        /// How many metres past its Shape or Model the ground is level. With neither, that is from its position.
+        /// How many metres past its Building, Shape or Model the ground is level. With none, that is from its position.
         margin: f32 = 1.0 => range(0.0, 1000.0),
         /// Over how many more metres the ground eases back to its own shape.
         ease: f32 = 6.0 => range(0.0, 1000.0),
@@ -291,7 +291,9 @@ impl Lands<'_> {
                 .map(|it| [-1.0, 1.0].map(|side| it.reach(place.scale) * side));
             let of_model =
                 || Some(Shown::of(self.world, self.models, entity)?.bounds().map(|it| it * place.scale));
-            let [low, high] = of_shape.or_else(of_model).unwrap_or_default();
+            let of_building =
+                self.world.get::<Building>(entity).map(|it| it.footing().map(|it| it * place.scale));
+            let [low, high] = of_building.or(of_shape).or_else(of_model).unwrap_or_default();
             let foot = place.position + place.rotation * low.midpoint(high).with_y(low.y.min(high.y));
             let (axis, half) = (
                 (place.rotation * Vec3::X).xz().normalize_or(Vec2::X),

@@ -1,6 +1,9 @@
 //! Surfaces with textures.
 
-use wirework_ecs::{Color, Entity, Text, Vec2, component, reflect_enum};
+use wirework_ecs::{Color, Entity, Text, Vec2, World, component, reflect_enum};
+
+use crate::features::models::{ModelPart, Shown};
+use crate::features::shapes::Shape;
 use wirework_graph::{Refusal, nodes};
 
 use super::{MaterialName, PictureName};
@@ -203,5 +206,14 @@ pub(super) fn install(engine: &mut Engine) {
             let values = game.names.looks.material(&material.0).ok_or_else(|| Refusal(format!("there is no material `{}`", material.0)))?;
             id.map(|id| call.host.world.insert_values(entity, id, values)).transpose().map_err(|error| Refusal(error.to_string()))?;
         }
+    }
+}
+
+impl Material {
+    /// Whether an entity has a surface that one could cover.
+    pub fn can_cover(world: &World, entity: Entity) -> bool {
+        world.get::<Shape>(entity).is_some()
+            || Shown::is_on(world, entity)
+            || world.get::<ModelPart>(entity).is_some()
     }
 }

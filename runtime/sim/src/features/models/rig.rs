@@ -52,6 +52,11 @@ impl Rig {
     /// The kinds of asset that name something in a model.
     pub const KINDS: [&str; 3] = [CLIP, BONE, PART];
 
+    /// With no settings.
+    pub(crate) fn of(imported: Imported) -> Rig {
+        Rig::new(imported.into(), Arc::default(), Vec::new())
+    }
+
     pub(super) fn new(
         imported: Arc<Imported>,
         settings: Arc<ModelSettings>,
@@ -66,7 +71,7 @@ impl Rig {
         );
         let mut rig = Rig {
             clips: Clips::new((model, body.as_ref()), &settings, &lenders),
-            bounds: rest.bounds(model, model.drawn()).map_or_else(Default::default, |it| moved_box(it, base)),
+            bounds: rest.whole_bounds(model).map_or_else(Default::default, |it| moved_box(it, base)),
             front: body.as_ref().and_then(|it| level_axis(settings.rotation * it.front)),
             wheels: Vec::new(),
             solids: Solids::default(),
@@ -130,6 +135,10 @@ impl Rig {
         (self.imported.digest, self.base) == (other.imported.digest, other.base)
     }
 
+    pub(super) fn digest(&self) -> u64 {
+        self.imported.digest
+    }
+
     /// The model as it was imported.
     pub fn model(&self) -> &Arc<model::Model> {
         &self.imported.model
@@ -142,15 +151,16 @@ impl Rig {
 
     /// The same for any pose.
     pub fn bounds_in(&self, pose: &Pose) -> [Vec3; 2] {
-        pose.bounds(self.model(), self.model().drawn())
-            .map_or_else(Default::default, |it| moved_box(it, self.base))
+        pose.whole_bounds(self.model()).map_or_else(Default::default, |it| moved_box(it, self.base))
     }
 
     /// If it has not been given a scale, and is too large or too small to be in metres: the name of the units that bring
     /// it nearest to a person's size, and the scale that would mend it.
     pub fn likely_units(&self) -> Option<(&'static str, f32)> {
         let size = (self.bounds[1] - self.bounds[0]).max_element();
-        (self.settings.scale == 1.0 && size > 0.0 && !LIKELY_SIZES.contains(&size)).then_some(())?;
+        let is_place = !self.model().splats.is_empty();
+        (self.settings.scale == 1.0 && size > 0.0 && !is_place && !LIKELY_SIZES.contains(&size))
+            .then_some(())?;
         let misfit = |units: &(&str, f32)| (size * units.1 / 2.0).max(2.0 / (size * units.1));
         UNITS.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
     }

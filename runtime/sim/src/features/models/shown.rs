@@ -1,8 +1,9 @@
 //! A model on an entity: how it is sized, turned and moved there, and which entities stand for its parts.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3, Mat3};
+use wirework_assets::model::Splat;
 use wirework_ecs::{Entity, Transform, Vec3, World};
 
 use super::rig::moved_box;
@@ -10,20 +11,24 @@ use super::{Cast, Choice, Held, Model, ModelFront, ModelPart, Models, Rig};
 use crate::features::bodies::Collider;
 use crate::features::characters::Character;
 use crate::features::hierarchy::upwards;
+use crate::features::land::Building;
 use crate::features::shapes::{Shape, pose_of};
 
 /// The level axes, as many quarter turns from the front as their places.
 pub(super) const SIDES: [Vec3; 4] = [Vec3::NEG_Z, Vec3::X, Vec3::Z, Vec3::NEG_X];
 
-/// A model on an entity.
-#[derive(Clone, Copy)]
+/// What stands in for a Building's Model.
+static PLAIN: LazyLock<Model> = LazyLock::new(|| Model { file: Default::default(), ..Model::default() });
+
+/// A model on an entity: that of its Building, or else of its Model.
+#[derive(Clone)]
 pub struct Shown<'a> {
     /// The entity.
     pub entity: Entity,
-    /// Its component.
+    /// Its component. That of a Building names no file.
     pub model: &'a Model,
     /// What that names.
-    pub rig: &'a Arc<Rig>,
+    pub rig: Arc<Rig>,
     /// Which of [`SIDES`] is turned to the front.
     pub(super) side: u8,
     pub(crate) scale: f32,
@@ -37,10 +42,17 @@ pub(super) fn turning(side: u8) -> Mat3 {
 }
 
 impl<'a> Shown<'a> {
-    /// An entity's own, if it has a Model that has been imported.
+    /// Whether an entity has a Model or a Building.
+    pub fn is_on(world: &World, entity: Entity) -> bool {
+        world.get::<Model>(entity).is_some() || world.get::<Building>(entity).is_some()
+    }
+
+    /// An entity's own, unless that has not been imported.
     pub fn of(world: &'a World, models: &'a Models, entity: Entity) -> Option<Shown<'a>> {
-        let model = world.get::<Model>(entity)?;
-        let rig = models.get(&model.file)?;
+        let (model, rig) = match world.get::<Building>(entity) {
+            Some(building) => (&*PLAIN, building.rig()),
+            None => world.get::<Model>(entity).and_then(|it| Some((it, models.get(&it.file)?.clone())))?,
+        };
         let faces_forward = || {
             world.get::<Held>(entity).is_some()
                 || upwards(world, entity).take(2).any(|it| world.get::<Character>(it).is_some())
@@ -55,8 +67,8 @@ impl<'a> Shown<'a> {
             ModelFront::PlusX => Vec3::X,
         };
         let side = SIDES.iter().position(|&it| it == front).unwrap_or(0) as u8;
-        let mut shown = Shown { entity, model, rig, side, scale: model.scale, offset: model.offset };
         let ([low, high], room) = (rig.bounds, model.fits.then(|| room(world, entity)).flatten());
+        let mut shown = Shown { entity, model, rig, side, scale: model.scale, offset: model.offset };
         if let Some((middle, height)) = room.filter(|_| high.y > low.y) {
             shown.scale *= height / (high.y - low.y);
             shown.offset += middle - Vec3::Y * (height / 2.0 + low.y * shown.scale);
@@ -68,7 +80,7 @@ impl<'a> Shown<'a> {
     pub fn within(world: &'a World, models: &'a Models, entity: Entity) -> Option<Shown<'a>> {
         let (mut next, mut waiting) = (Some(entity), std::collections::VecDeque::new());
         while let Some(entity) = next {
-            if world.get::<Model>(entity).is_some() {
+            if Shown::is_on(world, entity) {
                 return Shown::of(world, models, entity);
             }
             waiting.extend(world.children(entity));
@@ -79,7 +91,7 @@ impl<'a> Shown<'a> {
 
     /// The nearest above an entity, whose part or bone that can stand for.
     pub fn above(world: &'a World, models: &'a Models, entity: Entity) -> Option<Shown<'a>> {
-        Shown::of(world, models, upwards(world, entity).skip(1).find(|&it| world.get::<Model>(it).is_some())?)
+        Shown::of(world, models, upwards(world, entity).skip(1).find(|&it| Shown::is_on(world, it))?)
     }
 
     /// From the space of the model with its settings to the entity's.
@@ -119,15 +131,22 @@ impl<'a> Shown<'a> {
         let (mut parts, mut waiting) = (Vec::new(), Vec::from_iter(world.children(self.entity).iter().rev()));
         while let Some(&child) = waiting.pop() {
             parts.extend(world.get::<ModelPart>(child).map(|part| (child, part)));
-            waiting
-                .extend(world.children(child).iter().rev().filter(|_| world.get::<Model>(child).is_none()));
+            waiting.extend(world.children(child).iter().rev().filter(|_| !Shown::is_on(world, child)));
         }
         parts
     }
 
     /// How far along the unit `direction` a ray first meets it at rest, where its entity is at a place.
     pub fn cast_ray(&self, place: Transform, origin: Vec3, direction: Vec3) -> Option<f32> {
-        let shape = Cast::of(self, Choice::default(), place.scale).shape_in(self.rig).ok()??;
+        if !self.rig.model().splats.is_empty() {
+            let inward = self.frame_at(place).inverse();
+            return Splat::first_met(
+                &self.rig.model().splats,
+                inward.transform_point3(origin),
+                inward.transform_vector3(direction),
+            );
+        }
+        let shape = Cast::of(self, Choice::default(), place.scale).shape_in(&self.rig).ok()??;
         let pose = pose_of(Transform { position: place.transform_point(self.offset), ..place });
         Some(shape.cast_ray(pose, origin, direction)?.0)
     }

@@ -5,12 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::{Affine3, Mat3};
 use serde::{Deserialize, Serialize};
-use wirework_ecs::{Text, Vec3};
+use wirework_ecs::{Entity, Text, Vec3, World};
 use wirework_physics::{self as physics, Error, Hull, Mesh};
 
 use super::rig::moved_box;
 use super::shown::turning;
 use super::{Models, Rig, Shown};
+use crate::features::land::Building;
 
 /// A hull is made from no more points, which are spread evenly among all.
 const HULL_POINTS: usize = 200_000;
@@ -26,10 +27,17 @@ pub(crate) struct Choice {
     pub is_wrapped: bool,
 }
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+enum Original {
+    File(Text),
+    /// That of an entity, with a hash of its shape.
+    Building(Entity, u64),
+}
+
 /// That of one model, turned and stretched.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cast {
-    file: Text,
+    original: Original,
     choice: Choice,
     side: u8,
     scale: Vec3,
@@ -57,11 +65,19 @@ fn remembered<K: Ord, V: Clone>(known: &Mutex<BTreeMap<K, V>>, key: K, make: imp
 impl Cast {
     /// For an entity that has a `scale`. Its origin is the model's.
     pub(crate) fn of(shown: &Shown<'_>, choice: Choice, scale: Vec3) -> Cast {
-        Cast { file: shown.model.file.clone(), choice, side: shown.side, scale: scale * shown.scale }
+        let original = match &shown.model.file {
+            file if file.is_empty() => Original::Building(shown.entity, shown.rig.digest()),
+            file => Original::File(file.clone()),
+        };
+        Cast { original, choice, side: shown.side, scale: scale * shown.scale }
     }
 
-    pub(crate) fn shape(&self, models: &Models) -> Made {
-        self.shape_in(models.get(&self.file).ok_or(Error::Damaged("a model is gone"))?)
+    pub(crate) fn shape(&self, world: &World, models: &Models) -> Made {
+        let rig = match &self.original {
+            Original::File(file) => models.get(file).cloned(),
+            &Original::Building(entity, _) => world.get::<Building>(entity).map(Building::rig),
+        };
+        self.shape_in(&*rig.ok_or(Error::Damaged("a model is gone"))?)
     }
 
     pub(super) fn shape_in(&self, rig: &Rig) -> Made {

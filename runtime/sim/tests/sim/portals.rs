@@ -1,0 +1,72 @@
+//! Going to a place in another level.
+
+use wirework_sim::{Key, Session};
+
+use crate::fixture::{CONTROLS, FLOOR, assert_near, hold, run, session, value};
+
+const PLAYER: &str = "[entities.player]\nModel = {}\nCharacter = {}\ngraphs = 'behaviours/third_person.wire'\n\
+    [entities.camera]\nCamera.follow = 'player'\n";
+
+fn portal(name: &str, place: &str, leads: &str) -> String {
+    format!("[entities.{name}]\nTransform = {{ {place} }}\nShape.box = [2, 3, 0.3]\ngraphs = [{{ use = 'behaviours/portal.wire', {leads} }}]\n")
+}
+
+fn game(at: &str, in_cave: &str) -> Session {
+    let arch = portal("arch", "position = [0, 1.5, -4]", &format!("to = 'cave', at = '{at}'"));
+    let mouth = portal("mouth", "position = [20, 1.5, 10], rotation = [0, -90, 0]", "to = 'main', at = 'arch'");
+    session(&[
+        ("controls.wire", CONTROLS),
+        ("levels/main.toml", &[FLOOR, PLAYER, &arch].concat()),
+        ("levels/cave.toml", &["graphs = 'graphs/main.wire'\n", FLOOR, PLAYER, &mouth].concat()),
+        ("graphs/main.wire", in_cave),
+    ])
+}
+
+/// Holds a key until the level is another.
+fn cross(game: &mut Session, key: Key) {
+    let from = game.simulation().level().clone();
+    assert!((0..200).any(|_| hold(game, &[key], 1).is_empty() && *game.simulation().level() != from));
+}
+
+#[track_caller]
+fn assert_at_the_mouth(game: &mut Session) {
+    assert_near(game, "distance(position_of(find_player()), vec3(20, 0, 10))", 0.0, 0.05);
+}
+
+#[test]
+fn the_player_comes_out_at_the_other_end_without_breaking_step_and_can_go_back() {
+    let mut game = game(" mouth", "");
+    cross(&mut game, Key::W);
+    assert_at_the_mouth(&mut game);
+    let speed: f32 = value(&mut game, "find_player().Character.speed").parse().unwrap();
+    for tick in 1..=30 {
+        assert_eq!(hold(&mut game, &[Key::W], 1), [""; 0]);
+        assert_near(&mut game, "position_of(find_player()).x", 20.0 + speed * tick as f32 / 60.0, 0.02);
+    }
+    assert_eq!(value(&mut game, "\"{arrival()} {arrival().Preload.level}\""), "mouth main");
+    cross(&mut game, Key::S);
+    assert_near(&mut game, "position_of(find_player()).z", -4.0, 0.05);
+}
+
+#[test]
+fn respawning_and_trying_again_come_back_to_it_even_from_a_save() {
+    for step in ["respawn(find_player())", "restart_level()"] {
+        let graph = format!("on pressed save {{ save_game(); load_game() }}\non pressed load {{ {step} }}");
+        let mut game = game("mouth", &graph);
+        cross(&mut game, Key::W);
+        hold(&mut game, &[Key::Digit1], 4);
+        assert_near(&mut game, "position_of(find_player()).x", 20.5, 0.45);
+        assert_eq!(hold(&mut game, &[Key::Digit2], 1), [""; 0]);
+        assert_at_the_mouth(&mut game);
+        run(&mut game, 60);
+        assert_eq!(game.simulation().level().as_str(), "cave", "{step}");
+    }
+}
+
+#[test]
+fn a_place_that_is_not_there_is_named() {
+    let mut game = game("moth", "");
+    let said = hold(&mut game, &[Key::W], 90).concat();
+    assert!(said.contains("the level `cave` has no entity `moth`") && said.contains("`mouth`"), "{said}");
+    assert_eq!(game.simulation().level().as_str(), "main");
+}
