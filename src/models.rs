@@ -139,11 +139,7 @@ pub(crate) fn inspect(engine: &Arc<Engine>, path: &Path, moment: &Moment, json: 
     let size = max - min;
     println!(
         "{}, {:.3} x {:.3} x {:.3} m",
-        if model.splats.is_empty() {
-            counted(model.triangles() as usize, "triangle")
-        } else {
-            counted(model.splats.len(), "splat")
-        },
+        counted(model.amount().0, model.amount().1),
         size.x,
         size.y,
         size.z

@@ -1,10 +1,11 @@
-//! How long land takes to make: a terrain with its body and its meshes, a further stroke, and a hundred thousand plants.
+//! How long land takes to make: a terrain with its body and its meshes, a further stroke, and a hundred thousand plants. And what it adds to a snapshot.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
 
 use wirework_benches::graphs::load;
-use wirework_sim::{Lands, Plot, Simulation, Source, Start, Terrain};
+use wirework_sim::{Lands, Plot, Simulation, Source, Start, Terrain, open_folder};
 
 const ROUNDS: u32 = 5;
 
@@ -32,7 +33,31 @@ fn meshes(Plot { land, zones, .. }: &Plot, known: Option<&Plot>) -> (usize, f64)
     (new.len(), began.elapsed().as_secs_f64() * 1e3)
 }
 
+/// The bytes of a snapshot of the valley template after a second, with some changes to the text of its level.
+fn snapshot(changes: &[(&str, &str)]) -> usize {
+    let own =
+        open_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../templates/valley")).expect("it is there");
+    let changed = |name: &str| {
+        changes.iter().fold(own.text(name).expect("it is text"), |text, (old, new)| text.replace(old, new))
+    };
+    let source = Source::memory("valley", own.names().map(|name| (name, changed(name))));
+    let mut simulation = Simulation::new(load(&source), &Start::default()).expect("its level opens");
+    (0..60).for_each(|_| simulation.tick(&Default::default()));
+    simulation.snapshot().expect("it is between ticks").to_bytes().len()
+}
+
 fn main() {
+    let more = [
+        ("cells = 512", "cells = 2048"),
+        ("count = 40000", "count = 400000"),
+        ("count = 1100", "count = 2200"),
+    ];
+    let less =
+        [("cells = 512", "cells = 128"), ("count = 40000", "count = 4"), ("count = 1100", "count = 11")];
+    let [less, usual, more] = [&less[..], &[], &more].map(snapshot);
+    println!(
+        "a snapshot of the valley: {usual} bytes; {less} with fewer cells and plants, and {more} with more"
+    );
     for cells in [1024, 2048] {
         let (mut best, mut counts) = ([f64::INFINITY; 5], [0; 3]);
         // Each round has a seed of its own, so that nothing is remembered from the last.

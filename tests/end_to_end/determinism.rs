@@ -7,7 +7,7 @@ use wirework_sim::{Driver, Lanes, Pack, Session, Simulation, Snapshot};
 
 use crate::program::{Ran, Scratch, play_of};
 
-const PLAYS: [(&str, &str); 11] = [
+const PLAYS: [(&str, &str); 12] = [
     ("arena", "weapons"),
     ("collector", "gamepad"),
     ("crates", "win"),
@@ -19,6 +19,7 @@ const PLAYS: [(&str, &str); 11] = [
     ("platformer", "moves"),
     ("racing", "start"),
     ("stealth", "chase"),
+    ("valley", "river"),
 ];
 
 /// The hash after each tick of a scenario, with `between` run before each.

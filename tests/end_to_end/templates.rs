@@ -4,7 +4,7 @@ use crate::program::Scratch;
 fn every_template_is_clean_canonical_and_passes_its_scenarios() {
     assert_eq!(
         Scratch::new().run("templates").ok(),
-        "arena\ncollector\ncrates\nempty\nexplorer\nhaunted\nphysics-yard\nplatformer\nracing\nstealth\n"
+        "arena\ncollector\ncrates\nempty\nexplorer\nhaunted\nphysics-yard\nplatformer\nracing\nstealth\nvalley\n"
     );
     for (template, summary) in [
         ("arena", "3 passed, 0 failed\n"),
@@ -17,6 +17,7 @@ fn every_template_is_clean_canonical_and_passes_its_scenarios() {
         ("platformer", "3 passed, 0 failed\n"),
         ("racing", "3 passed, 0 failed\n"),
         ("stealth", "9 passed, 0 failed\n"),
+        ("valley", "2 passed, 0 failed\n"),
     ] {
         let scratch = Scratch::with(template);
         assert_eq!(scratch.run("check game").ok(), "0 errors, 0 warnings\n");

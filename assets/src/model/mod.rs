@@ -195,6 +195,15 @@ impl Model {
         self.primitives[primitive].material.map(|index| &self.materials[index as usize])
     }
 
+    /// How many it has of what it is made of, and what one of those is called.
+    pub fn amount(&self) -> (usize, &'static str) {
+        if self.splats.is_empty() {
+            (self.triangles() as usize, "triangle")
+        } else {
+            (self.splats.len(), "splat")
+        }
+    }
+
     /// How many triangles are drawn, counting each copy.
     pub fn triangles(&self) -> u64 {
         let count = |(node, primitive): (usize, usize)| {

@@ -130,7 +130,7 @@ fn model_state(project: &Project, model: &str) -> State {
     match (project.models().import(model), project.models().get(model)) {
         (Some(Import::Done(imported)), Some(rig)) => {
             let ([low, high], triangles) =
-                (rig.bounds(), counted(rig.model().triangles() as usize, "triangle"));
+                (rig.bounds(), counted(rig.model().amount().0, rig.model().amount().1));
             let (size, warnings) = (high - low, [&imported.warnings[..], rig.faults()].concat());
             let facts = format!(
                 "{:.2} × {:.2} × {:.2} m, {triangles}, {}",

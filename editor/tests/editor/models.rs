@@ -176,6 +176,11 @@ fn a_capture_keeps_its_origin_and_comes_with_the_collider_beside_it() {
     rig.drop_file(&folder.path().join("hall.splat"));
     wait_for(&mut rig, "hierarchy/entity/hall");
     let level = text(&rig, LEVEL);
-    assert!(level.contains("Model = { file = \"assets/Collider.obj\", visible = false }\nBody = { motion = \"static\" }"), "{level}");
+    assert!(
+        level.contains(
+            "Model = { file = \"assets/Collider.obj\", visible = false }\nBody = { motion = \"static\" }"
+        ),
+        "{level}"
+    );
     wait_for(&mut rig, "status/no problems");
 }

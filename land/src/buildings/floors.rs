@@ -51,8 +51,7 @@ fn stairs(
     let edge = |step: u32| start + (end - start) * step as f32 / (steps - 1) as f32;
     for step in 0..steps - 1 {
         let (x, top) = ([edge(step), edge(step + 1)], low + (high - low) * (step + 1) as f32 / steps as f32);
-        let stuff = |normal: Vec3| if normal.y > 0.5 { Stuff::Boards } else { Stuff::Lining };
-        mason.block(stuff, |[a, b, c]| Vec3::new(x[a], [low, top][b], [open, wall][c]));
+        mason.cuboid(Stuff::Boards, [x, [low, top], [open, wall]]);
     }
     let (back, side) = ([start - BAR * wall.signum(), start], [open - BAR * wall.signum(), open]);
     let (posts, bar) = ([high, high + RAIL - BAR], [high + RAIL - BAR, high + RAIL]);

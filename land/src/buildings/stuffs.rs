@@ -25,7 +25,7 @@ type Weave = (Design, u32, f32, f32, f32, [f32; 2]);
 
 /// Those of each kind of wall; and then of floors, and of roofs.
 const WEAVES: [Weave; 6] = [
-    (Design::Noise, 4, 0.0, 0.08, 0.7, [2.5, 2.5]),
+    (Design::Noise, 6, 0.0, 0.06, 0.72, [2.0, 2.0]),
     (Design::Bricks, 10, 0.12, 0.4, 0.42, [1.5, 1.2]),
     (Design::Planks, 8, 0.08, 0.35, 0.2, [3.0, 1.8]),
     (Design::Bricks, 6, 0.06, 0.45, 0.35, [2.4, 2.2]),
@@ -59,6 +59,7 @@ pub(super) fn furnish(plan: &Plan) -> Model {
             plain(name, (color / GREY).min(Vec3::ONE)),
             Affine2::from_scale(Vec2::from(WEAVES[weave].5).recip()),
         );
+        material.bumps = if WEAVES[weave].0 == Design::Noise { 0.35 } else { 1.0 };
         for (slot, picture) in [Slot::Color, Slot::Normal].into_iter().zip(pictures(weave)) {
             material.textures[slot as usize] =
                 Some(Texture { transform, ..Texture::of(model.pictures.len() as u32) });

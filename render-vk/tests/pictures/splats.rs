@@ -62,7 +62,12 @@ fn the_nearest_is_seen_from_either_side_even_where_two_sets_mingle() {
     for quality in QUALITIES {
         let mut stage = dark(quality, vec![ball(1.0, RED), ball(-1.0, BLUE), ball(0.0, RED)]);
         assert_eq!(both_sides(&mut stage), "RB");
-        put(&mut stage, 2, vec![ball(0.0, Vec4::ONE), ball(1.0, Vec4::ONE)], Affine3::from_translation(Vec3::Z * -1.3));
+        put(
+            &mut stage,
+            2,
+            vec![ball(0.0, Vec4::ONE), ball(1.0, Vec4::ONE)],
+            Affine3::from_translation(Vec3::Z * -1.3),
+        );
         assert_eq!(both_sides(&mut stage), "RW");
         stage.scene.remove(2);
         assert_eq!(both_sides(&mut stage), "RB");
@@ -85,7 +90,8 @@ fn they_hide_and_are_hidden_by_meshes_glass_and_particles() {
             colors: [Color::linear(0.0, 1.0, 0.0); 2],
             glow: 0.9,
         });
-        assert_eq!(both_sides(&mut stage), "YR");
+        // It adds its light to theirs, or in eight bits nearly covers them.
+        assert_eq!(both_sides(&mut stage), if quality == Quality::Low { "GR" } else { "YR" });
     }
 }
 

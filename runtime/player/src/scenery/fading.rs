@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use wirework_ecs::{Entity, Transform, Vec3, World};
-use wirework_sim::{Shape, ShapeKind, Shown, Viewpoint};
+use wirework_sim::{Building, Shape, ShapeKind, Shown, Viewpoint};
 
 /// The opacity of what is in the way, and how much that changes in a tick.
 const FAINTEST: f32 = 0.25;
 const RATE: f32 = 0.09;
+/// A subject's own model is in the way when the eye is within this share of its height of it.
+const CROWDED: f32 = 0.3;
 
 /// The opacity of each shape and model that has not all of it.
 #[derive(Default)]
@@ -62,14 +64,25 @@ impl Fading {
         let cast = |from, way| {
             Some(shape.cast_ray(place, from, way).filter(|_| shape.kind != ShapeKind::HeightField)?.0)
         };
-        self.opacity(world, entity, |eye| hides(eye, (place.position, shape.reach(place.scale)), cast))
+        self.opacity(world, entity, |eye| {
+            !is_subject(eye, world, entity) && hides(eye, (place.position, shape.reach(place.scale)), cast)
+        })
     }
 
     pub(crate) fn opacity_of_model(&mut self, world: &World, shown: &Shown<'_>, place: Transform) -> f32 {
+        let is_own = self.viewpoint.is_some_and(|it| is_subject(&it, world, shown.entity));
         self.opacity(world, shown.entity, |eye| {
             let [low, high] = shown.bounds();
             let ball = (place.transform_point(low.midpoint(high)), (high - low) / 2.0 * place.scale);
-            hides(eye, ball, |from, way| shown.cast_ray(place, from, way))
+            let own = place.inverse_transform_point(eye.position);
+            let is_indoors = world.get::<Building>(shown.entity).is_some() && own.clamp(low, high) == own;
+            match is_own {
+                true => {
+                    eye.sees_through_to.is_some()
+                        && own.distance(own.clamp(low, high)) < CROWDED * (high - low).y
+                }
+                false => !is_indoors && hides(eye, ball, |from, way| shown.cast_ray(place, from, way)),
+            }
         })
     }
 
@@ -78,7 +91,7 @@ impl Fading {
         if self.is_inside(world, entity) {
             return 0.0;
         }
-        let wanted = if hides(viewpoint) && !is_subject(viewpoint, world, entity) { FAINTEST } else { 1.0 };
+        let wanted = if hides(viewpoint) { FAINTEST } else { 1.0 };
         if wanted == 1.0 && !self.opacities.contains_key(&entity) {
             return 1.0;
         }

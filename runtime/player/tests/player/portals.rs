@@ -39,8 +39,11 @@ wall = {{ Transform.position = [5, 0, 0], Shape.box = 1, Material = {{ texture =
     while session.simulation().level().as_str() == "main" {
         let start = ThreadTime::now();
         session.tick();
-        let between = Between { place: &|it| session.simulation().drawn(it), share: 1.0, flourishes: &flourishes };
-        scenery.gather_game(&mut renderer, session.simulation(), between, Some(session.viewpoint()), &[]).unwrap();
+        let between =
+            Between { place: &|it| session.simulation().drawn(it), share: 1.0, flourishes: &flourishes };
+        scenery
+            .gather_game(&mut renderer, session.simulation(), between, Some(session.viewpoint()), &[])
+            .unwrap();
         seconds = start.elapsed().as_secs_f64();
         session.device_event(DeviceEvent::Key(Key::W, scenery.has_preloaded()));
         std::thread::sleep(Duration::from_millis(if scenery.has_preloaded() { 0 } else { 5 }));
@@ -48,7 +51,11 @@ wall = {{ Transform.position = [5, 0, 0], Shape.box = 1, Material = {{ texture =
     }
     let before = session.simulation().ticks();
     session.advance(seconds, u64::MAX, |_| ());
-    (scenery.meshes_of_land(), seconds, (seconds * 60.0) as i64 - (session.simulation().ticks() - before) as i64)
+    (
+        scenery.meshes_of_land(),
+        seconds,
+        (seconds * 60.0) as i64 - (session.simulation().ticks() - before) as i64,
+    )
 }
 
 #[test]

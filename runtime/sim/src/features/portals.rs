@@ -1,8 +1,9 @@
 //! Coming into a level at a chosen place, and having that level ready beforehand.
 
-use wirework_ecs::{Entity, Quat, Text, Vec3, component};
+use wirework_ecs::{Entity, Quat, Text, Transform, Vec3, component};
 use wirework_graph::{Refusal, nodes, suggest};
 
+use super::camera::{Camera, CameraKind};
 use super::checkpoints::Checkpoint;
 use super::levels::LevelName;
 use super::shapes::Shape;
@@ -49,22 +50,45 @@ impl Stage {
         let Some(arrival) = self.arrival() else { return Ok(()) };
         let (place, shape) = (self.placement(arrival)?, self.world.get::<Shape>(arrival));
         let foot = place.position - Vec3::Y * shape.map_or(0.0, |it| it.reach(place.scale).y);
-        let ahead = (place.rotation * Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
-        let (rotation, players) = (Quat::from_rotation_y(libm::atan2f(-ahead.x, -ahead.z)), self.players());
+        let (rotation, players) = (heading_of(place.rotation), self.players());
         for (nth, &player) in players.iter().enumerate() {
             let aside = (nth as f32 - (players.len() - 1) as f32 / 2.0) * ELBOW_ROOM;
             let height = self.placement(player)?.position.y - self.frame_of(player)?.feet.y;
             let position = foot + rotation * Vec3::new(aside, height, 0.0);
             self.put(player, Some(position), Some(rotation))?;
             self.world.insert(player, Checkpoint { position, rotation });
+            self.turn_cameras(player, rotation)?;
             self.settle();
             if let Some((id, &pace)) = self.bodies.id(player).zip(paces.get(nth)) {
                 // A player that is not dynamic has no speed to keep.
-                _ = self.bodies.physics.set_velocity(id, ahead * pace);
+                _ = self.bodies.physics.set_velocity(id, rotation * Vec3::NEG_Z * pace);
             }
         }
         Ok(())
     }
+
+    /// Gives a heading to those of an entity's cameras that the player turns. Each keeps its pitch.
+    fn turn_cameras(&mut self, of: Entity, heading: Quat) -> Result<(), Refusal> {
+        let is_turned = |&(entity, it): &(Entity, &Camera)| {
+            let is_own =
+                it.follow == of || it.follow == Entity::NONE && self.world.parent(entity) == Some(of);
+            is_own && matches!(it.kind, CameraKind::Orbit | CameraKind::Shoulder | CameraKind::FirstPerson)
+        };
+        for camera in Vec::from_iter(self.world.query::<(Entity, &Camera)>().filter(is_turned).map(|it| it.0))
+        {
+            // One that is its subject's child goes by its own rotation alone.
+            let (own, _) = self.frames(camera)?;
+            let rotation = heading * heading_of(own.rotation).conjugate() * own.rotation;
+            self.set_transform(camera, Transform { rotation, ..own })?;
+        }
+        Ok(())
+    }
+}
+
+/// A rotation's turn about the upright.
+fn heading_of(rotation: Quat) -> Quat {
+    let ahead = rotation * Vec3::NEG_Z;
+    Quat::from_rotation_y(libm::atan2f(-ahead.x, -ahead.z))
 }
 
 pub(super) fn install(engine: &mut Engine) {

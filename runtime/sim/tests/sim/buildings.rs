@@ -71,7 +71,10 @@ fn any_settings_make_a_sound_model_that_keeps_the_rain_out() {
 fn doors_and_open_windows_are_holes_and_glass_and_walls_are_not() {
     let (front, right) = ([0.0, 0.0, -1.0], [1.0, 0.0, 0.0]);
     let mut game = town("storeys = 1, depth = 4, windows = 'open'", "", "");
-    assert_eq!([reach(&mut game, [0.0, 1.0, 0.0], front), reach(&mut game, [0.0, 1.4, 0.2], right)], [30.0; 2]);
+    assert_eq!(
+        [reach(&mut game, [0.0, 1.0, 0.0], front), reach(&mut game, [0.0, 1.4, 0.2], right)],
+        [30.0; 2]
+    );
     assert!((reach(&mut game, [0.0, 0.5, 0.0], right) - 4.25).abs() < 0.01);
     let mut game = town("storeys = 1, depth = 4, door = 'right', door_at = 1", "", "");
     assert!((reach(&mut game, [0.0, 0.5, 0.0], front) - 1.75).abs() < 0.01);
@@ -99,24 +102,35 @@ fn a_walker_finds_its_way_in_and_upstairs() {
 
 #[test]
 fn a_hidden_part_is_gone_and_one_that_is_hit_is_named() {
-    let part = |name: &str, more: &str| format!("[entities.{name}]\nparent = 'house'\nModelPart.part = '{name}'\n{more}\n");
+    let part = |name: &str, more: &str| {
+        format!("[entities.{name}]\nparent = 'house'\nModelPart.part = '{name}'\n{more}\n")
+    };
     let mut game = town("storeys = 1", &(part("roof", "Hidden = {}") + &part("wall_left", "")), "");
     assert_eq!(reach(&mut game, [0.0, 1.0, 0.0], [0.0, 1.0, 0.0]), 30.0);
-    assert_eq!(value(&mut game, "raycast(from: vec3(0, 0.5, 0), direction: vec3(-1, 0, 0)).part"), "wall_left");
+    assert_eq!(
+        value(&mut game, "raycast(from: vec3(0, 0.5, 0), direction: vec3(-1, 0, 0)).part"),
+        "wall_left"
+    );
     let said = warnings(&format!("[entities.house]\nBuilding = {{}}\n{}", part("rof", "")));
     assert!(said.contains("no part `rof`") && said.contains("`roof`"), "{said}");
 }
 
 #[test]
 fn a_graph_can_build_on_and_that_outlasts_a_snapshot_and_a_save() {
-    let graph = "on start { wait(0.1); find(\"house\").Building.storeys = 3; wait(0.2); save_game(); load_game() }";
+    let graph =
+        "on start { wait(0.1); find(\"house\").Building.storeys = 3; wait(0.2); save_game(); load_game() }";
     let mut game = town("storeys = 1, roof = 'flat'", "", graph);
     let top = |game: &mut Session| 20.0 - reach(game, [0.0, 20.0, 0.0], [0.0, -1.0, 0.0]);
     assert!((top(&mut game) - 3.15).abs() < 0.01 && run(&mut game, 10).is_empty());
     let snapshot = Snapshot::from_bytes(&game.simulation().snapshot().unwrap().to_bytes()).unwrap();
     let mut twin = Simulation::restore(game.simulation().game().clone(), snapshot).unwrap();
     assert_eq!(twin.hash(), game.simulation().hash());
-    assert!(twin.evaluate("raycast(from: vec3(0, 20, 0), direction: vec3(0, -1, 0)).distance < 11").unwrap().to_string() == "true");
+    assert!(
+        twin.evaluate("raycast(from: vec3(0, 20, 0), direction: vec3(0, -1, 0)).distance < 11")
+            .unwrap()
+            .to_string()
+            == "true"
+    );
     assert!(run(&mut game, 20).is_empty() && (top(&mut game) - 9.15).abs() < 0.01);
 }
 
@@ -132,7 +146,22 @@ fn it_levels_the_ground_under_its_walls() {
 #[test]
 fn what_it_has_no_room_for_is_said() {
     let of = |settings: &str| warnings(&format!("entities.house.Building = {{ {settings} }}"));
-    assert!(of("width = 5").contains("its stairs need a width of 5.9 m and a depth of 3.1 m"), "{}", of("width = 5"));
+    assert!(
+        of("width = 5").contains("its stairs need a width of 5.9 m and a depth of 3.1 m"),
+        "{}",
+        of("width = 5")
+    );
     assert!(of("rooms = 5").contains("each of its rooms needs 2 m"));
     assert_eq!(of("width = 5, stairs = false") + &of("width = 5.9, depth = 3.1"), "");
+}
+
+#[test]
+fn a_camera_stays_in_the_room_with_its_subject_from_the_first_tick() {
+    let others = walker("player", [0.0, 0.15, 0.0], 0.6)
+        + "[entities.camera]\nCamera = { follow = 'player', distance = 9 }";
+    let mut game = town("kind = 'hut', width = 4, depth = 4, storeys = 1, windows = 'none'", &others, "");
+    for _ in 0..40 {
+        run(&mut game, 1);
+        assert!((1.0..1.75).contains(&game.viewpoint().position.z), "{}", game.viewpoint().position);
+    }
 }

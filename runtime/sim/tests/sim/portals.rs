@@ -1,6 +1,6 @@
 //! Going to a place in another level.
 
-use wirework_sim::{Key, Session};
+use wirework_sim::{DeviceEvent, Key, Session};
 
 use crate::fixture::{CONTROLS, FLOOR, assert_near, hold, run, session, value};
 
@@ -8,12 +8,15 @@ const PLAYER: &str = "[entities.player]\nModel = {}\nCharacter = {}\ngraphs = 'b
     [entities.camera]\nCamera.follow = 'player'\n";
 
 fn portal(name: &str, place: &str, leads: &str) -> String {
-    format!("[entities.{name}]\nTransform = {{ {place} }}\nShape.box = [2, 3, 0.3]\ngraphs = [{{ use = 'behaviours/portal.wire', {leads} }}]\n")
+    format!(
+        "[entities.{name}]\nTransform = {{ {place} }}\nShape.box = [2, 3, 0.3]\ngraphs = [{{ use = 'behaviours/portal.wire', {leads} }}]\n"
+    )
 }
 
 fn game(at: &str, in_cave: &str) -> Session {
     let arch = portal("arch", "position = [0, 1.5, -4]", &format!("to = 'cave', at = '{at}'"));
-    let mouth = portal("mouth", "position = [20, 1.5, 10], rotation = [0, -90, 0]", "to = 'main', at = 'arch'");
+    let mouth =
+        portal("mouth", "position = [20, 1.5, 10], rotation = [0, -90, 0]", "to = 'main', at = 'arch'");
     session(&[
         ("controls.wire", CONTROLS),
         ("levels/main.toml", &[FLOOR, PLAYER, &arch].concat()),
@@ -22,10 +25,17 @@ fn game(at: &str, in_cave: &str) -> Session {
     ])
 }
 
-/// Holds a key until the level is another.
+/// Holds a key down, and plays until the level is another.
 fn cross(game: &mut Session, key: Key) {
     let from = game.simulation().level().clone();
-    assert!((0..200).any(|_| hold(game, &[key], 1).is_empty() && *game.simulation().level() != from));
+    [Key::W, Key::S].into_iter().for_each(|it| game.device_event(DeviceEvent::Key(it, it == key)));
+    for _ in 0..200 {
+        assert_eq!(run(game, 1), [""; 0]);
+        if *game.simulation().level() != from {
+            return;
+        }
+    }
+    panic!("the player is still in {from}");
 }
 
 #[track_caller]
@@ -40,7 +50,7 @@ fn the_player_comes_out_at_the_other_end_without_breaking_step_and_can_go_back()
     assert_at_the_mouth(&mut game);
     let speed: f32 = value(&mut game, "find_player().Character.speed").parse().unwrap();
     for tick in 1..=30 {
-        assert_eq!(hold(&mut game, &[Key::W], 1), [""; 0]);
+        assert_eq!(run(&mut game, 1), [""; 0]);
         assert_near(&mut game, "position_of(find_player()).x", 20.0 + speed * tick as f32 / 60.0, 0.02);
     }
     assert_eq!(value(&mut game, "\"{arrival()} {arrival().Preload.level}\""), "mouth main");

@@ -7,6 +7,7 @@ use super::shot::{Shot, Sway};
 use super::{CameraKind, Look};
 use crate::features::bodies::entity_of;
 use crate::features::hierarchy::upwards;
+use crate::features::land::Building;
 use crate::features::models::Model;
 use crate::features::shapes::Shape;
 use crate::stage::Stage;
@@ -25,12 +26,12 @@ impl Shot {
             && matches!(self.camera.kind, CameraKind::Orbit | CameraKind::Follow | CameraKind::Shoulder)
     }
 
-    /// The first thing that is seen and is longer than `least` metres, on the way from the pivot to the eye.
+    /// The first thing that is seen and is a building or longer than `least` metres, on the way from the pivot to the eye.
     fn obstacle(&self, stage: &Stage, [pivot, eye]: [Vec3; 2], least: f32) -> Option<Hit> {
         let accepts = |body: BodyView<'_>| {
             let ([low, high], entity) = (body.shape().corners(), entity_of(body.user()));
             body.motion() != Motion::Dynamic
-                && (high - low).max_element() > least
+                && ((high - low).max_element() > least || stage.world.get::<Building>(entity).is_some())
                 && (stage.world.get::<Model>(entity).map(|model| model.visible))
                     .unwrap_or(stage.world.get::<Shape>(entity).is_none_or(|shape| shape.visible))
                 && upwards(&stage.world, entity).all(|above| above != self.subject)
@@ -61,12 +62,12 @@ impl Shot {
         )
     }
 
-    /// Where an eye has to stop, so as not to go into the ground. This holds at once, as the player turns the view.
+    /// Where an eye has to stop, so as not to go into the ground or through a building. This holds at once, as the player turns the view.
     pub(super) fn above_ground(&self, stage: &Stage, [pivot, eye]: [Vec3; 2]) -> Vec3 {
         let hit = (self.avoids_things() && self.camera.pulls_in)
             .then(|| self.obstacle(stage, [pivot, eye], 0.0))
             .flatten();
-        hit.filter(|hit| hit.normal.y >= GROUND)
+        hit.filter(|hit| hit.normal.y >= GROUND || stage.world.get::<Building>(entity_of(hit.user)).is_some())
             .map_or(eye, |hit| pivot.move_towards(eye, hit.distance.max(NEAREST)))
     }
 }

@@ -51,6 +51,9 @@ impl Sway {
     }
 }
 
+/// A camera sees through to the height on its subject that it looks at, up to this many metres. From the feet, the floor would be in the way.
+const EYE_LEVEL: f32 = 1.0;
+
 impl Camera {
     /// Where one that is `placed` looks from, untouched and at rest, when what it follows is at `target`.
     pub fn resting_place(&self, placed: Transform, target: Transform) -> Transform {
@@ -166,7 +169,7 @@ impl Shot {
             sees_through_to: self
                 .target
                 .filter(|_| camera.see_through > 0.0 && !is_inside)
-                .map(|it| it.position),
+                .map(|it| it.position + Vec3::Y * camera.offset.y.min(EYE_LEVEL)),
             captures_pointer: camera.captures_pointer,
             crosshair: camera.crosshair,
             aiming,

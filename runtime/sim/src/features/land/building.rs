@@ -46,7 +46,7 @@ component! {
         /// The colour of those.
         wall_color: Color = Color::rgb(0.88, 0.82, 0.7),
         /// That of its walls and ceilings indoors.
-        inside_color: Color = Color::rgb(0.9, 0.87, 0.8),
+        inside_color: Color = Color::rgb(0.98, 0.89, 0.74),
         /// That of its floors and stairs.
         floor_color: Color = Color::rgb(0.6, 0.44, 0.29),
         /// That of its tiles.
