@@ -109,6 +109,12 @@ pub(crate) enum Command {
         #[arg(long, value_name = "FILE")]
         player: Option<PathBuf>,
     },
+    /// Connect players who cannot reach each other, by a room's code. It runs until it is stopped
+    Relay {
+        /// The UDP port to listen on, or an address and a port
+        #[arg(long, default_value = "28412")]
+        port: String,
+    },
     /// Put a game's source in one zip, which the editor opens
     Export {
         /// The game's folder

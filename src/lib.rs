@@ -56,6 +56,7 @@ pub fn main(engine: Engine) -> ExitCode {
         Some(Command::Ship { game, output, target, player }) => {
             ship::ship(&engine, game, output, target, player)
         }
+        Some(Command::Relay { port }) => run::relay(&port),
         Some(Command::Export { game, output }) => ship::export(&game, &output),
         Some(Command::Nodes { word, json, markdown }) => {
             reference::print(&engine, word.as_deref(), json, markdown)

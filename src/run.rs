@@ -1,4 +1,4 @@
-//! `run` and `screenshot`.
+//! `run`, `relay` and `screenshot`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -38,6 +38,12 @@ pub(crate) fn run(engine: &Arc<Engine>, folder: &Path, flags: &Run) -> Result<()
         |game: &Game| wirework_ship::icon(folder, game).inspect_err(|problem| _ = report([&**problem])).ok();
     let icon = if flags.headless { None } else { icon(&game) };
     command::run(game, folder, icon, flags)
+}
+
+pub(crate) fn relay(port: &str) -> Result<(), Failure> {
+    let relay = wirework_player::Relay::open(port).map_err(Failure::Cause)?;
+    anstream::println!("relaying at {}", relay.address()?);
+    relay.serve()
 }
 
 pub(crate) fn screenshot(engine: &Arc<Engine>, arguments: &Screenshot) -> Result<(), Failure> {

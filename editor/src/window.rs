@@ -132,7 +132,7 @@ impl App {
     fn frame(&mut self, window: &Window) -> Result<(), Error> {
         let start = Instant::now();
         let mut elapsed = start - self.last_frame.start;
-        if self.waiting.iter().any(is_press) {
+        if self.waiting.iter().any(|it| is_press(it) && !is_repeat(it)) {
             elapsed = (start - self.last_frame.end)
                 + (self.last_frame.end - self.last_frame.start).min(LONGEST_LAG);
         }
@@ -252,6 +252,11 @@ fn is_press(event: &WindowEvent) -> bool {
         event,
         WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } | WindowEvent::Focused(_)
     )
+}
+
+/// A key that is held down repeats in every frame, and would keep time from passing.
+fn is_repeat(event: &WindowEvent) -> bool {
+    matches!(event, WindowEvent::KeyboardInput { event, .. } if event.repeat)
 }
 
 /// The Latin letter in the place of a key that has a Greek or Cyrillic one, so that shortcuts work with any layout.

@@ -18,6 +18,9 @@ fn is_ending(letters: &str) -> bool {
 pub(crate) fn score(typed: &str, words: &[String]) -> u32 {
     let length = typed.chars().count();
     let of_word = |word: &String| {
+        let allowed = 1 + usize::from(length >= 8);
+        // Each letter that the word lacks is a slip, and those are quick to count.
+        let may_be_near = || typed.chars().filter(|&it| !word.contains(it)).nth(allowed).is_none();
         let slips = || {
             let start: String = word.chars().take(length).collect();
             strsim::osa_distance(typed, word)
@@ -29,7 +32,7 @@ pub(crate) fn score(typed: &str, words: &[String]) -> u32 {
             // `touching` finds `touch`.
             _ if word.len() >= 4 && typed.strip_prefix(word.as_str()).is_some_and(is_ending) => 70,
             Some(_) if length >= 3 => 55,
-            _ if length >= 4 && slips() <= 1 + usize::from(length >= 8) => 50,
+            _ if length >= 4 && may_be_near() && slips() <= allowed => 50,
             _ => 0,
         }
     };

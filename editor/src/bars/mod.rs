@@ -40,6 +40,8 @@ pub(crate) enum Action {
     /// Has plays use the saved games, or start with none.
     ToggleSaves,
     DeleteSaves,
+    /// Plays as a host and a guest, side by side.
+    PlayOnline,
     /// Has plays begin at the title screen, or in the level.
     ToggleTitle,
     /// Has previews and plays be in the language of a code.

@@ -164,11 +164,23 @@ impl TopBar<'_> {
 
     /// A button, and its menu of how a play begins.
     fn opening_menu(&self, ui: &Ui, actions: &mut Vec<Action>) {
-        if icon_button(ui, "toolbar/opening", Icon::ChevronDown, "How a play begins, and its language", "") {
+        if icon_button(
+            ui,
+            "toolbar/opening",
+            Icon::ChevronDown,
+            "Playing online, how a play begins, and its language",
+            "",
+        ) {
             ui.open_popup("opening");
         }
         let _padding = ui.push_style_var(StyleVar::WindowPadding([px(12.0), px(10.0)]));
         let Some(_menu) = popup_below(ui, "opening") else { return };
+        actions.extend(
+            menu_item(ui, "opening/online", Icon::Users, "Play online, as two players", "")
+                .then_some(Action::PlayOnline),
+        );
+        tooltip(ui, "A host and a guest side by side, with the delay and the loss that you choose", "");
+        ui.separator();
         let tick = if self.opening.has_title { Icon::Check.unicode().to_string() } else { String::new() };
         let toggles = menu_item(ui, "opening/title", Icon::SquareMenu, "Start at the title screen", &tick);
         actions.extend(toggles.then_some(Action::ToggleTitle));

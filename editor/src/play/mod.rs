@@ -1,5 +1,6 @@
 //! The game, played in the viewport's window, or in a small picture while another tab hides that.
 
+mod pair;
 mod run;
 mod variables;
 
@@ -14,6 +15,7 @@ use wirework_render_vk::{self as render, Canvas, Frame, Rect, Renderer};
 use wirework_sim::debug::{Debugger, Vantage};
 use wirework_sim::{Cue, DeviceEvent, Storage, TICKS_PER_SECOND, Viewpoint};
 
+use self::pair::Pair;
 pub(crate) use self::run::{Opening, Script, Unplayable};
 use self::run::{Run, Stale};
 use self::variables::show_variables;
@@ -29,6 +31,8 @@ use crate::{internals, paint};
 #[derive(Default)]
 pub(crate) struct Play {
     run: Option<Run>,
+    /// It plays in place of a run.
+    pub pair: Pair,
     showing: Showing,
     desk: Desk,
     onlooker: Onlooker,
@@ -54,7 +58,9 @@ struct Shown {
 impl Play {
     pub(crate) fn mode(&self) -> Mode {
         self.debugger()
-            .map_or(Mode::Editing, |it| if it.halt().is_some() { Mode::Paused } else { Mode::Playing })
+            .map(|it| if it.halt().is_some() { Mode::Paused } else { Mode::Playing })
+            .or(self.pair.mode())
+            .unwrap_or(Mode::Editing)
     }
 
     pub(crate) fn debugger(&self) -> Option<&Debugger> {
@@ -81,6 +87,7 @@ impl Play {
     ) -> Result<Option<String>, Unplayable> {
         let run = self.run.insert(Run::start(project, level, script, opening, storage)?);
         (self.shown, self.listening) = (None, false);
+        self.pair.stop();
         self.desk.allow_capture();
         let silent = run
             .playback
@@ -92,6 +99,7 @@ impl Play {
 
     pub(crate) fn stop(&mut self) {
         (self.run, self.shown) = (None, None);
+        self.pair.stop();
     }
 
     /// An expression's value in the game that is playing, if one is.
@@ -106,6 +114,7 @@ impl Play {
 
     /// Gives the game what is meant for it: keys while it has the focus, and clicks on its picture while it plays.
     pub(crate) fn window_event(&mut self, event: &WindowEvent) {
+        self.pair.window_event(event);
         let (Some(run), Some(shown)) = (&mut self.run, self.shown) else { return };
         let (is_playing, is_captured) = (run.debugger.is_playing(), self.desk.is_captured());
         self.desk.translate(event, shown.area, |event| {
@@ -140,10 +149,11 @@ impl Play {
             window,
             self.shown.is_some_and(|shown| shown.focused) && self.run.as_ref().is_some_and(is_wanted),
         );
-        self.desk.is_captured()
+        self.pair.capture(window) || self.desk.is_captured()
     }
 
     pub(crate) fn device_event(&mut self, event: &winit::event::DeviceEvent) {
+        self.pair.device_event(event);
         self.desk.translate_motion(event, |event| {
             self.run.iter_mut().for_each(|run| run.debugger.device_event(event))
         });
@@ -151,6 +161,7 @@ impl Play {
 
     /// Comes first in each step: the game goes on even while another tab hides it.
     pub(crate) fn advance(&mut self, ui: &Ui, observe: &mut dyn FnMut(&Cue)) {
+        self.pair.advance(ui.io().delta_time.into(), observe);
         let focused = self.shown.take().is_some_and(|shown| shown.focused);
         let Some(Run { debugger, playback, .. }) = &mut self.run else { return };
         if std::mem::replace(&mut self.listening, focused) && !focused {
@@ -175,7 +186,7 @@ impl Play {
 
     /// `inspected` is the entity to put a ring on.
     pub(crate) fn show(&mut self, ui: &Ui, inspected: Entity, actions: &mut Vec<Action>) {
-        let Some(run) = &mut self.run else { return };
+        let Some(run) = &mut self.run else { return self.pair.show(ui, actions) };
         let focused = keyboard::focused(ui) && !internals::any_popup_is_open(ui);
         let fill = theme::mix(theme::PANEL, run.color(), 0.14);
         let Some(area) = chrome::bar(ui, fill, || {
@@ -258,7 +269,7 @@ impl Play {
 
     pub(crate) fn prepare(&mut self, renderer: &mut Renderer) -> render::Result<()> {
         let (Some(run @ Run { debugger, playback, .. }), Some(shown)) = (&self.run, self.shown) else {
-            return Ok(());
+            return self.pair.prepare(renderer);
         };
         let session = debugger.session();
         let between = Between {
@@ -272,6 +283,7 @@ impl Play {
 
     pub(crate) fn forget_renderer(&mut self) {
         self.showing = Showing::default();
+        self.pair.forget_renderer();
     }
 
     /// Paints the HUD.
@@ -279,11 +291,12 @@ impl Play {
         if self.run.is_some() && self.shown.is_some() {
             self.showing.paint(canvas);
         }
+        self.pair.paint(canvas);
     }
 
     /// What the renderer is to draw at the viewport's mark, if the game is in view.
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
-        self.run.as_ref().and(self.shown).and(self.showing.frame())
+        self.run.as_ref().and(self.shown).and(self.showing.frame()).or_else(|| self.pair.frame())
     }
 
     /// Why the game is not running what the user has written, if it is not.

@@ -67,9 +67,41 @@ fn driver(project: &Project, game: &Arc<Game>, script: &Script) -> Result<Driver
     })
 }
 
+pub(super) fn refused(cause: String) -> Unplayable {
+    Unplayable { reason: format!("The game cannot start: {cause}."), place: None }
+}
+
+/// Starts the project's present text in the level in a file, or else in its first. A script has a level and an opening
+/// of its own, and does not touch the storage.
+pub(super) fn begin(
+    project: &Project,
+    level: Option<&str>,
+    script: &Script,
+    opening: &Opening,
+    storage: Storage,
+) -> Result<Session, Unplayable> {
+    let game = project.loaded().game.clone().ok_or_else(|| first_error(project))?;
+    game.threads().set_count(wirework_player::usual_threads());
+    let driver = driver(project, &game, script).map_err(refused)?;
+    let start = match &driver {
+        Driver::Scenario(scenario) => scenario.start.clone(),
+        _ => Start { level: level.map(|file| short_name(file).to_owned()), ..Start::default() },
+    };
+    let mut session = Session::new(game, &start, driver).map_err(|error| refused(error.to_string()))?;
+    if *script == Script::Devices {
+        let all = project.languages();
+        session = session.with_storage(storage);
+        session.set_language(Some(
+            all.iter().find(|it| it.is(&opening.language)).unwrap_or(&all[0]).code.to_string(),
+        ));
+        if opening.has_title {
+            session = session.with_title();
+        }
+    }
+    Ok(session)
+}
+
 impl Run {
-    /// Starts the project's present text in the level in a file, or else in its first. A script has a level and an opening
-    /// of its own, and does not touch the storage.
     pub(super) fn start(
         project: &Project,
         level: Option<&str>,
@@ -77,26 +109,7 @@ impl Run {
         opening: &Opening,
         storage: Storage,
     ) -> Result<Run, Unplayable> {
-        let game = project.loaded().game.clone().ok_or_else(|| first_error(project))?;
-        game.threads().set_count(wirework_player::usual_threads());
-        let refused =
-            |cause: String| Unplayable { reason: format!("The game cannot start: {cause}."), place: None };
-        let driver = driver(project, &game, &script).map_err(refused)?;
-        let start = match &driver {
-            Driver::Scenario(scenario) => scenario.start.clone(),
-            _ => Start { level: level.map(|file| short_name(file).to_owned()), ..Start::default() },
-        };
-        let mut session = Session::new(game, &start, driver).map_err(|error| refused(error.to_string()))?;
-        if script == Script::Devices {
-            let all = project.languages();
-            session = session.with_storage(storage);
-            session.set_language(Some(
-                all.iter().find(|it| it.is(&opening.language)).unwrap_or(&all[0]).code.to_string(),
-            ));
-            if opening.has_title {
-                session = session.with_title();
-            }
-        }
+        let session = begin(project, level, &script, opening, storage)?;
         let (playback, mut debugger) = (Playback::new(&session), Debugger::new(session));
         debugger.go(Motion::Continue);
         Ok(Run { debugger, playback, script, stale: None, revision: project.revision() })

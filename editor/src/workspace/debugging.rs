@@ -30,7 +30,9 @@ impl Workspace {
         }
         let ((is_timed, times_nodes), is_trace_shown) =
             (self.profiler.begin_step(), std::mem::take(&mut self.trace.was_shown));
-        let Some(debugger) = self.play.debugger_mut() else { return };
+        let Some(debugger) = self.play.debugger_mut() else {
+            return self.play.advance(ui, &mut |cue| self.console.hear(cue));
+        };
         self.breakpoints.arm(debugger, false);
         // The profiler is to see the game as it runs for a player.
         let is_plain = is_timed && !times_nodes;

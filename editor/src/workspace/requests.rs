@@ -100,6 +100,14 @@ impl Workspace {
             Action::Undo => self.go_to_step(self.project.history().done().saturating_sub(1)),
             Action::Redo => self.go_to_step(self.project.history().done() + 1),
             Action::Leave(destination) => self.leave(destination),
+            Action::Play | Action::Pause if self.play.pair.mode().is_some() => {
+                self.play.pair.is_paused ^= true
+            }
+            Action::PlayOnline => {
+                self.play.stop();
+                let started = self.play.pair.start(&self.project, self.level.as_deref(), &self.opening);
+                self.show_start(started.map(|()| None));
+            }
             Action::Play if self.mode() == Mode::Paused => {
                 self.order(Order::Go(Motion::Continue));
                 // Whoever has a graph in front of them wants to see it run.
@@ -140,14 +148,19 @@ impl Workspace {
     }
 
     pub(super) fn start_playing(&mut self, script: Script) {
-        crate::hearing::stop();
-        match self.play.start(
+        let started = self.play.start(
             &self.project,
             self.level.as_deref(),
             script,
             &self.opening,
             self.storage_for_play(),
-        ) {
+        );
+        self.show_start(started);
+    }
+
+    fn show_start(&mut self, started: Result<Option<String>, Unplayable>) {
+        crate::hearing::stop();
+        match started {
             Ok(note) => {
                 self.play
                     .debugger_mut()

@@ -59,7 +59,7 @@ fn a_preview_is_drawn_and_follows_a_drag_before_that_is_a_step() {
     let grip = rig.at("inspector/Screen/width");
     rig.click_at(grip, MouseButton::Left, 0);
     rig.button(MouseButton::Left, true);
-    [-50.0, -700.0].into_iter().for_each(|x| rig.move_to(grip + Vec2::X * x));
+    [-10.0, -40.0].into_iter().for_each(|x| rig.move_to(grip + Vec2::X * x));
     assert!(rig.rect("viewport/flat/note").min.x > before.min.x && rig.project().history().done() == 0);
 }
 

@@ -1,13 +1,41 @@
-//! Where things are between two ticks.
+//! Where things are between two ticks, and on their way to where a correction has put them.
 
-use wirework_ecs::{Entity, Stamp, Transform, World};
+use wirework_ecs::{Entity, Quat, Stamp, Transform, Vec3, World};
 use wirework_sim::Simulation;
+
+/// The share of a correction that is still to be made after each tick.
+const LEFT: f32 = 0.85;
+/// A correction of more metres than this is a leap, and is made at once.
+const LEAP: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 struct Track {
     entity: Entity,
     before: Transform,
     now: Transform,
+    /// How far `now` is from where the entity truly is, and how it is turned from that.
+    error: (Vec3, Quat),
+}
+
+const NO_ERROR: (Vec3, Quat) = (Vec3::ZERO, Quat::IDENTITY);
+
+impl Track {
+    /// A tick on, with less of its error.
+    fn step(self, true_place: Transform) -> Track {
+        let (off, turn) = (self.error.0 * LEFT, Quat::IDENTITY.lerp(self.error.1, LEFT));
+        if off.length() < 1e-3 && turn.xyz().length() < 1e-3 {
+            return Track { now: true_place, error: NO_ERROR, ..self };
+        }
+        Track {
+            now: Transform {
+                position: true_place.position + off,
+                rotation: turn * true_place.rotation,
+                ..true_place
+            },
+            error: (off, turn),
+            ..self
+        }
+    }
 }
 
 /// Each entity's place in the world after the last two ticks. What stands still costs nothing to keep.
@@ -24,6 +52,19 @@ impl Interpolation {
         self.follow(simulation.world(), |posed| simulation.posed(posed), |entity| simulation.drawn(entity));
     }
 
+    /// Takes in a simulation that has taken the place of the last, at the same tick. Nothing moves until the next.
+    pub(crate) fn after_correction(&mut self, simulation: &Simulation) {
+        let (old, world) = (std::mem::take(self).tracks, simulation.world());
+        self.after_tick(simulation);
+        for (track, old) in self.tracks.iter_mut().zip(old).filter_map(|(new, old)| new.as_mut().zip(old)) {
+            let error =
+                (old.now.position - track.now.position, old.now.rotation * track.now.rotation.conjugate());
+            if old.entity == track.entity && world.contains(old.entity) && error.0.length() < LEAP {
+                *track = Track { error, ..old };
+            }
+        }
+    }
+
     /// `posed` adds the entities for which `drawn` may have changed though their Transforms have not.
     fn follow(
         &mut self,
@@ -31,20 +72,28 @@ impl Interpolation {
         posed: impl FnOnce(&mut Vec<Entity>),
         drawn: impl Fn(Entity) -> Option<Transform>,
     ) {
+        let mut erring = Vec::new();
         for entity in self.moved.drain(..) {
             if let Some(Some(track)) = self.tracks.get_mut(entity.index() as usize) {
                 track.before = track.now;
+                erring.extend((track.error != NO_ERROR && world.contains(entity)).then_some(entity));
             }
         }
         world.moved(self.seen, &mut self.moved);
         posed(&mut self.moved);
+        if !erring.is_empty() {
+            self.moved.append(&mut erring);
+            self.moved.sort_unstable();
+            self.moved.dedup();
+        }
         self.seen = world.stamp();
         for &entity in &self.moved {
             let index = entity.index() as usize;
             self.tracks.resize(self.tracks.len().max(index + 1), None);
-            let before = self.tracks[index].filter(|track| track.entity == entity).map(|track| track.before);
-            self.tracks[index] =
-                drawn(entity).map(|now| Track { entity, before: before.unwrap_or(now), now });
+            let old = self.tracks[index].filter(|track| track.entity == entity);
+            self.tracks[index] = drawn(entity).map(|now| {
+                old.map_or(Track { entity, before: now, now, error: NO_ERROR }, |it| it.step(now))
+            });
         }
     }
 

@@ -20,6 +20,7 @@ mod diagnostics;
 mod flourishes;
 mod hud;
 mod interpolation;
+mod network;
 mod pads;
 mod picture;
 mod playback;
@@ -33,6 +34,7 @@ mod sounds;
 mod timing;
 mod window;
 
+pub use wirework_net::Relay;
 pub use wirework_render_vk::Quality;
 
 pub use crate::desk::Desk;

@@ -26,6 +26,10 @@ pub struct Playback {
     /// How far the present frame lies past the last tick, from 0 to 1.
     fraction: f32,
     quit: bool,
+    /// The tick that it has last seen, and the session's count of corrections.
+    seen: [u64; 2],
+    /// Cues of particles that came between ticks, as they do online.
+    early: Vec<Cue>,
 }
 
 impl Playback {
@@ -42,6 +46,8 @@ impl Playback {
             is_following: true,
             fraction: 1.0,
             quit: false,
+            seen: [session.simulation().ticks(), session.corrections()],
+            early: Vec::new(),
         }
     }
 
@@ -65,7 +71,15 @@ impl Playback {
         last_tick: u64,
         observe: &mut dyn FnMut(&Cue),
     ) {
-        let after_tick = |session: &mut Session| self.after_tick(session.take_cues(), session, observe);
+        let after_tick = |session: &mut Session| {
+            let now = [session.simulation().ticks(), session.corrections()];
+            match std::mem::replace(&mut self.seen, now) {
+                [tick, corrections] if corrections == now[1] && tick != now[0] => {
+                    self.after_tick(session.take_cues(), session, observe)
+                }
+                [_, corrections] => self.between_ticks(corrections != now[1], session, observe),
+            }
+        };
         let fraction = session.advance(seconds, last_tick, after_tick);
         self.show(session, fraction, seconds as f32, session.hush());
     }
@@ -113,20 +127,36 @@ impl Playback {
         self.rumble.pass_time(seconds);
     }
 
-    fn after_tick(&mut self, cues: Vec<Cue>, session: &Session, observe: &mut dyn FnMut(&Cue)) {
+    fn after_tick(&mut self, mut cues: Vec<Cue>, session: &Session, observe: &mut dyn FnMut(&Cue)) {
+        self.hear(&cues, session, observe);
+        cues.append(&mut self.early);
         self.flourishes.after_tick(session.simulation(), &cues);
+        if self.is_following {
+            self.interpolation.after_tick(session.simulation());
+        }
+    }
+
+    fn between_ticks(&mut self, is_corrected: bool, session: &mut Session, observe: &mut dyn FnMut(&Cue)) {
+        let cues = session.take_cues();
+        self.hear(&cues, session, observe);
+        if is_corrected || cues.iter().any(|it| it.kind == CueKind::Restarted) {
+            self.interpolation.after_correction(session.simulation());
+        }
+        self.early.extend(
+            cues.into_iter().filter(|it| matches!(it.kind, CueKind::Flourish(_) | CueKind::Restarted)),
+        );
+    }
+
+    fn hear(&mut self, cues: &[Cue], session: &Session, observe: &mut dyn FnMut(&Cue)) {
         for cue in cues {
-            observe(&cue);
-            self.rumble.hear(&cue);
-            self.speakers.iter_mut().for_each(|it| it.hear(&cue, session));
+            observe(cue);
+            self.rumble.hear(cue);
+            self.speakers.iter_mut().for_each(|it| it.hear(cue, session));
             match cue.kind {
                 CueKind::Restarted => self.interpolation = Interpolation::default(),
                 CueKind::Quit => self.quit = true,
                 _ => {}
             }
-        }
-        if self.is_following {
-            self.interpolation.after_tick(session.simulation());
         }
     }
 

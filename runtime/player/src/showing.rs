@@ -57,8 +57,10 @@ impl Showing {
         let simulation = session.simulation();
         (self.window, self.onlooker) = (area(window), onlooker);
         self.views = session.views(self.window, between.share, between.place);
-        self.views
-            .retain(|view| view.player == 1 || onlooker.is_none() && view.area.size().min_element() >= 1.0);
+        let first = self.views[0].player;
+        self.views.retain(|view| {
+            view.player == first || onlooker.is_none() && view.area.size().min_element() >= 1.0
+        });
         self.panes.resize_with(self.panes.len().max(self.views.len() - 1), Pane::default);
         for (pane, &View { area, viewpoint, .. }) in self.panes.iter_mut().zip(&self.views[1..]) {
             pane.scenery.gather_game(

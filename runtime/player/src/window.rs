@@ -231,7 +231,7 @@ impl Player<'_> {
         });
         let (now, last_tick) = (Instant::now(), self.setup.last_tick.unwrap_or(u64::MAX));
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
-        let (ticks_remain, mut wishes) = (self.session.simulation().ticks() < last_tick, Vec::new());
+        let (ticks_remain, mut wishes) = (!self.session.has_reached(last_tick), Vec::new());
         let mut diagnostics = self.screen.as_mut().map(|screen| &mut screen.picture.diagnostics);
         self.playback.advance(self.session, elapsed.as_secs_f64(), last_tick, &mut |cue| {
             diagnostics.iter_mut().for_each(|it| it.hear(cue));
@@ -247,7 +247,8 @@ impl Player<'_> {
     }
 
     fn draw(&mut self) -> Result<(), Error> {
-        let started = self.session.simulation().has_started();
+        let started = self.session.simulation().has_started()
+            || self.session.standing().is_some_and(|it| it.waiting.is_some());
         let Some(screen) = self.screen.as_mut().filter(|_| started) else { return Ok(()) };
         let place = |entity| self.playback.place(self.session, entity);
         let viewpoint = self.playback.viewpoint(self.session);

@@ -3,7 +3,7 @@
 use wirework_ecs::{Entity, Text, Vec2, Vec3};
 use wirework_graph::Fault;
 
-use crate::{Flourish, Quality};
+use crate::{Flourish, Quality, Wish};
 
 /// Something to play, print or react to. Running a tick again gives the same cues, so a listener can drop a
 /// repeat by its tick and ordinal.
@@ -95,6 +95,8 @@ pub enum CueKind {
     Quality(Quality),
     /// Particles, a flash or a mark are to be shown.
     Flourish(Box<Flourish>),
+    /// A graph asks to play with others, or not to.
+    Online(Box<Wish>),
     /// A graph's `quit` node ran.
     Quit,
 }

@@ -54,13 +54,22 @@ pub struct About {
     pub fullscreen: bool,
     /// The code of the language that it is written in.
     pub language: Text,
-    /// How many can play it at once.
+    /// How many can play it at one machine.
     pub players: u8,
+    /// How many can play it online: as many, or if that is one and a graph handles `player_joined`, the most.
+    pub seats: u8,
 }
 
 impl Default for About {
     fn default() -> About {
-        About { version: "1.0".into(), icon: None, fullscreen: false, language: "en".into(), players: 1 }
+        About {
+            version: "1.0".into(),
+            icon: None,
+            fullscreen: false,
+            language: "en".into(),
+            players: 1,
+            seats: 1,
+        }
     }
 }
 

@@ -190,7 +190,7 @@ impl InputWires {
     /// Shows graphs the input, and queues an event for each action that differs from the last tick.
     pub(crate) fn deliver(&self, input: &Input, stage: &mut Stage, machine: &mut Machine) {
         let (absent, Stage { play, world, game, .. }) = (PlayerInput::default(), stage);
-        for (seat, player) in play.seats.iter_mut().zip(1..=game.about.players) {
+        for (seat, player) in play.seats.iter_mut().zip(1..=game.about.seats) {
             let given = input
                 .players
                 .get(usize::from(player) - 1)
@@ -206,7 +206,7 @@ impl InputWires {
                 if is_down(std::mem::replace(before, value)) != down {
                     seat.pressed.extend(down.then_some(place));
                     let event = if down { action.pressed } else { action.released };
-                    let to = if game.about.players == 1 {
+                    let to = if game.about.seats == 1 {
                         Recipient::Everyone
                     } else {
                         let all = machine.listeners(event).into_iter();

@@ -37,6 +37,7 @@ mod game;
 mod input;
 mod interface;
 mod languages;
+mod online;
 mod pack;
 mod problem;
 mod reload;
@@ -105,6 +106,9 @@ pub use crate::game::{About, Game, Loaded, Names};
 pub use crate::input::{Command, Input, PlayerInput};
 pub use crate::interface::{Overlay, Preferences, Preview, Previewed, Sight, WindowState};
 pub use crate::languages::{KNOWN_LANGUAGES, Language, PlayerText, is_language_code};
+pub use crate::online::{
+    Link, LinkEvent, MOST_GUESSED, Meeting, Network, PretendNetwork, Standing, USUAL_PORT, Wish,
+};
 pub use crate::pack::Pack;
 pub use crate::problem::{Place, Problem};
 pub use crate::replay::Replay;

@@ -26,7 +26,7 @@ impl Game {
                 )));
             }
         }
-        if self.about.players != earlier.about.players {
+        if (self.about.players, self.about.seats) != (earlier.about.players, earlier.about.seats) {
             return Err(Error(
                 "the number of players has changed, so the game has to start again".to_owned(),
             ));

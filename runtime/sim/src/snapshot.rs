@@ -38,6 +38,15 @@ impl Snapshot {
     pub fn from_bytes(bytes: &[u8]) -> Result<Snapshot, Error> {
         FORMAT.open(bytes)
     }
+
+    /// As it is sent to another machine.
+    pub(crate) fn to_packed_bytes(&self) -> Result<Vec<u8>, Error> {
+        FORMAT.seal_compressed(self)
+    }
+
+    pub(crate) fn from_packed_bytes(bytes: &[u8]) -> Result<Snapshot, Error> {
+        FORMAT.open_compressed(bytes)
+    }
 }
 
 impl Simulation {

@@ -2,10 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 use clap::{ArgGroup, Args};
+use wirework_net::Weather;
 use wirework_render_vk::Quality;
+use wirework_sim::{Meeting, Wish};
 
 /// How a game is played, and for how long.
 #[derive(Args, Default)]
@@ -69,6 +72,57 @@ pub struct Run {
     /// The most threads that the simulation may use. The result never depends on this [default: one a core, up to 4]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
+    #[command(flatten, next_help_heading = "Online")]
+    pub online: Online,
+}
+
+// Not a doc comment, for the same reason.
+#[derive(Args, Default)]
+#[group(skip)]
+#[command(group(ArgGroup::new("meeting").args(["host", "join"]).conflicts_with_all(["replay", "sound", "title"])))]
+#[expect(missing_docs, reason = "see above")]
+pub struct Online {
+    /// Let others join, on this UDP port, or on an address and a port. With 0, any that is free
+    #[arg(long, value_name = "PORT")]
+    pub host: Option<String>,
+    /// Start once this many are there, counting the host. More can join later [default: 2]
+    #[arg(long, value_name = "N", requires = "host", conflicts_with = "join", value_parser = clap::value_parser!(u8).range(1..))]
+    pub players: Option<u8>,
+    /// Join the game at an address and a port, or with --relay, in the room of a code
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["record", "level", "seed"])]
+    pub join: Option<String>,
+    /// Meet at the `wirework relay` that has this address and port
+    #[arg(long, value_name = "ADDRESS", requires = "meeting")]
+    pub relay: Option<String>,
+    /// What the host and every guest have to give
+    #[arg(long, value_name = "TEXT", requires = "meeting")]
+    pub password: Option<String>,
+    /// Add this many milliseconds, give or take a quarter, to this machine's round trips
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u16).range(..=2000))]
+    pub lag: Option<u16>,
+    /// Lose this share of this machine's packets, each way
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=90))]
+    pub loss: Option<u8>,
+}
+
+impl Online {
+    pub(super) fn wish(&self) -> Option<Wish> {
+        let text = |it: &Option<String>| it.as_deref().unwrap_or_default().into();
+        let at = |address: &String| Meeting {
+            address: address.as_str().into(),
+            relay: text(&self.relay),
+            password: text(&self.password),
+        };
+        let hosting = self.host.as_ref().map(|it| Wish::Host(at(it), self.players.unwrap_or(2)));
+        hosting.or(self.join.as_ref().map(|it| Wish::Join(at(it))))
+    }
+
+    pub(super) fn weather(&self) -> Weather {
+        Weather {
+            lag: Duration::from_millis(self.lag.unwrap_or(0).into()),
+            loss: f32::from(self.loss.unwrap_or(0)) / 100.0,
+        }
+    }
 }
 
 /// A quality, or with `None` the one that suits the computer.

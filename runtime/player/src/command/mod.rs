@@ -11,7 +11,7 @@ use anstream::eprintln;
 
 pub use self::console::{Console, report};
 pub(crate) use self::flags::wish;
-pub use self::flags::{Play, QualityWish, Run};
+pub use self::flags::{Online, Play, QualityWish, Run};
 pub(crate) use self::playing::run_watched;
 pub use self::playing::{INTERRUPTED, begin, can_be_written, fast_forward, run};
 

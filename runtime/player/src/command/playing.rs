@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use anstream::{eprintln, println};
 use wirework_assets::{Image, write_file};
-use wirework_sim::{Cue, Driver, Game, Outcome, Replay, Scenario, Session, Start, Storage};
+use wirework_sim::{Cue, Driver, Game, Outcome, Replay, Scenario, Session, Standing, Start, Storage};
 
 use super::{Console, Failure, Play, Run, report};
 use crate::crash::Watcher;
+use crate::network::Internet;
 use crate::{Error, Soundtrack, WindowSetup, data_folder, usual_threads};
 
 /// Set by Ctrl-C while a play has files to write or is being debugged, so that it stops in good order.
@@ -48,18 +50,33 @@ pub fn begin(game: Arc<Game>, folder: &Path, play: &Play) -> Result<(Session, Op
     Ok((if play.title == Some(true) { session.with_title() } else { session }, recorded))
 }
 
-/// Runs ticks as fast as they go.
+/// Runs up to a tick as fast as it goes; or while it is online, in real time. It stops short if it is put out of such a game.
 pub fn fast_forward(
     session: &mut Session,
-    ticks: u64,
+    last_tick: u64,
     console: &mut Console,
     after_tick: &mut dyn FnMut(&Session, &[Cue]),
 ) {
-    for _ in (0..ticks).take_while(|_| !INTERRUPTED.load(Ordering::Relaxed)) {
-        session.tick();
+    let (mut last_frame, mut was_online) = (None, false);
+    let mut show = |session: &mut Session| {
         let cues = session.take_cues();
         cues.iter().for_each(|cue| console.show(cue));
         after_tick(session, &cues);
+    };
+    while !(INTERRUPTED.load(Ordering::Relaxed)
+        || was_online && session.trouble().is_some()
+        || session.has_reached(last_tick))
+    {
+        was_online = session.standing().is_some();
+        if was_online {
+            std::thread::sleep(Duration::from_millis(4));
+            let (now, before) = (Instant::now(), last_frame);
+            last_frame = Some(now);
+            session.advance((now - before.unwrap_or(now)).as_secs_f64(), last_tick, &mut show);
+        } else {
+            session.tick();
+            show(session);
+        }
     }
 }
 
@@ -97,7 +114,7 @@ pub(crate) fn run_watched(
     if is_played_by_hand {
         session.set_system_languages(sys_locale::get_locales().collect());
         let Play { ticks, level, title, .. } = &flags.play;
-        if title.is_none() && ticks.is_none() && level.is_none() {
+        if title.is_none() && ticks.is_none() && level.is_none() && flags.online.wish().is_none() {
             session = session.with_title();
         }
     }
@@ -107,6 +124,13 @@ pub(crate) fn run_watched(
     if let Some(watcher) = &watcher {
         session = watcher.follow(session);
     }
+    if flags.play.replay.is_none() {
+        session = session.with_network(Internet {
+            weather: flags.online.weather(),
+            folder: kept_in.clone().unwrap_or_default(),
+        });
+    }
+    flags.online.wish().map(|it| session.grant(&it)).transpose()?;
     let (ticks, mut console) = (flags.play.ticks.or(session.length()), Console::default());
     let mut sound = flags.sound.as_ref().map(|_| Soundtrack::default());
     console.watcher = watcher;
@@ -142,6 +166,9 @@ pub(crate) fn run_watched(
         sound.save(path)?;
     }
     let faultless = console.finish();
+    if let Some(trouble) = session.trouble().filter(|_| flags.headless) {
+        return Err(Failure::Cause(format!("the game cannot be played online: {trouble}")));
+    }
     report(session.failures());
     conclude(&session, recorded);
     Failure::unless(flags.play.scenario.is_none() || (faultless && session.failures().is_empty()))
@@ -164,6 +191,16 @@ fn conclude(session: &Session, recorded: Option<u64>) {
     }
     if let (outcome @ (Outcome::Won | Outcome::Lost), _) = simulation.outcome() {
         println!("the game is {}", outcome.name());
+    }
+    if let Some(&Standing { delay, repeated, stalled, mismatches, traffic: [up, down], player, .. }) =
+        session.standing()
+    {
+        let own = if player == 1 {
+            format!("mismatches {mismatches}")
+        } else {
+            format!("bytes a second {up} up and {down} down")
+        };
+        eprintln!("online: delay {delay} ticks, run again {repeated} ticks, waited {stalled:.1} s, {own}");
     }
     println!("tick {ticks} hash {hash:016x}");
 }

@@ -253,6 +253,11 @@ impl Controls {
         }
     }
 
+    /// Has the camera begin afresh, as in a new level.
+    pub(crate) fn forget_view(&mut self) {
+        (self.rig, self.devices.look) = (Rig::of(self.player), Look::default());
+    }
+
     fn shown_rig(&self) -> &Rig {
         self.past_rig.as_ref().unwrap_or(&self.rig)
     }

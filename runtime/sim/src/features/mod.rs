@@ -25,6 +25,7 @@ pub(crate) mod menus;
 pub(crate) mod models;
 pub(crate) mod names;
 pub(crate) mod navigation;
+mod online;
 pub(crate) mod origins;
 pub(crate) mod outcome;
 pub(crate) mod players;
@@ -72,6 +73,7 @@ pub(crate) fn install(engine: &mut Engine) {
     menus::install(engine);
     dialogue::install(engine);
     players::install(engine);
+    online::install(engine);
     pointing::install(engine);
     hiding::install(engine);
     lines::install(engine);

@@ -130,7 +130,7 @@ impl PlayerEvents {
 }
 
 pub(crate) fn join_or_leave(player: u8, joins: bool, stage: &mut Stage, machine: &mut Machine) {
-    if (2..=stage.game.about.players).contains(&player)
+    if (2..=stage.game.about.seats).contains(&player)
         && let Some(seat) = stage.play.seats.get_mut(usize::from(player) - 1)
         && std::mem::replace(&mut seat.is_taken, joins) != joins
     {

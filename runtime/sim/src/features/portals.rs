@@ -24,8 +24,8 @@ component! {
 impl Stage {
     /// Refuses a name that no entity of a level has.
     pub(super) fn check_arrival(&self, level: &Text, name: &Text) -> Result<(), Refusal> {
-        let names = || self.game.levels[level].parts.iter().filter_map(|it| it.keys.last());
-        match name.is_empty() || names().any(|it| it == name) {
+        let names = || self.game.levels[level].names();
+        match name.is_empty() || names().any(|it| it == name.as_str()) {
             true => Ok(()),
             false => Err(Refusal(format!(
                 "the level `{level}` has no entity `{name}`; {}",

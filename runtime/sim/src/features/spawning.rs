@@ -42,6 +42,13 @@ pub struct Blueprint {
     pub starts: Vec<usize>,
 }
 
+impl Blueprint {
+    /// What its entities are called. A pack has no keys, so they come from the paths.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|it| it.path.rsplit('/').next())
+    }
+}
+
 /// One entity of a [`Blueprint`]. An entity in its values is the part at that entity's index.
 #[derive(Clone, Default)]
 pub struct Part {

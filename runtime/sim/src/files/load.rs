@@ -131,7 +131,10 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     let media = Media::new(source.importer().cloned());
     let sounds = read_sounds(&sound_files.names, &sound_files.parse(problems), &media);
     let media = media.with_sounds(sounds);
-    let about = settings.about();
+    let mut about = settings.about();
+    if about.players == 1 && programs.handle("player_joined") {
+        about.seats = crate::MAX_PLAYERS;
+    }
     let with_assets = |registry| {
         let mut environment = environment_with_assets(registry, &level_names, &prefab_files.names, mentions);
         environment.set_assets(LayerName::KIND, Some(layers.names().to_vec()));
@@ -157,7 +160,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     }
     looks.materials = read_materials(&material_files.names, &material_files.parse(problems), &environment);
     let wires = Wires::declare(&mut environment, &controls.actions);
-    if about.players > 1 {
+    if about.seats > 1 {
         wires.input.make_personal(&mut environment);
     }
     let languages =
@@ -237,6 +240,7 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     problems.mute(was_muted);
 
     let mut game = None;
+    super::portals::check_portals(&draft, level_files.readings(&read, &levels), problems);
     programs.check_use(&draft, problems);
     programs.check_texts(environment, problems);
     if !problems.has_errors() {

@@ -19,6 +19,7 @@ mod mentions;
 mod misfits;
 mod models;
 mod parameters;
+mod portals;
 mod programs;
 mod scenario;
 mod settings;

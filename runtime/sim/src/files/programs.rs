@@ -216,6 +216,12 @@ impl Programs {
         (0..self.0.len()).filter(|&index| self.0[index].calls("add_component").next().is_some()).collect()
     }
 
+    /// Whether any has a handler of an event.
+    pub(super) fn handle(&self, event: &str) -> bool {
+        let mut nodes = self.0.iter().flat_map(|it| &it.graph).flat_map(|it| it.nodes());
+        nodes.any(|(_, it)| matches!(&it.kind, Kind::Event { name, .. } if name == event))
+    }
+
     pub(super) fn paths(&self) -> Vec<Text> {
         self.0.iter().map(|entry| entry.path.clone()).collect()
     }

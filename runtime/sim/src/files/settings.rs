@@ -105,6 +105,7 @@ impl Settings<'_> {
         About {
             language: language.unwrap_or(usual.language),
             players: players.unwrap_or(usual.players),
+            seats: players.unwrap_or(usual.seats),
             version: text("version").unwrap_or(usual.version),
             icon: text("icon"),
             fullscreen: document

@@ -249,6 +249,18 @@ impl Trial<'_> {
                     let (message, help) = shapeless(&world, entity);
                     document.warn(span, message, help);
                 }
+                (_, Some(physics::Error::Unfit(_)))
+                    if world
+                        .get::<Model>(entity)
+                        .and_then(|it| self.models.get(&it.file))
+                        .is_some_and(|it| !it.model().splats.is_empty()) =>
+                {
+                    document.warn(
+                        span,
+                        "splats are not solid",
+                        "put the Body on a child that has a Collider, or an unseen Model",
+                    );
+                }
                 (_, Some(error @ physics::Error::Unfit(_))) => {
                     document.warn(
                         span,

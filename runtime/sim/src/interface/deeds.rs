@@ -4,7 +4,8 @@ use wirework_ecs::Entity;
 use wirework_screens::Answer;
 
 use super::sheet::{Deed, Sheet};
-use super::{Device, Interface, Typing};
+use super::shell::Menu;
+use super::{Device, Field, Interface, Typing};
 use crate::choice::{Choice, Named, Use};
 use crate::cue::CueKind;
 use crate::features::screens::{Widget, WidgetKind};
@@ -53,7 +54,8 @@ impl Interface {
                     self.use_widget(entity, Use::Set(widget.fitted(value)), player, stage);
                 }
                 WidgetKind::Field if self.device(player) != Device::Desk => {
-                    self.typing = Some(Typing { field: entity, has_capitals: widget.typed.is_empty() })
+                    self.typing =
+                        Some(Typing { field: Field::Widget(entity), has_capitals: widget.typed.is_empty() })
                 }
                 // A click only gives it the focus.
                 WidgetKind::Field if self.is_clicking => {}
@@ -61,6 +63,15 @@ impl Interface {
             },
             Deed::Widget(_) => {}
             Deed::Pick(entity, place) => self.use_widget(entity, Use::Pick(place), player, stage),
+            Deed::Fill(nth) if self.device(player) != Device::Desk => {
+                self.typing = Some(Typing { field: Field::Lobby(nth), has_capitals: false })
+            }
+            Deed::Fill(0) if !self.is_clicking => {
+                self.lobby.run(super::lobby::Errand::Join, stage.game.about.seats)
+            }
+            Deed::Fill(_) => {}
+            Deed::Run(errand) => self.lobby.run(errand, stage.game.about.seats),
+            Deed::Open(Menu::Lobby) => self.open_lobby(stage),
             Deed::Open(menu) => self.open(menu),
             Deed::Back => _ = self.menus.pop(),
             Deed::Dismiss => self.ending = None,
@@ -77,7 +88,9 @@ impl Interface {
             }
             Deed::Shift => self.typing.iter_mut().for_each(|it| it.has_capitals ^= true),
             Deed::Typed { enters } => {
-                if let Some(Typing { field, .. }) = self.typing.take().filter(|_| enters) {
+                if let Some(Typing { field: Field::Widget(field), .. }) =
+                    self.typing.take().filter(|_| enters)
+                {
                     self.use_widget(field, Use::Press, player, stage);
                 }
             }

@@ -7,7 +7,7 @@ use wirework_ecs::{Entity, Vec2, World};
 use wirework_screens::{Area, Cursor, Laid, Mark, Pen, Style};
 
 use super::sheet::{Deed, Makings, Place, Sheet};
-use super::shell::Menu;
+use super::shell::{Facts, Menu};
 use super::touch::{Finger, Thumbs};
 use super::words::Words;
 use super::{Device, Interface, Preferences, Sight};
@@ -86,7 +86,7 @@ impl Interface {
             let laid = overlay.add_sheet(
                 &sheet,
                 cursor,
-                Pen::new(typesetter, style, stage.area_of(sheet.player, window)),
+                Pen::new(typesetter, style, self.area_of(stage, sheet.player, window)),
             );
             (sheet, laid)
         };
@@ -117,9 +117,10 @@ impl Interface {
         let (names, mut overlay, is_split) = (&stage.game.names, Overlay::default(), sights.len() > 1);
         let (theme, style) = overlay.dress(typesetter, &stage.world, names, self.language(names));
         let captures_pointer = sights.first().is_some_and(|it| it.2.viewpoint.captures_pointer);
-        let thumbs = (self.device(1) == Device::Touch && !self.is_modal(stage, 1))
+        let thumbs = (self.device(self.first()) == Device::Touch && !self.is_modal(stage, self.first()))
             .then(|| Thumbs::new(&names.bindings, window, captures_pointer));
         let invites = stage.play.players().count() < stage.game.about.players.into()
+            && self.own.is_none()
             && stage.play.tick < INVITATION
             && self.menus.is_empty();
         let whole = is_split.then_some((0, Vec2::ZERO, None));
@@ -130,7 +131,11 @@ impl Interface {
         let mut taken: Vec<Area> = thumbs.iter().flat_map(|it| it.areas(self.can_pause(stage))).collect();
         for (player, pointer, sight) in parts.filter(|_| self.menus.first() != Some(&Menu::Title)) {
             let is_shown = |whose: u8| {
-                !is_split || whose == player || whose > 0 && player > 0 && stage.viewer(whose) == player
+                let shares_view = || whose > 0 && player > 0 && stage.viewer(whose) == player;
+                self.own.map_or_else(
+                    || !is_split || whose == player || shares_view(),
+                    |own| [0, own].contains(&whose),
+                )
             };
             let (mut pen, is_free) = (
                 Pen::new(typesetter, style, sight.map_or(window, |it| it.area)),
@@ -171,7 +176,7 @@ impl Interface {
                 ..*it
             };
             let fingers: Vec<Finger> = self.fingers.iter().map(moved).collect();
-            self.with_makings(stage, 1, |makings| {
+            self.with_makings(stage, self.first(), |makings| {
                 thumbs.draw(&mut pen, &fingers, makings.words, self.can_pause(stage))
             });
             overlay.marks.extend(pen.finish());
@@ -221,7 +226,9 @@ impl Preview<'_> {
             device: Device::Desk,
         };
         let (makings, mut pen) = (Makings { world, names, words }, Pen::new(typesetter, style, area));
-        let menu = |menu: Menu, name: &str| Some(Interface::new().menu(menu, makings, name, true));
+        let menu = |menu: Menu, name: &str| {
+            Some(Interface::new().menu(menu, makings, Facts { name, has_save: true, seats: 1 }))
+        };
         let own =
             if let Previewed::Screen(entity) = self.page { Screen::holding(world, entity) } else { None };
         let front = match self.page {

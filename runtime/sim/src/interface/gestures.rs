@@ -1,11 +1,11 @@
 //! Works the pages with what devices do, and passes the rest on to the controls graph.
 
-use wirework_ecs::{Entity, Vec2};
+use wirework_ecs::Vec2;
 use wirework_screens::{Answer, Area, Cursor, Gesture, Laid};
 
 use super::sheet::{Deed, Place, Sheet};
 use super::touch::{Finger, Role, Thumbs};
-use super::{Device, Interface};
+use super::{Device, Field, Interface};
 use crate::choice::Choice;
 use crate::controls::{Button, DeviceEvent, Key, MouseButton, PadButton, Side};
 use crate::features::screens::{Widget, WidgetKind};
@@ -92,7 +92,7 @@ impl Interface {
             _ => self.sort(event, player, stage).into_iter().collect(),
         };
         let (is_modal, window) = (self.is_modal(stage, player), Area::of(self.size));
-        let (area, mut all) = (stage.area_of(player, window), Vec::new());
+        let (area, mut all) = (self.area_of(stage, player, window), Vec::new());
         for event in passed {
             match event {
                 DeviceEvent::MouseMoved(_) if is_modal => {}
@@ -224,7 +224,7 @@ impl Interface {
 
     /// Lets a frame's time pass, in which held buttons count again.
     pub(crate) fn frame(&mut self, seconds: f32, stage: &Stage) {
-        for player in stage.play.players() {
+        for player in self.players(stage) {
             let Some((button, left)) = self.hand(player).repeat.take() else { continue };
             if left > seconds {
                 self.hand(player).repeat = Some((button, left - seconds));
@@ -244,11 +244,13 @@ impl Interface {
     }
 
     /// The field that has the focus on the page that takes a player's keys, or that the keyboard on the screen is for.
-    fn field(&self, page: Option<&(Sheet, Laid)>, stage: &Stage) -> Option<Entity> {
+    fn field(&self, page: Option<&(Sheet, Laid)>, stage: &Stage) -> Option<Field> {
         match page? {
             (Sheet { place: Place::Keyboard, .. }, _) => self.typing.map(|it| it.field),
             (sheet, laid) if let &Deed::Widget(entity) = sheet.deed(laid.focus) => Some(entity)
-                .filter(|&it| stage.world.get::<Widget>(it).is_some_and(|it| it.kind == WidgetKind::Field)),
+                .filter(|&it| stage.world.get::<Widget>(it).is_some_and(|it| it.kind == WidgetKind::Field))
+                .map(Field::Widget),
+            (sheet, laid) if let &Deed::Fill(nth) = sheet.deed(laid.focus) => Some(Field::Lobby(nth)),
             _ => None,
         }
     }
@@ -260,8 +262,12 @@ impl Interface {
     pub(super) fn type_in(&mut self, letter: Option<char>, player: u8, stage: &Stage) {
         self.laid = None;
         let all = self.lay_out(stage);
-        if let Some(field) = self.field(Interface::keyed(&all, player), stage) {
-            self.use_widget(field, letter.map_or(crate::Use::Erase, crate::Use::Type), player, stage);
+        match self.field(Interface::keyed(&all, player), stage) {
+            Some(Field::Widget(field)) => {
+                self.use_widget(field, letter.map_or(crate::Use::Erase, crate::Use::Type), player, stage)
+            }
+            Some(Field::Lobby(nth)) => self.lobby.type_in(nth, letter),
+            None => {}
         }
     }
 

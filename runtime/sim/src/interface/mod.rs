@@ -9,6 +9,7 @@ mod drawing;
 mod finding;
 mod gestures;
 mod hud;
+mod lobby;
 mod preferences;
 mod screens;
 mod sheet;
@@ -22,10 +23,11 @@ use wirework_screens::{Area, Cursor, Laid};
 
 pub use self::drawing::{Overlay, Preview, Previewed};
 pub use self::hud::Sight;
+use self::lobby::Lobby;
 pub use self::preferences::Preferences;
 use self::sheet::{Makings, Place, Sheet};
-use self::shell::Menu;
 pub use self::shell::WindowState;
+use self::shell::{Facts, Menu};
 use self::touch::Finger;
 use self::words::Words;
 pub(crate) use self::words::own_words;
@@ -75,10 +77,17 @@ struct Hand {
     wheel: f32,
 }
 
+/// What can be typed in: a widget, or one of the lobby's.
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Widget(Entity),
+    Lobby(usize),
+}
+
 /// A field that is being typed in with the keyboard on the screen.
 #[derive(Clone, Copy)]
 struct Typing {
-    field: Entity,
+    field: Field,
     has_capitals: bool,
 }
 
@@ -89,6 +98,9 @@ pub(crate) struct Interface {
     pub chosen_language: Option<String>,
     pub system_languages: Vec<String>,
     pub window: Option<WindowState>,
+    /// In a game that is online, the one player who is at this machine.
+    pub own: Option<u8>,
+    pub lobby: Lobby,
     /// In pixels.
     pub size: Vec2,
     /// From the back to the front.
@@ -126,6 +138,26 @@ impl Interface {
         &names.languages[self.language_place(names)]
     }
 
+    /// The player whose the menus are.
+    pub(crate) fn first(&self) -> u8 {
+        self.own.unwrap_or(1)
+    }
+
+    /// Those who are at this machine.
+    pub(crate) fn players(&self, stage: &Stage) -> impl Iterator<Item = u8> + use<> {
+        let (own, most) = (self.own, stage.game.about.players);
+        own.into_iter().chain(stage.play.players().filter(move |&it| own.is_none() && it <= most))
+    }
+
+    /// The part of a window in which a player sees the world, or with 0 all of it.
+    pub(crate) fn area_of(&self, stage: &Stage, player: u8, window: Area) -> Area {
+        if self.own.is_some() || stage.game.about.players == 1 {
+            window
+        } else {
+            stage.area_of(player, window)
+        }
+    }
+
     fn hand(&mut self, player: u8) -> &mut Hand {
         &mut self.hands[usize::from(player.max(1)) - 1]
     }
@@ -150,9 +182,17 @@ impl Interface {
 
     /// Every page that is up, from the back to the front. A menu hides all the others.
     fn sheets(&self, stage: &Stage) -> Vec<Sheet> {
+        let keyboard = self
+            .typing
+            .and_then(|it| self.with_makings(stage, self.first(), |makings| self.keyboard(it, makings)));
         if let Some(&menu) = self.menus.last() {
-            let (name, has_save) = (&stage.game.name, stage.play.shelf.slots.contains(SLOT));
-            return vec![self.with_makings(stage, 1, |makings| self.menu(menu, makings, name, has_save))];
+            let facts = Facts {
+                name: &stage.game.name,
+                has_save: stage.play.shelf.slots.contains(SLOT),
+                seats: stage.game.about.seats,
+            };
+            let sheet = || self.with_makings(stage, self.first(), |makings| self.menu(menu, makings, facts));
+            return vec![keyboard.filter(|_| menu == Menu::Lobby).unwrap_or_else(sheet)];
         }
         let owner = |entity| Audience::of(&stage.world, entity);
         let screens = stage
@@ -161,20 +201,36 @@ impl Interface {
             .stacked(&stage.world)
             .into_iter()
             .filter(|&it| {
-                self.typing.is_none_or(|typing| Screen::holding(&stage.world, typing.field) != Some(it))
+                !matches!(self.typing, Some(Typing { field: Field::Widget(field), .. }) if Screen::holding(&stage.world, field) == Some(it))
             })
             .filter_map(|it| self.with_makings(stage, owner(it), |makings| makings.screen(it)));
         let (modal, others): (Vec<Sheet>, Vec<Sheet>) = screens.partition(|it| it.is_modal);
-        let dialogues = (0..=stage.game.about.players).filter_map(|player| {
+        let dialogues = (0..=stage.game.about.seats).filter_map(|player| {
             self.with_makings(stage, player, |it| it.dialogue(&stage.play.dialogue, player))
         });
         let ending = self
             .shows_ending(stage)
-            .then(|| self.with_makings(stage, 1, |makings| self.ending(makings, stage)));
-        let keyboard = self.typing.and_then(|it| {
-            self.with_makings(stage, 1, |makings| makings.keyboard(it.field, it.has_capitals))
-        });
-        others.into_iter().chain(ending).chain(dialogues).chain(modal).chain(keyboard).collect()
+            .then(|| self.with_makings(stage, self.first(), |makings| self.ending(makings, stage)));
+        let all = others.into_iter().chain(ending).chain(dialogues).chain(modal).chain(keyboard);
+        all.filter(|it| self.own.is_none_or(|own| it.is_for(own))).collect()
+    }
+
+    fn keyboard(&self, Typing { field, has_capitals }: Typing, makings: Makings<'_>) -> Option<Sheet> {
+        let (player, label, typed) = match field {
+            Field::Widget(entity) => {
+                let widget = makings
+                    .world
+                    .get::<Widget>(entity)
+                    .filter(|_| Widget::is_usable(makings.world, entity))?;
+                (
+                    Audience::of(makings.world, entity),
+                    makings.words.say(&widget.text),
+                    widget.typed.to_string(),
+                )
+            }
+            Field::Lobby(nth) => (0, makings.words.own(lobby::LABELS[nth]), self.lobby.typed[nth].clone()),
+        };
+        Some(Sheet { player, ..makings.keyboard(label, typed, has_capitals) })
     }
 
     pub(crate) fn shows_ending(&self, stage: &Stage) -> bool {
@@ -254,6 +310,7 @@ impl Interface {
     pub(crate) fn hush(&self) -> Hush {
         match self.menus.first() {
             None => Hush::Nothing,
+            Some(_) if self.own.is_some() && self.menus.last() != Some(&Menu::Waiting) => Hush::Nothing,
             // The music is what its volume is set by.
             Some(Menu::Pause(_)) if self.menus.last() != Some(&Menu::Sound) => Hush::Everything,
             Some(_) => Hush::World,
@@ -287,7 +344,8 @@ impl Interface {
         } else {
             self.ending.map(|it| it.saturating_add(1))
         };
-        self.typing.take_if(|it| !Widget::is_usable(&stage.world, it.field));
+        self.typing
+            .take_if(|it| matches!(it.field, Field::Widget(it) if !Widget::is_usable(&stage.world, it)));
         let is_up = |place: &Place| match place {
             Place::Menu(menu) => self.menus.contains(menu),
             Place::Screen(screen) => Screen::is_up(&stage.world, *screen),
@@ -302,10 +360,32 @@ impl Interface {
             self.is_quitting = false;
             self.cues.push(CueKind::Quit);
         }
-        let mut cues = stage.cues.iter().rev().take_while(|cue| cue.tick == stage.play.tick);
-        if is_live && cues.any(|cue| cue.kind == CueKind::Settings) && self.menus.is_empty() {
-            self.open(Menu::Settings);
+        let cues = stage.cues.iter().rev().take_while(|cue| is_live && cue.tick == stage.play.tick);
+        cues.for_each(|cue| self.hear(&cue.kind));
+    }
+
+    /// Does what a tick asks of the menus.
+    pub(crate) fn hear(&mut self, cue: &CueKind) {
+        match cue {
+            CueKind::Settings if self.menus.is_empty() => self.open(Menu::Settings),
+            CueKind::Online(wish) => self.lobby.wishes.push((**wish).clone()),
+            _ => {}
         }
+    }
+
+    /// What has been chosen, in a game that no menu pauses.
+    pub(crate) fn take_choices(&mut self) -> impl Iterator<Item = Command> {
+        self.commands.extract_if(.., |it| *it != Command::Close)
+    }
+
+    /// Whether the player has asked to quit such a game.
+    pub(crate) fn take_quitting(&mut self) -> bool {
+        let is_quitting = std::mem::take(&mut self.is_quitting);
+        if is_quitting {
+            self.commands.clear();
+            self.cues.push(CueKind::Quit);
+        }
+        is_quitting
     }
 
     /// Whether nothing is being dragged, so that the player's settings are worth writing.
@@ -321,8 +401,8 @@ impl Stage {
         self.play.players().find(|&other| other == player || camera(other) == camera(player)).unwrap_or(1)
     }
 
-    /// The part of a window in which a player sees the world, or with 0 all of it. Two are side by side, and more have a quarter each.
-    pub(crate) fn area_of(&self, player: u8, window: Area) -> Area {
+    /// Two players are side by side, and more have a quarter each.
+    fn area_of(&self, player: u8, window: Area) -> Area {
         let viewers = || self.play.players().filter(|&it| self.viewer(it) == it);
         let Some(nth) = viewers().position(|it| player > 0 && it == self.viewer(player)) else {
             return window;

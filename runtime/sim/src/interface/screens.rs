@@ -194,22 +194,14 @@ impl Makings<'_> {
     }
 
     /// The keyboard on the screen, by which a gamepad or a finger types in a field. Its rows are a text, so a language can have its own.
-    pub(super) fn keyboard(&self, field: Entity, has_capitals: bool) -> Option<Sheet> {
-        const SIGNS: [char; 10] = ['+', '?', ',', '(', ')', '[', ']', '{', '}', '_'];
-        let widget = self.world.get::<Widget>(field).filter(|_| Widget::is_usable(self.world, field))?;
+    pub(super) fn keyboard(&self, label: String, typed: String, has_capitals: bool) -> Sheet {
+        const SIGNS: [char; 10] = ['+', '?', ',', '(', ')', '[', ']', '{', '}', ':'];
         let page = Page { width: Some(680.0), dims: 0.6, ..Page::default() };
-        let mut sheet = Sheet {
-            player: Audience::of(self.world, field),
-            back: Deed::Typed { enters: false },
-            ..Sheet::new(Place::Keyboard, page)
-        };
-        sheet.add(
-            Kind::Field(widget.typed.to_string()),
-            self.words.say(&widget.text),
-            Deed::Typed { enters: true },
-        );
+        let mut sheet = Sheet { back: Deed::Typed { enters: false }, ..Sheet::new(Place::Keyboard, page) };
+        sheet.add(Kind::Field(typed), label, Deed::Typed { enters: true });
         let shifted = |letter: char| match letter.to_digit(10).filter(|_| has_capitals) {
             Some(digit) => SIGNS[digit as usize],
+            None if has_capitals && letter == '-' => '_',
             None => letter.to_uppercase().next().filter(|_| has_capitals).unwrap_or(letter),
         };
         for row in self.words.own(Own::Keys).trim_start_matches('\u{200f}').split_whitespace() {
@@ -232,6 +224,6 @@ impl Makings<'_> {
         ];
         let last = last.map(|(words, deed)| sheet.item(Kind::Button, self.words.own(words), deed));
         sheet.add_grid(last.len(), last.into());
-        Some(sheet)
+        sheet
     }
 }

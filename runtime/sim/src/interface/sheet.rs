@@ -3,6 +3,7 @@
 use wirework_ecs::{Color, Entity, World};
 use wirework_screens::{Id, Item, Kind, Page, Style};
 
+use super::lobby::Errand;
 use super::shell::{Menu, Setting};
 use super::words::Words;
 use crate::choice::Choice;
@@ -44,6 +45,9 @@ pub(super) enum Deed {
     /// A key of the keyboard on the screen: a character, or with `None` one less.
     Type(Option<char>),
     Shift,
+    /// A field of the lobby, and a button of it.
+    Fill(usize),
+    Run(Errand),
     /// That keyboard closes, perhaps with Enter.
     Typed {
         enters: bool,

@@ -4,6 +4,7 @@ use wirework_assets::Color;
 use wirework_ecs::Vec2;
 use wirework_screens::{Item, Kind, Page, Side};
 
+use super::lobby::Errand;
 use super::sheet::{Deed, Makings, Place, Sheet};
 use super::words::Own;
 use super::{Interface, Preferences};
@@ -16,7 +17,7 @@ use crate::features::ruling::ruling_or_usual;
 use crate::features::window::Quality;
 use crate::stage::Stage;
 
-const DIMS: f32 = 0.6;
+pub(super) const DIMS: f32 = 0.6;
 /// How many presses take a volume from one end to the other.
 const STEPS: f32 = 20.0;
 
@@ -26,6 +27,9 @@ pub(super) enum Menu {
     /// With the player who has opened it.
     Pause(u8),
     AskRestart,
+    Lobby,
+    /// For the others, online.
+    Waiting,
     Settings,
     Sound,
     Picture,
@@ -48,6 +52,14 @@ pub(super) enum Setting {
     Rumble,
 }
 
+/// What the menus are told of their game.
+#[derive(Clone, Copy)]
+pub(super) struct Facts<'a> {
+    pub name: &'a str,
+    pub has_save: bool,
+    pub seats: u8,
+}
+
 /// How a game's window is set, for its settings screen to show.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each is what the node of that name sets")]
@@ -68,12 +80,13 @@ fn percent(share: f32) -> String {
 }
 
 impl Interface {
-    /// `name` is the game's.
-    pub(super) fn menu(&self, menu: Menu, makings: Makings<'_>, name: &str, has_save: bool) -> Sheet {
+    pub(super) fn menu(&self, menu: Menu, makings: Makings<'_>, facts: Facts<'_>) -> Sheet {
         let (words, menus) = (makings.words, ruling_or_usual::<Menus>(makings.world));
         let (title, width) = match menu {
-            Menu::Title => return self.title(makings, name, has_save, &menus),
-            Menu::Pause(_) => (Own::Paused, 360.0),
+            Menu::Title => return self.title(makings, facts, &menus),
+            Menu::Lobby => return self.lobby(makings),
+            Menu::Waiting => return self.waiting(makings),
+            Menu::Pause(_) => (if self.own.is_some() { Own::Menu } else { Own::Paused }, 360.0),
             Menu::AskRestart => (Own::AskRestart, 520.0),
             Menu::Settings => (Own::Settings, 440.0),
             Menu::Sound => (Own::Sound, 520.0),
@@ -90,19 +103,28 @@ impl Interface {
             ..Page::default()
         };
         let mut sheet = Sheet { back: Deed::Back, ..Sheet::new(Place::Menu(menu), page) };
-        let own = &self.preferences;
+        if let (Menu::Pause(_), Some(place)) = (menu, self.reached_at(words)) {
+            sheet.add(Kind::Text, place, Deed::Nothing).side = Side::Middle;
+        }
+        // Online, what concerns the whole game is the host's to choose.
+        let (own, rules) = (&self.preferences, self.first() == 1);
         let button = |text, deed| (Kind::Button, text, deed);
         let toggle = |text, is_on, setting| (Kind::Toggle(is_on), text, Deed::Set(setting));
         let items: Vec<Option<(Kind, Own, Deed)>> = match menu {
             Menu::Pause(player) => vec![
                 Some(button(Own::Resume, Deed::Back)),
-                menus.saves.then(|| button(Own::Save, Deed::Leave(Choice::Save))),
-                (menus.saves && has_save).then(|| button(Own::Load, Deed::Leave(Choice::Load))),
+                (rules && menus.saves).then(|| button(Own::Save, Deed::Leave(Choice::Save))),
+                (rules && menus.saves && facts.has_save)
+                    .then(|| button(Own::Load, Deed::Leave(Choice::Load))),
                 Some(button(Own::Settings, Deed::Open(Menu::Settings))),
-                (makings.names.levels.len() > 1)
+                (rules && makings.names.levels.len() > 1)
                     .then(|| button(Own::RestartLevel, Deed::Leave(Choice::RestartLevel))),
-                Some(button(Own::RestartGame, Deed::Open(Menu::AskRestart))),
-                (player > 1).then(|| button(Own::Leave, Deed::Leave(Choice::Leave))),
+                rules.then(|| button(Own::RestartGame, Deed::Open(Menu::AskRestart))),
+                match self.own {
+                    Some(1) => Some(button(Own::StopHosting, Deed::Run(Errand::Leave))),
+                    Some(_) => Some(button(Own::Leave, Deed::Run(Errand::Leave))),
+                    None => (player > 1).then(|| button(Own::Leave, Deed::Leave(Choice::Leave))),
+                },
                 Some(button(Own::Quit, Deed::Quit)),
             ],
             Menu::AskRestart => {
@@ -176,7 +198,7 @@ impl Interface {
                 self.buttons(on_pad, makings, &mut sheet);
                 vec![Some(button(Own::Reset, Deed::ResetButtons { on_pad }))]
             }
-            Menu::Title => Vec::new(),
+            Menu::Title | Menu::Lobby | Menu::Waiting => Vec::new(),
         };
         let back =
             (!matches!(menu, Menu::Pause(_) | Menu::AskRestart)).then(|| button(Own::Back, Deed::Back));
@@ -186,7 +208,12 @@ impl Interface {
         sheet
     }
 
-    fn title(&self, Makings { words, .. }: Makings<'_>, name: &str, has_save: bool, menus: &Menus) -> Sheet {
+    fn title(
+        &self,
+        Makings { words, .. }: Makings<'_>,
+        Facts { name, has_save, seats }: Facts<'_>,
+        menus: &Menus,
+    ) -> Sheet {
         let page = Page {
             width: Some(900.0),
             has_plate: false,
@@ -209,11 +236,13 @@ impl Interface {
         (subtitle.side, subtitle.size) = (Side::Middle, 24.0);
         sheet.add(Kind::Space(24.0), String::new(), Deed::Nothing);
         let goes_on = (menus.saves && has_save).then_some((Own::Continue, Deed::Leave(Choice::Load)));
-        for (text, deed) in goes_on.into_iter().chain([
-            (Own::Play, Deed::Back),
-            (Own::Settings, Deed::Open(Menu::Settings)),
-            (Own::Quit, Deed::Quit),
-        ]) {
+        let online = (menus.online && seats > 1).then_some((Own::Online, Deed::Open(Menu::Lobby)));
+        for (text, deed) in goes_on
+            .into_iter()
+            .chain([(Own::Play, Deed::Back)])
+            .chain(online)
+            .chain([(Own::Settings, Deed::Open(Menu::Settings)), (Own::Quit, Deed::Quit)])
+        {
             let [before, after] =
                 [(); 2].map(|()| sheet.item(Kind::Space(0.0), String::new(), Deed::Nothing));
             let button = Item { size: 23.0, ..sheet.item(Kind::Button, words.own(text), deed) };
@@ -272,7 +301,9 @@ impl Interface {
             size: 18.0,
             ..sheet.item(Kind::Button, words.own(text), deed)
         };
-        let buttons: Vec<Item> = next.into_iter().chain(again).chain(rest).map(button).collect();
+        let is_offered = |it: &(Own, Deed)| self.first() == 1 || !matches!(it.1, Deed::Leave(_));
+        let buttons: Vec<Item> =
+            next.into_iter().chain(again).chain(rest).filter(is_offered).map(button).collect();
         sheet.add_grid(buttons.len(), buttons);
         sheet
     }

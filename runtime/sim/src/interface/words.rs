@@ -68,6 +68,23 @@ own_words! {
     Done = "Done",
     Keys = "1234567890 qwertyuiop asdfghjkl' zxcvbnm-.!",
     Stick = "Stick",
+    // The rest are said only online.
+    Online = "Play online",
+    Address = "Address",
+    AddressHint = "To join: the host's address, or with a relay, its room's code",
+    Password = "Password",
+    PasswordHint = "The same for everyone, or none",
+    Relay = "Relay",
+    RelayHint = "The address and port of a relay, if players cannot reach the host",
+    Host = "Host",
+    JoinGame = "Join",
+    Connecting = "Connecting…",
+    Waiting = "Waiting for players",
+    Room = "Room",
+    Start = "Start now",
+    Cancel = "Cancel",
+    Menu = "Menu",
+    StopHosting = "Stop hosting",
 }
 
 /// All that the engine can say in a game, the names of its buttons too.
@@ -80,10 +97,14 @@ pub(crate) fn own_words(game: &Game) -> impl Iterator<Item = Phrase> {
         .filter(|it| !it.action.is_empty())
         .filter(|it| !matches!(it.button, Button::Pad(_)));
     let named = buttons.map(|it| it.button.label()).filter(|it| it.chars().any(char::is_lowercase));
-    let is_for_several =
-        |words: &&&str| [Own::Join, Own::Leave].iter().any(|&it| OWN[it as usize] == **words);
+    let is_said = move |&(place, _): &(usize, &&str)| match place {
+        _ if place == Own::Join as usize => game.about.players > 1,
+        _ => game.about.seats > 1 || place < Own::Online as usize && place != Own::Leave as usize,
+    };
     OWN.iter()
-        .filter(move |it| game.about.players > 1 || !is_for_several(it))
+        .enumerate()
+        .filter(is_said)
+        .map(|it| it.1)
         .chain([&SAVED])
         .map(|it| Phrase::plain(it))
         .chain(named.map(|it| Phrase::plain(&it)))

@@ -189,7 +189,8 @@ impl Pack {
         let is_sound = levels.contains_key(&contents.start)
             && prefabs.values().all(|prefab| !prefab.parts.is_empty())
             && !contents.languages.is_empty()
-            && (1..=MAX_PLAYERS).contains(&contents.about.players)
+            && (1..=contents.about.seats).contains(&contents.about.players)
+            && contents.about.seats <= MAX_PLAYERS
             && can_attach(&contents.graphs, 0, &linked)
             && actions.iter().all(|(_, ty)| matches!(ty, Type::Bool | Type::Float | Type::Vec2));
         let icon = Image::new(contents.icon.0, contents.icon.1)

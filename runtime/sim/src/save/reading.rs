@@ -93,7 +93,7 @@ impl Save {
         if game.levels.contains_key(level) {
             stage.settle();
             stage.bodies.load(&self.bodies);
-            for player in 2..=game.about.players {
+            for player in 2..=game.about.seats {
                 let is_here = stage.play.seat(player).is_taken;
                 if is_here != self.players.contains(&player) {
                     game.wires.players.tell(player, is_here, &mut machine);

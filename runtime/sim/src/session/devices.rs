@@ -29,19 +29,28 @@ impl Session {
         }
     }
 
-    /// Opens the pause menu, as when the player has gone to another window. A scenario or a replay goes on.
+    /// Opens the pause menu, as when the player has gone to another window. A scenario, a replay or a game that is online goes on.
     pub fn interrupt(&mut self) {
-        if !self.is_scripted() {
+        if !self.is_scripted() && self.interface.own.is_none() {
             self.interface.pause(&self.simulation.stage, 1);
         }
     }
 
     /// Whether a gamepad is the device that a player is using, or with 0 that any is.
     pub fn is_using_pad(&self, player: u8, pad: u32) -> bool {
-        match self.simulation.game().about.players {
-            1 => player <= 1 && self.interface.device(1) == Device::Pad && self.last_pad == pad,
+        match (self.local_players(), self.interface.first()) {
+            (1, own) => {
+                [0, own].contains(&player)
+                    && self.interface.device(own) == Device::Pad
+                    && self.last_pad == pad
+            }
             _ => self.seating.player(Some(pad)).is_some_and(|own| [0, own].contains(&player)),
         }
+    }
+
+    /// How many can play at this machine.
+    fn local_players(&self) -> u8 {
+        if self.interface.own.is_some() { 1 } else { self.simulation.game().about.players }
     }
 
     pub(super) fn route(&mut self, pad: u32, event: DeviceEvent) {
@@ -71,9 +80,9 @@ impl Session {
 
     /// The press by which a player joins does nothing else.
     fn player_for(&mut self, gear: Gear, event: DeviceEvent, is_press: bool) -> Option<u8> {
-        let (play, most) = (&self.simulation.stage.play, self.simulation.game().about.players);
+        let (play, most) = (&self.simulation.stage.play, self.local_players());
         if most == 1 {
-            return Some(1);
+            return Some(self.interface.first());
         } else if let Some(player) = self.seating.player(gear) {
             return Some(player);
         } else if !is_press {
@@ -91,7 +100,7 @@ impl Session {
     }
 
     pub(crate) fn controls_of(&mut self, player: u8) -> &mut Controls {
-        own_controls(&mut self.controls, &mut self.guests, player)
+        own_controls(&mut self.controls, &mut self.guests, self.interface.own.map_or(player, |_| 1))
     }
 
     pub(crate) fn all_controls(&mut self) -> impl Iterator<Item = &mut Controls> {
@@ -109,7 +118,7 @@ impl Session {
     /// Lets a frame's time pass for the menus, and for the controls of each player who is in none.
     pub(crate) fn frame(&mut self, seconds: f32) {
         self.interface.frame(seconds, &self.simulation.stage);
-        for player in self.simulation.stage.play.players() {
+        for player in self.interface.players(&self.simulation.stage) {
             if !self.interface.is_modal(&self.simulation.stage, player) {
                 self.controls_of(player).devices.turning = self.interface.preferences.turning();
                 self.controls_of(player).frame(seconds);
@@ -119,7 +128,8 @@ impl Session {
 
     /// The width over the height of the part of the window that a player sees the world in.
     fn aspect(&self, player: u8, window: Vec2) -> f32 {
-        let size = self.simulation.stage.area_of(player, Area::of(window)).size().max(Vec2::ONE);
+        let size =
+            self.interface.area_of(&self.simulation.stage, player, Area::of(window)).size().max(Vec2::ONE);
         size.x / size.y
     }
 
@@ -133,25 +143,31 @@ impl Session {
         }
     }
 
+    /// One player's part of the next input.
+    pub(super) fn input_of(&mut self, player: u8) -> PlayerInput {
+        self.interface.size = if self.is_scripted() { SCENARIO_WINDOW } else { self.size };
+        let (aspect, Session { controls, guests, simulation, interface, .. }) =
+            (self.aspect(player, self.interface.size), self);
+        let (controls, stage) =
+            (own_controls(controls, guests, interface.own.map_or(player, |_| 1)), &simulation.stage);
+        let mut input = controls.take_input(stage, aspect);
+        input.is_on_screen = interface.covers_pointer(player, stage);
+        if interface.is_modal(stage, player) {
+            let barred = stage
+                .game
+                .actions()
+                .zip(&mut input.actions)
+                .filter(|it| !interface.lets_through(stage, player, it.0));
+            barred.for_each(|(_, value)| *value = Vec2::ZERO);
+        }
+        input
+    }
+
     /// Each player's part of the next tick's input, and what they have chosen.
     pub(super) fn take_players(&mut self) -> (Vec<PlayerInput>, Vec<Command>) {
-        let (window, game) =
-            (if self.is_scripted() { SCENARIO_WINDOW } else { self.size }, self.simulation.game().clone());
-        self.interface.size = window;
         let mut players: Vec<PlayerInput> = Vec::new();
-        for player in 1..=self.simulation.stage.play.players().last().unwrap_or(1) {
-            let (aspect, Session { controls, guests, simulation, interface, .. }) =
-                (self.aspect(player, window), &mut *self);
-            let (controls, stage) = (own_controls(controls, guests, player), &simulation.stage);
-            let mut input = controls.take_input(stage, aspect);
-            input.is_on_screen = interface.covers_pointer(player, stage);
-            if interface.is_modal(stage, player) {
-                let barred = game
-                    .actions()
-                    .zip(&mut input.actions)
-                    .filter(|it| !interface.lets_through(stage, player, it.0));
-                barred.for_each(|(_, value)| *value = Vec2::ZERO);
-            }
+        for player in 1..=self.simulation.stage.play.players().last().unwrap_or(1).min(self.local_players()) {
+            let (mut input, stage) = (self.input_of(player), &self.simulation.stage);
             // Those who share a camera have its view.
             input.view =
                 players.get(usize::from(stage.viewer(player)) - 1).map_or(input.view, |first| first.view);

@@ -1,6 +1,7 @@
 //! Feeds a simulation, at sixty ticks a second whatever the frame rate.
 
 mod devices;
+mod online;
 mod scripted;
 mod seating;
 mod showing;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use wirework_ecs::{Entity, Vec2};
 use wirework_graph::TICKS_PER_SECOND;
 
+use self::online::Online;
 use self::seating::Seating;
 pub use self::showing::View;
 use crate::Error;
@@ -18,6 +20,7 @@ use crate::cue::Cue;
 use crate::game::Game;
 use crate::input::{Command, Input};
 use crate::interface::{Interface, SCENARIO_WINDOW};
+use crate::online::Network;
 use crate::problem::Problem;
 use crate::replay::Replay;
 use crate::scenario::Scenario;
@@ -53,6 +56,9 @@ pub struct Session {
     recording: Option<Replay>,
     witness: Option<Witness>,
     storage: Storage,
+    network: Option<Box<dyn Network>>,
+    online: Option<Online>,
+    corrections: u64,
     /// The last tick whose input was made here. Only its orders are carried out, so one that is run again saves nothing.
     live_tick: Option<u64>,
     failures: Vec<Problem>,
@@ -79,6 +85,9 @@ impl Session {
             recording: None,
             witness: None,
             storage: Storage::in_memory(),
+            network: None,
+            online: None,
+            corrections: 0,
             live_tick: None,
             failures: Vec::new(),
             size: SCENARIO_WINDOW,
@@ -121,7 +130,7 @@ impl Session {
     /// The play so far, if it is being recorded.
     pub fn recording(&self) -> Option<Replay> {
         let mut replay = self.recording.clone()?;
-        replay.hash = Some(self.simulation.hash());
+        replay.hash = (replay.ticks() == self.simulation.ticks()).then(|| self.simulation.hash());
         Some(replay)
     }
 
@@ -161,25 +170,32 @@ impl Session {
             self.frame(seconds as f32);
         }
         self.owed += seconds * f64::from(TICKS_PER_SECOND);
-        while self.owed >= 1.0 && self.simulation.ticks() < last_tick {
+        self.grant_wishes();
+        self.advance_online(seconds as f32, last_tick, &mut after_tick);
+        while self.online.is_none() && self.owed >= 1.0 && self.simulation.ticks() < last_tick {
             self.owed -= 1.0;
             self.run_tick();
+            self.grant_wishes();
             after_tick(self);
         }
-        self.owed.min(1.0) as f32
+        self.owed.clamp(0.0, 1.0) as f32
     }
 
-    /// Runs one tick, as one frame.
+    /// Runs one tick, as one frame. Online, that time passes, and any tick that falls due is run.
     pub fn tick(&mut self) {
-        if !self.is_scripted() {
+        if self.online.is_some() {
+            self.advance(DT.into(), u64::MAX, |_| ());
+            return;
+        } else if !self.is_scripted() {
             self.frame(DT);
         }
         self.run_tick();
+        self.grant_wishes();
     }
 
     /// Runs a last tick, in which graphs hear that the window was closed, if a player is in control.
     pub fn close(&mut self) {
-        if !self.is_scripted() && self.simulation.has_started() {
+        if self.leave_for_good() && !self.is_scripted() && self.simulation.has_started() {
             self.storage.news.push(Command::Close);
             self.tick();
         }
@@ -279,6 +295,6 @@ impl Session {
             source: Entity::NONE,
             kind,
         });
-        own.chain(self.simulation.take_cues()).collect()
+        own.chain(self.simulation.take_cues()).chain(self.take_online_cues()).collect()
     }
 }

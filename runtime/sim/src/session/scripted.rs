@@ -40,7 +40,7 @@ impl Session {
 
     /// Moves the mouse or a finger to where some words are drawn, and presses there.
     fn press(&mut self, words: &str, by_touch: bool, failure: Problem) {
-        let player = self.seating.player(None).unwrap_or(1);
+        let player = self.mouse_player();
         let captures_pointer = self.controls_of(player).captures_pointer();
         let events = match self.interface.find(words, player, &self.simulation.stage, captures_pointer) {
             Some(at) if by_touch => {

@@ -25,7 +25,10 @@ pub struct View {
 
 impl Session {
     fn controls(&self, player: u8) -> &Controls {
-        self.guests.get(usize::from(player).wrapping_sub(2)).unwrap_or(&self.controls)
+        self.guests
+            .get(usize::from(player).wrapping_sub(2))
+            .filter(|_| self.interface.own.is_none())
+            .unwrap_or(&self.controls)
     }
 
     /// Where the first player looks from, as the last tick left things.
@@ -57,10 +60,14 @@ impl Session {
         let stage = &self.simulation.stage;
         let view = |player| View {
             player,
-            area: stage.area_of(player, window),
+            area: self.interface.area_of(stage, player, window),
             viewpoint: self.viewpoint_of(player, fraction, place),
         };
-        stage.play.players().filter(|&it| stage.viewer(it) == it).map(view).collect()
+        self.interface
+            .players(stage)
+            .filter(|&it| self.interface.own.is_some() || stage.viewer(it) == it)
+            .map(view)
+            .collect()
     }
 
     /// Lays out the HUD, the screens and the menus over those views.
@@ -96,7 +103,12 @@ impl Session {
     /// Where the first player would press what has some words, as [`DeviceEvent::PointerAt`](crate::DeviceEvent) has it.
     pub fn place_of(&mut self, words: &str) -> Option<Vec2> {
         self.interface.size = self.size;
-        self.interface.find(words, 1, &self.simulation.stage, self.controls.captures_pointer())
+        self.interface.find(
+            words,
+            self.interface.first(),
+            &self.simulation.stage,
+            self.controls.captures_pointer(),
+        )
     }
 
     /// The first player's pointer, from (0, 0) at the top left of that player's view to (1, 1).
@@ -105,8 +117,8 @@ impl Session {
     }
 
     /// The player who has the mouse.
-    fn mouse_player(&self) -> u8 {
-        self.seating.player(None).unwrap_or(1)
+    pub(super) fn mouse_player(&self) -> u8 {
+        self.interface.own.or(self.seating.player(None)).unwrap_or(1)
     }
 
     /// Whether the pointer is to be hidden and held: the camera asks for that, and there is nothing to point at.

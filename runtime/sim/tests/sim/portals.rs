@@ -1,8 +1,8 @@
 //! Going to a place in another level.
 
-use wirework_sim::{DeviceEvent, Key, Session};
+use wirework_sim::{DeviceEvent, Driver, Engine, Key, Loaded, Pack, Session, Start};
 
-use crate::fixture::{CONTROLS, FLOOR, assert_near, hold, run, session, value};
+use crate::fixture::{CONTROLS, FLOOR, assert_near, hold, load, run, value};
 
 const PLAYER: &str = "[entities.player]\nModel = {}\nCharacter = {}\ngraphs = 'behaviours/third_person.wire'\n\
     [entities.camera]\nCamera.follow = 'player'\n";
@@ -13,16 +13,27 @@ fn portal(name: &str, place: &str, leads: &str) -> String {
     )
 }
 
-fn game(at: &str, in_cave: &str) -> Session {
+fn read(at: &str, in_cave: &str) -> Loaded {
     let arch = portal("arch", "position = [0, 1.5, -4]", &format!("to = 'cave', at = '{at}'"));
     let mouth =
         portal("mouth", "position = [20, 1.5, 10], rotation = [0, -90, 0]", "to = 'main', at = 'arch'");
-    session(&[
+    load(&[
         ("controls.wire", CONTROLS),
         ("levels/main.toml", &[FLOOR, PLAYER, &arch].concat()),
         ("levels/cave.toml", &["graphs = 'graphs/main.wire'\n", FLOOR, PLAYER, &mouth].concat()),
         ("graphs/main.wire", in_cave),
     ])
+}
+
+/// As it is when it has been shipped.
+fn game(at: &str, in_cave: &str) -> Session {
+    let bytes = crate::packs::pack(read(at, in_cave).game.unwrap()).to_bytes().unwrap();
+    Session::new(
+        Pack::from_bytes(Engine::new().into(), &bytes).unwrap().game,
+        &Start::default(),
+        Driver::Devices,
+    )
+    .unwrap()
 }
 
 /// Holds a key down, and plays until the level is another.
@@ -56,6 +67,8 @@ fn the_player_comes_out_at_the_other_end_without_breaking_step_and_can_go_back()
     assert_eq!(value(&mut game, "\"{arrival()} {arrival().Preload.level}\""), "mouth main");
     cross(&mut game, Key::S);
     assert_near(&mut game, "position_of(find_player()).z", -4.0, 0.05);
+    run(&mut game, 90);
+    assert_eq!(game.simulation().level().as_str(), "main", "backing out does not bounce the player back");
 }
 
 #[test]
@@ -75,6 +88,11 @@ fn respawning_and_trying_again_come_back_to_it_even_from_a_save() {
 
 #[test]
 fn a_place_that_is_not_there_is_named() {
+    let warnings = read("moth", "").problems;
+    assert!(
+        matches!(&warnings[..], [it] if it.message.contains("comes out at `moth`") && it.place.as_ref().unwrap().line > 1),
+        "{warnings:?}"
+    );
     let mut game = game("moth", "");
     let said = hold(&mut game, &[Key::W], 90).concat();
     assert!(said.contains("the level `cave` has no entity `moth`") && said.contains("`mouth`"), "{said}");

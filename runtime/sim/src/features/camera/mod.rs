@@ -30,7 +30,7 @@ pub(super) fn install(engine: &mut Engine) {
         Step switch_camera(camera: Entity) {
             let world = &call.host.world;
             let player = world.get::<Camera>(camera).ok_or_else(|| call.host.lacks(camera, "Camera"))?.player(world, camera);
-            let is_rival = |(entity, it): &(Entity, &Camera)| call.host.game.about.players == 1 || player == 0 || [0, player].contains(&it.player(world, *entity));
+            let is_rival = |(entity, it): &(Entity, &Camera)| call.host.game.about.seats == 1 || player == 0 || [0, player].contains(&it.player(world, *entity));
             let all: Vec<Entity> = world.query::<(Entity, &Camera)>().filter(is_rival).map(|(entity, _)| entity).collect();
             for entity in all {
                 call.host.world.get_mut::<Camera>(entity).into_iter().for_each(|it| it.active = entity == camera);

@@ -77,7 +77,7 @@ impl Stage {
     /// The entity of each player that has one. The indexes must be up to date, as they are between ticks.
     pub(crate) fn players(&self) -> Vec<Entity> {
         let all =
-            (1..=self.game.about.players).map(|number| self.known_player(Entity::NONE, Some(number.into())));
+            (1..=self.game.about.seats).map(|number| self.known_player(Entity::NONE, Some(number.into())));
         all.filter(|&it| self.world.contains(it)).collect()
     }
 }

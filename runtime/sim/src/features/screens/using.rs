@@ -97,6 +97,7 @@ impl Stage {
     pub(crate) fn use_named(&mut self, named: &Named, how: Use, player: u8, machine: &mut Machine) {
         let Some(&entity) = namesakes(&self.world, &named.name).get(named.nth as usize) else { return };
         match how {
+            _ if ![0, player].contains(&Audience::of(&self.world, entity)) => {}
             Use::Close if self.world.get::<Screen>(entity).is_some_and(|it| it.closable) => {
                 self.set_open(entity, false)
             }
