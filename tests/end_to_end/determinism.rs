@@ -7,13 +7,14 @@ use wirework_sim::{Driver, Lanes, Pack, Session, Simulation, Snapshot};
 
 use crate::program::{Ran, Scratch, play_of};
 
-const PLAYS: [(&str, &str); 12] = [
+const PLAYS: [(&str, &str); 13] = [
     ("arena", "weapons"),
     ("collector", "gamepad"),
     ("crates", "win"),
     ("empty", "walk"),
     ("explorer", "touch"),
     ("haunted", "note"),
+    ("party", "two_players"),
     ("physics-yard", "win"),
     ("physics-yard", "tools"),
     ("platformer", "moves"),

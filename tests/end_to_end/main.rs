@@ -15,6 +15,7 @@ mod manual;
 mod menus;
 #[cfg(target_os = "linux")]
 mod models;
+mod online;
 mod pictures;
 mod program;
 mod reference;

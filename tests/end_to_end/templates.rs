@@ -4,7 +4,7 @@ use crate::program::Scratch;
 fn every_template_is_clean_canonical_and_passes_its_scenarios() {
     assert_eq!(
         Scratch::new().run("templates").ok(),
-        "arena\ncollector\ncrates\nempty\nexplorer\nhaunted\nphysics-yard\nplatformer\nracing\nstealth\nvalley\n"
+        "arena\ncollector\ncrates\nempty\nexplorer\nhaunted\nparty\nphysics-yard\nplatformer\nracing\nstealth\nvalley\n"
     );
     for (template, summary) in [
         ("arena", "3 passed, 0 failed\n"),
@@ -13,6 +13,7 @@ fn every_template_is_clean_canonical_and_passes_its_scenarios() {
         ("empty", "2 passed, 0 failed\n"),
         ("explorer", "3 passed, 0 failed\n"),
         ("haunted", "3 passed, 0 failed\n"),
+        ("party", "2 passed, 0 failed\n"),
         ("physics-yard", "3 passed, 0 failed\n"),
         ("platformer", "3 passed, 0 failed\n"),
         ("racing", "3 passed, 0 failed\n"),

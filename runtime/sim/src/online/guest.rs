@@ -15,6 +15,8 @@ const MALFORMED: &str = "the host sent a message that makes no sense";
 /// How many ticks are caught up in one frame, and the most that may be waiting for that.
 const CATCHING_UP: usize = 240;
 const MOST_WAITING: usize = 3600;
+/// The most ticks that the host is taken to be ahead or behind.
+const LONGEST_LAG: i64 = 60;
 /// No game is played for this many ticks, and sums of them fit.
 const LAST_TICK: u64 = 1 << 48;
 
@@ -146,7 +148,7 @@ impl Guest {
 
     /// How many ticks the host is ahead of one that is shown here.
     pub(crate) fn lag(&self, link: &dyn Link, shown: u64) -> f32 {
-        (self.host.0 as i64 - shown as i64) as f32
+        (self.host.0 as i64 - shown as i64).clamp(-LONGEST_LAG, LONGEST_LAG) as f32
             + (self.host.1.min(0.25) + link.round_trip(0) / 2.0) * TICKS_PER_SECOND as f32
     }
 

@@ -123,7 +123,7 @@ impl Session {
         let Some(Online { mut link, role, mut timeline, .. }) = self.online.take() else { return };
         self.interface.cues.extend(timeline.cues.drain(..).map(|it| it.kind).filter(CueKind::is_grave));
         self.interface.follow_standing(None);
-        self.corrections += 1;
+        (self.corrections, self.owed) = (self.corrections + 1, 0.0);
         match role {
             Role::Host(mut host) => {
                 host.dismiss(&mut *link, "the host has left");

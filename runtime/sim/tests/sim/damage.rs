@@ -1,8 +1,8 @@
-//! Packs and saved games that have been cut off or altered.
+//! Packs, snapshots and saved games that have been cut off or altered.
 
 use std::sync::Arc;
 
-use wirework_sim::{Command, Engine, Game, Input, Pack, Simulation, Start};
+use wirework_sim::{Command, Engine, Game, Input, Pack, Simulation, Snapshot, Start};
 
 use crate::formats::{fixture, fixture_game};
 use crate::packs::{inflated, pack};
@@ -13,10 +13,13 @@ fn sealed(like: &[u8], data: &[u8]) -> Vec<u8> {
     [&bytes[..], &xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes()].concat()
 }
 
-/// `WIREWORK_FUZZ_ROUNDS` makes a longer run.
 fn mutants(whole: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    let (data, rounds) =
-        (inflated(whole), std::env::var("WIREWORK_FUZZ_ROUNDS").map_or(1500, |it| it.parse().unwrap()));
+    altered(inflated(whole)).map(|data| sealed(whole, &data))
+}
+
+/// `WIREWORK_FUZZ_ROUNDS` makes a longer run.
+fn altered(data: Vec<u8>) -> impl Iterator<Item = Vec<u8>> {
+    let rounds = std::env::var("WIREWORK_FUZZ_ROUNDS").map_or(1500, |it| it.parse().unwrap());
     (0..rounds).map(move |seed| {
         let (mut random, mut data) = (fastrand::Rng::with_seed(seed), data.clone());
         for _ in 0..random.usize(1..=2) {
@@ -29,7 +32,7 @@ fn mutants(whole: &[u8]) -> impl Iterator<Item = Vec<u8>> {
                 _ => data[at] = data[at].wrapping_add_signed(random.i8(-2..=2)),
             }
         }
-        sealed(whole, &data)
+        data
     })
 }
 
@@ -81,6 +84,20 @@ fn a_pack_that_was_altered_on_purpose_is_refused_or_played() {
         }
     }
     assert!(played > 100, "{played}");
+}
+
+/// It is what a guest takes from a host.
+#[test]
+fn a_snapshot_that_was_altered_on_purpose_is_refused_or_played() {
+    let (game, whole, mut counts) = (fixture_game(), fixture("1.snapshot"), [0; 2]);
+    for data in altered(whole[8..whole.len() - 8].to_vec()) {
+        let bytes = [&whole[..8], &data].concat();
+        let bytes = [&bytes[..], &xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes()].concat();
+        let restored = Snapshot::from_bytes(&bytes).and_then(|it| Simulation::restore(game.clone(), it));
+        counts[usize::from(restored.is_ok())] += 1;
+        restored.into_iter().for_each(|mut it| (0..35).for_each(|_| it.tick(&Input::default())));
+    }
+    assert!(counts.iter().all(|&it| it > 100), "{counts:?}");
 }
 
 #[test]

@@ -31,6 +31,7 @@ mod looks;
 mod menus;
 mod models;
 mod navigation;
+mod online;
 mod pace;
 mod packs;
 mod players;
