@@ -1,13 +1,13 @@
 //! A game played online by two, side by side, over a network that is as bad as the user likes.
 
 use glam::Vec2;
-use imgui::{Key, MouseButton, Ui};
+use imgui::{Key, MouseButton, StyleColor, Ui};
 use winit::event::WindowEvent;
 use winit::window::Window;
 use wirework_player::{Between, Desk, Playback, Showing};
 use wirework_project::Project;
 use wirework_render_vk::{self as render, Canvas, Color, Frame, Rect, Renderer, TextureId};
-use wirework_sim::{Cue, DeviceEvent, Meeting, PretendNetwork, Session, Storage, Wish};
+use wirework_sim::{Cue, DeviceEvent, Meeting, PretendNetwork, Session, Storage, TICKS_PER_SECOND, Wish};
 
 use super::run::{Opening, Script, Unplayable, begin, refused};
 use crate::bars::{Action, Mode};
@@ -139,6 +139,8 @@ impl Pair {
             "",
         );
         actions.extend(restarts.then_some(Action::PlayOnline));
+        let _grabs = [StyleColor::SliderGrab, StyleColor::SliderGrabActive]
+            .map(|it| ui.push_style_color(it, theme::faded(theme::ACCENT, 0.45)));
         for (name, value, most, format, help) in [
             (
                 "delay",
@@ -197,8 +199,10 @@ impl Pair {
             );
             let words = session.standing().map_or(format!("{role}, not online"), |it| {
                 format!(
-                    "{role}   ·   input counts in {} ticks   ·   {} run again   ·   waited {:.1} s",
-                    it.delay, it.repeated, it.stalled
+                    "{role}  ·  keys {} ms late  ·  {} ticks redone  ·  waited {:.1} s",
+                    u32::from(it.delay) * 1000 / TICKS_PER_SECOND,
+                    it.repeated,
+                    it.stalled
                 )
             });
             let below = Rect {

@@ -98,7 +98,12 @@ impl Workspace {
 
     /// Carries out an order that needs a game to be playing.
     fn command(&mut self, order: Order) -> Result<(), String> {
-        let debugger = self.play.debugger_mut().ok_or("Play the game first (F5).")?;
+        let lack = if self.play.pair.mode().is_some() {
+            "A game that is online cannot be stepped through."
+        } else {
+            "Play the game first (F5)."
+        };
+        let debugger = self.play.debugger_mut().ok_or(lack)?;
         let refused = |error: wirework_sim::Error| format!("That cannot be done: {error}");
         match order {
             Order::Go(motion) => debugger.go(motion),

@@ -119,3 +119,32 @@ fn a_fault_is_counted_and_marked_on_its_card_until_its_graph_is_changed() {
     rig.fill("node/on start/set/field/value", "1");
     assert!(!rig.sees(mark) && rig.sees("status/no problems"));
 }
+
+#[test]
+fn a_game_is_played_online_side_by_side_and_the_keys_go_to_the_side_that_was_clicked() {
+    let start = |rig: &mut Rig| ["toolbar/opening", "opening/online"].map(|it| rig.click(it));
+    let mut alone = open(COUNT);
+    start(&mut alone);
+    assert!(alone.sees("toolbar/play") && alone.sees("console/0"), "a game for one says so");
+
+    let files = [
+        ("game.toml", &*format!("players = 2\n{SETTINGS}")),
+        ("controls.wire", "action leave = key(\"Q\")"),
+        ("graphs/rules.wire", "on pressed leave(player) { if player == 2 { quit() } }"),
+        ("levels/main.toml", LEVEL),
+    ];
+    let mut rig = Rig::editing(Project::in_memory(
+        Engine::new().into(),
+        files.map(|(name, text)| (name.to_owned(), text.to_owned())),
+    ));
+    start(&mut rig);
+    rig.click("online/delay");
+    rig.wait(90);
+    assert!(rig.rect("online/player/1").max.x < rig.rect("online/player/2").min.x);
+    for (side, goes_on) in [("online/host", true), ("online/guest", false)] {
+        rig.click(side);
+        rig.strike(wirework_sim::Key::Q);
+        rig.wait(90);
+        assert_eq!(rig.sees("toolbar/stop"), goes_on, "{side}");
+    }
+}

@@ -54,8 +54,12 @@ impl Interpolation {
 
     /// Takes in a simulation that has taken the place of the last, at the same tick. Nothing moves until the next.
     pub(crate) fn after_correction(&mut self, simulation: &Simulation) {
-        let (old, world) = (std::mem::take(self).tracks, simulation.world());
-        self.after_tick(simulation);
+        self.correct(simulation.world(), |it| it.after_tick(simulation));
+    }
+
+    fn correct(&mut self, world: &World, follow: impl FnOnce(&mut Interpolation)) {
+        let old = std::mem::take(self).tracks;
+        follow(self);
         for (track, old) in self.tracks.iter_mut().zip(old).filter_map(|(new, old)| new.as_mut().zip(old)) {
             let error =
                 (old.now.position - track.now.position, old.now.rotation * track.now.rotation.conjugate());
@@ -145,5 +149,25 @@ mod tests {
         let heir = world.spawn((Transform::at(Vec3::X * -8.0),));
         tick(&mut interpolation, &world);
         assert_eq!((heir.index(), x(&interpolation, &world, heir)), (child.index(), Some(-8.0)));
+    }
+
+    #[test]
+    fn a_correction_is_glided_to_unless_it_is_a_leap() {
+        let (mut world, mut interpolation) = (World::new(Registry::new().into()), Interpolation::default());
+        let tick = |it: &mut Interpolation, world: &World| {
+            it.follow(world, |_| (), |entity| world.world_transform(entity))
+        };
+        let all = [(); 2].map(|()| world.spawn((Transform::IDENTITY,)));
+        tick(&mut interpolation, &world);
+        std::iter::zip(all, [1.0, 50.0])
+            .for_each(|(it, x)| world.get_mut::<Transform>(it).unwrap().position.x = x);
+        interpolation.correct(&world, |it| tick(it, &world));
+        let mut seen = Vec::new();
+        for _ in 0..60 {
+            seen.push(all.map(|it| interpolation.place(&world, it, 1.0).unwrap().position.x));
+            tick(&mut interpolation, &world);
+        }
+        assert_eq!([seen[0], seen[59]], [[0.0, 50.0], [1.0, 50.0]]);
+        assert!(seen.windows(2).all(|it| (0.0..0.16).contains(&(it[1][0] - it[0][0]))) && seen[20][0] > 0.95);
     }
 }
