@@ -132,7 +132,7 @@ impl Endpoint {
 impl Drop for Endpoint {
     fn drop(&mut self) {
         let (Some(mut hub), began) = (lock(&self.0).hub.take(), Instant::now()) else { return };
-        hub.peers().for_each(|it| it.close("the connection was closed", began));
+        hub.peers().for_each(|it| it.leave(began));
         hub.work();
         while !hub.wire.has_sent_all() && began.elapsed() < LINGERING {
             std::thread::sleep(NAP);

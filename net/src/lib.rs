@@ -16,6 +16,9 @@ pub use crate::wire::Weather;
 
 /// The address to listen on that a user has given: a port, which is then open on every network, or an address and a port.
 fn listen(typed: &str) -> Result<std::net::UdpSocket, String> {
+    if !typed.contains(':') && typed.trim().parse::<u16>().is_err() {
+        return Err(format!("`{typed}` is not a port, which is a number from 0 to 65535"));
+    }
     let whole = typed.trim().parse::<u16>().map_or(typed.trim().to_owned(), |port| format!("0.0.0.0:{port}"));
     std::net::UdpSocket::bind(find(&whole)?)
         .map_err(|error| format!("{whole} cannot be listened on: {error}"))

@@ -89,6 +89,13 @@ impl Peer {
         }
     }
 
+    pub(crate) fn leave(&mut self, now: Instant) {
+        self.close(
+            if self.connection.side().is_server() { "the host has left" } else { "their game was closed" },
+            now,
+        );
+    }
+
     fn words_for(&self, error: &ConnectionError) -> String {
         match error {
             ConnectionError::ApplicationClosed(it) => String::from_utf8_lossy(&it.reason)
@@ -97,7 +104,9 @@ impl Peer {
                 .take(LONGEST_REASON)
                 .collect(),
             ConnectionError::TimedOut if self.is_admitted => "the connection timed out".to_owned(),
-            ConnectionError::TimedOut => "nobody answers there".to_owned(),
+            ConnectionError::TimedOut => {
+                "nobody answers there; check the address, and that the host's UDP port is open".to_owned()
+            }
             other => format!("the connection failed: {other}"),
         }
     }
@@ -135,7 +144,7 @@ impl Peer {
                 self.is_admitted = true;
                 events.push_back(Event::Connected(self.number));
             } else {
-                return Err("the password is wrong");
+                return Err("the password is wrong, or missing");
             }
         }
         while let Some(bytes) = self.connection.datagrams().recv() {

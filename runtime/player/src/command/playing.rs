@@ -195,12 +195,13 @@ fn conclude(session: &Session, recorded: Option<u64>) {
     if let Some(&Standing { delay, repeated, stalled, mismatches, traffic: [up, down], player, .. }) =
         session.standing()
     {
+        let late = u32::from(delay) * 1000 / wirework_sim::TICKS_PER_SECOND;
         let own = if player == 1 {
             format!("mismatches {mismatches}")
         } else {
             format!("bytes a second {up} up and {down} down")
         };
-        eprintln!("online: delay {delay} ticks, run again {repeated} ticks, waited {stalled:.1} s, {own}");
+        eprintln!("online: keys {late} ms late, run again {repeated} ticks, waited {stalled:.1} s, {own}");
     }
     println!("tick {ticks} hash {hash:016x}");
 }

@@ -36,8 +36,8 @@ component! {
         endings: bool = true,
         /// Whether the pause menu can save and load, and the title can continue.
         saves: bool = false,
-        /// Whether the title of a game for several has Play online.
-        online: bool = true => only_if("title"),
+        /// Whether the title and the pause menu of a game for several have Play online.
+        online: bool = true,
         /// The address and port of a relay of yours, which that screen then starts with.
         relay: Text = Text::default() => only_if("online"),
     }

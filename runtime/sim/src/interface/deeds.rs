@@ -66,7 +66,7 @@ impl Interface {
             Deed::Fill(nth) if self.device(player) != Device::Desk => {
                 self.typing = Some(Typing { field: Field::Lobby(nth), has_capitals: false })
             }
-            Deed::Fill(0) if !self.is_clicking => {
+            Deed::Fill(nth) if !self.is_clicking && (nth == 0 || !self.lobby.typed[0].is_empty()) => {
                 self.lobby.run(super::lobby::Errand::Join, stage.game.about.seats)
             }
             Deed::Fill(_) => {}

@@ -9,6 +9,7 @@ use wirework_screens::{Area, Cursor, Laid, Mark, Pen, Style};
 use super::sheet::{Deed, Makings, Place, Sheet};
 use super::shell::{Facts, Menu};
 use super::touch::{Finger, Thumbs};
+use super::words::Own;
 use super::words::Words;
 use super::{Device, Interface, Preferences, Sight};
 use crate::features::hud::Anchor;
@@ -150,8 +151,11 @@ impl Interface {
                 overlay.entities.extend(makings.draw_labels(&mut pen, &|whose, anchor| {
                     is_shown(whose) && !(is_talking && anchor == Anchor::Bottom)
                 }));
-                if invites && is_shown(0) {
-                    taken.extend(makings.draw_invitation(&mut pen));
+                let news = || self.lobby.news(makings.words).filter(|_| self.menus.is_empty());
+                if let Some(line) =
+                    invites.then(|| makings.words.own(Own::Join)).or_else(news).filter(|_| is_shown(0))
+                {
+                    taken.extend(makings.draw_invitation(&mut pen, line));
                 }
                 if self.menus.is_empty() {
                     makings.draw_notices(&mut pen, &stage.play, &is_shown, is_free);

@@ -5,7 +5,6 @@ use wirework_physics::{BodyView, Filter};
 use wirework_screens::{Area, Card, Crosshair, Gauge, Pen};
 
 use super::sheet::{Makings, own_color};
-use super::words::Own;
 use crate::features::bodies::entity_of;
 use crate::features::camera::Viewpoint;
 use crate::features::hiding::Hidden;
@@ -116,8 +115,9 @@ impl Makings<'_> {
         signs.into_iter().filter_map(|(_, entity, card)| Some((entity, pen.card(&card)?))).collect()
     }
 
-    pub(super) fn draw_invitation(&self, pen: &mut Pen<'_>) -> Option<Area> {
-        let (text, anchor) = (self.words.own(Own::Join), Anchor::Top.fraction());
+    /// Draws a line about who can join, or has.
+    pub(super) fn draw_invitation(&self, pen: &mut Pen<'_>, text: String) -> Option<Area> {
+        let anchor = Anchor::Top.fraction();
         pen.card(&Card { text, anchor, size: 16.0, has_plate: true, ..Card::default() })
     }
 

@@ -16,11 +16,15 @@ use crate::stage::Stage;
 pub(super) const LABELS: [Own; 3] = [Own::Address, Own::Password, Own::Relay];
 /// In letters.
 const LONGEST: usize = 100;
+/// For how many ticks news is shown.
+const FRESH: u64 = 240;
 
 #[derive(Default)]
 pub(crate) struct Lobby {
     pub(super) typed: [String; 3],
     standing: Option<Standing>,
+    /// The tick at which the game went on, with this machine in it.
+    began: u64,
     /// Why the last play with others ended or never began.
     pub trouble: Option<String>,
     /// What the session is yet to do.
@@ -37,6 +41,21 @@ pub(super) enum Errand {
 }
 
 impl Lobby {
+    /// Has it start with a meeting that a flag or a node has asked to join.
+    pub(crate) fn remember(&mut self, Meeting { address, password, relay }: &Meeting) {
+        self.typed = [address, password, relay].map(|it| it.to_string());
+    }
+
+    /// Which player this is, as the game begins; and later who has come or gone.
+    pub(super) fn news(&self, words: super::Words<'_>) -> Option<String> {
+        match self.standing.as_ref()? {
+            it if it.waiting.is_none() && it.settled < self.began + FRESH => {
+                Some(format!("{} {}", words.own(Own::You), it.player))
+            }
+            it => it.news.as_ref().filter(|news| it.settled < news.1 + FRESH).map(|it| sentence(&it.0)),
+        }
+    }
+
     pub(super) fn type_in(&mut self, field: usize, letter: Option<char>) {
         match letter {
             Some(letter) => {
@@ -70,6 +89,10 @@ impl Lobby {
     }
 }
 
+fn sentence(words: &str) -> String {
+    words.chars().take(1).flat_map(char::to_uppercase).chain(words.chars().skip(1)).collect()
+}
+
 fn page(title: String) -> Page {
     Page { title, title_side: Side::Middle, width: Some(640.0), dims: DIMS, ..Page::default() }
 }
@@ -90,7 +113,10 @@ impl Interface {
         match (standing.map(|it| it.waiting.is_some()), was) {
             (Some(true), false) => self.open(Menu::Waiting),
             (None, true) => _ = self.menus.pop(),
-            (Some(false), true) => self.menus.clear(),
+            (Some(false), true) => {
+                self.menus.clear();
+                self.lobby.began = standing.map_or(0, |it| it.settled);
+            }
             (None, false) if self.own.is_some() => self.menus.clear(),
             _ => {}
         }
@@ -113,9 +139,7 @@ impl Interface {
                 words.own(hints[nth]);
         }
         if let Some(trouble) = &self.lobby.trouble {
-            let sentence =
-                trouble.chars().take(1).flat_map(char::to_uppercase).chain(trouble.chars().skip(1)).collect();
-            let item = sheet.add(Kind::Text, sentence, Deed::Nothing);
+            let item = sheet.add(Kind::Text, sentence(trouble), Deed::Nothing);
             (item.color, item.side) = (Some(Color::hex(0xff8f7a)), Side::Middle);
         }
         let buttons = [
@@ -137,6 +161,7 @@ impl Interface {
         let lines = [
             (counts.map(|[here, wanted]| format!("{here} / {wanted}")), 44.0),
             (self.reached_at(words), 24.0),
+            (self.lobby.news(words), 18.0),
         ];
         for (text, size) in lines.into_iter().filter_map(|it| Some((it.0?, it.1))) {
             let item = sheet.add(Kind::Text, text, Deed::Nothing);

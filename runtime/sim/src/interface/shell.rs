@@ -123,7 +123,9 @@ impl Interface {
                 match self.own {
                     Some(1) => Some(button(Own::StopHosting, Deed::Run(Errand::Leave))),
                     Some(_) => Some(button(Own::Leave, Deed::Run(Errand::Leave))),
-                    None => (player > 1).then(|| button(Own::Leave, Deed::Leave(Choice::Leave))),
+                    None if player > 1 => Some(button(Own::Leave, Deed::Leave(Choice::Leave))),
+                    None => (menus.online && facts.seats > 1)
+                        .then(|| button(Own::Online, Deed::Open(Menu::Lobby))),
                 },
                 Some(button(Own::Quit, Deed::Quit)),
             ],

@@ -83,6 +83,7 @@ own_words! {
     Room = "Room",
     Start = "Start now",
     Cancel = "Cancel",
+    You = "You are player",
     Menu = "Menu",
     StopHosting = "Stop hosting",
 }

@@ -96,6 +96,8 @@ pub struct Standing {
     pub reached_at: String,
     /// Until the game goes on: how many are there, and how many it waits for.
     pub waiting: Option<[u8; 2]>,
+    /// For a host: the last news of who has come, gone or been turned away, and its tick.
+    pub news: Option<(String, u64)>,
     /// The last tick that all agree on.
     pub settled: u64,
     /// How many ticks a press takes to count.

@@ -57,6 +57,12 @@ impl Timeline {
         usize::from(self.standing.player.max(1)) - 1
     }
 
+    /// Notes something that the player is also to see.
+    pub(crate) fn announce(&mut self, words: String) {
+        self.standing.news = Some((words.clone(), self.tick()));
+        self.note(words);
+    }
+
     pub(crate) fn note(&mut self, words: String) {
         self.cues.push(Cue {
             tick: self.tick(),

@@ -113,6 +113,7 @@ impl Session {
             |it| Role::Host(Host::new(&timeline, it)),
         );
         self.interface.lobby.trouble = None;
+        players.is_none().then(|| self.interface.lobby.remember(meeting));
         self.interface.follow_standing(Some(&timeline.standing));
         self.online = Some(Online { link, role, timeline, due: 0.0, choices: Vec::new() });
         Ok(())

@@ -276,7 +276,8 @@ fn each_press_is_heard_and_logged_once_everywhere() {
 fn each_machine_has_its_own_view_hud_and_devices() {
     let mut party = Party::of(2);
     party.machines[1].session.device_event(DeviceEvent::Key(Key::S, true));
-    party.pass(60);
+    assert!(shown(&party.machines[1].session).contains("You are player 2"));
+    party.pass(300);
     assert_eq!([0, 1].map(|it| shown(&party.machines[it].session)), ["I am 1", "I am 2"]);
     assert_eq!(
         party.value(
@@ -345,6 +346,7 @@ fn another_game_or_version_and_a_fifth_player_are_refused_by_name() {
         assert!(shown(session).contains(&cause[1..]), "{}", shown(session));
     }
     assert_eq!(party.agree(), 4);
+    assert!(shown(&party.machines[0].session).contains("A guest was turned away: the game is full"));
     let alone = party.add(game_with(SETTINGS, "")).grant(&Wish::Host(Meeting::default(), 2));
     assert!(alone.unwrap_err().to_string().contains("this game is for one player"));
 }
@@ -448,6 +450,8 @@ fn the_host_saves_loads_and_restarts_for_everyone_and_plays_on_when_they_have_go
     click(&mut party.machines[0].session, &["Stop hosting"]);
     party.pass(40);
     assert_eq!(party.machines[2].session.trouble(), Some("the host has left"));
+    party.tap(0, Key::Escape);
+    assert!(shown(&party.machines[0].session).contains("Play online"));
     assert_eq!(party.value(0, "count(all_with(\"Player\"))"), "1");
 }
 

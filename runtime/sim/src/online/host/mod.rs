@@ -80,8 +80,8 @@ impl Host {
         for (peer, reason) in leaving {
             link.close(peer, &reason);
             match self.visitors.remove(&peer).map(|it| it.player) {
-                Some(0) => timeline.note(format!("a guest was turned away: {reason}")),
-                Some(player) => timeline.note(format!("player {player} has left: {reason}")),
+                Some(0) => timeline.announce(format!("a guest was turned away: {reason}")),
+                Some(player) => timeline.announce(format!("player {player} has left: {reason}")),
                 None => {}
             }
         }
@@ -113,7 +113,7 @@ impl Host {
                 let was_here = visitor.has_joined;
                 visitor.read(&batch, timeline)?;
                 if visitor.has_joined && !was_here {
-                    timeline.note(format!("player {} has joined", visitor.player));
+                    timeline.announce(format!("player {} has joined", visitor.player));
                 }
                 Ok(())
             }
