@@ -9,6 +9,8 @@ use wirework_ecs::Vec2;
 use wirework_sim::{Choice, Command, Input, MOST_GUESSED, PlayerInput, Simulation, Start, open_folder};
 
 const TICKS: u64 = 3600;
+/// Each moment counts with its best of so many.
+const ROUNDS: u32 = 3;
 
 /// Each player runs in loops, and shoves every two seconds.
 fn input(tick: u64) -> Input {
@@ -22,6 +24,14 @@ fn input(tick: u64) -> Input {
     Input { players: (0..4).map(player).collect(), commands: joining.collect() }
 }
 
+/// The milliseconds that it takes to copy a play after a tick, and to run the copy on.
+fn roll_back(settled: &Simulation, tick: u64) -> f64 {
+    let (began, mut shown) = (Instant::now(), settled.clone());
+    (1..=MOST_GUESSED).for_each(|ahead| shown.tick(&input(tick + ahead)));
+    drop(black_box(shown));
+    began.elapsed().as_secs_f64() * 1e3
+}
+
 fn main() {
     let game = load(
         &open_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../templates/party")).expect("it is there"),
@@ -32,11 +42,7 @@ fn main() {
         settled.tick(&input(tick));
         settled.take_cues();
         if tick % 10 == 9 {
-            let began = Instant::now();
-            let mut shown = settled.clone();
-            (1..=MOST_GUESSED).for_each(|ahead| shown.tick(&input(tick + ahead)));
-            drop(black_box(shown));
-            times.push(began.elapsed().as_secs_f64() * 1e3);
+            times.extend((0..ROUNDS).map(|_| roll_back(&settled, tick)).reduce(f64::min));
         }
     }
     times.sort_by(f64::total_cmp);

@@ -126,6 +126,7 @@ fn a_game_is_played_online_side_by_side_and_the_keys_go_to_the_side_that_was_cli
     let mut alone = open(COUNT);
     start(&mut alone);
     assert!(alone.sees("toolbar/play") && alone.sees("console/0"), "a game for one says so");
+    drop(alone);
 
     let files = [
         ("game.toml", &*format!("players = 2\n{SETTINGS}")),

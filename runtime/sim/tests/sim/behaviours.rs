@@ -54,7 +54,8 @@ fn each_is_described_canonical_and_clean_in_a_game_that_declares_nothing() {
         let settings = ("game.toml", "format = 1\nname = \"Bare\"\nstart = \"main\"");
         let loaded =
             load(&[settings, ("levels/main.toml", &format!("graphs = \"graphs/main.wire\"\n{level}"))]);
-        assert_eq!(loaded.problems.iter().map(ToString::to_string).collect::<String>(), "");
+        let wanted = if behaviour.path.ends_with("/portal.wire") { "this portal leads nowhere" } else { "" };
+        assert_eq!(loaded.problems.iter().map(|it| &*it.message).collect::<String>(), wanted);
         let file = loaded.draft.graphs.iter().find(|it| it.file == behaviour.path).unwrap();
         let mut descriptions = file.parameters.iter().map(|it| &it.description).chain([&file.description]);
         assert!(descriptions.all(|it| it.ends_with('.')), "{}", behaviour.path);
