@@ -225,11 +225,9 @@ impl Pair {
                     text,
                 );
             });
-            landmark_at(area, format_args!("online/{}", role.to_lowercase()));
-            session
-                .standing()
-                .filter(|it| it.waiting.is_none())
-                .map(|it| landmark_at(area, format_args!("online/player/{}", it.player)));
+            if let Some(standing) = session.standing().filter(|it| it.waiting.is_none()) {
+                landmark_at(area, format_args!("online/player/{}", standing.player));
+            }
         }
     }
 

@@ -121,7 +121,7 @@ fn a_fault_is_counted_and_marked_on_its_card_until_its_graph_is_changed() {
 }
 
 #[test]
-fn a_game_is_played_online_side_by_side_and_the_keys_go_to_the_side_that_was_clicked() {
+fn a_game_is_played_online_side_by_side_until_it_is_paused_or_quits() {
     let start = |rig: &mut Rig| ["toolbar/opening", "opening/online"].map(|it| rig.click(it));
     let mut alone = open(COUNT);
     start(&mut alone);
@@ -130,8 +130,7 @@ fn a_game_is_played_online_side_by_side_and_the_keys_go_to_the_side_that_was_cli
 
     let files = [
         ("game.toml", &*format!("players = 2\n{SETTINGS}")),
-        ("controls.wire", "action leave = key(\"Q\")"),
-        ("graphs/rules.wire", "on pressed leave(player) { if player == 2 { quit() } }"),
+        ("graphs/rules.wire", "on player_joined(player) { if player == 2 { wait(2); quit() } }"),
         ("levels/main.toml", LEVEL),
     ];
     let mut rig = Rig::editing(Project::in_memory(
@@ -142,10 +141,9 @@ fn a_game_is_played_online_side_by_side_and_the_keys_go_to_the_side_that_was_cli
     rig.click("online/delay");
     rig.wait(90);
     assert!(rig.rect("online/player/1").max.x < rig.rect("online/player/2").min.x);
-    for (side, goes_on) in [("online/host", true), ("online/guest", false)] {
-        rig.click(side);
-        rig.strike(wirework_sim::Key::Q);
-        rig.wait(90);
-        assert_eq!(rig.sees("toolbar/stop"), goes_on, "{side}");
+    for goes_on in [true, false] {
+        rig.click("toolbar/pause");
+        rig.wait(200);
+        assert_eq!(rig.sees("toolbar/stop"), goes_on);
     }
 }
