@@ -30,8 +30,13 @@ impl CueKind {
 
     /// Whether it is only for the machine of the player whose entity gave it.
     pub(crate) fn is_for_the_machine(&self) -> bool {
-        use CueKind::{Fullscreen, Online, Quality, Quit, Settings, Vsync};
-        matches!(self, Quit | Settings | Fullscreen(_) | Vsync(_) | Quality(_) | Online(_))
+        use CueKind::{Fullscreen, Quality, Quit, Vsync};
+        self.is_for_the_menus() || matches!(self, Quit | Fullscreen(_) | Vsync(_) | Quality(_))
+    }
+
+    /// Whether it is acted on within a session, and not presented.
+    pub(crate) fn is_for_the_menus(&self) -> bool {
+        matches!(self, CueKind::Settings | CueKind::Online(_))
     }
 }
 

@@ -1,20 +1,22 @@
 //! Playing with others over a network, of which only inputs cross. `docs/online.md` tells how it works.
 //!
 //! The `host` settles each tick's input, as `frames`, and tells each `guest` in `messages`. On every machine a `timeline` guesses the ticks
-//! that are not settled yet, and runs them again when it was wrong; `echoes` keeps that from being heard twice. No socket is known here,
-//! only a [`Link`].
+//! that are not settled yet, and runs them again when it was wrong; `echoes` keeps that from being heard twice. A session has all this as one
+//! `member`. No socket is known here, only a [`Link`].
 
-pub(crate) mod echoes;
-pub(crate) mod frames;
-pub(crate) mod guest;
-pub(crate) mod host;
+mod echoes;
+mod frames;
+mod guest;
+mod host;
+mod member;
 mod messages;
 mod pretend;
-pub(crate) mod timeline;
+mod timeline;
 
 use wirework_ecs::Text;
 
-pub(crate) use self::messages::PERIOD;
+pub(crate) use self::frames::MOST_ACTIONS;
+pub(crate) use self::member::Member;
 pub use self::pretend::PretendNetwork;
 
 /// The most ticks that are ever guessed. Past that, the game waits.

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use wirework_ecs::{Entity, Vec2};
 use wirework_graph::TICKS_PER_SECOND;
 
-use self::online::Online;
 use self::seating::Seating;
 pub use self::showing::View;
 use crate::Error;
@@ -20,7 +19,7 @@ use crate::cue::Cue;
 use crate::game::Game;
 use crate::input::{Command, Input};
 use crate::interface::{Interface, SCENARIO_WINDOW};
-use crate::online::Network;
+use crate::online::{Member, Network};
 use crate::problem::Problem;
 use crate::replay::Replay;
 use crate::scenario::Scenario;
@@ -57,7 +56,7 @@ pub struct Session {
     witness: Option<Witness>,
     storage: Storage,
     network: Option<Box<dyn Network>>,
-    online: Option<Online>,
+    online: Option<Member>,
     corrections: u64,
     /// The last tick whose input was made here. Only its orders are carried out, so one that is run again saves nothing.
     live_tick: Option<u64>,
@@ -295,6 +294,7 @@ impl Session {
             source: Entity::NONE,
             kind,
         });
-        own.chain(self.simulation.take_cues()).chain(self.take_online_cues()).collect()
+        let online = self.online.iter_mut().flat_map(|it| it.take_cues(false));
+        own.chain(self.simulation.take_cues()).chain(online).collect()
     }
 }
