@@ -56,6 +56,14 @@ impl Lobby {
         }
     }
 
+    /// What is seen of a field. Of the password, that is only its length.
+    pub(super) fn shown(&self, field: usize) -> String {
+        match LABELS[field] {
+            Own::Password => "•".repeat(self.typed[field].chars().count()),
+            _ => self.typed[field].clone(),
+        }
+    }
+
     pub(super) fn type_in(&mut self, field: usize, letter: Option<char>) {
         match letter {
             Some(letter) => {
@@ -134,9 +142,9 @@ impl Interface {
             ..Sheet::new(Place::Menu(Menu::Lobby), Page { has_cross: true, ..page(words.own(Own::Online)) })
         };
         let hints = [Own::AddressHint, Own::PasswordHint, Own::RelayHint];
-        for (nth, typed) in self.lobby.typed.iter().enumerate() {
-            sheet.add(Kind::Field(typed.clone()), words.own(LABELS[nth]), Deed::Fill(nth)).tooltip =
-                words.own(hints[nth]);
+        for (nth, (label, hint)) in std::iter::zip(LABELS, hints).enumerate() {
+            sheet.add(Kind::Field(self.lobby.shown(nth)), words.own(label), Deed::Fill(nth)).tooltip =
+                words.own(hint);
         }
         if let Some(trouble) = &self.lobby.trouble {
             let item = sheet.add(Kind::Text, sentence(trouble), Deed::Nothing);
@@ -162,6 +170,7 @@ impl Interface {
             (counts.map(|[here, wanted]| format!("{here} / {wanted}")), 44.0),
             (self.reached_at(words), 24.0),
             (self.lobby.news(words), 18.0),
+            (counts.filter(|_| player > 1).map(|_| words.own(Own::HostStarts)), 18.0),
         ];
         for (text, size) in lines.into_iter().filter_map(|it| Some((it.0?, it.1))) {
             let item = sheet.add(Kind::Text, text, Deed::Nothing);

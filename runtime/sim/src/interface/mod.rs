@@ -228,7 +228,7 @@ impl Interface {
                     widget.typed.to_string(),
                 )
             }
-            Field::Lobby(nth) => (0, makings.words.own(lobby::LABELS[nth]), self.lobby.typed[nth].clone()),
+            Field::Lobby(nth) => (0, makings.words.own(lobby::LABELS[nth]), self.lobby.shown(nth)),
         };
         Some(Sheet { player, ..makings.keyboard(label, typed, has_capitals) })
     }

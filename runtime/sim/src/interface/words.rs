@@ -80,6 +80,7 @@ own_words! {
     JoinGame = "Join",
     Connecting = "Connecting…",
     Waiting = "Waiting for players",
+    HostStarts = "The game begins when all are here, or when the host starts it",
     Room = "Room",
     Start = "Start now",
     Cancel = "Cancel",
