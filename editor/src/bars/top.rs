@@ -25,6 +25,8 @@ pub(crate) struct TopBar<'a> {
     pub dock: &'a Dock,
     pub recent: &'a [PathBuf],
     pub mode: Mode,
+    /// Whether a game is playing in the debugger.
+    pub can_step: bool,
     pub stops_at_faults: bool,
     pub plays_with_saves: bool,
     pub opening: &'a Opening,
@@ -48,7 +50,7 @@ impl TopBar<'_> {
         let open = [
             menu(ui, "File", || self.file_menu(ui, actions)),
             menu(ui, "Edit", || self.edit_menu(ui, actions)),
-            menu(ui, "Debug", || debug_menu(ui, self.project, self.mode, self.stops_at_faults, actions)),
+            menu(ui, "Debug", || debug_menu(ui, self.project, self.can_step, self.stops_at_faults, actions)),
             menu(ui, "Window", || self.window_menu(ui, actions)),
             menu(ui, "Help", || {
                 if menu_item(ui, "menu/shortcuts", Icon::Keyboard, "Shortcuts", "F1") {
@@ -261,7 +263,7 @@ impl TopBar<'_> {
         let controls = width - step - ui.calc_text_size(&label)[0] - px(34.0);
         x += if playing { px(10.0) } else { 0.0 };
         let next_place = || {
-            let fits = playing && x + 2.0 * step < controls;
+            let fits = self.can_step && x + 2.0 * step < controls;
             x += if fits { step } else { 0.0 };
             put(x);
             fits

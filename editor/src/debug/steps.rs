@@ -7,7 +7,7 @@ use wirework_project::{FileKind, Project, short_name};
 use wirework_sim::debug::Motion;
 
 use super::Order;
-use crate::bars::{Action, Mode};
+use crate::bars::Action;
 use crate::dock::Panel;
 use crate::keyboard::Shortcut;
 use crate::landmark::landmark;
@@ -106,14 +106,14 @@ fn replays(project: &Project) -> Vec<PathBuf> {
 pub(crate) fn debug_menu(
     ui: &Ui,
     project: &Project,
-    mode: Mode,
+    can_step: bool,
     stops_at_faults: bool,
     actions: &mut Vec<Action>,
 ) {
     let mut item = |name: &str, icon, words: &str, keys: &str, action| {
         actions.extend(menu_item(ui, &format!("menu/debug/{name}"), icon, words, keys).then_some(action));
     };
-    let greyed = ui.begin_disabled(mode == Mode::Editing);
+    let greyed = ui.begin_disabled(!can_step);
     for (name, icon, words, keys, _, order) in STEPS {
         item(name, icon, words, keys, Action::Debug(order));
     }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wirework_player::Playback;
+use wirework_player::{Between, Playback};
 use wirework_project::{Place, Project, short_name};
 use wirework_sim::debug::{Debugger, Motion};
-use wirework_sim::{Cue, Driver, Game, Replay, Scenario, Session, Start, Storage};
+use wirework_sim::{Cue, Driver, Game, Replay, Scenario, Session, Start, Storage, Viewpoint};
 
 /// How long a frame may spend on a search, or on other work that does not go by the clock.
 const FRAME_BUDGET: Duration = Duration::from_millis(25);
@@ -101,6 +101,12 @@ pub(super) fn begin(
     Ok(session)
 }
 
+/// Gives `show` what lies between a session's last two ticks.
+pub(super) fn between<T>(session: &Session, playback: &Playback, show: impl FnOnce(Between<'_>) -> T) -> T {
+    let place = |entity| playback.place(session, entity);
+    show(Between { place: &place, share: playback.share(), flourishes: playback.flourishes() })
+}
+
 impl Run {
     pub(super) fn start(
         project: &Project,
@@ -113,6 +119,10 @@ impl Run {
         let (playback, mut debugger) = (Playback::new(&session), Debugger::new(session));
         debugger.go(Motion::Continue);
         Ok(Run { debugger, playback, script, stale: None, revision: project.revision() })
+    }
+
+    pub(super) fn viewpoint(&self) -> Viewpoint {
+        self.playback.viewpoint(self.debugger.session())
     }
 
     pub(super) fn advance(&mut self, seconds: f32, observe: &mut dyn FnMut(&Cue)) {

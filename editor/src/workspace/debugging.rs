@@ -98,7 +98,7 @@ impl Workspace {
 
     /// Carries out an order that needs a game to be playing.
     fn command(&mut self, order: Order) -> Result<(), String> {
-        let lack = if self.play.pair.mode().is_some() {
+        let lack = if self.play.is_online() {
             "A game that is online cannot be stepped through."
         } else {
             "Play the game first (F5)."

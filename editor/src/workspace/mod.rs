@@ -207,6 +207,7 @@ impl Workspace {
             dock: &self.dock,
             recent: &preferences.recent,
             mode,
+            can_step: self.play.debugger().is_some(),
             stops_at_faults,
             plays_with_saves: self.plays_with_saves,
             opening: &self.opening,

@@ -100,13 +100,10 @@ impl Workspace {
             Action::Undo => self.go_to_step(self.project.history().done().saturating_sub(1)),
             Action::Redo => self.go_to_step(self.project.history().done() + 1),
             Action::Leave(destination) => self.leave(destination),
-            Action::Play | Action::Pause if self.play.pair.mode().is_some() => {
-                self.play.pair.is_paused ^= true
-            }
+            Action::Play | Action::Pause if self.play.is_online() => self.play.toggle_pause(),
             Action::PlayOnline => {
-                self.play.stop();
-                let started = self.play.pair.start(&self.project, self.level.as_deref(), &self.opening);
-                self.show_start(started.map(|()| None));
+                let started = self.play.start_online(&self.project, self.level.as_deref(), &self.opening);
+                self.show_start(started);
             }
             Action::Play if self.mode() == Mode::Paused => {
                 self.order(Order::Go(Motion::Continue));

@@ -141,6 +141,7 @@ fn a_game_is_played_online_side_by_side_until_it_is_paused_or_quits() {
     rig.click("online/delay");
     rig.wait(90);
     assert!(rig.rect("online/player/1").max.x < rig.rect("online/player/2").min.x);
+    assert!(!rig.sees("toolbar/back"), "it cannot be stepped through");
     for goes_on in [true, false] {
         rig.click("toolbar/pause");
         rig.wait(200);
