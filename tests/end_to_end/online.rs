@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use wirework_sim::{Driver, Engine, Game, Meeting, PretendNetwork, Session, Start, Wish, open_folder};
+
 use crate::program::Scratch;
 
 /// It is killed if it is dropped.
@@ -147,4 +149,67 @@ fn a_shipped_race_takes_a_guest_who_has_the_password_and_the_same_game() {
     assert!(refusal.contains("the host has the game `game`, and the guest has `Party`"), "{refusal}");
     let guest = shipped(&format!("--scenario b.toml {join} --password right")).finish(0);
     assert_eq!(guest.lines().last(), host.finish(0).lines().last());
+}
+
+/// A race of one lap between a host and a guest, in which the computer drives for the first so many players. It is played
+/// until they have finished.
+fn race(drivers: u8) -> (PretendNetwork, [Session; 2]) {
+    let scratch = Scratch::with("racing");
+    scratch.edit(
+        "game/levels/circuit.toml",
+        "checkpoints = \"checkpoints\"",
+        "checkpoints = \"checkpoints\", laps = 1",
+    );
+    let hands_over = format!(
+        "on player_joined(player) {{ wait(0.1); if player <= {drivers} {{ \
+         remove_graph(cars[player - 1], \"driver\"); add_graph(cars[player - 1], \"rival\") }} }}\non crashed"
+    );
+    scratch.edit("game/graphs/rules.wire", "on crashed", &hands_over);
+    let game = Game::load(Engine::new().into(), &open_folder(&scratch.path("game")).unwrap()).game.unwrap();
+    let network = PretendNetwork::default();
+    network.set_weather(0.15, 0.05);
+    let mut both = [Wish::Host(Meeting::default(), 2), Wish::Join(Meeting::default())].map(|wish| {
+        let session = Session::new(game.clone(), &Start::default(), Driver::Devices).unwrap();
+        let mut session = session.with_network(network.clone());
+        session.grant(&wish).unwrap();
+        session
+    });
+    for _ in 0..100 {
+        play_a_second(&network, &mut both);
+        if (1..=drivers)
+            .all(|it| holds(&mut both[0], &format!("find_player(number: {it}).racer.has_finished")))
+        {
+            play_a_second(&network, &mut both);
+            return (network, both);
+        }
+    }
+    panic!("the race has not ended");
+}
+
+fn play_a_second(network: &PretendNetwork, both: &mut [Session; 2]) {
+    for _ in 0..60 {
+        network.pass(1.0 / 60.0);
+        both.iter_mut().for_each(Session::tick);
+    }
+}
+
+fn holds(session: &mut Session, expression: &str) -> bool {
+    session.simulation_mut().evaluate(expression).is_ok_and(|it| it.to_string() == "true")
+}
+
+#[test]
+fn a_race_ends_on_both_machines_as_the_last_player_comes_in() {
+    for mut session in race(2).1 {
+        assert!(holds(&mut session, "outcome == \"won\""));
+        assert_eq!(session.standing().unwrap().mismatches, 0);
+    }
+}
+
+#[test]
+fn a_race_ends_when_the_last_who_is_still_out_leaves() {
+    let (network, mut both) = race(1);
+    assert!(holds(&mut both[0], "outcome == \"playing\""));
+    both[1].grant(&Wish::Leave).unwrap();
+    play_a_second(&network, &mut both);
+    assert!(holds(&mut both[0], "outcome == \"won\""));
 }
