@@ -46,9 +46,9 @@ reflect_enum! {
 }
 
 impl Brush {
-    /// What it paints, if it does.
+    /// What it paints, if it does: the layer that has its name.
     pub fn layer(self) -> Option<GroundLayer> {
-        GroundLayer::ALL.get((self as usize).checked_sub(Brush::Grass as usize)?).copied()
+        GroundLayer::ALL.iter().copied().find(|it| it.name() == self.name())
     }
 }
 
@@ -159,6 +159,7 @@ impl Ground {
                     least.min(offset.distance_squared(way * (offset.dot(way) * inverse).clamp(0.0, 1.0)));
             }
         }
+        let layer = brush.layer();
         let blurred = if brush == Brush::Smooth {
             self.blurred(block, (radius / 3.0 / self.cell()) as usize + 1)
         } else {
@@ -176,7 +177,7 @@ impl Ground {
                 Brush::Flatten => self.heights[index] = height.lerp(amount, firm),
                 _ => {
                     let ragged = 0.2 * bumps(self.place(corner) / 1.9, 3) * (1.0 - out);
-                    self.coats[index].paint(brush.layer(), share * ramp(1.0, 0.55, out + ragged));
+                    self.coats[index].paint(layer, share * ramp(1.0, 0.55, out + ragged));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3Swizzles;
 use wirework_assets::model::Picture;
 use wirework_ecs::{Vec2, Vec3};
-use wirework_land::{Form, Ground, Landform, Stroke};
+use wirework_land::{Brush, Form, Ground, GroundLayer, Landform, Stroke};
 use wirework_sim::{Lands, Session, Simulation, Snapshot, Terrain};
 
 use crate::fixture::*;
@@ -311,4 +311,9 @@ fn what_starts_under_the_ground_is_warned_of() {
             .to_string()
             .contains("m under the terrain")
     );
+}
+
+#[test]
+fn each_layer_has_one_brush() {
+    assert_eq!(Vec::from_iter(Brush::ALL.iter().filter_map(|it| it.layer())), GroundLayer::ALL);
 }
