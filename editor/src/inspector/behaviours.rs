@@ -9,29 +9,24 @@ use super::title;
 use crate::landmark::landmark;
 use crate::request::Request;
 use crate::theme::{self, Icon, px};
-use crate::widgets::{draw_marked, hint, icon_button, matches, tooltip, wrapped};
+use crate::widgets::{draw_marked, icon_button, matches, tooltip, wrapped};
 
 pub(super) const ICON: Icon = Icon::Blocks;
 
-/// The lines of a menu, for those that the holder lacks. Where the game has its own copy of one, that is offered.
-/// Their landmarks are `behaviour/NAME`.
-pub(super) fn offer_behaviours(ui: &Ui, holder: Holder<'_>, search: &str, requests: &mut Vec<Request>) {
+/// Those that the holder lacks and a search finds, with their names. Where the game has its own copy of one, that is offered.
+pub(super) fn offered_behaviours<'a>(holder: Holder<'a>, search: &str) -> Vec<(String, &'a GraphFile)> {
     let (graphs, attached) = (&holder.draft().graphs, holder.graphs());
-    hint(ui, "Behaviours");
-    for name in graphs.iter().filter(|graph| graph.is_built_in).map(|graph| Interface::name_of(&graph.file)) {
-        let index = graphs.iter().position(|graph| Interface::name_of(&graph.file) == name);
-        if let Some(index) = index.filter(|&index| attached.iter().all(|it| it.graph != index))
-            && matches(search, &format!("{name} {}", graphs[index].description))
-            && line(ui, &name, &graphs[index])
-        {
-            requests.push(holder.attach(&graphs[index].file).into());
-            ui.close_current_popup();
-        }
-    }
+    let names = graphs.iter().filter(|graph| graph.is_built_in).map(|graph| Interface::name_of(&graph.file));
+    let offered = names.filter_map(|name| {
+        let index = graphs.iter().position(|graph| Interface::name_of(&graph.file) == name)?;
+        let is_found = matches(search, &format!("{name} {}", graphs[index].description));
+        (is_found && attached.iter().all(|it| it.graph != index)).then(|| (name.to_string(), &graphs[index]))
+    });
+    offered.collect()
 }
 
-/// A name over the first sentence of its description. True when clicked.
-fn line(ui: &Ui, name: &str, graph: &GraphFile) -> bool {
+/// A line of a menu: a name over the first sentence of its description. True when clicked.
+pub(super) fn behaviour_line(ui: &Ui, name: &str, graph: &GraphFile) -> bool {
     let ([left, top], width, indent) = (ui.cursor_screen_pos(), ui.content_region_avail()[0], px(22.0));
     let sentence = graph.description.split_inclusive(". ").next().unwrap_or_default();
     let (lines, pitch) = (wrapped(ui, sentence, width - indent), ui.text_line_height());

@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
-use imgui::Ui;
+use imgui::{Key, Ui};
 use wirework_ecs::{ComponentId, Entity, Value};
 use wirework_project::{Holder, Override, Project, Scene, Table};
 use wirework_sim::{Material, Shape, Shown};
 
 use super::advice::show_advice;
-use super::behaviours::offer_behaviours;
+use super::behaviours::{behaviour_line, offered_behaviours};
 use super::chosen::{Chosen, Shared, only};
 use super::looks::{Looks, SHAPE_LOOKS};
 use super::row::{Deriving, Done, Naming, Row, widest_label};
@@ -228,9 +228,21 @@ pub(super) fn offer_components(
         .filter(|it| is_offered(it.0) && matches(&search, &it.1.name))
         .collect();
     offered.sort_by_key(|it| &it.1.name);
-    for (id, info) in offered {
-        if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "") {
+    let holder = Holder::Entities(scene, &chosen.entities);
+    let behaviours = offered_behaviours(holder, &search);
+    // Enter takes the shortest name that has what was typed, or else the only offer.
+    let names = offered.iter().map(|it| it.1.name.as_str()).chain(behaviours.iter().map(|it| it.0.as_str()));
+    let is_alone = offered.len() + behaviours.len() == 1;
+    let entered = names
+        .filter(|it| !search.trim().is_empty() && (is_alone || matches(&search, it)))
+        .min_by_key(|it| it.len())
+        .filter(|_| ui.is_key_pressed_no_repeat(Key::Enter));
+    for &(id, info) in &offered {
+        if menu_item(ui, &format!("component/{}", info.name), icon(&info.name), &info.name, "")
+            || entered == Some(&info.name)
+        {
             requests.push(scene.add_component(&chosen.entities, id).into());
+            ui.close_current_popup();
         }
         tooltip(ui, &info.doc, "");
         ui.next_column();
@@ -240,6 +252,12 @@ pub(super) fn offer_components(
         requests.push(Request::Ask(Question::Component(chosen.names.clone())));
     }
     ui.separator();
-    offer_behaviours(ui, Holder::Entities(scene, &chosen.entities), &search, requests);
+    hint(ui, "Behaviours");
+    for (name, graph) in &behaviours {
+        if behaviour_line(ui, name, graph) || entered == Some(name) {
+            requests.push(holder.attach(&graph.file).into());
+            ui.close_current_popup();
+        }
+    }
     SEARCH.set(search);
 }

@@ -55,6 +55,12 @@ fn components_and_behaviours_are_found_by_typing() {
     assert_eq!(offered(&rig), [true, false, true, false]);
     rig.click("component/Senses");
     assert!(rig.project().text("levels/main.toml").unwrap().contains("Senses"));
+    for (typed, added) in [("door", "behaviours/door.wire"), ("anim", "Animator")] {
+        rig.click("inspector/add");
+        rig.type_text(typed);
+        rig.press(&[Key::Enter]);
+        assert!(rig.project().text("levels/main.toml").unwrap().contains(added), "{typed}");
+    }
 }
 
 #[test]
