@@ -1,7 +1,7 @@
 //! The graphs of entities, of a level or of the game, with their parameters.
 
 use imgui::{StyleVar, Ui};
-use wirework_ecs::Entity;
+use wirework_ecs::{Entity, Value};
 use wirework_graph::Interface;
 use wirework_project::{Attached, FileKind, Holder, Override, Place, Project, short_name};
 use wirework_sim::GraphFile;
@@ -108,7 +108,13 @@ fn show_graph(
             deriving: Deriving::Never,
         };
         let faded = shown.is_none().then(|| ui.push_style_var(StyleVar::Alpha(0.55)));
-        let done = row.show(ui, Naming::of(holder.draft(), scene));
+        let level = parameter.within.map(|it| &graph.parameters[it]).and_then(|level| {
+            match holder.given(which, level.index).pop().flatten().or(level.default.as_ref())? {
+                Value::Text(name) => holder.draft().level(name)?.blueprint.as_deref(),
+                _ => None,
+            }
+        });
+        let done = row.show(ui, Naming { level, ..Naming::of(holder.draft(), scene) });
         drop(faded);
         let made = match (done, scene) {
             (Some(Done::Changed(change)), _) if change.is_finished => {

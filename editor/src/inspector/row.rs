@@ -1,12 +1,14 @@
 //! One labelled value, which may be shared by several entities, differ from a prefab's, be reset, or be a formula.
 
+use std::collections::BTreeSet;
+
 use imgui::{MouseButton, Ui};
 use wirework_assets::capitalized;
 use wirework_assets::model::AssetKind;
 use wirework_ecs::{Entity, Type, Value, Vec2, Vec3};
 use wirework_graph::{from_angles, show};
 use wirework_project::{Scene, angles_of};
-use wirework_sim::{Draft, Rig};
+use wirework_sim::{Blueprint, Draft, Rig};
 
 use crate::landmark::landmark;
 use crate::theme::{self, Icon, px};
@@ -31,11 +33,13 @@ pub(crate) struct Naming<'a> {
     pub scene: Option<&'a Scene>,
     /// The model whose clips, bones and parts are meant. With none, they are those of any.
     pub rig: Option<&'a Rig>,
+    /// The level whose entities are meant by a `name`. With none, they are those of any.
+    pub level: Option<&'a Blueprint>,
 }
 
 impl<'a> Naming<'a> {
     pub(crate) fn of(draft: &'a Draft, scene: Option<&'a Scene>) -> Naming<'a> {
-        Naming { draft, scene, rig: None }
+        Naming { draft, scene, rig: None, level: None }
     }
 
     /// Shows a value's editor, and gives the user's changes in the form that the editor works in.
@@ -44,6 +48,9 @@ impl<'a> Naming<'a> {
             Type::Asset(kind) if Rig::KINDS.contains(&kind.as_str()) => self
                 .rig
                 .map_or_else(|| self.draft.names.models().names_within(kind), |rig| rig.names_of(kind)),
+            Type::Asset(kind) if let ("name", Some(level)) = (kind.as_str(), self.level) => {
+                BTreeSet::from_iter(level.names()).into_iter().map(str::to_owned).collect()
+            }
             Type::Asset(kind) if kind == "sound_file" => {
                 self.draft.names.media().files(AssetKind::Sound).map(ToString::to_string).collect()
             }

@@ -87,12 +87,19 @@ pub struct Parameter {
     pub ty: Type,
     /// What it is when it is given no value, unless the graph works that out as it starts.
     pub default: Option<Value>,
+    /// For one that names where players come in, as a portal's `at` does: the place among the parameters of the one that names the level.
+    pub within: Option<usize>,
 }
 
 impl Draft {
     /// What is wrong with a formula of a field, which is named by its component and its place there.
     pub fn formula_error(&self, field: (ComponentId, usize), formula: &Text) -> Option<&str> {
         self.formula_errors.get(&(field, formula.clone())).map(String::as_str)
+    }
+
+    /// The level that has a name.
+    pub fn level(&self, name: &str) -> Option<&BlueprintFile> {
+        self.levels.iter().find(|it| it.level_name() == name)
     }
 
     /// The levels, and then the prefabs.

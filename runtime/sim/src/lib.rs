@@ -101,7 +101,7 @@ pub use crate::features::sounds::{
 pub use crate::features::spawning::{Attachment, Blueprint, Copied, Part};
 pub use crate::features::vehicles::{DrivenWheels, FrontSide, Noise, Vehicle};
 pub use crate::features::window::Quality;
-pub use crate::files::{Reformatted, open_folder, reformat};
+pub use crate::files::{Reformatted, crossing, open_folder, reformat};
 pub use crate::game::{About, Game, Loaded, Names};
 pub use crate::input::{Command, Input, PlayerInput};
 pub use crate::interface::{Overlay, Preferences, Preview, Previewed, Sight, WindowState};

@@ -8,7 +8,7 @@ use wirework_graph::choose;
 use wirework_sim::{Attachment, Blueprint, BlueprintFile, Draft, Part};
 
 use super::tree::Item;
-use super::{Role, Search};
+use super::{Role, Search, is_chosen};
 use crate::edit::Symbol;
 use crate::kind::{FileKind, short_name, without_ending};
 
@@ -87,6 +87,19 @@ impl<'a> Search<'a> {
             (taken < levels.len(), taken > 0 || !rivals.iter().all(|rival| is_level(rival)))
         };
         finds_it.then_some(if finds_another { Role::Shared } else { Role::Refers })
+    }
+
+    /// How a text that names where players come into a level stands to the symbol.
+    pub(super) fn role_of_arrival(&self, level: &str, text: &str) -> Option<Role> {
+        let (Symbol::Entity(home, name), level) = (&self.symbol, self.level_named(level)?) else {
+            return None;
+        };
+        let is_it = |part: &Part| origin(self.draft, level, part) == (home.as_str(), name.as_str());
+        // A level's own entities come first, and so are found before those of its copies.
+        let found =
+            parts(self.draft, level).iter().find(|part| part.keys.last().is_some_and(|it| **it == **name))?;
+        (is_it(found) && (text == name || is_chosen(text, self.environment().assets("name"), name)))
+            .then_some(Role::Refers)
     }
 
     /// The levels in which what a file says may come to be run.

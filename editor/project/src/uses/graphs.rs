@@ -236,6 +236,12 @@ impl<'a> Scan<'a> {
                 _ if self.names_the_state(id, input, text) || self.names_the_row(id, text) => {
                     Some((Role::Refers, Spelling::WireText))
                 }
+                _ if let Some([level, at]) = wirework_sim::crossing(node)
+                    && let (Source::Literal(Literal::Text(level)), true) =
+                        (&level.source, at.pin == input.pin) =>
+                {
+                    self.search.role_of_arrival(level, text).map(|role| (role, Spelling::WireText))
+                }
                 _ if self.compares_with_a_name(node) => as_a(&Type::Asset("name".into())),
                 // An error nearby can keep the checker from a pin, but not from its declaration.
                 (_, Some(ty)) | (Some(PinType::Is(ty)), None) => as_a(ty),

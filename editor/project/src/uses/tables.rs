@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wirework_ecs::{Text, Type};
 use wirework_graph::{choose, parse};
-use wirework_sim::Choice;
+use wirework_sim::{Choice, Parameter};
 
 use super::entities::Paths;
 use super::tree::Item;
@@ -290,6 +290,12 @@ impl<'a> Scan<'a> {
             }
             for (key, given) in attachment.entries.iter().filter(|(key, _)| *key != "use") {
                 match graph.parameters.iter().find(|parameter| *parameter.name == **key) {
+                    Some(Parameter { within: Some(level), .. })
+                        if let Some(level) = attachment.get(&graph.parameters[*level].name).as_str() =>
+                    {
+                        let role = given.as_str().and_then(|text| self.search.role_of_arrival(level, text));
+                        role.into_iter().for_each(|role| self.whole(given, role));
+                    }
                     Some(parameter) => self.value(given, &parameter.ty),
                     None => self.untyped(given, &graph.file),
                 }

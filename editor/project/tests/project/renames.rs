@@ -207,6 +207,24 @@ fn a_find_follows_only_where_it_can_mean_no_other_entity() {
 }
 
 #[test]
+fn a_portal_follows_the_entity_of_the_level_that_it_leads_to() {
+    let door = |name: &str, to: &str, at: &str| {
+        format!(
+            "[entities.{name}]\ngraphs = [{{ use = 'behaviours/portal.wire', to = '{to}', at = '{at}' }}]"
+        )
+    };
+    let graph = "on start { go_to_level(\"cave\", at: \"«door»\"); go_to_level(\"main\", at: \"door\") }";
+    check(
+        Symbol::Entity("levels/cave.toml".into(), "door".into()),
+        &[
+            ("levels/main.toml", &format!("graphs = 'graphs/main.wire'\n{}", door("door", "cave", "«door»"))),
+            ("levels/cave.toml", &door("«door»", "main", "door")),
+            ("graphs/main.wire", graph),
+        ],
+    );
+}
+
+#[test]
 fn groups_and_files_are_renamed_where_their_type_is_wanted() {
     check(
         Symbol::Group("foes".into()),

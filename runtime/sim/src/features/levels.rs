@@ -7,6 +7,7 @@ use wirework_ecs::{Entity, Reflect, Text, World};
 use wirework_graph::{Machine, Optional, Recipient, Refusal, nodes};
 
 use super::bodies::Bodies;
+use super::names::EntityName;
 use super::origins::{Built, Origins};
 use super::outcome::{Ending, Outcome};
 use super::{asset, navigation, spawning};
@@ -146,7 +147,7 @@ pub(super) fn install(engine: &mut Engine) {
         /// Replaces the level with another at the end of this tick. The game's variables and its own graphs carry on. With the name
         /// of an entity there to come in `at`, that level's players start at its foot, facing its way and as fast as they were going.
         #[also = "open_level load_level change_scene change_scene_to_file travel portal"]
-        Step go_to_level(level: LevelName; at: Optional<Text>) { call.host.ask_for(level.0, at.0.unwrap_or_default().trim().into())? }
+        Step go_to_level(level: LevelName; at: Optional<EntityName>) { call.host.ask_for(level.0, at.0.map(|it| it.0).unwrap_or_default())? }
         /// Goes to the level after this one, in the game's order, at the end of this tick, and unlocks it.
         #[also = "next_scene advance"]
         Step next_level() { call.host.go_to_next_level()? }

@@ -7,6 +7,7 @@ use super::camera::{Camera, CameraKind};
 use super::checkpoints::Checkpoint;
 use super::levels::LevelName;
 use super::shapes::Shape;
+use super::spawning::Blueprint;
 use crate::engine::Engine;
 use crate::stage::Stage;
 
@@ -21,17 +22,23 @@ component! {
     }
 }
 
+impl Blueprint {
+    /// Whether players can come in at a name in this level. It fails with a cause and a suggestion.
+    pub(crate) fn check_arrival(&self, level: &str, name: &str) -> Result<(), (String, String)> {
+        match name.is_empty() || self.names().any(|it| it == name) {
+            true => Ok(()),
+            false => {
+                Err((format!("the level `{level}` has no entity `{name}`"), suggest(name, self.names())))
+            }
+        }
+    }
+}
+
 impl Stage {
     /// Refuses a name that no entity of a level has.
     pub(super) fn check_arrival(&self, level: &Text, name: &Text) -> Result<(), Refusal> {
-        let names = || self.game.levels[level].names();
-        match name.is_empty() || names().any(|it| it == name.as_str()) {
-            true => Ok(()),
-            false => Err(Refusal(format!(
-                "the level `{level}` has no entity `{name}`; {}",
-                suggest(name, names())
-            ))),
-        }
+        let checked = self.game.levels[level].check_arrival(level, name);
+        checked.map_err(|(cause, help)| Refusal(format!("{cause}; {help}")))
     }
 
     fn arrival(&mut self) -> Option<Entity> {

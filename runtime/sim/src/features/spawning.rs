@@ -44,7 +44,7 @@ pub struct Blueprint {
 
 impl Blueprint {
     /// What its entities are called. A pack has no keys, so they come from the paths.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|it| it.path.rsplit('/').next())
     }
 }

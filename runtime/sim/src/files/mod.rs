@@ -37,6 +37,7 @@ use wirework_assets::Source;
 pub(crate) use self::excerpt::Memory;
 pub use self::graphs::{Reformatted, reformat};
 pub(crate) use self::load::load;
+pub use self::parameters::crossing;
 pub(crate) use self::scenario::read_scenario;
 use crate::problem::{Problem, TextFile};
 

@@ -1,7 +1,7 @@
 //! What a graph says of itself and of its parameters.
 
 use wirework_ecs::Text;
-use wirework_graph::model::{Graph, Kind, pin};
+use wirework_graph::model::{Graph, Input, Kind, Node, Source, pin};
 use wirework_graph::{Compiled, Environment, VariableKind};
 
 use crate::draft::{GraphFile, Parameter};
@@ -27,15 +27,34 @@ pub(super) fn describe(
                 description: description(&graph[id].notes.above),
                 ty: variable.ty.clone(),
                 default: graph.constant(id, pin::VALUE, &variable.ty, environment),
+                within: None,
             })
         },
     );
+    let mut parameters: Vec<Parameter> = parameters.collect();
+    for (_, node) in graph.nodes() {
+        let place = |input: &Input| match &input.source {
+            Source::Wire(from, _) if let Kind::Get(name) = &graph[*from].kind => {
+                parameters.iter().position(|it| *it.name == **name)
+            }
+            _ => None,
+        };
+        if let Some([Some(level), Some(at)]) = crossing(node).map(|inputs| inputs.map(place)) {
+            parameters[at].within = Some(level);
+        }
+    }
     GraphFile {
         file: file.clone(),
         description: description(&graph.header),
-        parameters: parameters.collect(),
+        parameters,
         ..GraphFile::default()
     }
+}
+
+/// For a node that takes players to a place in another level: its inputs for the level, and for the name of an entity there.
+pub fn crossing(node: &Node) -> Option<[&Input; 2]> {
+    matches!(&node.kind, Kind::Call(name) if name == "go_to_level").then_some(())?;
+    Some([node.input("level")?, node.input("at")?])
 }
 
 fn description(comments: &[String]) -> Text {

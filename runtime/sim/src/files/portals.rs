@@ -1,31 +1,25 @@
-//! Portals that lead nowhere, which only all the levels together can tell.
+//! Portals that lead nowhere, which only all the levels together can tell. A portal is any graph with a parameter that is
+//! [within](crate::Parameter::within) another.
 
 use wirework_ecs::Value;
-use wirework_graph::suggest;
 
 use super::document::Problems;
 use super::formulas::Reading;
-use crate::draft::Draft;
+use crate::draft::{Draft, Parameter};
 use crate::features::spawning::Attachment;
 
-const PORTAL: &str = "behaviours/portal.wire";
-
-/// What is wrong with one, and how to mend it.
-fn fault(draft: &Draft, portal: &Attachment) -> Option<(String, String)> {
-    let given = |name: &str| {
-        let index = draft.graphs[portal.program].parameters.iter().find(|it| it.name == name)?.index;
-        match &portal.given.iter().find(|it| it.0 == index)?.1 {
-            Value::Text(text) => Some(text.trim()).filter(|it| !it.is_empty()),
-            _ => None,
+/// What is wrong with where a graph leads, and how to mend it.
+fn fault(draft: &Draft, portal: &Attachment, level: &Parameter, at: &Parameter) -> Option<(String, String)> {
+    let [to, at] = [level, at].map(|parameter| {
+        let given = portal.given.iter().find(|it| it.0 == parameter.index).map(|it| &it.1);
+        if let Value::Text(text) = given.or(parameter.default.as_ref())? { Some(text) } else { None }
+    });
+    match to? {
+        to if to.is_empty() => {
+            Some(("this portal leads nowhere".to_owned(), format!("set its `{}` to a level", level.name)))
         }
-    };
-    let Some(to) = given("to") else {
-        return Some(("this portal leads nowhere".to_owned(), "set its `to` to a level".to_owned()));
-    };
-    let (at, level) =
-        (given("at")?, draft.levels.iter().find(|it| it.level_name() == to)?.blueprint.as_ref()?);
-    let message = format!("this portal comes out at `{at}`, and the level `{to}` has no such entity");
-    level.names().all(|it| it != at).then(|| (message, suggest(at, level.names())))
+        to => draft.level(to)?.blueprint.as_ref()?.check_arrival(to, at?).err(),
+    }
 }
 
 pub(super) fn check_portals<'a>(
@@ -33,13 +27,17 @@ pub(super) fn check_portals<'a>(
     levels: impl Iterator<Item = Reading<'a>>,
     problems: &Problems,
 ) {
-    let is_portal = |it: &&Attachment| draft.graphs.get(it.program).is_some_and(|it| it.file == PORTAL);
     for (file, level) in levels.filter_map(|it| it.file.zip(it.read.blueprint.as_ref())) {
-        for part in &level.parts {
-            for (message, help) in part.graphs.iter().filter(is_portal).filter_map(|it| fault(draft, it)) {
-                let header = format!("[entities.{}]", part.keys[0]);
-                let span = file.text.find(&header).map_or(0..0, |at| at..at + header.len());
-                problems.add(file.error(span, message, help).into_warning());
+        for (place, part) in level.parts.iter().enumerate() {
+            for portal in &part.graphs {
+                let parameters = draft.graphs.get(portal.program).map_or(&[][..], |it| &it.parameters);
+                let faults =
+                    parameters.iter().filter_map(|at| fault(draft, portal, &parameters[at.within?], at));
+                for (message, help) in faults {
+                    let start = level.starts.get(part.copied.map_or(place, |it| it.root)).map_or(0, |&it| it);
+                    let header = file.text[start..].lines().next().unwrap_or_default();
+                    problems.add(file.error(start..start + header.len(), message, help).into_warning());
+                }
             }
         }
     }

@@ -88,13 +88,31 @@ fn respawning_and_trying_again_come_back_to_it_even_from_a_save() {
 
 #[test]
 fn a_place_that_is_not_there_is_named() {
-    let warnings = read("moth", "").problems;
+    let errors = read("moth", "").problems;
+    assert!(matches!(&errors[..], [it] if it.is_error() && it.to_string().contains("`mouth`")), "{errors:?}");
+    assert!(read(" Mouth", "").problems.is_empty());
+
+    let (warnings, cause) = (read("arch", "").problems, "the level `cave` has no entity `arch`");
+    let line = [FLOOR, PLAYER].concat().lines().count() + 1;
     assert!(
-        matches!(&warnings[..], [it] if it.message.contains("comes out at `moth`") && it.place.as_ref().unwrap().line > 1),
+        matches!(&warnings[..], [it] if it.message == cause && it.place.as_ref().unwrap().line == line),
         "{warnings:?}"
     );
-    let mut game = game("moth", "");
+    let mut game = game("arch", "");
     let said = hold(&mut game, &[Key::W], 90).concat();
-    assert!(said.contains("the level `cave` has no entity `moth`") && said.contains("`mouth`"), "{said}");
+    assert!(said.contains(cause), "{said}");
     assert_eq!(game.simulation().level().as_str(), "main");
+}
+
+#[test]
+fn a_portal_of_the_game_s_own_is_checked_too() {
+    let graph = "param spot: name\nparam goal: level\non start { go_to_level(goal, at: spot) }";
+    let warnings = |given: &str| {
+        let level = format!("[entities.lift]\ngraphs = [{{ use = 'graphs/main.wire', {given} }}]");
+        let files = [("levels/main.toml", &*level), ("levels/cave.toml", FLOOR), ("graphs/main.wire", graph)];
+        String::from_iter(load(&files).problems.iter().map(ToString::to_string))
+    };
+    assert_eq!(warnings("goal = 'cave', spot = 'floor'"), "");
+    assert!(warnings("goal = 'cave', spot = 'lift'").contains("has no entity `lift`"));
+    assert!(warnings("spot = 'lift'").contains("set its `goal` to a level"));
 }
