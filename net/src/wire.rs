@@ -92,7 +92,7 @@ impl Wire {
             probe.connect("192.0.2.1:9").and_then(|()| probe.local_addr())
         };
         let ip = if own.ip().is_unspecified() {
-            outward().map_or(Ipv4Addr::LOCALHOST.into(), |it| it.ip())
+            outward().map_or(Ipv4Addr::LOCALHOST.into(), |it| it.ip().to_canonical())
         } else {
             own.ip()
         };
