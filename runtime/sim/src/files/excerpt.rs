@@ -35,6 +35,7 @@ pub(super) struct Context {
     /// Each with its default, and the names that it can have if it is a kind of asset.
     types: Vec<(Type, Value, Vec<Text>)>,
     graphs: Vec<(Text, Variables)>,
+    arrivals: BTreeSet<(usize, usize)>,
     /// With its text, and whether it is whole.
     prefabs: Vec<(Text, Option<String>, bool)>,
     knows_names: bool,
@@ -64,6 +65,7 @@ impl Context {
             types: environment.types().map(described).collect(),
             components: environment.registry().iter().map(|(_, info)| info.clone()).collect(),
             graphs: graphs.names.iter().cloned().zip(variables).collect(),
+            arrivals: graphs.arrivals.clone(),
             prefabs: prefabs
                 .map(|(text, read)| (read.file, text, read.blueprint.is_some_and(|it| it.whole)))
                 .collect(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use toml::de::{DeTable, DeValue};
 use wirework_assets::Source;
-use wirework_ecs::Text;
+use wirework_ecs::{Text, Value};
 use wirework_graph::model::Graph;
 use wirework_graph::{
     Catalog, Compiled, Environment, EventId, Program, VariableKind, choose, compile, parse, suggest,
@@ -45,6 +45,8 @@ pub(super) struct Graphs {
     pub contacts: [EventId; 6],
     /// Those that add components.
     pub builders: BTreeSet<usize>,
+    /// Each graph and variable that names an entity of another level, which is checked once that has been read.
+    pub arrivals: BTreeSet<(usize, usize)>,
 }
 
 impl Graphs {
@@ -136,6 +138,13 @@ impl Graphs {
         let given =
             settings.into_iter().filter(|(key, _)| key.get_ref() != "use").filter_map(|(key, node)| {
                 match parameters().find(|(_, parameter)| *parameter.name == **key.get_ref()) {
+                    Some((index, parameter))
+                        if self.arrivals.contains(&(program, index))
+                            && let Some(text) = node.get_ref().as_str()
+                            && let Some(Err(_)) = values.environment.spell(text, &parameter.ty) =>
+                    {
+                        Some((index, Value::Text(text.trim().into())))
+                    }
                     Some((index, parameter)) => Some((index, values.read(node, &parameter.ty)?)),
                     None if compiled.variables.iter().any(|variable| *variable.name == **key.get_ref()) => {
                         document.error(

@@ -179,7 +179,8 @@ pub(crate) fn load(engine: Arc<Engine>, source: &Source, earlier: Option<&Draft>
     programs.declare_prefabs(&mut environment, contacts, &prefab_files.names, &prefabs, problems);
     let (described, compiled) = programs.compile(catalog, &environment, problems);
     problems.mute(was_muted);
-    let graphs = Graphs { compiled, names: programs.paths(), contacts, builders: programs.builders() };
+    let (builders, arrivals) = (programs.builders(), super::portals::arrivals(&described));
+    let graphs = Graphs { compiled, names: programs.paths(), contacts, builders, arrivals };
     let names = Names {
         engine,
         environment,

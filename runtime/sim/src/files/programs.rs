@@ -143,6 +143,7 @@ impl Programs {
             compiled: self.0.iter().zip(environment.graphs()).map(declared).collect(),
             contacts,
             builders: BTreeSet::new(),
+            arrivals: BTreeSet::new(),
         };
         let (models, looks) = Default::default();
         let (mut reader, was_muted) =

@@ -88,8 +88,8 @@ fn respawning_and_trying_again_come_back_to_it_even_from_a_save() {
 
 #[test]
 fn a_place_that_is_not_there_is_named() {
-    let errors = read("moth", "").problems;
-    assert!(matches!(&errors[..], [it] if it.is_error() && it.to_string().contains("`mouth`")), "{errors:?}");
+    let slips = read("moth", "").problems;
+    assert!(matches!(&slips[..], [it] if !it.is_error() && it.to_string().contains("`mouth`")), "{slips:?}");
     assert!(read(" Mouth", "").problems.is_empty());
 
     let (warnings, cause) = (read("arch", "").problems, "the level `cave` has no entity `arch`");
@@ -114,5 +114,6 @@ fn a_portal_of_the_game_s_own_is_checked_too() {
     };
     assert_eq!(warnings("goal = 'cave', spot = 'floor'"), "");
     assert!(warnings("goal = 'cave', spot = 'lift'").contains("has no entity `lift`"));
+    assert!(!warnings("goal = 'cove'").contains("nowhere"), "that is told once");
     assert!(warnings("spot = 'lift'").contains("set its `goal` to a level"));
 }
