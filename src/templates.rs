@@ -47,7 +47,10 @@ pub(crate) fn list() -> Result<(), Failure> {
 pub(crate) fn new(folder: &Path, template: &str) -> Result<(), Failure> {
     let template = template.to_lowercase();
     create(folder, &template)?;
-    println!("made {} from the template `{template}`; `wirework edit` opens it", folder.display());
+    println!(
+        "made {} from the template `{template}`; give that folder to `wirework edit` or `wirework run`",
+        folder.display()
+    );
     Ok(())
 }
 
