@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize};
+use smallvec::SmallVec;
 
 use crate::Lanes;
 use crate::error::{Error, ensure};
@@ -15,6 +16,8 @@ use crate::tree::{Beam, Bounds, Tree};
 const PADDING: f32 = 0.04;
 /// A box whose girth exceeds its body's needs by this many metres is left over from a fast flight.
 const EXCESS_GIRTH: f32 = 2.0;
+/// How many boxes a shape can pass through before its cast allocates.
+const USUALLY_MET: usize = 64;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct BroadPhase {
@@ -109,6 +112,29 @@ impl BroadPhase {
     /// Offers `test` each body whose box the beam enters. `test` returns the new reach.
     pub(crate) fn along(&self, lanes: Lanes, beam: Beam, test: impl FnMut(u32) -> f32) {
         self.tree.along(lanes, beam, test);
+    }
+
+    /// The same for a `test` whose answer depends, in its last bits, on the reach that is left. It goes by where the beam
+    /// enters each box and then by slot, and not by the tree's shape.
+    pub(crate) fn along_in_order(&self, lanes: Lanes, beam: Beam, mut test: impl FnMut(u32) -> f32) {
+        let (slope, lead) = (beam.direction.recip(), beam.half.copysign(beam.direction));
+        let mut met = SmallVec::<[(f32, u32); USUALLY_MET]>::new();
+        self.tree.along(lanes, beam, |slot| {
+            let Bounds { min, max } = self.bounds[slot as usize];
+            let near = Vec3::select(slope.cmplt(Vec3::ZERO), max, min);
+            // A beam that lies in a plane gives NaN, which is not more than anything.
+            let entries = ((near - (beam.origin + lead)) * slope).to_array();
+            met.push((entries.into_iter().fold(0.0, |most, it| if it > most { it } else { most }), slot));
+            beam.reach
+        });
+        met.sort_unstable_by_key(|&(entry, slot)| (entry.to_bits(), slot));
+        let mut reach = beam.reach;
+        for &(entry, slot) in &met {
+            if entry > reach {
+                break;
+            }
+            reach = test(slot);
+        }
     }
 
     /// `needed` is what each slot's box must hold, and `paired` says whether a pair is known.

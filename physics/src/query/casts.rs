@@ -97,7 +97,7 @@ impl World {
             let start = centre.place(own.pose);
             let bounds = own.convex.bounds(start).padded(clearance);
             let beam = Beam { origin: bounds.centre(), half: bounds.half(), reach, ..path };
-            self.broad_phase.along(self.lanes, beam, |slot| {
+            self.broad_phase.along_in_order(self.lanes, beam, |slot| {
                 let body = &self.bodies[slot];
                 if filter.sees(self, slot) {
                     body.shape.pieces_along(Beam { reach, ..beam }.seen_from(body.pose()), &mut |piece| {

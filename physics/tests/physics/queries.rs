@@ -144,3 +144,29 @@ fn a_sliding_shape_stops_in_a_wedge_leaves_an_overlap_and_cannot_jump_a_pane() {
     assert!(walk(&scene, &PILL, Vec3::new(-6.0, 0.0, 0.0), Vec3::X * 500.0, 2).x < 0.0);
     assert_near(walk(&Scene::on_floor(), &PILL, Vec3::Y * 0.3, Vec3::ZERO, 1).y, 0.904, 0.001);
 }
+
+#[test]
+fn a_cast_gives_the_same_bits_after_a_restore_has_rebuilt_the_tree() {
+    let (mut rng, mut scene) = (Rng::with_seed(3), Scene::on_floor());
+    for _ in 0..150 {
+        let at = random_vector(&mut rng, 5.0);
+        scene.put(cube(at.x, 6.0 + at.y, at.z));
+    }
+    for _ in 0..6 {
+        scene.run(20);
+        let seed = rng.u64(..);
+        let casts = |scene: &Scene| {
+            let mut rng = Rng::with_seed(seed);
+            Vec::from_iter((0..2000).map(|_| {
+                let from = Pose::at(random_vector(&mut rng, 6.0) * Vec3::new(1.0, 0.2, 1.0) + Vec3::Y * 1.6);
+                let way = random_vector(&mut rng, 1.0) - Vec3::Y;
+                scene.cast_shape(&Shape::Sphere { radius: 0.3 }, from, way, 2.0, Filter::SOLID).unwrap()
+            }))
+        };
+        let before = casts(&scene);
+        scene.go_through_bytes();
+        let changed = before.iter().zip(casts(&scene)).filter(|(old, new)| *old != new).count();
+        assert_eq!(changed, 0);
+        assert!(before.iter().flatten().count() > 500);
+    }
+}
