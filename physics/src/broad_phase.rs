@@ -110,21 +110,16 @@ impl BroadPhase {
     }
 
     /// Offers `test` each body whose box the beam enters. `test` returns the new reach.
-    pub(crate) fn along(&self, lanes: Lanes, beam: Beam, test: impl FnMut(u32) -> f32) {
-        self.tree.along(lanes, beam, test);
+    pub(crate) fn along(&self, lanes: Lanes, beam: Beam, mut test: impl FnMut(u32) -> f32) {
+        self.tree.along(lanes, beam, |slot, _| test(slot));
     }
 
     /// The same for a `test` whose answer depends, in its last bits, on the reach that is left. It goes by where the beam
     /// enters each box and then by slot, and not by the tree's shape.
     pub(crate) fn along_in_order(&self, lanes: Lanes, beam: Beam, mut test: impl FnMut(u32) -> f32) {
-        let (slope, lead) = (beam.direction.recip(), beam.half.copysign(beam.direction));
         let mut met = SmallVec::<[(f32, u32); USUALLY_MET]>::new();
-        self.tree.along(lanes, beam, |slot| {
-            let Bounds { min, max } = self.bounds[slot as usize];
-            let near = Vec3::select(slope.cmplt(Vec3::ZERO), max, min);
-            // A beam that lies in a plane gives NaN, which is not more than anything.
-            let entries = ((near - (beam.origin + lead)) * slope).to_array();
-            met.push((entries.into_iter().fold(0.0, |most, it| if it > most { it } else { most }), slot));
+        self.tree.along(lanes, beam, |slot, entry| {
+            met.push((entry, slot));
             beam.reach
         });
         met.sort_unstable_by_key(|&(entry, slot)| (entry.to_bits(), slot));

@@ -120,7 +120,7 @@ impl Compound {
     }
 
     pub(super) fn pieces_along(&self, mut beam: Beam, test: &mut dyn FnMut(Piece<'_>) -> f32) {
-        self.data.tree.along(Lanes::best(), beam, |index| {
+        self.data.tree.along(Lanes::best(), beam, |index, _| {
             let (pose, part) = (self.data.poses[index as usize], index as u16);
             self.parts()[index as usize].shape.pieces_along(beam.seen_from(pose), &mut |piece| {
                 beam.reach = test(Piece { pose: pose.place(piece.pose), part, ..piece });

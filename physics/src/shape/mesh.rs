@@ -109,7 +109,7 @@ impl Mesh {
 
     pub(super) fn pieces_along(&self, beam: Beam, test: &mut dyn FnMut(Piece<'_>) -> f32) {
         let mut reach = beam.reach;
-        self.data.tree.along(Lanes::best(), beam.shrunk(self.scale), |index| {
+        self.data.tree.along(Lanes::best(), beam.shrunk(self.scale), |index, _| {
             reach = self.offer(index, test).unwrap_or(reach);
             reach
         });

@@ -49,8 +49,9 @@ impl Tree {
         }
     }
 
-    /// Offers `test` each item whose box the beam enters, nearer ones mostly first. `test` returns the new reach.
-    pub(crate) fn along(&self, lanes: Lanes, beam: Beam, test: impl FnMut(u32) -> f32) {
+    /// Offers `test` each item whose box the beam enters, and how far along that is, nearer ones mostly first.
+    /// `test` returns the new reach.
+    pub(crate) fn along(&self, lanes: Lanes, beam: Beam, test: impl FnMut(u32, f32) -> f32) {
         if !self.nodes.is_empty() {
             for_nodes(lanes).run(Along { nodes: &self.nodes, beam, test });
         }
@@ -106,7 +107,7 @@ struct Along<'a, T> {
     test: T,
 }
 
-impl<T: FnMut(u32) -> f32> Kernel for Along<'_, T> {
+impl<T: FnMut(u32, f32) -> f32> Kernel for Along<'_, T> {
     type Output = ();
 
     #[inline(always)]
@@ -123,7 +124,7 @@ impl<T: FnMut(u32) -> f32> Kernel for Along<'_, T> {
                 continue;
             }
             if child & LEAF != 0 {
-                reach = (self.test)(child & !LEAF);
+                reach = (self.test)(child & !LEAF, entry);
                 continue;
             }
             let node = &self.nodes[child as usize];
