@@ -8,7 +8,7 @@ use wirework_graph::choose;
 use wirework_sim::{Attachment, Blueprint, BlueprintFile, Draft, Part};
 
 use super::tree::Item;
-use super::{Role, Search, is_chosen};
+use super::{Role, Search};
 use crate::edit::Symbol;
 use crate::kind::{FileKind, short_name, without_ending};
 
@@ -98,8 +98,7 @@ impl<'a> Search<'a> {
         // A level's own entities come first, and so are found before those of its copies.
         let found =
             parts(self.draft, level).iter().find(|part| part.keys.last().is_some_and(|it| **it == **name))?;
-        (is_it(found) && (text == name || is_chosen(text, self.environment().assets("name"), name)))
-            .then_some(Role::Refers)
+        (is_it(found) && self.means(text, "name", name)).then_some(Role::Refers)
     }
 
     /// The levels in which what a file says may come to be run.

@@ -260,10 +260,15 @@ impl<'a> Search<'a> {
         self.environment().graphs().iter().find(|graph| graph.path == file).map(|graph| graph.name.as_str())
     }
 
+    /// Whether the game takes a text, where an asset of this kind is wanted, to mean `name`.
+    fn means(&self, text: &str, kind: &str, name: &str) -> bool {
+        text == name || is_chosen(text, self.environment().assets(kind), name)
+    }
+
     /// How a text in `file`, where a `ty` is wanted, stands to the symbol, if it names it at all.
     fn role_of_asset(&self, file: &str, text: &str, ty: &Type) -> Option<Role> {
         let Type::Asset(kind) = ty else { return self.is_choice(text, ty).then_some(Role::Refers) };
-        let means = |name: &str| text == name || is_chosen(text, self.environment().assets(kind), name);
+        let means = |name: &str| self.means(text, kind, name);
         match (kind.as_str(), &self.symbol) {
             ("group", Symbol::Group(name))
             | ("layer", Symbol::Layer(name))
