@@ -30,6 +30,19 @@ impl Run {
     }
 }
 
+/// What every play has after its restart button. Gives whether the pause menu is asked for.
+pub(super) fn show_switches(ui: &Ui, diagrams: &mut Diagrams) -> bool {
+    ui.same_line();
+    let help = "Show the physics: bodies in green, or blue while asleep; contacts in red; joints in yellow, with their limits";
+    diagrams.physics ^= icon_toggle(ui, "play/physics", Icon::Atom, diagrams.physics, help, "F3");
+    ui.same_line();
+    let help =
+        "Show where walkers can go in blue and their routes in green, and the cones and rings of Senses";
+    diagrams.enemies ^= icon_toggle(ui, "play/enemies", Icon::Footprints, diagrams.enemies, help, "F4");
+    ui.same_line();
+    icon_button(ui, "play/menu", Icon::Menu, "Open the game's pause menu, as Esc does in its own window", "")
+}
+
 pub(super) fn show_bar(
     ui: &Ui,
     run: &mut Run,
@@ -42,22 +55,8 @@ pub(super) fn show_bar(
         _ => icon_button(ui, "play/restart", Icon::RotateCcw, "Play again from the start", ""),
     };
     actions.extend(restart.then_some(Action::Restart));
-    ui.same_line();
-    let help = "Show the physics: bodies in green, or blue while asleep; contacts in red; joints in yellow, with their limits";
-    diagrams.physics ^= icon_toggle(ui, "play/physics", Icon::Atom, diagrams.physics, help, "F3");
-    ui.same_line();
-    let help =
-        "Show where walkers can go in blue and their routes in green, and the cones and rings of Senses";
-    diagrams.enemies ^= icon_toggle(ui, "play/enemies", Icon::Footprints, diagrams.enemies, help, "F4");
-    ui.same_line();
-    if icon_button(
-        ui,
-        "play/menu",
-        Icon::Menu,
-        "Open the game's pause menu, as Esc does in its own window",
-        "",
-    ) {
-        run.debugger.interrupt();
+    if show_switches(ui, diagrams) {
+        run.debugger.open_pause_menu();
     }
     ui.same_line();
     let (debugger, ticks) = (&run.debugger, run.debugger.session().simulation().ticks());

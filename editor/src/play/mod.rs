@@ -232,7 +232,7 @@ impl Play {
         let run = match &mut self.playing {
             Some(Playing::Alone(run)) => run,
             Some(Playing::Online(pair)) => {
-                self.shown = pair.show(ui, focused, &mut self.weather, actions);
+                self.shown = pair.show(ui, focused, &mut self.weather, &mut self.showing.diagrams, actions);
                 return self.take_keyboard(ui, actions);
             }
             None => return,
@@ -278,10 +278,12 @@ impl Play {
         }
     }
 
-    /// While its picture has the focus, keys are the game's, and Esc stops it.
-    fn take_keyboard(&self, ui: &Ui, actions: &mut Vec<Action>) {
+    /// While its picture has the focus, keys are the game's, but F3 and F4 switch the diagrams and Esc stops it.
+    fn take_keyboard(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
         if self.shown.is_some_and(|it| it.focused) {
             keyboard::claim(ui);
+            self.showing.diagrams.physics ^= Shortcut::key(Key::F3).struck(ui);
+            self.showing.diagrams.enemies ^= Shortcut::key(Key::F4).struck(ui);
             let stops = Shortcut::key(Key::Escape).struck(ui) && !self.input.has_taken_escape;
             actions.extend(stops.then_some(Action::Stop));
         }
@@ -295,10 +297,6 @@ impl Play {
         let Some(Playing::Alone(run)) = &mut self.playing else { return };
         run.debugger.set_size(area.max - area.min);
         let viewpoint = run.viewpoint();
-        if focused {
-            self.showing.diagrams.physics ^= Shortcut::key(Key::F3).struck(ui);
-            self.showing.diagrams.enemies ^= Shortcut::key(Key::F4).struck(ui);
-        }
         let session = run.debugger.session();
         if run.debugger.halt().is_some() {
             let picked = self.onlooker.steer(ui, camera(viewpoint), area, session.simulation());

@@ -2,11 +2,14 @@
 
 use glam::Vec2;
 use imgui::{MouseButton, StyleColor, Ui};
-use wirework_player::{Playback, Showing};
+use wirework_player::{Diagrams, Playback, Showing};
 use wirework_project::Project;
 use wirework_render_vk::{self as render, Canvas, Color, Frame, Rect, Renderer, TextureId};
-use wirework_sim::{Cue, DeviceEvent, Meeting, PretendNetwork, Session, Storage, TICKS_PER_SECOND, Wish};
+use wirework_sim::{
+    Cue, DeviceEvent, LONGEST_FRAME, Meeting, PretendNetwork, Session, Storage, TICKS_PER_SECOND, Wish,
+};
 
+use super::bar::show_switches;
 use super::input::Shown;
 use super::run::{Opening, Script, Unplayable, begin, between, refused};
 use crate::bars::Action;
@@ -15,9 +18,6 @@ use crate::landmark::{landmark, landmark_at};
 use crate::theme::{self, Icon, Rgba, px};
 use crate::viewport::chrome;
 use crate::widgets::{elided, icon_button, tooltip};
-
-/// The most seconds that one frame makes up for.
-const LONGEST_FRAME: f64 = 0.25;
 
 /// How bad the network is: in milliseconds there and back, and in percent.
 #[derive(Clone, Copy)]
@@ -117,10 +117,12 @@ impl Pair {
         ui: &Ui,
         focused: bool,
         weather: &mut Weather,
+        diagrams: &mut Diagrams,
         actions: &mut Vec<Action>,
     ) -> Option<Shown> {
-        let whole =
-            chrome::bar(ui, theme::mix(theme::PANEL, theme::GOOD, 0.14), || show_bar(ui, weather, actions))?;
+        let (fill, chosen) =
+            (theme::mix(theme::PANEL, theme::GOOD, 0.14), &mut self.machines[self.chosen].session);
+        let whole = chrome::bar(ui, fill, || show_bar(ui, chosen, weather, diagrams, actions))?;
         chrome::picture(ui, whole);
         let (foot, middle) =
             (whole.max.y - ui.frame_height().round(), ((whole.min.x + whole.max.x) / 2.0).round());
@@ -132,7 +134,9 @@ impl Pair {
         let pointed = ui.is_item_hovered().then_some(usize::from(ui.io().mouse_pos[0] > middle));
         if let Some(other) = pointed.filter(|&it| it != self.chosen && ui.is_mouse_clicked(MouseButton::Left))
         {
+            // They swap devices, so each lets go of what it held.
             self.device_event(DeviceEvent::FocusLost);
+            self.machines[other].session.device_event(DeviceEvent::PadLost);
             self.chosen = other;
         }
         for (nth, (machine, area)) in self.machines.iter_mut().zip(areas).enumerate() {
@@ -152,6 +156,7 @@ impl Pair {
         host: &mut Showing,
         guest: &mut Aside,
     ) -> render::Result<()> {
+        guest.showing.diagrams = host.diagrams;
         for (Machine { session, playback, area }, showing) in
             self.machines.iter().zip([host, &mut guest.showing])
         {
@@ -194,14 +199,26 @@ impl Machine {
         list.add_text([min.x + px(8.0), top], color, text);
         if let Some(standing) = standing.filter(|it| it.waiting.is_none()) {
             landmark_at(self.area, format_args!("online/player/{}", standing.player));
+            if self.session.needs_pointer() {
+                landmark_at(self.area, format_args!("online/in a menu/{}", standing.player));
+            }
         }
     }
 }
 
-fn show_bar(ui: &Ui, weather: &mut Weather, actions: &mut Vec<Action>) {
+fn show_bar(
+    ui: &Ui,
+    chosen: &mut Session,
+    weather: &mut Weather,
+    diagrams: &mut Diagrams,
+    actions: &mut Vec<Action>,
+) {
     let restart = "Play again from the start, with your changes";
     actions
         .extend(icon_button(ui, "play/restart", Icon::RotateCcw, restart, "").then_some(Action::PlayOnline));
+    if show_switches(ui, diagrams) {
+        chosen.open_pause_menu();
+    }
     let _grabs = [StyleColor::SliderGrab, StyleColor::SliderGrabActive]
         .map(|it| ui.push_style_color(it, theme::faded(theme::ACCENT, 0.45)));
     let delay = "The time to the other player and back, give or take a quarter";
@@ -220,5 +237,9 @@ fn show_bar(ui: &Ui, weather: &mut Weather, actions: &mut Vec<Action>) {
     }
     ui.same_line();
     let words = "Click a picture to give it the keyboard. A gamepad plays the other.";
-    ui.text_colored(theme::DIM, elided(ui, words, ui.content_region_avail()[0] - px(8.0)));
+    let fitted = elided(ui, words, ui.content_region_avail()[0] - px(8.0));
+    ui.text_colored(theme::DIM, &fitted);
+    if fitted != words {
+        tooltip(ui, words, "");
+    }
 }

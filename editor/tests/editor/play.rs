@@ -148,3 +148,23 @@ fn a_game_is_played_online_side_by_side_until_it_is_paused_or_quits() {
         assert_eq!(rig.sees("toolbar/stop"), goes_on);
     }
 }
+
+#[test]
+fn online_the_pause_menu_opens_on_the_chosen_machine_alone() {
+    let files = [
+        ("game.toml", &*format!("players = 2\n{SETTINGS}")),
+        ("graphs/rules.wire", ""),
+        ("levels/main.toml", LEVEL),
+    ];
+    let mut rig = Rig::editing(Project::in_memory(
+        Engine::new().into(),
+        files.map(|(name, text)| (name.to_owned(), text.to_owned())),
+    ));
+    rig.click("toolbar/opening");
+    rig.click("opening/online");
+    rig.wait(90);
+    rig.click("online/player/2");
+    rig.click("play/menu");
+    rig.wait(5);
+    assert_eq!([1, 2].map(|it| rig.sees(&format!("online/in a menu/{it}"))), [false, true]);
+}

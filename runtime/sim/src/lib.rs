@@ -113,7 +113,7 @@ pub use crate::pack::Pack;
 pub use crate::problem::{Place, Problem};
 pub use crate::replay::Replay;
 pub use crate::scenario::Scenario;
-pub use crate::session::{Driver, Session, View};
+pub use crate::session::{Driver, LONGEST_FRAME, Session, View};
 pub use crate::simulation::{Evaluated, Simulation, Start};
 pub use crate::snapshot::Snapshot;
 pub use crate::stage::Stage;

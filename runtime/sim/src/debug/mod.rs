@@ -169,9 +169,9 @@ impl Debugger {
         self.session.set_size(size);
     }
 
-    /// As [`Session::interrupt`].
-    pub fn interrupt(&mut self) {
-        self.session.interrupt();
+    /// As [`Session::open_pause_menu`].
+    pub fn open_pause_menu(&mut self) {
+        self.session.open_pause_menu();
     }
 
     /// As [`Session::set_language`].

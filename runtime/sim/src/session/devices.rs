@@ -29,10 +29,17 @@ impl Session {
         }
     }
 
-    /// Opens the pause menu, as when the player has gone to another window. A scenario, a replay or a game that is online goes on.
+    /// Opens the pause menu, unless a scenario or a replay is playing.
+    pub fn open_pause_menu(&mut self) {
+        if !self.is_scripted() {
+            self.interface.pause(&self.simulation.stage, self.interface.first());
+        }
+    }
+
+    /// The same when the player has gone to another window, but not online, where a menu stops nothing.
     pub fn interrupt(&mut self) {
-        if !self.is_scripted() && self.interface.own.is_none() {
-            self.interface.pause(&self.simulation.stage, 1);
+        if self.interface.own.is_none() {
+            self.open_pause_menu();
         }
     }
 

@@ -27,7 +27,7 @@ use crate::simulation::{DT, Simulation, Start};
 use crate::storage::Storage;
 
 /// The most game time that one frame makes up for, in seconds. After a longer stall the game is simply late.
-pub(crate) const LONGEST_FRAME: f64 = 0.25;
+pub const LONGEST_FRAME: f64 = 0.25;
 
 /// Where a session's input comes from. When a scenario or a replay is over, the devices take its place.
 pub enum Driver {
