@@ -149,6 +149,10 @@ impl Archive {
         {
             return Err(Damaged);
         }
+        let mut mentioned = self.programs.iter().flat_map(|program| program.mentions().programs);
+        if self.interfaces.len() > self.programs.len() || mentioned.any(|it| it >= self.programs.len()) {
+            return Err(Damaged);
+        }
         self.types.into_iter().for_each(|(ty, default)| environment.add_type(ty, default));
         environment.assets.extend(self.assets);
         environment.set_graphs(self.interfaces);
@@ -207,5 +211,30 @@ fn adopt_event(event: Event, environment: &mut Environment) -> Result<EventId, I
         Some((id, known)) if !event.sendable && known.outputs.starts_with(&event.outputs) => Ok(id),
         Some(_) if !event.sendable => Err(Needs(format!("the event `{}` as it was", event.name))),
         _ => Ok(environment.add_event(event)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use wirework_ecs::Registry;
+
+    use super::*;
+    use crate::bytecode::{Held, Reg};
+
+    #[test]
+    fn a_program_that_leads_to_one_that_is_not_there_is_refused() {
+        let opens = |program: Option<u32>| {
+            let (catalog, mut environment) =
+                (Catalog::default(), Environment::new(Arc::new(Registry::new())));
+            let call = Operation::InvokeFar { program, function: 0, of: None, window: Reg(0), held: Held(0) };
+            let programs = vec![Program { operations: vec![call], ..Program::default() }];
+            let linked = Linked::new(programs, &catalog, &environment).unwrap();
+            Archive::new(&linked, &[0].into(), &catalog, &environment)
+                .open(&catalog, &mut environment)
+                .is_ok()
+        };
+        assert_eq!([Some(0), Some(1)].map(opens), [true, false]);
     }
 }
