@@ -73,6 +73,9 @@ impl Simulation {
                 "this snapshot is of another game, or the game's files have changed".to_owned(),
             ));
         }
+        if !play.is_sound() {
+            return Err(FORMAT.damaged());
+        }
         let damaged = |error: &dyn std::error::Error| Error(format!("this snapshot is damaged: {error}"));
         let world = World::restore(game.names.environment.registry().clone(), &world)
             .map_err(|error| damaged(&error))?;

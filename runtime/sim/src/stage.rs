@@ -110,6 +110,11 @@ impl Play {
         }
     }
 
+    /// Whether its counts are ones that a play could have come to, and so are far from running over.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.tick.max(self.restarts) < 1 << 40
+    }
+
     /// Every level that it names.
     pub(crate) fn levels(&self) -> impl Iterator<Item = &Text> {
         let next = if let Some(Change::Level(level, _)) = &self.change { Some(level) } else { None };

@@ -7,6 +7,9 @@ use wirework_sim::{Command, Engine, Game, Input, Pack, Simulation, Snapshot, Sta
 use crate::formats::{fixture, fixture_game};
 use crate::packs::{inflated, pack};
 
+/// `u64::MAX`, as it is stored.
+const GREATEST: [u8; 10] = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x01];
+
 /// The data with the header of `like`, and the checksum that it should have. Only a deliberate change gets this far.
 fn sealed(like: &[u8], data: &[u8]) -> Vec<u8> {
     let bytes = [&like[..8], &miniz_oxide::deflate::compress_to_vec(data, 1)].concat();
@@ -27,7 +30,7 @@ fn altered(data: Vec<u8>) -> impl Iterator<Item = Vec<u8>> {
             match random.u8(..8) {
                 0 => data[at] = random.u8(..),
                 1 => drop(data.splice(at..=at, [0xff, 0xff, 0xff, 0xff, 0x0f])),
-                2 => drop(data.splice(at..=at, [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x01])),
+                2 => drop(data.splice(at..=at, GREATEST)),
                 3 => data[at] = 0,
                 _ => data[at] = data[at].wrapping_add_signed(random.i8(-2..=2)),
             }
@@ -48,6 +51,14 @@ fn load(game: &Arc<Game>, bytes: Vec<u8>) -> Option<String> {
     let message = simulation.message().map(ToString::to_string);
     (0..message.as_ref().map_or(45, |_| 0)).for_each(|_| simulation.tick(&Input::default()));
     message
+}
+
+/// Whether some data is taken for a snapshot, under the header of `like`. If it is, it is played on a little.
+fn restores(game: &Arc<Game>, like: &[u8], data: &[u8]) -> bool {
+    let bytes = [&like[..8], data].concat();
+    let bytes = [&bytes[..], &xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes()].concat();
+    let restored = Snapshot::from_bytes(&bytes).and_then(|it| Simulation::restore(game.clone(), it));
+    restored.map(|mut it| (0..35).for_each(|_| it.tick(&Input::default()))).is_ok()
 }
 
 #[test]
@@ -91,13 +102,18 @@ fn a_pack_that_was_altered_on_purpose_is_refused_or_played() {
 fn a_snapshot_that_was_altered_on_purpose_is_refused_or_played() {
     let (game, whole, mut counts) = (fixture_game(), fixture("1.snapshot"), [0; 2]);
     for data in altered(whole[8..whole.len() - 8].to_vec()) {
-        let bytes = [&whole[..8], &data].concat();
-        let bytes = [&bytes[..], &xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes()].concat();
-        let restored = Snapshot::from_bytes(&bytes).and_then(|it| Simulation::restore(game.clone(), it));
-        counts[usize::from(restored.is_ok())] += 1;
-        restored.into_iter().for_each(|mut it| (0..35).for_each(|_| it.tick(&Input::default())));
+        counts[usize::from(restores(&game, &whole, &data))] += 1;
     }
     assert!(counts.iter().all(|&it| it > 100), "{counts:?}");
+}
+
+#[test]
+fn no_count_in_a_snapshot_runs_over() {
+    let (game, whole) = (fixture_game(), fixture("1.snapshot"));
+    let data = &whole[8..whole.len() - 8];
+    let greatest = |at: usize| [&data[..at], &GREATEST, &data[at + 1..]].concat();
+    let played = (0..data.len()).filter(|&at| restores(&game, &whole, &greatest(at))).count();
+    assert!((1..data.len() / 10).contains(&played), "{played}");
 }
 
 #[test]
