@@ -120,6 +120,18 @@ fn a_fault_is_counted_and_marked_on_its_card_until_its_graph_is_changed() {
     assert!(!rig.sees(mark) && rig.sees("status/no problems"));
 }
 
+fn for_two(rules: &str) -> Rig {
+    let files = [
+        ("game.toml", &*format!("players = 2\n{SETTINGS}")),
+        ("graphs/rules.wire", rules),
+        ("levels/main.toml", LEVEL),
+    ];
+    Rig::editing(Project::in_memory(
+        Engine::new().into(),
+        files.map(|(name, text)| (name.to_owned(), text.to_owned())),
+    ))
+}
+
 #[test]
 fn a_game_is_played_online_side_by_side_until_it_is_paused_or_quits() {
     let start = |rig: &mut Rig| ["toolbar/opening", "opening/online"].map(|it| rig.click(it));
@@ -128,15 +140,7 @@ fn a_game_is_played_online_side_by_side_until_it_is_paused_or_quits() {
     assert!(alone.sees("toolbar/play") && alone.sees("console/0"), "a game for one says so");
     drop(alone);
 
-    let files = [
-        ("game.toml", &*format!("players = 2\n{SETTINGS}")),
-        ("graphs/rules.wire", "on player_joined(player) { if player == 2 { wait(2); quit() } }"),
-        ("levels/main.toml", LEVEL),
-    ];
-    let mut rig = Rig::editing(Project::in_memory(
-        Engine::new().into(),
-        files.map(|(name, text)| (name.to_owned(), text.to_owned())),
-    ));
+    let mut rig = for_two("on player_joined(player) { if player == 2 { wait(2); quit() } }");
     start(&mut rig);
     rig.click("online/delay");
     rig.wait(90);
@@ -151,15 +155,7 @@ fn a_game_is_played_online_side_by_side_until_it_is_paused_or_quits() {
 
 #[test]
 fn online_the_pause_menu_opens_on_the_chosen_machine_alone() {
-    let files = [
-        ("game.toml", &*format!("players = 2\n{SETTINGS}")),
-        ("graphs/rules.wire", ""),
-        ("levels/main.toml", LEVEL),
-    ];
-    let mut rig = Rig::editing(Project::in_memory(
-        Engine::new().into(),
-        files.map(|(name, text)| (name.to_owned(), text.to_owned())),
-    ));
+    let mut rig = for_two("");
     rig.click("toolbar/opening");
     rig.click("opening/online");
     rig.wait(90);
